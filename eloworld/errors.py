@@ -1,0 +1,47 @@
+"""The failures that users are told about in one message, without a traceback."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from importlib.util import find_spec
+
+
+class EloworldError(Exception):
+    """Something failed; the message names the cause."""
+
+
+class InputError(EloworldError):
+    """A setting, name, file or query cannot be used. Nothing was changed."""
+
+
+class NotFoundError(InputError):
+    """No such run, agent, sweep or database."""
+
+
+class RunHeldError(EloworldError):
+    """Another process is writing the run."""
+
+
+class StorageError(EloworldError):
+    """The database failed. What it had committed is whole."""
+
+
+class PluginError(EloworldError):
+    """A user's strategy or rating system failed."""
+
+
+def require_extra(extra: str, *modules: str) -> None:
+    """Refuse, with the command to type, unless the modules of an optional part are installed."""
+    for module in modules:
+        if find_spec(module) is None:
+            raise InputError(
+                f"this needs {module}, from the extra '{extra}': "
+                f'run pip install ".[{extra}]" (or ".[all]") in the Eloworld folder'
+            )
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest choice, or else all of them."""
+    by_lower_case = {choice.lower(): choice for choice in choices}
+    if nearest := get_close_matches(word.lower(), by_lower_case, n=1):
+        return f"did you mean '{by_lower_case[nearest[0]]}'?"
+    return f"choose from {', '.join(by_lower_case.values())}" if by_lower_case else "there are none"
