@@ -1,0 +1,1 @@
+"""Scenarios: every setting of a world, validated."""

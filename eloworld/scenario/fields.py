@@ -1,0 +1,74 @@
+"""The kinds of value that settings have, and the strict table that holds them."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    model_validator,
+)
+
+from eloworld.errors import suggest
+from eloworld.scenario.limits import MAX_GAMES, MAX_RATING, MAX_TIME, TICK
+from eloworld.scenario.names import check_label, check_name
+from eloworld.scenario.quantity import Quantity, parse_quantity
+
+
+class SettingError(ValueError):
+    """A problem with a key below the table being checked."""
+
+    def __init__(self, key: str, problem: str) -> None:
+        super().__init__(problem)
+        self.key = key
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(
+        strict=True, frozen=True, allow_inf_nan=False, validate_default=True, defer_build=True
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            for key in data:
+                if key not in cls.model_fields:
+                    raise SettingError(key, f"unknown key; {suggest(str(key), cls.model_fields)}")
+        return data
+
+
+def setting(default: Any, description: str, **constraints: Any) -> Any:
+    return Field(default=default, description=description, **constraints)
+
+
+def _between(least: float, most: float) -> PlainValidator:
+    return PlainValidator(partial(parse_quantity, least=least, most=most))
+
+
+# TOML has no null, so the word stands for it.
+OrNone = BeforeValidator(lambda value: None if value == "none" else value)
+_PLAIN = PlainSerializer(Quantity.plain)
+
+Label = Annotated[str, AfterValidator(check_label)]
+Name = Annotated[str, AfterValidator(check_name)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Time = Annotated[float, Field(ge=0, le=MAX_TIME)]
+PositiveTime = Annotated[float, Field(ge=TICK, le=MAX_TIME)]
+Points = Annotated[float, Field(ge=-MAX_RATING, le=MAX_RATING)]
+Gap = Annotated[float, Field(ge=0, le=MAX_RATING)]
+Scale = Annotated[float, Field(ge=0.001, le=MAX_RATING)]
+GameCount = Annotated[int, Field(ge=0, le=MAX_GAMES)]
+Options = dict[Label, bool | int | float | str]
+
+DrawnShare = Annotated[Quantity, _between(0, 1), _PLAIN]
+DrawnTime = Annotated[Quantity, _between(0, MAX_TIME), _PLAIN]
+DrawnPositiveTime = Annotated[Quantity, _between(TICK, MAX_TIME), _PLAIN]
+DrawnPoints = Annotated[Quantity, _between(-MAX_RATING, MAX_RATING), _PLAIN]
+DrawnGames = Annotated[Quantity, _between(0, MAX_GAMES), _PLAIN]
+DrawnSpite = Annotated[Quantity, _between(0, 1000), _PLAIN]

@@ -1,0 +1,14 @@
+"""Sizes past which input is refused at once."""
+
+TICKS_PER_UNIT = 1_000_000
+TICK = 1 / TICKS_PER_UNIT
+
+MAX_AGENTS = 1_000_000  # present at one time
+MAX_SIDE = 1_000_000
+MAX_TIME = 1_000_000_000  # up to here a double still tells neighbouring ticks apart
+MAX_RATING = 1_000_000_000
+MAX_GAMES = 1_000_000_000
+MAX_ITEMS = 1_000
+MAX_SEED = 2**53 - 1  # the last whole number that JSON readers keep exact
+MAX_NAME = 200
+MAX_FILE_BYTES = 50_000_000

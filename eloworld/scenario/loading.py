@@ -1,0 +1,144 @@
+"""From a preset or a file, with settings on top, to a validated scenario."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from eloworld.errors import InputError, suggest
+from eloworld.scenario.files import read_text
+from eloworld.scenario.overrides import Data, apportion, merge, nest, refuse_mistyped_cohorts
+from eloworld.scenario.roster import read_roster
+from eloworld.scenario.settings import Scenario
+
+PRESETS = (
+    *("classic", "flat", "growing", "peck2012"),
+    *("duel", "arena"),
+    *("inflation", "farming", "smurfs", "villages"),
+)
+# Levels of resources that a scenario lacks are left out.
+ARCHETYPES: dict[str, dict[str, float]] = {
+    "fresh": {},
+    "hurt": {"health": 0.2, "armor": 0.6, "weapon": 0.8, "ammo": 0.5},
+    "equipped": {"health": 1, "armor": 1, "weapon": 1, "ammo": 1},
+}
+NAMED_TABLES = ("grades", "cohorts", "resources", "items")
+
+
+def load_scenario(
+    source: str | os.PathLike[str] | Scenario = "classic",
+    settings: Mapping[str, Any] | None = None,
+    *,
+    until: float | None = None,
+    agents: int | None = None,
+    allow_files: bool = True,
+) -> Scenario:
+    """Load a preset by name or a TOML file by path, or edit a scenario already loaded.
+
+    `settings` maps dotted keys to values. `agents` scales the starting cohorts to that total.
+    Without `allow_files` nothing is read from disk, for input that comes from strangers.
+    """
+    if isinstance(source, Scenario):
+        data = source.model_dump()
+    elif isinstance(source, str) and source in PRESETS:
+        data = _preset(source)
+    elif allow_files and (os.path.exists(source) or Path(source).suffix):
+        data = _file(Path(source))
+    else:
+        what = "preset or file" if allow_files else "preset"
+        raise InputError(f"no {what} named '{source}'; {suggest(str(source), PRESETS)}")
+    edits = nest(settings or {})
+    refuse_mistyped_cohorts(data, edits)
+    data = merge(data, _with_rosters(edits, Path() if allow_files else None))
+    if until is not None:
+        data["until"] = until
+    if not isinstance(source, Scenario):
+        data = _with_archetypes(data)
+    scenario = Scenario.from_data(_without_removed(data))
+    return scenario if agents is None else _scaled(scenario, agents)
+
+
+def _preset(name: str) -> Data:
+    text = files(__package__).joinpath("presets", f"{name}.toml").read_text(encoding="utf-8")
+    data = {"name": name, **tomllib.loads(text)}
+    return data if name == "classic" else _on_its_base(data)
+
+
+def _file(path: Path) -> Data:
+    try:
+        data = tomllib.loads(read_text(path))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not valid TOML: {error}") from None
+    return _on_its_base({"name": path.stem, "description": "", **_with_rosters(data, path.parent)})
+
+
+def _on_its_base(data: Data) -> Data:
+    parent = data.pop("extends", None)
+    if parent is not None and parent not in PRESETS:
+        raise InputError(f"extends: no preset '{parent}'; {suggest(str(parent), PRESETS)}")
+    base = _preset(parent or "classic")
+    if parent is None and "cohorts" in data:
+        del base["cohorts"]
+    if _is_new_grade_scale(data.get("grades"), base["grades"]):
+        del base["grades"]
+    return merge(base, data)
+
+
+def _is_new_grade_scale(grades: Any, old: Data) -> bool:
+    """Whether the grades have only new names, and a top grade of their own."""
+    return (
+        isinstance(grades, dict)
+        and grades.keys().isdisjoint(old)
+        and any(isinstance(g, dict) and g.get("up_to", "none") == "none" for g in grades.values())
+    )
+
+
+def _with_rosters(data: Data, folder: Path | None) -> Data:
+    """Replace each roster's path by its rows, so that the scenario stands alone."""
+    cohorts = data.get("cohorts")
+    for name, cohort in cohorts.items() if isinstance(cohorts, dict) else ():
+        path = cohort.get("roster") if isinstance(cohort, dict) else None
+        if isinstance(path, str | os.PathLike) and path != "none":
+            if folder is None:
+                raise InputError(f"cohorts.{name}.roster: a file cannot be named here")
+            rows = read_roster(folder / path)
+            data = merge(data, {"cohorts": {name: {"roster": rows, "count": len(rows)}}})
+    return data
+
+
+def _with_archetypes(data: Data) -> Data:
+    resources = data.get("resources")
+    present = {k for k, v in resources.items() if v} if isinstance(resources, dict) else set()
+    archetypes = {
+        name: {resource: level for resource, level in levels.items() if resource in present}
+        for name, levels in ARCHETYPES.items()
+    }
+    return merge({"spite": {"archetypes": archetypes}}, data)
+
+
+def _without_removed(data: Data) -> Data:
+    """`cohorts.low = false` takes an inherited entry away."""
+
+    def kept(table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        return {name: entry for name, entry in table.items() if entry is not False}
+
+    data = {key: kept(value) if key in NAMED_TABLES else value for key, value in data.items()}
+    spite = data.get("spite")
+    if isinstance(spite, dict) and "archetypes" in spite:
+        data["spite"] = {**spite, "archetypes": kept(spite["archetypes"])}
+    return data
+
+
+def _scaled(scenario: Scenario, agents: int) -> Scenario:
+    starting = {name: each for name, each in scenario.cohorts.items() if each.joins_at == 0}
+    listed = sum(len(cohort.roster or ()) for cohort in starting.values())
+    counts = {name: cohort.count for name, cohort in starting.items() if cohort.roster is None}
+    if listed and counts and agents <= listed:
+        raise InputError(f"agents: must be more than the {listed:,} that rosters list")
+    shares = apportion(counts, agents - listed if counts else agents)
+    cohorts = {name: {"count": count} for name, count in shares.items()}
+    return Scenario.from_data(merge(scenario.model_dump(), {"cohorts": cohorts}))

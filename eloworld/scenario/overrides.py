@@ -1,0 +1,87 @@
+"""Edits to a scenario's raw data: dotted keys, layered tables and a scaled population."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from typing import Any
+
+from eloworld.errors import InputError, suggest
+from eloworld.scenario.limits import MAX_AGENTS
+
+Data = dict[str, Any]
+
+
+def parse_value(text: str) -> Any:
+    """A TOML value, or else the bare word itself."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text.strip()
+
+
+def parse_assignments(assignments: Iterable[str]) -> Data:
+    """Turn KEY=VALUE texts into the settings that `load_scenario` takes."""
+    settings = {}
+    for assignment in assignments:
+        key, equals, value = assignment.partition("=")
+        if not equals or not key.strip():
+            raise InputError(f"'{assignment}' is not KEY=VALUE, such as world.width=30")
+        settings[key.strip()] = parse_value(value)
+    return settings
+
+
+def merge(base: Mapping[str, Any], edits: Mapping[str, Any]) -> Data:
+    """Tables merge key by key, except that a new distribution replaces the old one whole."""
+    merged = dict(base)
+    for key, value in edits.items():
+        old = merged.get(key)
+        both_tables = isinstance(old, dict) and isinstance(value, dict)
+        if both_tables and "distribution" not in value:
+            value = merge(merged[key], value)
+        merged[key] = value
+    return merged
+
+
+def nest(settings: Mapping[str, Any]) -> Data:
+    """Turn {'a.b': 1} into {'a': {'b': 1}}. A name with a dot in it goes in double quotes."""
+    nested: Data = {}
+    for key, value in settings.items():
+        parts = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|([^.]+)', key)]
+        if not parts:
+            raise InputError(f"'{key}' is not a setting's key")
+        for part in reversed(parts):
+            value = {part: value}
+        nested = merge(nested, value)
+    return nested
+
+
+def refuse_mistyped_cohorts(base: Data, edits: Data) -> None:
+    """An unknown name in a dotted key adds a cohort, so make sure that one was meant."""
+    known, edited = base.get("cohorts"), edits.get("cohorts")
+    if not isinstance(known, dict) or not isinstance(edited, dict):
+        return
+    for name, keys in edited.items():
+        if name in known:
+            continue
+        keys = keys if isinstance(keys, dict) else {}
+        has_size = keys.keys() & {"count", "roster", "arrivals"}
+        if not has_size or (len(keys) == 1 and get_close_matches(name, known)):
+            raise InputError(
+                f"cohorts.{name}: no such cohort; {suggest(name, known)} "
+                "(to add one, set its count and its skill)"
+            )
+
+
+def apportion(counts: Mapping[str, int], total: int) -> dict[str, int]:
+    """Scale counts to a total by largest remainder; ties go to the earlier name."""
+    if not 1 <= total <= MAX_AGENTS:
+        raise InputError(f"agents: must be between 1 and {MAX_AGENTS:,}, not {total:,}")
+    whole = sum(counts.values())
+    if not whole:
+        raise InputError("agents: no starting cohort to scale (rosters keep their size)")
+    shares = {name: count * total // whole for name, count in counts.items()}
+    by_remainder = sorted(counts, key=lambda name: -(counts[name] * total % whole))
+    for name in by_remainder[: total - sum(shares.values())]:
+        shares[name] += 1
+    return shares

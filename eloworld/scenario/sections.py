@@ -1,0 +1,194 @@
+"""The tables of a scenario. Defaults are the classic rules; descriptions become comments."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from eloworld.scenario import fields as f
+from eloworld.scenario.fields import OrNone, Section, SettingError, setting
+from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS, MAX_SIDE
+
+Cells = Annotated[int, Field(ge=0, le=MAX_SIDE)]
+Cell = Annotated[list[Cells], Field(min_length=2, max_length=2)]
+CLASSIC_PROVISIONAL_K = 64.0
+
+
+class World(Section):
+    width: int = setting(50, "cells from left to right", ge=1, le=MAX_SIDE)
+    height: int = setting(20, "cells from top to bottom", ge=1, le=MAX_SIDE)
+    movement: Literal["pursue", "drift"] = setting(
+        "pursue", "pursue: step toward the target; drift: step toward a random point"
+    )
+    sight: Annotated[Cells | None, OrNone] = setting(None, "seek only within this many cells")
+
+
+class Timing(Section):
+    seek: f.DrawnTime = setting(0, "time to choose a target")
+    step: f.DrawnPositiveTime = setting(1, "time to move one cell")
+    challenge: f.DrawnTime = setting(0, "time to get an answer")
+    game: f.DrawnTime = setting([1, 2], "time to play")
+
+
+class Game(Section):
+    dice: Literal["slides", "capped", "logistic"] = setting("slides", "slides, capped or logistic")
+    draw_margin: float = setting(0.1, "slides, capped: scores this close draw", ge=0, le=2)
+    draw_rate: f.Share = setting(0, "logistic: the share of draws between equals")
+    base_rating: f.Points = setting(200, "the true rating of skill 0 (logistic game, rosters)")
+    skill_scale: f.Scale = setting(2400, "rating points from skill 0 to skill 1")
+
+
+class Rating(Section):
+    system: f.Label = setting("elo", "elo, glicko2, weng-lin or a plugin's name")
+    scale: f.Scale = setting(400, "the rating gap that means odds of 10 to 1")
+    k: Annotated[f.Gap | None, OrNone] = setting(None, "elo: one K for everybody, not the grade's")
+    provisional_k: Annotated[f.Gap | None, OrNone] = setting(
+        None, "elo: a newcomer's K; if none, k, or 64 when that is none too"
+    )
+    provisional_games: f.GameCount = setting(30, "games for which an agent is a newcomer")
+    floor: Annotated[f.Points | None, OrNone] = setting(None, "no rating stays below this")
+    deviation: f.Scale = setting(350, "glicko2: a newcomer's rating deviation, and the greatest")
+    settled_deviation: f.Scale = setting(80, "glicko2: the deviation of one who joins with games")
+    volatility: float = setting(0.06, "glicko2: the starting volatility", ge=1e-6, le=1)
+    max_volatility: float = setting(0.1, "glicko2: the cap on volatility", ge=1e-6, le=1)
+    tau: float = setting(0.5, "glicko2: how fast volatility may change", ge=0.01, le=10)
+    options: f.Options = setting({}, "free settings for a plugin's rating system")
+
+    @property
+    def newcomer_k(self) -> float:
+        if self.provisional_k is not None:
+            return self.provisional_k
+        return CLASSIC_PROVISIONAL_K if self.k is None else self.k
+
+
+class Grade(Section):
+    up_to: Annotated[f.Points | None, OrNone] = setting(None, "its highest rating; none at the top")
+    k: f.Gap = Field(description="Elo's K")
+    differential: f.Gap = Field(description="the rating gap within which it seeks and accepts")
+
+
+class Memory(Section):
+    opponent_time: f.Time = setting(5, "time before two who played may meet again")
+    rejection_time: f.Time = setting(0, "time for which a challenger avoids one who refused")
+
+
+class Record(Section):
+    moves: bool = setting(True, "log every move; replays and past positions need them")
+
+
+class Protector(Section):
+    margin: f.Gap = setting(50, "refuses anyone rated more than this below itself")
+
+
+class Sandbagger(Section):
+    throw_games: f.GameCount = setting(20, "games thrown in each cycle")
+    climb_games: f.GameCount = setting(40, "games then played to win", ge=1)
+
+
+class Strategies(Section):
+    protector: Protector = setting({}, "")
+    sandbagger: Sandbagger = setting({}, "")
+    options: f.Options = setting({}, "free settings for plugins' strategies")
+
+
+class Arrivals(Section):
+    every: Annotated[f.PositiveTime | None, OrNone] = setting(None, "time between arrivals")
+    rate: Annotated[Annotated[float, Field(ge=1e-9, le=1e6)] | None, OrNone] = setting(
+        None, "or arrivals per time unit, as a Poisson stream"
+    )
+    count: int = setting(1, "agents in each arrival", ge=0, le=MAX_AGENTS)
+    until: Annotated[f.Time | None, OrNone] = setting(None, "none arrive from this time on")
+
+    @model_validator(mode="after")
+    def _has_one_rhythm(self) -> Self:
+        if (self.every is None) == (self.rate is None):
+            raise ValueError("give either 'every' (a schedule) or 'rate' (a Poisson stream)")
+        return self
+
+
+class Learning(Section):
+    rate: f.DrawnShare = Field(description="the share of the gap to the ceiling closed by a game")
+    ceiling: f.DrawnShare = setting(1, "the skill that practice leads toward")
+
+
+class Member(Section):
+    """One row of a roster. What it leaves out comes from its cohort."""
+
+    name: f.Name
+    rating: f.Points | None = None
+    skill: f.Share | None = None
+    whim: f.Share | None = None
+    games: f.GameCount | None = None
+
+
+class Cohort(Section):
+    count: int = setting(25, "agents at the start", ge=0, le=MAX_AGENTS)
+    skill: f.DrawnShare = setting([0, 1], "true skill")
+    whim: f.DrawnShare = setting([0, 1], "the chance of accepting from outside the differential")
+    rating: f.DrawnPoints = setting(1000, "starting rating")
+    games: f.DrawnGames = setting(0, "games played before joining")
+    strategy: f.Label = setting("climber", "climber, farmer, peer, random, protector, sandbagger")
+    joins_at: f.Time = setting(0, "when the cohort enters")
+    arrivals: Annotated[Arrivals | None, OrNone] = setting(
+        None, "later entries: { every = 100, count = 5 } or { rate = 0.5 }"
+    )
+    lifetime: Annotated[f.DrawnPositiveTime | None, OrNone] = setting(
+        None, "time from joining to retiring"
+    )
+    learning: Annotated[Learning | None, OrNone] = setting(
+        None, "skill that grows with games: { rate = 0.01, ceiling = 0.8 }"
+    )
+    roster: Annotated[list[Member] | None, OrNone] = setting(
+        None, "a CSV file of named agents, in place of count"
+    )
+    pickup: Literal["worth", "all", "none"] = setting("worth", "items taken: worth, all or none")
+    spite: f.DrawnSpite = setting(0, "the weight of denying an item to others; 1 is BrainWorks'")
+
+    @property
+    def starting_count(self) -> int:
+        return self.count if self.roster is None else len(self.roster)
+
+
+class Resource(Section):
+    start: f.Share = setting(0, "the level on joining")
+    wear: f.Share = setting(0, "the level lost in each game")
+    weight: float = Field(description="skill added by a full level", ge=-1, le=1)
+
+
+class Item(Section):
+    resource: f.Label = Field(description="the resource that it raises")
+    amount: f.Share = setting(1, "by how much")
+    respawn: f.PositiveTime = Field(description="time from being taken to coming back")
+    count: Annotated[Annotated[int, Field(ge=0, le=MAX_ITEMS)] | None, OrNone] = setting(
+        None, "copies, placed at random; if none, one for each of cells, or one"
+    )
+    cells: Annotated[list[Cell] | None, OrNone] = setting(None, "fixed places: [[x, y], ...]")
+
+    @property
+    def copies(self) -> int:
+        if self.cells is not None:
+            return len(self.cells)
+        return 1 if self.count is None else self.count
+
+
+class Spite(Section):
+    time_price: float = setting(0.15, "points that a time unit of detour costs", ge=0, le=1e6)
+    estimate: Literal["max", "mean"] = setting("max", "spite value over archetypes: max or mean")
+    horizon: int = setting(10, "games over which an item's gain is summed", ge=1, le=1000)
+    typical_skill: f.Share = setting(0.5, "the skill of the archetypes and the typical opponent")
+    sight: Cells = setting(6, "cells within which items are seen")
+    timed_items: int = setting(3, "respawns that an agent keeps track of", ge=0, le=MAX_ITEMS)
+    max_wait: f.Time = setting(2, "the longest that an agent plans to wait for a respawn")
+    haunt: bool = setting(True, "with no target, head for the most valuable known item")
+    archetypes: dict[f.Label, dict[f.Label, f.Share]] = setting(
+        {"fresh": {}}, "typical players, by the levels that differ from the start", min_length=1
+    )
+    weights: dict[f.Label, f.Gap] = setting({}, "each archetype's weight in the mean; 1 if absent")
+
+    @model_validator(mode="after")
+    def _weights_fit_archetypes(self) -> Self:
+        for name in self.weights:
+            if name not in self.archetypes:
+                raise SettingError(f"weights.{name}", "is not one of spite.archetypes")
+        if not any(self.weights.get(name, 1) for name in self.archetypes):
+            raise SettingError("weights", "cannot all be 0")
+        return self
