@@ -1,0 +1,1 @@
+"""The rules, free of SimPy and SQL."""

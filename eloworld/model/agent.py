@@ -1,0 +1,103 @@
+"""An agent's state, all plain data, in two parts: what others can see and what they cannot."""
+
+from dataclasses import dataclass, field
+from typing import Any, Final, Protocol
+
+# Where in its turn an agent's process is asleep.
+RESTING: Final = 0
+SEEKING: Final = 1
+CHALLENGING: Final = 2
+PLAYING: Final = 3
+
+NEVER: Final = 2**62
+
+
+class Rated(Protocol):
+    """What a rating system knows of an agent."""
+
+    rating: float
+    games: int
+    grade_k: float
+    rating_state: Any
+
+
+class Player(Rated, Protocol):
+    """What a strategy knows of an agent. It may change only its own agent's `memory`."""
+
+    id: int
+    name: str
+    cohort: str
+    grade: str
+    differential: float
+    whim: float
+    x: int
+    y: int
+    wins: int
+    draws: int
+    losses: int
+    memory: dict[str, Any]
+
+
+@dataclass(slots=True, eq=False)
+class Agent:
+    """Strategies are handed these, so true skill is not here. Times are in ticks."""
+
+    id: int
+    name: str
+    cohort: str
+    strategy: str
+    whim: float
+    x: int
+    y: int
+    rating: float
+    games: int
+    joined_at: int
+    retires_at: int
+    grade: str = ""
+    grade_k: float = 0.0
+    differential: float = 0.0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    rating_state: Any = None
+    memory: dict[str, Any] = field(default_factory=dict)
+    avoids: dict[int, int] = field(default_factory=dict)  # id: the tick from which it is free
+
+    phase: int = RESTING
+    wake: int = 0
+    order: int = 0
+    next_turn: int = 0
+    partner: int = 0  # the other agent's id while busy
+    busy_until: int = 0
+    game_started: int = 0
+    accept_reason: str = ""
+
+    def avoid(self, other_id: int, until: int, now: int) -> None:
+        avoids = self.avoids
+        avoids[other_id] = until
+        # Lapsed entries are harmless, so they are swept only now and then.
+        if not len(avoids) & 7:
+            self.avoids = {known: free for known, free in avoids.items() if free > now}
+
+
+@dataclass(slots=True, eq=False)
+class Traits:
+    """The hidden side of an agent."""
+
+    skill: float
+    initial_skill: float
+    initial_rating: float
+    initial_games: int
+    initial_x: int
+    initial_y: int
+    learning_rate: float
+    ceiling: float
+    spite: float
+
+    def practise(self) -> None:
+        self.skill = after_practice(self.skill, self.learning_rate, self.ceiling)
+
+
+def after_practice(skill: float, rate: float, ceiling: float) -> float:
+    """Skill after one more game. Practice never makes anyone worse."""
+    return min(skill + rate * (ceiling - skill), ceiling) if ceiling > skill else skill

@@ -1,0 +1,1 @@
+"""Rating systems, all shown on the Elo scale."""

@@ -1,0 +1,35 @@
+from abc import ABC, abstractmethod
+from typing import Any
+
+from eloworld.model.agent import Rated
+from eloworld.model.curve import expected_points
+from eloworld.scenario.sections import Rating
+
+
+class RatingSystem(ABC):
+    """Turns results into ratings on the Elo scale.
+
+    It keeps nothing on itself: what it must remember of an agent is that agent's
+    `rating_state`, made of numbers, text, lists and dicts with text keys.
+    """
+
+    def __init__(self, settings: Rating) -> None:
+        self.settings = settings
+
+    def initial_state(self, player: Rated) -> Any:
+        """The `rating_state` of an agent as it joins."""
+        return None
+
+    def expected(self, player: Rated, opponent: Rated) -> float:
+        """The points, from 0 to 1, that `player` is expected to take."""
+        return expected_points(player.rating - opponent.rating, self.settings.scale)
+
+    @abstractmethod
+    def update(
+        self, player: Rated, opponent: Rated, points: float, expected: float
+    ) -> tuple[float, Any]:
+        """The player's new rating and state. Both seats are asked before either changes."""
+
+    def k(self, player: Rated) -> float | None:
+        """The K to log with the player's next game, if the system has one."""
+        return None

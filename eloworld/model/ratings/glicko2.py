@@ -1,0 +1,90 @@
+"""Glickman's Glicko-2, with each game as a rating period."""
+
+from collections.abc import Iterable
+from math import exp, hypot, log, pi, sqrt
+
+from eloworld.model.agent import Rated
+from eloworld.model.curve import expected_points
+from eloworld.model.ratings.base import RatingSystem
+from eloworld.scenario.sections import Rating
+
+PRECISION = 1e-6
+# A foregone result carries no information, and its variance would be infinite.
+LEAST_INFORMATION = 1e-12
+
+
+class Glicko2(RatingSystem):
+    """The state is [deviation, volatility]. Both are capped: per game, they can run away."""
+
+    def __init__(self, settings: Rating) -> None:
+        super().__init__(settings)
+        self._unit = settings.scale / log(10)
+
+    def initial_state(self, player: Rated) -> list[float]:
+        settings = self.settings
+        is_new = player.games == 0 or player.games < settings.provisional_games
+        return [settings.deviation if is_new else settings.settled_deviation, settings.volatility]
+
+    def expected(self, player: Rated, opponent: Rated) -> float:
+        trust = self._trust(hypot(player.rating_state[0], opponent.rating_state[0]))
+        return expected_points(trust * (player.rating - opponent.rating), self.settings.scale)
+
+    def update(
+        self, player: Rated, opponent: Rated, points: float, expected: float
+    ) -> tuple[float, list[float]]:
+        game = (opponent.rating, opponent.rating_state[0], points)
+        deviation, volatility = player.rating_state
+        rating, *state = self.period(player.rating, deviation, volatility, [game])
+        return rating, state
+
+    def period(
+        self,
+        rating: float,
+        deviation: float,
+        volatility: float,
+        games: Iterable[tuple[float, float, float]],
+    ) -> tuple[float, float, float]:
+        """Rating, deviation and volatility after games of (their rating, deviation, own points)."""
+        information = surprise = 0.0
+        for other_rating, other_deviation, points in games:
+            trust = self._trust(other_deviation)
+            expected = expected_points(trust * (rating - other_rating), self.settings.scale)
+            information += trust**2 * expected * (1 - expected)
+            surprise += trust * (points - expected)
+        information = max(information, LEAST_INFORMATION)
+        prior = (deviation / self._unit) ** 2
+        volatility = min(
+            self._volatility(volatility, prior + 1 / information, surprise / information),
+            self.settings.max_volatility,
+        )
+        prior = min(prior + volatility**2, (self.settings.deviation / self._unit) ** 2)
+        variance = 1 / (1 / prior + information)
+        return rating + self._unit * variance * surprise, self._unit * sqrt(variance), volatility
+
+    def _trust(self, deviation: float) -> float:
+        return 1 / sqrt(1 + 3 * (deviation / self._unit / pi) ** 2)
+
+    def _volatility(self, old: float, spread: float, improvement: float) -> float:
+        """The root, in log variance, of the likelihood's slope, by the Illinois method."""
+        start, tau = 2 * log(old), self.settings.tau
+
+        def slope(x: float) -> float:
+            total = spread + exp(x)
+            return exp(x) * (improvement**2 - total) / (2 * total**2) - (x - start) / tau**2
+
+        if improvement**2 > spread:
+            newest = log(improvement**2 - spread)
+        else:
+            newest = start - tau
+            while slope(newest) < 0:
+                newest -= tau
+        kept, kept_slope, newest_slope = start, slope(start), slope(newest)
+        while abs(newest - kept) > PRECISION and newest_slope != kept_slope:
+            guess = kept + (kept - newest) * kept_slope / (newest_slope - kept_slope)
+            guess_slope = slope(guess)
+            if guess_slope * newest_slope <= 0:
+                kept, kept_slope = newest, newest_slope
+            else:
+                kept_slope /= 2
+            newest, newest_slope = guess, guess_slope
+        return exp(kept / 2)

@@ -1,0 +1,102 @@
+"""Strategies and rating systems by name. Looking a name up never imports anything of a user's."""
+
+from collections.abc import Callable, Mapping
+from typing import Generic, TypeVar
+
+from eloworld.errors import InputError, suggest
+from eloworld.model import strategies
+from eloworld.model.agent import Agent
+from eloworld.model.guards import GuardedRatingSystem, GuardedStrategy
+from eloworld.model.ratings.base import RatingSystem
+from eloworld.model.ratings.elo import Elo
+from eloworld.model.ratings.glicko2 import Glicko2
+from eloworld.model.ratings.weng_lin import WengLin
+from eloworld.model.strategies import Strategy
+from eloworld.scenario.sections import Rating
+from eloworld.scenario.settings import Scenario
+
+T = TypeVar("T")
+AnyStrategy = TypeVar("AnyStrategy", bound=type[Strategy])
+AnySystem = TypeVar("AnySystem", bound=type[RatingSystem])
+
+
+class Registry(Generic[T]):
+    def __init__(self, kind: str, base: type, built_in: dict[str, type[T]]) -> None:
+        self._kind, self._base = kind, base
+        self.built_in = built_in
+        self.plugins: dict[str, type[T]] = {}
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.built_in, *self.plugins]
+
+    def add(self, name: str, plugin: type[T]) -> None:
+        if name in self.built_in:
+            raise InputError(f"the {self._kind} '{name}' is built in; choose another name")
+        if not (isinstance(plugin, type) and issubclass(plugin, self._base)):
+            raise InputError(f"the {self._kind} '{name}' must subclass {self._base.__name__}")
+        self.plugins[name] = plugin
+
+    def plugin(self, name: str, key: str) -> type[T]:
+        if name not in self.plugins:
+            raise InputError(
+                f"{key}: no {self._kind} '{name}'; {suggest(name, self.names)} "
+                "(one of your own needs --plugin FILE)"
+            )
+        return self.plugins[name]
+
+
+STRATEGIES: Registry[Strategy] = Registry(
+    "strategy",
+    Strategy,
+    {
+        "climber": Strategy,
+        "farmer": strategies.Farmer,
+        "peer": strategies.Peer,
+        "random": strategies.Random,
+        "protector": strategies.Protector,
+        "sandbagger": strategies.Sandbagger,
+    },
+)
+RATING_SYSTEMS: Registry[RatingSystem] = Registry(
+    "rating system", RatingSystem, {"elo": Elo, "glicko2": Glicko2, "weng-lin": WengLin}
+)
+
+
+def register_strategy(name: str) -> Callable[[AnyStrategy], AnyStrategy]:
+    """A class decorator that makes a strategy available as `cohorts.NAME.strategy`."""
+
+    def register(plugin: AnyStrategy) -> AnyStrategy:
+        STRATEGIES.add(name, plugin)
+        return plugin
+
+    return register
+
+
+def register_rating_system(name: str) -> Callable[[AnySystem], AnySystem]:
+    """A class decorator that makes a rating system available as `rating.system`."""
+
+    def register(plugin: AnySystem) -> AnySystem:
+        RATING_SYSTEMS.add(name, plugin)
+        return plugin
+
+    return register
+
+
+def make_strategies(scenario: Scenario, agents: Mapping[int, Agent]) -> dict[str, Strategy]:
+    made: dict[str, Strategy] = {}
+    for cohort_name, cohort in scenario.cohorts.items():
+        name = cohort.strategy
+        if name in STRATEGIES.built_in:
+            made[name] = STRATEGIES.built_in[name](scenario.strategies)
+        else:
+            plugin = STRATEGIES.plugin(name, f"cohorts.{cohort_name}.strategy")
+            made[name] = GuardedStrategy(name, plugin, scenario.strategies, agents)
+    return made
+
+
+def make_rating_system(settings: Rating) -> RatingSystem:
+    name = settings.system
+    if name in RATING_SYSTEMS.built_in:
+        return RATING_SYSTEMS.built_in[name](settings)
+    return GuardedRatingSystem(name, RATING_SYSTEMS.plugin(name, "rating.system"), settings)
