@@ -1,0 +1,145 @@
+"""Agents joining and leaving."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass
+from math import log1p
+
+from simpy import Event
+
+from eloworld.engine.clock import ticks
+from eloworld.engine.foraging import Foraging
+from eloworld.engine.process import live
+from eloworld.engine.records import Row
+from eloworld.engine.referee import Referee
+from eloworld.engine.world import World
+from eloworld.errors import EloworldError
+from eloworld.model.agent import NEVER, Agent, Traits
+from eloworld.model.dice import skill_for_rating
+from eloworld.scenario.limits import MAX_AGENTS, TICKS_PER_UNIT
+from eloworld.scenario.sections import Arrivals, Member
+
+UNLISTED = Member.model_construct(name="")
+
+
+@dataclass(slots=True, eq=False)
+class Gate:
+    """Where one cohort comes in, and when it next does."""
+
+    cohort: str
+    opened: bool = False
+    wake: int = 0
+    order: int = 0
+
+
+class Population:
+    def __init__(self, world: World, foraging: Foraging | None) -> None:
+        self._world = world
+        self._foraging = foraging
+        self._referee = Referee(world, foraging)
+        self.gates: list[Gate] = []
+
+    def schedule_cohorts(self) -> None:
+        for name, cohort in self._world.scenario.cohorts.items():
+            gate = Gate(name)
+            self.start(gate, self._world.clock.sleep(gate, 0, ticks(cohort.joins_at)))
+
+    def start(self, sleeper: Agent | Gate, alarm: Event) -> None:
+        """Give a new or restored agent, or gate, its process."""
+        world = self._world
+        if isinstance(sleeper, Gate):
+            self.gates.append(sleeper)
+            world.clock.env.process(self._let_in(sleeper, alarm))
+            return
+        if not sleeper.partner:
+            world.field.add(sleeper)
+        world.clock.env.process(live(sleeper, alarm, world, self._referee, self._foraging, self))
+
+    def retire(self, agent: Agent, now: int) -> None:
+        world = self._world
+        world.log.retired.append(self.describe(agent, now / TICKS_PER_UNIT))
+        world.totals.retired += 1
+        world.totals.exit_points += agent.rating
+        world.field.remove(agent)
+        del world.agents[agent.id], world.traits[agent.id]
+        if self._foraging:
+            del self._foraging.kits[agent.id]
+
+    def describe(self, agent: Agent, left_at: float | None = None) -> Row:
+        """The agent's row, in the order of AGENT_COLUMNS."""
+        traits = self._world.traits[agent.id]
+        return (
+            agent.id, agent.name, agent.cohort, agent.strategy, traits.skill, traits.initial_skill,
+            self._world.dice.true_rating(traits.skill), agent.whim, traits.spite,
+            traits.initial_rating, traits.initial_games, traits.initial_x, traits.initial_y,
+            agent.joined_at / TICKS_PER_UNIT, left_at,
+            agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses,
+            agent.x, agent.y,
+        )  # fmt: skip
+
+    def _let_in(self, gate: Gate, alarm: Event) -> Generator[Event, int, None]:
+        cohort = self._world.scenario.cohorts[gate.cohort]
+        arrivals = cohort.arrivals
+        while True:
+            now = yield alarm
+            if arrivals and gate.opened:
+                members = [UNLISTED] * arrivals.count
+            else:
+                members = [UNLISTED] * cohort.count if cohort.roster is None else cohort.roster
+            gate.opened = True
+            for member in members:
+                self._admit(gate.cohort, member, now)
+            following = self._next_arrival(gate.cohort, arrivals, now) if arrivals else None
+            if following is None:
+                self.gates.remove(gate)
+                return
+            alarm = self._world.clock.sleep(gate, now, following)
+
+    def _next_arrival(self, cohort: str, arrivals: Arrivals, now: int) -> int | None:
+        if arrivals.rate:
+            gap = -log1p(-self._world.streams[f"arrivals/{cohort}"]()) / arrivals.rate
+        else:
+            gap = arrivals.every or 0
+        following = now + ticks(gap)
+        return (
+            None if arrivals.until is not None and following >= ticks(arrivals.until) else following
+        )
+
+    def _admit(self, cohort: str, member: Member, now: int) -> None:
+        world = self._world
+        if len(world.agents) >= 2 * MAX_AGENTS:
+            raise EloworldError(f"arrivals took the population far past {MAX_AGENTS:,} agents")
+        world.totals.joined += 1
+        agent, traits = self._draw(cohort, member, world.streams[f"population/{cohort}"], now)
+        world.agents[agent.id], world.traits[agent.id] = agent, traits
+        world.totals.entry_points += agent.rating
+        world.book.enrol(agent)
+        world.apply_floor(agent, now)
+        if self._foraging:
+            self._foraging.equip(agent)
+        first_turn = now + int(world.streams["timing"]() * world.step_time())
+        self.start(agent, world.clock.sleep(agent, now, first_turn))
+
+    def _draw(
+        self, name: str, member: Member, random: Callable[[], float], now: int
+    ) -> tuple[Agent, Traits]:
+        """Every trait takes one draw, used or not, so that changing one leaves the others be."""
+        scenario, agent_id = self._world.scenario, self._world.totals.joined
+        cohort, learning = scenario.cohorts[name], scenario.cohorts[name].learning
+        x, y = int(scenario.world.width * random()), int(scenario.world.height * random())
+        skill, whim = cohort.skill.at(random()), cohort.whim.at(random())
+        rating, games = cohort.rating.at(random()), round(cohort.games.at(random()))
+        spite, longevity, pace, promise = cohort.spite.at(random()), random(), random(), random()
+        if member.rating is not None:
+            rating, skill = member.rating, skill_for_rating(member.rating, scenario)
+        skill = skill if member.skill is None else member.skill
+        whim = whim if member.whim is None else member.whim
+        games = games if member.games is None else member.games
+        retires_at = now + ticks(cohort.lifetime.at(longevity)) if cohort.lifetime else NEVER
+        agent = Agent(
+            agent_id, member.name or f"{name}-{agent_id}", name, cohort.strategy,
+            whim, x, y, rating, games, now, retires_at,
+        )  # fmt: skip
+        rate, ceiling = (
+            (learning.rate.at(pace), learning.ceiling.at(promise)) if learning else (0, 0)
+        )
+        return agent, Traits(skill, skill, rating, games, x, y, rate, ceiling, spite)

@@ -1,0 +1,86 @@
+"""A simulation's whole state as versioned JSON, and back."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, fields
+from operator import attrgetter
+from typing import Any, TypeVar
+
+from pydantic_core import to_json
+
+from eloworld.engine.foraging import Foraging
+from eloworld.engine.population import Gate, Population
+from eloworld.engine.world import World
+from eloworld.errors import EloworldError, InputError
+from eloworld.model.agent import Agent, Traits
+from eloworld.model.guards import GuardedStrategy
+from eloworld.model.spite import Errand, Kit
+
+VERSION = 1
+T = TypeVar("T")
+State = dict[str, Any]
+
+
+def capture(world: World, population: Population, foraging: Foraging | None, **marks: int) -> bytes:
+    _check_plugin_memory(world)
+    state = {
+        "version": VERSION,
+        **marks,
+        "order": world.clock.order,
+        "totals": asdict(world.totals),
+        "drawn": world.streams.positions(),
+        "gates": _table(Gate, population.gates),
+        "agents": _table(Agent, world.agents.values()),
+        "traits": _table(Traits, world.traits.values()),
+        "kits": _table(Kit, foraging.kits.values() if foraging else ()),
+        "item_returns": [item.returns_at for item in foraging.items] if foraging else [],
+    }
+    return to_json(state)
+
+
+def parse(snapshot: bytes) -> State:
+    try:
+        state: State = json.loads(snapshot)
+        version = state["version"]
+    except (ValueError, TypeError, KeyError):
+        raise EloworldError("the run's snapshot is damaged") from None
+    if version > VERSION:
+        raise InputError("the run's snapshot is from a newer Eloworld; upgrade the package")
+    return state
+
+
+def restore(state: State, world: World, population: Population, foraging: Foraging | None) -> None:
+    agents = list(_objects(Agent, state["agents"]))
+    for agent, traits in zip(agents, _objects(Traits, state["traits"]), strict=True):
+        agent.avoids = _by_id(agent.avoids)
+        world.agents[agent.id], world.traits[agent.id] = agent, traits
+    if foraging:
+        for agent, kit in zip(agents, _objects(Kit, state["kits"]), strict=True):
+            errand = kit.errand and Errand(*kit.errand)
+            foraging.kits[agent.id] = Kit(kit.pickup, tuple(kit.levels), errand, _by_id(kit.timers))
+        for item, returns_at in zip(foraging.items, state["item_returns"], strict=True):
+            item.returns_at = returns_at
+    sleepers: list[Agent | Gate] = [*agents, *_objects(Gate, state["gates"])]
+    for sleeper in sorted(sleepers, key=attrgetter("wake", "order")):
+        population.start(sleeper, world.clock.sleep_on(sleeper))
+
+
+def _table(kind: Any, objects: Iterable[Any]) -> State:
+    """Fields are named in the snapshot, so a later release can add ones that have defaults."""
+    names = [field.name for field in fields(kind)]
+    return {"fields": names, "rows": list(map(attrgetter(*names), objects))}
+
+
+def _objects(kind: type[T], table: State) -> Iterator[T]:
+    return (kind(**dict(zip(table["fields"], row, strict=True))) for row in table["rows"])
+
+
+def _by_id(from_json: dict[Any, int]) -> dict[int, int]:
+    return {int(key): value for key, value in from_json.items()}
+
+
+def _check_plugin_memory(world: World) -> None:
+    guards = {n: s.guard for n, s in world.strategies.items() if isinstance(s, GuardedStrategy)}
+    for agent in world.agents.values() if guards else ():
+        if agent.strategy in guards:
+            guards[agent.strategy].plain(agent.memory, "memory")
