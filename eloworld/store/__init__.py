@@ -1,0 +1,1 @@
+"""The database, through SQLAlchemy: its schema, writing runs and reading them back."""

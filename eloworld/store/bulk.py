@@ -1,0 +1,84 @@
+"""Inserting many rows, each database's fastest way."""
+
+from collections.abc import Callable, Sequence
+from itertools import chain
+
+import sqlalchemy as sa
+
+from eloworld.engine.records import Row
+from eloworld.store.database import driver_of
+
+SQLITE_MAX_VALUES = 32_766
+COPY_ROWS = 10_000
+POSTGRES_TYPES = {
+    sa.BigInteger: "int8",
+    sa.Integer: "int4",
+    sa.Double: "float8",
+    sa.Text: "text",
+    sa.Boolean: "bool",
+}
+
+
+def insert_rows(
+    connection: sa.Connection,
+    table: sa.Table,
+    columns: Sequence[str],
+    run_id: int,
+    rows: Sequence[Row],
+    pause: Callable[[], None],
+) -> None:
+    """Insert one run's rows. `pause` is called between chunks, and may raise to abandon them."""
+    if rows:
+        write = _insert if connection.dialect.name == "sqlite" else _copy
+        write(connection, table, list(columns), run_id, rows, pause)
+
+
+def _insert(
+    connection: sa.Connection,
+    table: sa.Table,
+    columns: list[str],
+    run_id: int,
+    rows: Sequence[Row],
+    pause: Callable[[], None],
+) -> None:
+    """Thousands of rows to a statement: SQLite then works for long spells without the GIL.
+
+    With `executemany` it would take the GIL back for each row, and stall the simulation.
+    """
+    values = list(chain.from_iterable(rows))
+    # The driver binds None six times slower than a number, so all-null columns are left out.
+    for position in reversed(range(len(columns))):
+        width = len(columns)
+        if values[position] is None and values[position::width].count(None) == len(rows):
+            del values[position::width], columns[position]
+    width = len(columns)
+    start = f"insert into {table.name} (run_id, {', '.join(columns)}) values "
+    one_row = f"({run_id:d}{',?' * width})"
+    # A few fixed sizes, since each is compiled once and then cached.
+    done, size = 0, SQLITE_MAX_VALUES // width // 2
+    while size:
+        statement = start + ",".join([one_row] * size)
+        while len(values) - done >= size * width:
+            pause()
+            connection.exec_driver_sql(statement, tuple(values[done : done + size * width]))
+            done += size * width
+        size = size // 8 or int(size > 1)
+
+
+def _copy(
+    connection: sa.Connection,
+    table: sa.Table,
+    columns: list[str],
+    run_id: int,
+    rows: Sequence[Row],
+    pause: Callable[[], None],
+) -> None:
+    names = ["run_id", *columns]
+    statement = f"copy {table.name} ({', '.join(names)}) from stdin (format binary)"
+    prefix = (run_id,)
+    with driver_of(connection).cursor() as cursor, cursor.copy(statement) as copy:
+        copy.set_types([POSTGRES_TYPES[type(table.c[name].type)] for name in names])
+        for start in range(0, len(rows), COPY_ROWS):
+            pause()
+            for row in rows[start : start + COPY_ROWS]:
+                copy.write_row(prefix + row)

@@ -1,0 +1,179 @@
+"""One agent's events, and the story they add up to. The cost follows that agent's events alone."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from math import isnan
+from typing import Any
+
+import sqlalchemy as sa
+
+from eloworld.errors import InputError, NotFoundError
+from eloworld.model.grades import GradeScale
+from eloworld.store import schema
+from eloworld.store.catalog import Run, matching
+from eloworld.store.database import Database
+from eloworld.store.rows import Rows, fetch, stream
+
+CURVE_POINTS = 1_000
+RIVALS = 5
+
+
+@dataclass(frozen=True)
+class Rival:
+    id: int
+    name: str
+    wins: int
+    draws: int
+    losses: int
+
+
+@dataclass(frozen=True)
+class Story:
+    wins: int
+    draws: int
+    losses: int
+    rejected: int  # its challenges that others refused
+    refused: int  # challenges that it refused
+    pickups: int
+    first_rating: float
+    last_rating: float
+    peak: float
+    peak_time: float
+    promotions: int
+    demotions: int
+    rivals: list[Rival]
+    curve: list[tuple[float, float]]  # (time, rating), evenly thinned if long
+
+
+def find_agent(database: Database, run: Run, reference: int | str) -> dict[str, Any]:
+    """The row of `agents` with this id or name."""
+    agents = schema.agents
+    query = sa.select(agents).where(agents.c.run_id == run.id, matching(agents, reference))
+    with database.read() as connection:
+        row = connection.execute(query.limit(1)).first()
+    if row is None:
+        raise NotFoundError(
+            f"no agent '{reference}' in run {run.id}, whose agents have ids 1 to "
+            f"{run.totals.joined}; list them with: eloworld standings {run.id}"
+        )
+    return row._asdict()
+
+
+def agent_names(database: Database, run: Run, ids: Iterable[int]) -> dict[int, str]:
+    agents, wanted = schema.agents, sorted(set(ids))
+    query = sa.select(agents.c.id, agents.c.name).where(agents.c.run_id == run.id)
+    with database.read() as connection:
+        return {
+            row.id: row.name
+            for start in range(0, len(wanted), 5_000)
+            for row in connection.execute(query.where(agents.c.id.in_(wanted[start:][:5_000])))
+        }
+
+
+def career_query(
+    run: Run, agent_id: int, start: float | None = None, end: float | None = None
+) -> sa.Select[*tuple[Any, ...]]:
+    """The agent's rows of `careers` with start <= time < end, in order."""
+    return (
+        sa.select(schema.careers)
+        .where(*_of(schema.careers, run, agent_id, start, end))
+        .order_by(schema.careers.c.seq)
+    )
+
+
+def read_career(
+    database: Database,
+    run: Run,
+    agent_id: int,
+    start: float | None = None,
+    end: float | None = None,
+) -> Rows:
+    return stream(database, career_query(run, agent_id, start, end))
+
+
+def tell_story(
+    database: Database,
+    run: Run,
+    agent: dict[str, Any],
+    start: float | None = None,
+    end: float | None = None,
+) -> Story:
+    changes, careers = schema.rating_changes, schema.careers
+    ratings = (
+        sa.select(changes.c.time, changes.c.rating_after, changes.c.opponent_id, changes.c.points)
+        .where(*_of(changes, run, agent["id"], None, end))
+        .order_by(changes.c.seq, changes.c.time)
+    )
+    kinds = (
+        sa.select(careers.c.event, careers.c.role, sa.func.count())
+        .where(*_of(careers, run, agent["id"], start, end), careers.c.event != "game")
+        .group_by(careers.c.event, careers.c.role)
+    )
+    trace = _Trace(GradeScale(run.settings.grades), agent["joined_at"], agent["initial_rating"])
+    results: defaultdict[int, Counter[float]] = defaultdict(Counter)
+    with database.read() as connection:
+        counts = {(event, role): count for event, role, count in connection.execute(kinds)}
+        for time, rating, opponent_id, points in fetch(connection, ratings):
+            if start is not None and time < start:
+                trace = _Trace(trace.scale, start, rating)
+                continue
+            trace.add(time, rating)
+            if opponent_id is not None:
+                results[opponent_id][points] += 1
+    rivals = sorted(results, key=lambda other: (-results[other].total(), other))[:RIVALS]
+    names, record = agent_names(database, run, rivals), sum(results.values(), Counter())
+    return Story(
+        wins=record[1.0],
+        draws=record[0.5],
+        losses=record[0.0],
+        rejected=counts.get(("rejection", "challenger"), 0),
+        refused=counts.get(("rejection", "target"), 0),
+        pickups=counts.get(("pickup", None), 0),
+        first_rating=trace.curve[0][1],
+        last_rating=trace.last[1],
+        peak=trace.peak[1],
+        peak_time=trace.peak[0],
+        promotions=trace.promotions,
+        demotions=trace.demotions,
+        rivals=[
+            Rival(i, names[i], results[i][1.0], results[i][0.5], results[i][0.0]) for i in rivals
+        ],
+        curve=trace.curve if trace.curve[-1] == trace.last else [*trace.curve, trace.last],
+    )
+
+
+class _Trace:
+    """A rating's path, summarised in bounded memory."""
+
+    def __init__(self, scale: GradeScale, time: float, rating: float) -> None:
+        self.scale = scale
+        self.last = self.peak = (time, rating)
+        self.curve = [self.last]
+        self.promotions = self.demotions = 0
+        self._seen, self._stride = 0, 1
+
+    def add(self, time: float, rating: float) -> None:
+        rise = self.scale.level(rating) - self.scale.level(self.last[1])
+        self.promotions += rise > 0
+        self.demotions += rise < 0
+        self.last = (time, rating)
+        if rating > self.peak[1]:
+            self.peak = self.last
+        self._seen += 1
+        if self._seen % self._stride == 0:
+            self.curve.append(self.last)
+        if len(self.curve) > CURVE_POINTS:
+            self.curve, self._stride = self.curve[::2], 2 * self._stride
+
+
+def _of(
+    view: sa.TableClause, run: Run, agent_id: int, start: float | None, end: float | None
+) -> list[sa.ColumnElement[bool]]:
+    if any(time is not None and (isnan(time) or time < 0) for time in (start, end)):
+        raise InputError("a time must be a number from 0 up")
+    if start is not None and end is not None and start > end:
+        raise InputError(f"the span starts at {start:g}, after its end at {end:g}")
+    last = run.time if end is None else min(end, run.time)
+    conditions = [view.c.run_id == run.id, view.c.agent_id == agent_id, view.c.time < last]
+    return conditions if start is None else [*conditions, view.c.time >= start]

@@ -1,0 +1,168 @@
+"""The runs in a database: adding, finding and listing them."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field, fields
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import Any
+
+import sqlalchemy as sa
+
+from eloworld.engine.records import ITEM_COLUMNS, Row, Totals
+from eloworld.errors import InputError, NotFoundError
+from eloworld.model.grades import GradeScale
+from eloworld.scenario.names import check_label, check_name, is_id
+from eloworld.scenario.settings import Scenario
+from eloworld.store import schema
+from eloworld.store.database import Database
+from eloworld.version import RULES_VERSION, __version__
+
+Reference = int | str | None
+STATUSES = ("queued", "running", "stopped", "interrupted", "finished", "failed")
+HALF_DELETED = "its deletion did not finish; delete it again"
+MAX_ID = 2**63 - 1
+
+
+@dataclass(frozen=True)
+class Run:
+    """A row of `runs`, with its totals, as they stood when it was read."""
+
+    id: int
+    name: str
+    scenario: str
+    seed: int
+    config: str = field(repr=False)
+    status: str
+    time: float
+    until: float
+    version: str
+    rules_version: int
+    created_at: str
+    sweep_id: int | None
+    origin: str
+    error: str | None
+    totals: Totals = field(repr=False)
+
+    @cached_property
+    def settings(self) -> Scenario:
+        """The whole scenario that the run follows."""
+        return Scenario.from_json(self.config)
+
+
+def timestamp() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
+
+
+def check_run_name(name: str) -> None:
+    try:
+        check_name(name)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+
+
+def add_run(
+    connection: sa.Connection,
+    scenario: Scenario,
+    seed: int,
+    items: Sequence[Row],
+    *,
+    name: str | None,
+    origin: str,
+    sweep_id: int | None = None,
+) -> int:
+    """Insert a queued run; return its id. Without a name it is called after its scenario."""
+    runs = schema.runs
+    row = {
+        "name": name or uuid.uuid4().hex,
+        "scenario": scenario.name,
+        "seed": seed,
+        "config": scenario.to_json(),
+        "status": "queued",
+        "time": 0.0,
+        "until": scenario.until,
+        "version": __version__,
+        "rules_version": RULES_VERSION,
+        "created_at": timestamp(),
+        "sweep_id": sweep_id,
+        "origin": origin,
+    }
+    try:
+        run_id: int = connection.execute(runs.insert().returning(runs.c.id), row).scalar_one()
+    except sa.exc.IntegrityError:
+        raise InputError(f"there is already a run named '{name}'") from None
+    if name is None:
+        name = f"{scenario.name[:150]}-{run_id}"
+        while connection.scalar(sa.select(runs.c.id).where(runs.c.name == name)):
+            name += "b"
+        connection.execute(runs.update().where(runs.c.id == run_id), {"name": name})
+    connection.execute(schema.run_totals.insert(), {"run_id": run_id, **asdict(Totals())})
+    scale = GradeScale(scenario.grades)
+    bounds = [None, *scale.tops[:-1], None]
+    grades = [
+        {"run_id": run_id, "level": n, "name": grade, "above": bounds[n], "up_to": bounds[n + 1]}
+        for n, grade in enumerate(scale.names)
+    ]
+    connection.execute(schema.grades.insert(), grades)
+    if items:
+        rows = [{"run_id": run_id, **dict(zip(ITEM_COLUMNS, item, strict=True))} for item in items]
+        connection.execute(schema.items.insert(), rows)
+    return run_id
+
+
+def matching(table: sa.Table, reference: int | str) -> sa.ColumnElement[bool]:
+    """The condition that picks a row by its id or by its name."""
+    text = str(reference)
+    if is_id(text):
+        return table.c.id == int(text) if len(text) < 20 and int(text) <= MAX_ID else sa.false()
+    try:
+        return table.c.name == check_label(text)
+    except ValueError:
+        return sa.false()
+
+
+def read_run(connection: sa.Connection, reference: Reference = None) -> Run:
+    """A run by id or name; the newest by default."""
+    query = _with_totals().order_by(schema.runs.c.id.desc()).limit(1)
+    if reference is not None:
+        query = query.where(matching(schema.runs, reference))
+    row = connection.execute(query).first()
+    if row is None and reference is None:
+        raise NotFoundError("the database holds no runs; start one with: eloworld run")
+    if row is None:
+        raise NotFoundError(f"no run '{reference}'; list them with: eloworld runs")
+    return _as_run(row)
+
+
+def find_run(database: Database, reference: Reference = None) -> Run:
+    with database.read() as connection:
+        return read_run(connection, reference)
+
+
+def list_runs(
+    database: Database,
+    *conditions: sa.ColumnElement[bool],
+    newest_first: bool = False,
+    limit: int | None = None,
+    offset: int | None = None,
+) -> list[Run]:
+    order = schema.runs.c.id.desc() if newest_first else schema.runs.c.id
+    query = _with_totals().where(*conditions).order_by(order).limit(limit).offset(offset)
+    with database.read() as connection:
+        return [_as_run(row) for row in connection.execute(query)]
+
+
+def update_run(connection: sa.Connection, run_id: int, **values: Any) -> None:
+    connection.execute(schema.runs.update().where(schema.runs.c.id == run_id), values)
+
+
+def _with_totals() -> sa.Select[*tuple[Any, ...]]:
+    runs, totals = schema.runs, schema.run_totals
+    counts = (totals.c[each.name] for each in fields(Totals))
+    return sa.select(runs, *counts).join(totals, totals.c.run_id == runs.c.id)
+
+
+def _as_run(row: sa.Row[*tuple[Any, ...]]) -> Run:
+    values = row._asdict()
+    totals = Totals(**{each.name: values.pop(each.name) for each in fields(Totals)})
+    return Run(**values, totals=totals)

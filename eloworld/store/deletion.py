@@ -1,0 +1,46 @@
+"""Deleting a run a little at a time, so that other writers are never kept waiting."""
+
+import time
+
+import sqlalchemy as sa
+
+from eloworld.store import schema
+from eloworld.store.catalog import HALF_DELETED, update_run
+from eloworld.store.database import Database
+from eloworld.store.lease import evict
+
+CHUNK_ROWS = 10_000
+GAP_SECONDS = 0.02  # longer than a waiting writer's turn, so that one gets in
+LARGE_TABLES = {
+    schema.moves: "time",
+    schema.game_log: "seq",
+    schema.rejections: "seq",
+    schema.pickups: "seq",
+    schema.adjustments: "seq",
+    schema.agents: "id",
+    schema.keyframes: "time",
+}
+
+
+def delete_run(database: Database, run_id: int) -> None:
+    with database.write() as connection:
+        evict(connection, run_id)
+        update_run(connection, run_id, status="failed", error=HALF_DELETED)
+    for table, key in LARGE_TABLES.items():
+        rows = 20 if table is schema.keyframes else CHUNK_ROWS
+        while _delete_chunk(database, run_id, table.c[key], rows):
+            time.sleep(GAP_SECONDS if database.is_sqlite else 0)
+    with database.write() as connection:
+        for table in schema.metadata.tables.values():
+            if "run_id" in table.c:
+                connection.execute(table.delete().where(table.c.run_id == run_id))
+        connection.execute(schema.runs.delete().where(schema.runs.c.id == run_id))
+
+
+def _delete_chunk(database: Database, run_id: int, key: sa.Column[float], rows: int) -> bool:
+    of_run = key.table.c.run_id == run_id
+    with database.write() as connection:
+        last = connection.scalar(sa.select(key).where(of_run).order_by(key).offset(rows).limit(1))
+        if last is not None:
+            connection.execute(key.table.delete().where(of_run, key <= last))
+    return last is not None

@@ -1,0 +1,157 @@
+"""Who may write a run. Every commit shows the lease's token, so a replaced owner cannot commit."""
+
+import os
+import socket
+import time
+import uuid
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import psutil
+import sqlalchemy as sa
+
+from eloworld.errors import RunHeldError, StorageError
+from eloworld.store.catalog import Run, read_run, update_run
+from eloworld.store.database import Database
+from eloworld.store.schema import leases, runs
+
+# An owner that has committed nothing for this long is taken to be dead, wherever it runs.
+SILENCE_SECONDS = 60.0
+Holder = sa.Row[*tuple[Any, ...]]
+
+# A lease of this very process is alive only while its token is here.
+_held_here: set[str] = set()
+
+
+@dataclass(frozen=True)
+class Lease:
+    run_id: int
+    token: str
+
+    def renew(self, connection: sa.Connection) -> bool:
+        """Prove ownership for this transaction; say whether a stop has been requested."""
+        lock_run(connection, self.run_id)
+        renewal = leases.update().where(*self._is_mine()).returning(leases.c.stop_requested)
+        requested = connection.scalar(renewal, {"heartbeat": _now(connection)})
+        if requested is None:
+            raise RunHeldError(f"run {self.run_id} was taken over by another process, or deleted")
+        return bool(requested)
+
+    def release(self, connection: sa.Connection, status: str, error: str | None = None) -> None:
+        self.renew(connection)
+        connection.execute(leases.delete().where(*self._is_mine()))
+        update_run(connection, self.run_id, status=status, error=error)
+
+    def forget(self) -> None:
+        """Let the lease count as dead, even if the database could not be told."""
+        _held_here.discard(self.token)
+
+    def _is_mine(self) -> list[sa.ColumnElement[bool]]:
+        return [leases.c.run_id == self.run_id, leases.c.token == self.token]
+
+
+def lock_run(connection: sa.Connection, run_id: int) -> None:
+    connection.execute(sa.select(runs.c.id).where(runs.c.id == run_id).with_for_update())
+
+
+def live_holder(connection: sa.Connection, run_id: int) -> Holder | None:
+    holder = connection.execute(sa.select(leases).where(leases.c.run_id == run_id)).first()
+    return holder if holder is not None and _is_alive(holder, _now(connection)) else None
+
+
+def refuse_if_held(connection: sa.Connection, run: Run) -> None:
+    if holder := live_holder(connection, run.id):
+        raise RunHeldError(
+            f"run {run.id} is being written by process {holder.pid} on {holder.host}; "
+            f"stop it first with: eloworld stop {run.id}"
+        )
+
+
+def evict(connection: sa.Connection, run_id: int) -> Run:
+    """Lock a run that no live process holds, and drop a dead owner's lease."""
+    lock_run(connection, run_id)
+    run = read_run(connection, run_id)
+    refuse_if_held(connection, run)
+    connection.execute(leases.delete().where(leases.c.run_id == run_id))
+    return run
+
+
+def acquire(connection: sa.Connection, run_id: int) -> Lease:
+    """Take a run that is new in this transaction, or that `evict` has locked."""
+    lease = Lease(run_id, uuid.uuid4().hex)
+    row = {
+        "run_id": run_id,
+        "token": lease.token,
+        "host": socket.gethostname(),
+        "pid": os.getpid(),
+        "process_started": psutil.Process().create_time(),
+        "heartbeat": _now(connection),
+        "stop_requested": False,
+    }
+    connection.execute(leases.insert(), row)
+    update_run(connection, run_id, status="running", error=None)
+    _held_here.add(lease.token)
+    return lease
+
+
+def request_stop(database: Database, run_id: int) -> Run:
+    """Ask a running run to stop at its next commit; stop a queued or interrupted one at once."""
+    with database.write() as connection:
+        lock_run(connection, run_id)
+        if live_holder(connection, run_id):
+            asking = leases.update().where(leases.c.run_id == run_id)
+            connection.execute(asking, {"stop_requested": True})
+        elif evict(connection, run_id).status in ("queued", "running", "interrupted"):
+            update_run(connection, run_id, status="stopped")
+        return read_run(connection, run_id)
+
+
+def notice_interrupted(database: Database) -> set[int]:
+    """The ids of runs whose owner has died. They are marked so, if that can be done at once.
+
+    The lease stays, so that an owner that was only slow goes on unless it has been replaced.
+    """
+    running = sa.select(leases).join(runs, runs.c.id == leases.c.run_id)
+    with database.read() as connection:
+        holders = connection.execute(running.where(runs.c.status == "running")).all()
+        dead = [holder for holder in holders if not _is_alive(holder, _now(connection))]
+    if not dead:
+        return set()
+    with suppress(StorageError), database.write(give_up=lambda: True) as connection:
+        for holder in dead:
+            unlocked = sa.select(runs.c.id).where(runs.c.id == holder.run_id)
+            if not connection.scalar(unlocked.with_for_update(skip_locked=True)):
+                continue
+            same = sa.select(leases.c.stop_requested).where(
+                leases.c.token == holder.token, leases.c.heartbeat == holder.heartbeat
+            )
+            if (asked_to_stop := connection.scalar(same)) is not None:
+                status = "stopped" if asked_to_stop else "interrupted"
+                update_run(connection, holder.run_id, status=status)
+    return {holder.run_id for holder in dead}
+
+
+def _is_alive(holder: Holder, now: float) -> bool:
+    if now - holder.heartbeat > SILENCE_SECONDS:
+        return False
+    if holder.host != socket.gethostname():
+        return True
+    if holder.pid == os.getpid():
+        return holder.token in _held_here
+    try:
+        process = psutil.Process(holder.pid)
+        # A later process may have been given the same id.
+        is_same = abs(process.create_time() - holder.process_started) < 2
+        return bool(is_same and process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.NoSuchProcess:
+        return False
+    except psutil.AccessDenied:
+        return True
+
+
+def _now(connection: sa.Connection) -> float:
+    """The server's clock, where there is one: machines that share it may disagree."""
+    if connection.dialect.name == "sqlite":
+        return time.time()
+    return float(connection.scalar(sa.text("select extract(epoch from clock_timestamp())")))

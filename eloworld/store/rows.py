@@ -1,0 +1,45 @@
+"""Streams of rows with named columns: what every query gives, and every front takes."""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from eloworld.engine.records import Row
+from eloworld.store.database import Database
+
+FETCH_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Iterate once. A stream from the database holds a read transaction until it ends."""
+
+    columns: Sequence[str]
+    source: Iterable[Row]
+
+    def __iter__(self) -> Iterator[Row]:
+        return iter(self.source)
+
+    def dicts(self) -> list[dict[str, Any]]:
+        return [dict(zip(self.columns, row, strict=True)) for row in self]
+
+    def close(self) -> None:
+        if isinstance(self.source, Generator):
+            self.source.close()
+
+
+def fetch(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> Iterator[Row]:
+    """The query's rows as tuples, in flat memory."""
+    with connection.execute(query, execution_options={"yield_per": FETCH_ROWS}) as result:
+        for partition in result.partitions(FETCH_ROWS):
+            yield from map(tuple, partition)
+
+
+def stream(database: Database, query: sa.Select[*tuple[Any, ...]]) -> Rows:
+    def rows() -> Iterator[Row]:
+        with database.read() as connection:
+            yield from fetch(connection, query)
+
+    return Rows(list(query.selected_columns.keys()), rows())

@@ -1,0 +1,83 @@
+"""The ladder: now, at a past time, or as a panel over time."""
+
+from collections.abc import Iterable, Iterator
+from math import isfinite
+
+import sqlalchemy as sa
+
+from eloworld.engine.records import Row
+from eloworld.errors import InputError
+from eloworld.model.grades import GradeScale
+from eloworld.scenario.limits import TICK, TICKS_PER_UNIT
+from eloworld.store.catalog import Run, read_run
+from eloworld.store.database import Database
+from eloworld.store.moment import AgentAt, Moment
+from eloworld.store.playback import Playback, check_time
+from eloworld.store.rows import Rows
+from eloworld.store.schema import agents
+
+COLUMNS = ("time", "rank", "agent_id", "name", "cohort", "rating", "grade", "games", "x", "y")
+
+
+def read_standings(
+    database: Database, run: Run, at: float | None = None, every: float | None = None
+) -> Rows:
+    """With `every`, the ladder at 0, every, 2 × every and so on, and last at `at` or the end."""
+    if at is not None:
+        check_time(run, at)
+    if every is not None:
+        moments = sample(database, run, every, at)
+        return Rows(COLUMNS, (row for moment in moments for row in ranked(run, moment)))
+    return Rows(COLUMNS, ranked(run, moment_at(database, run, at)))
+
+
+def moment_at(database: Database, run: Run, at: float | None = None) -> Moment:
+    """The agents at a time; by default as far as the log reaches. Items only at a past time."""
+    if at is None or at == run.time:
+        columns = (agents.c[name] for name in AgentAt.__match_args__)
+        present = sa.select(*columns).where(agents.c.run_id == run.id, agents.c.left_at.is_(None))
+        with database.read() as connection:
+            time = read_run(connection, run.id).time
+            if at is None or at == time:
+                return Moment(time, {r.id: AgentAt(*r) for r in connection.execute(present)}, {})
+    return Playback(database, run, at).moment
+
+
+def sample(
+    database: Database, run: Run, every: float, end: float | None = None
+) -> Iterator[Moment]:
+    """Moments at even times, and at the end. Each is valid only until the next is asked for."""
+    if not isfinite(every) or every < TICK:
+        raise InputError(f"the time between samples must be at least {TICK:f}, not {every:g}")
+    last = round((run.time if end is None else end) * TICKS_PER_UNIT)
+
+    def moments() -> Iterator[Moment]:
+        playback = Playback(database, run)
+        for tick in range(0, last, round(min(every, run.until) * TICKS_PER_UNIT)):
+            playback.skip_to(tick / TICKS_PER_UNIT)
+            yield playback.moment
+        if last / TICKS_PER_UNIT == run.time:
+            yield moment_at(database, run, run.time)
+        else:
+            playback.skip_to(last / TICKS_PER_UNIT)
+            yield playback.moment
+
+    return moments()
+
+
+def by_rank(present: Iterable[AgentAt]) -> list[AgentAt]:
+    return sorted(present, key=lambda agent: (-agent.rating, agent.id))
+
+
+def ranked(run: Run, moment: Moment) -> list[Row]:
+    """Rows of COLUMNS. Without recorded moves, past positions are null."""
+    scale = GradeScale(run.settings.grades)
+    has_places = run.settings.record.moves or not 0 < moment.time < run.time
+    return [
+        (
+            *(moment.time, rank, agent.id, agent.name, agent.cohort),
+            *(agent.rating, scale.band(agent.rating).name, agent.games),
+            *((agent.x, agent.y) if has_places else (None, None)),
+        )
+        for rank, agent in enumerate(by_rank(moment.agents.values()), 1)
+    ]

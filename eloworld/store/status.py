@@ -1,0 +1,32 @@
+"""Runs with their true status: one whose process has died shows as interrupted."""
+
+from dataclasses import replace
+
+import sqlalchemy as sa
+
+from eloworld.store.catalog import Reference, Run, find_run, list_runs
+from eloworld.store.database import Database
+from eloworld.store.lease import notice_interrupted
+
+
+def current_run(database: Database, reference: Reference = None) -> Run:
+    interrupted = notice_interrupted(database)
+    return _as_shown(find_run(database, reference), interrupted)
+
+
+def current_runs(
+    database: Database,
+    *conditions: sa.ColumnElement[bool],
+    newest_first: bool = False,
+    limit: int | None = None,
+    offset: int | None = None,
+) -> list[Run]:
+    interrupted = notice_interrupted(database)
+    runs = list_runs(database, *conditions, newest_first=newest_first, limit=limit, offset=offset)
+    return [_as_shown(run, interrupted) for run in runs]
+
+
+def _as_shown(run: Run, interrupted: set[int]) -> Run:
+    """A database that was busy, or read-only, may still say that a dead run is running."""
+    is_dead = run.status == "running" and run.id in interrupted
+    return replace(run, status="interrupted") if is_dead else run

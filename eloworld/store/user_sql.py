@@ -1,0 +1,165 @@
+"""Running a user's own SQL, which must not be able to write."""
+
+import re
+import sqlite3
+import time
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from decimal import Decimal
+from typing import Any
+
+from eloworld.engine.records import Row
+from eloworld.errors import InputError
+from eloworld.store.database import Database, driver_of
+from eloworld.store.rows import FETCH_ROWS, Rows
+
+READ_ONLY = "only a single query that reads is allowed"
+SQLITE_READS = {
+    sqlite3.SQLITE_SELECT,
+    sqlite3.SQLITE_READ,
+    sqlite3.SQLITE_FUNCTION,
+    sqlite3.SQLITE_RECURSIVE,
+}
+SQLITE_PRAGMAS = {"table_info", "table_xinfo", "table_list", "index_list", "index_info"}
+POSTGRES_WRITES = re.compile(
+    r"\s*(insert|update|delete|merge|truncate|create|alter|drop|copy|grant|revoke|set|do|call"
+    r"|vacuum|begin|commit)\b",
+    re.IGNORECASE,
+)
+PLAIN_TYPES = {int, float, str, type(None)}
+Stream = Generator[Sequence[Any], None, None]  # the column names, then the rows
+
+
+def run_query(
+    database: Database, sql: str, *, seconds: float | None = None, max_cell: int | None = None
+) -> Rows:
+    """Stream a read-only query, for at most `seconds` if given.
+
+    Values read the same from both databases: truth as 1 or 0, and decimals as numbers.
+    `max_cell` bounds the bytes of any one value that SQLite builds.
+    """
+    if not sql.strip(" \t\r\n;") or "\0" in sql:
+        raise InputError("the query is empty" if "\0" not in sql else "the query holds a NUL")
+    stream = _stream(database, sql, seconds, max_cell)
+    return Rows(_distinct(next(stream)), stream)  # type: ignore[arg-type]
+
+
+def _stream(database: Database, sql: str, seconds: float | None, max_cell: int | None) -> Stream:
+    failures: tuple[type[Exception], ...] = (*database.driver_errors, UnicodeError)
+    with database.read() as connection:
+        driver = driver_of(connection)
+        if database.is_sqlite:
+            source = _from_sqlite(driver, sql, seconds, max_cell)
+        else:
+            source = _from_postgres(driver, sql, seconds)
+        try:
+            with closing(source):
+                yield from source
+        except failures as error:
+            raise InputError(f"the query failed: {database.explain(error)}") from None
+        finally:
+            # Whatever the query did to its session ends with it.
+            connection.invalidate()
+
+
+def _from_sqlite(
+    driver: sqlite3.Connection, sql: str, seconds: float | None, max_cell: int | None
+) -> Stream:
+    deadline = None if seconds is None else time.monotonic() + seconds
+    refused = False
+
+    def authorise(action: int, subject: str | None, *_: str | None) -> int:
+        nonlocal refused
+        is_lookup = action == sqlite3.SQLITE_PRAGMA and str(subject).lower() in SQLITE_PRAGMAS
+        # Starting a table-valued function, such as json_each, is reported as this update.
+        is_function = action == sqlite3.SQLITE_UPDATE and subject == "sqlite_master"
+        if action in SQLITE_READS or is_lookup or is_function:
+            return sqlite3.SQLITE_OK
+        refused = True
+        return sqlite3.SQLITE_DENY
+
+    def is_late() -> bool:
+        return deadline is not None and time.monotonic() > deadline
+
+    driver.execute("pragma query_only = on")
+    driver.set_authorizer(authorise)
+    driver.set_progress_handler(is_late, 10_000)  # also the moment at which Ctrl-C is heard
+    if max_cell is not None:
+        driver.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, max_cell)
+    try:
+        with closing(driver.execute(sql)) as cursor:
+            if cursor.description is None:
+                raise InputError(READ_ONLY)
+            yield [column[0] for column in cursor.description]
+            yield from map(_plain, cursor)
+    except sqlite3.Error as error:
+        if refused or "one statement" in str(error) or "cannot modify" in str(error):
+            raise InputError(READ_ONLY) from None
+        if getattr(error, "sqlite_errorcode", None) != sqlite3.SQLITE_INTERRUPT:
+            raise
+        raise (_too_slow(seconds) if is_late() else KeyboardInterrupt()) from None
+
+
+def _from_postgres(driver: Any, sql: str, seconds: float | None) -> Stream:
+    """A cursor takes only one SELECT, and the read-only transaction forbids it to write."""
+    from psycopg import errors
+
+    if POSTGRES_WRITES.match(sql):  # for the message's sake; the cursor would refuse it too
+        raise InputError(READ_ONLY)
+    deadline = None if seconds is None else time.monotonic() + seconds
+
+    def limit_time() -> None:
+        if deadline is not None:
+            left = max(round(1000 * (deadline - time.monotonic())), 1)
+            driver.execute(f"set local statement_timeout = {left}")
+
+    try:
+        limit_time()
+        if re.match(r"\s*explain\b", sql, re.IGNORECASE):
+            # No cursor can hold a plan; `stream` too sends just one statement.
+            plan = list(driver.cursor().stream(sql))
+            yield ["QUERY PLAN"]
+            yield from map(_plain, plan)
+            return
+        with driver.cursor(name="user_query") as cursor:
+            cursor.execute(sql)
+            yield [column.name for column in cursor.description or ()]
+            while rows := cursor.fetchmany(FETCH_ROWS):
+                yield from map(_plain, rows)
+                limit_time()
+    except errors.QueryCanceled:
+        if seconds is None:
+            raise
+        raise _too_slow(seconds) from None
+    except errors.ReadOnlySqlTransaction:
+        raise InputError(READ_ONLY) from None
+
+
+def _too_slow(seconds: float | None) -> InputError:
+    return InputError(f"the query ran past the time limit of {seconds:g} seconds")
+
+
+def _plain(row: Row) -> Row:
+    return row if PLAIN_TYPES.issuperset(map(type, row)) else tuple(map(_plain_value, row))
+
+
+def _plain_value(value: Any) -> Any:
+    if isinstance(value, bool):
+        return int(value)
+    if isinstance(value, Decimal):
+        return int(value) if value.as_tuple().exponent == 0 else float(value)
+    if isinstance(value, bytes):
+        return value.hex()
+    return value if type(value) in PLAIN_TYPES or isinstance(value, list | dict) else str(value)
+
+
+def _distinct(names: Iterable[str]) -> list[str]:
+    """A second column of the same name would overwrite the first in a dict or in JSON."""
+    taken: list[str] = []
+    for name in names:
+        candidate, copy = name, 1
+        while candidate in taken:
+            copy += 1
+            candidate = f"{name}_{copy}"
+        taken.append(candidate)
+    return taken
