@@ -1,0 +1,112 @@
+"""The functions that `import eloworld` offers. `db` is a path, a URL or an open database."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from eloworld.runs.control import Control, Progress
+from eloworld.runs.driver import Options
+from eloworld.runs.lifecycle import Plan, resume_run, start_run
+from eloworld.scenario.loading import load_scenario
+from eloworld.scenario.settings import Scenario
+from eloworld.store.career import find_agent, read_career
+from eloworld.store.catalog import Reference, Run, find_run
+from eloworld.store.database import Database
+from eloworld.store.location import Location
+from eloworld.store.opening import open_database
+from eloworld.store.standings import read_standings
+from eloworld.store.status import current_runs
+from eloworld.store.user_sql import run_query
+
+Records = list[dict[str, Any]]
+
+
+def run(
+    scenario: Scenario | str | os.PathLike[str] = "classic",
+    *,
+    db: Database | Location = None,
+    seed: int | None = None,
+    until: float | None = None,
+    name: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Simulate a scenario, a preset or a TOML file into the database, which is made if need be."""
+    plan = Plan(load_scenario(scenario, until=until), seed, name)
+    with _opened(db, create=True) as database, _stopping_on_ctrl_c() as control:
+        return start_run(database, plan, control, Options(on_progress))
+
+
+def resume(
+    run: Run | Reference = None,
+    *,
+    db: Database | Location = None,
+    until: float | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """Continue a stopped or killed run, or extend a finished one to a later `until`."""
+    with _opened(db) as database, _stopping_on_ctrl_c() as control:
+        return resume_run(database, _find(database, run).id, until, control, Options(on_progress))
+
+
+def list_runs(*, db: Database | Location = None) -> list[Run]:
+    """Every run, oldest first."""
+    with _opened(db) as database:
+        return current_runs(database)
+
+
+def standings(
+    run: Run | Reference = None,
+    *,
+    db: Database | Location = None,
+    at: float | None = None,
+    every: float | None = None,
+) -> Records:
+    """The ladder now, at a past time, or at even times."""
+    with _opened(db) as database:
+        return read_standings(database, _find(database, run), at, every).dicts()
+
+
+def career(
+    agent: int | str,
+    run: Run | Reference = None,
+    *,
+    db: Database | Location = None,
+    start: float | None = None,
+    end: float | None = None,
+) -> Records:
+    """An agent's games, rejections and pickups with start <= time < end, in order."""
+    with _opened(db) as database:
+        found = _find(database, run)
+        agent_id = find_agent(database, found, agent)["id"]
+        return read_career(database, found, agent_id, start, end).dicts()
+
+
+def query(sql: str, *, db: Database | Location = None) -> Records:
+    """The rows of a read-only query."""
+    with _opened(db) as database:
+        return run_query(database, sql).dicts()
+
+
+def _find(database: Database, run: Run | Reference) -> Run:
+    return find_run(database, run.id if isinstance(run, Run) else run)
+
+
+@contextmanager
+def _opened(db: Database | Location, create: bool = False) -> Iterator[Database]:
+    if isinstance(db, Database):
+        yield db
+    else:
+        with open_database(db, create=create) as database:
+            yield database
+
+
+@contextmanager
+def _stopping_on_ctrl_c() -> Iterator[Control]:
+    """Save the run first, and only then let the interrupt through."""
+    control = Control()
+    with control.on_signals(signal.SIGINT):
+        yield control
+    if control.signal:
+        raise KeyboardInterrupt

@@ -1,0 +1,58 @@
+"""Following and stopping a run from outside its loop."""
+
+import signal
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from eloworld.engine.records import Totals
+from eloworld.store.moment import Moment
+
+# What is not committed this long after a stop is dropped, to be simulated again on resuming.
+GRACE_SECONDS = 1.1
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a run has got to. It is valid only during the call that receives it."""
+
+    run_id: int
+    time: float
+    until: float
+    totals: Totals
+    moment: Callable[[], Moment] = field(repr=False)
+
+
+class Control:
+    """A handle by which another thread, or a signal, stops a run."""
+
+    def __init__(self) -> None:
+        self.status: str | None = None
+        self.signal: int | None = None
+        self._deadline = float("inf")
+
+    def stop(self, status: str = "stopped") -> None:
+        """Stop at the next slice, as `stopped` or as `interrupted`."""
+        if self.status is None:
+            self.status, self._deadline = status, time.monotonic() + GRACE_SECONDS
+
+    def is_overdue(self) -> bool:
+        return time.monotonic() > self._deadline
+
+    @contextmanager
+    def on_signals(self, *numbers: int, status: str = "stopped") -> Iterator[None]:
+        """Within the block these signals stop the run. Only the main thread can hear them."""
+
+        def handle(number: int, _: object) -> None:
+            self.signal = number
+            self.stop(status)
+
+        is_main = threading.current_thread() is threading.main_thread()
+        before = {number: signal.signal(number, handle) for number in numbers} if is_main else {}
+        try:
+            yield
+        finally:
+            for number, handler in before.items():
+                signal.signal(number, handler)

@@ -1,0 +1,128 @@
+"""Starting, queueing and resuming runs."""
+
+import secrets
+
+import sqlalchemy as sa
+
+from eloworld.engine.simulation import Simulation
+from eloworld.errors import InputError
+from eloworld.runs.control import Control
+from eloworld.runs.driver import Options, drive
+from eloworld.runs.plugins import load_installed_plugins
+from eloworld.scenario.limits import MAX_SEED
+from eloworld.scenario.loading import load_scenario
+from eloworld.scenario.settings import Scenario
+from eloworld.store import catalog, lease, schema
+from eloworld.store.catalog import HALF_DELETED, Run
+from eloworld.store.database import Database
+from eloworld.store.writer import read_snapshot
+from eloworld.version import RULES_VERSION
+
+
+class Plan:
+    """A new run, checked in full before any database is touched."""
+
+    def __init__(
+        self, scenario: Scenario, seed: int | None = None, name: str | None = None
+    ) -> None:
+        if seed is None:
+            seed = secrets.randbelow(2**32)
+        if isinstance(seed, bool) or not hasattr(seed, "__index__") or not 0 <= seed <= MAX_SEED:
+            raise InputError(f"seed: must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
+        if name is not None:
+            catalog.check_run_name(name)
+        load_installed_plugins()
+        self.scenario, self.seed, self.name = scenario, int(seed), name
+        self.simulation = Simulation(scenario, self.seed)
+
+    def enqueue(
+        self, connection: sa.Connection, origin: str = "run", sweep_id: int | None = None
+    ) -> int:
+        """Store it as a queued run, for `resume_run` to take up in any process."""
+        return catalog.add_run(
+            connection,
+            self.scenario,
+            self.seed,
+            self.simulation.items(),
+            name=self.name,
+            origin=origin,
+            sweep_id=sweep_id,
+        )
+
+
+def start_run(
+    database: Database, plan: Plan, control: Control | None = None, options: Options | None = None
+) -> Run:
+    with database.write() as connection:
+        held = lease.acquire(connection, plan.enqueue(connection))
+    drive(database, held, plan.simulation, control or Control(), options or Options())
+    return catalog.find_run(database, held.run_id)
+
+
+def resume_run(
+    database: Database,
+    run_id: int,
+    until: float | None = None,
+    control: Control | None = None,
+    options: Options | None = None,
+    only_if: tuple[str, ...] = catalog.STATUSES,
+) -> Run:
+    """Go on from the last snapshot, or from the seed if there is none.
+
+    A run with nothing left to do, or whose status is not in `only_if`, is returned as it is.
+    """
+    load_installed_plugins()
+    while True:
+        with database.read() as connection:
+            run = catalog.read_run(connection, run_id)
+            lease.refuse_if_held(connection, run)
+            saved = read_snapshot(connection, run_id)
+        scenario = resumed_scenario(run, until)
+        if run.status == "finished" and scenario.until == run.until:
+            return run
+        # Restored first, so that a missing plugin changes nothing and no lock is held meanwhile.
+        simulation = Simulation(scenario, run.seed, saved)
+        with database.write() as connection:
+            current = lease.evict(connection, run_id)
+            if current.status not in only_if:
+                return current
+            if (current.time, current.config, current.error) == (run.time, run.config, run.error):
+                _record_resumption(connection, run, scenario)
+                held = lease.acquire(connection, run_id)
+                break
+    drive(database, held, simulation, control or Control(), options or Options())
+    return catalog.find_run(database, run_id)
+
+
+def requeue_run(database: Database, run_id: int, origin: str, until: float | None = None) -> Run:
+    """Mark a run as waiting for a worker, with a new end if one is given."""
+    with database.write() as connection:
+        run = lease.evict(connection, run_id)
+        scenario = resumed_scenario(run, until)
+        if run.status != "finished" or scenario.until != run.until:
+            _record_resumption(connection, run, scenario)
+            catalog.update_run(connection, run_id, status="queued", origin=origin, error=None)
+        return catalog.read_run(connection, run_id)
+
+
+def resumed_scenario(run: Run, until: float | None) -> Scenario:
+    if run.error == HALF_DELETED:
+        raise InputError(f"run {run.id} cannot go on: {HALF_DELETED}")
+    if run.rules_version > RULES_VERSION:
+        raise InputError(f"run {run.id} follows the rules of a newer Eloworld; upgrade the package")
+    scenario = run.settings if until is None else load_scenario(run.settings, until=until)
+    if until is not None and scenario.until < run.time:
+        raise InputError(f"until: run {run.id} has already reached {run.time:.15g}")
+    return scenario
+
+
+def _record_resumption(connection: sa.Connection, run: Run, scenario: Scenario) -> None:
+    if scenario.until != run.until:
+        catalog.update_run(connection, run.id, until=scenario.until, config=scenario.to_json())
+        # Stored metrics describe the run as it ended before.
+        connection.execute(schema.metrics.delete().where(schema.metrics.c.run_id == run.id))
+    changes = schema.rules_changes
+    latest = sa.select(sa.func.max(changes.c.rules_version)).where(changes.c.run_id == run.id)
+    if (connection.scalar(latest) or run.rules_version) < RULES_VERSION:
+        row = {"run_id": run.id, "rules_version": RULES_VERSION, "time": run.time}
+        connection.execute(changes.insert(), row)

@@ -1,0 +1,54 @@
+"""Loading users' strategies and rating systems. Only the user's own command names them."""
+
+import logging
+import os
+import sys
+from collections.abc import Iterable
+from functools import cache
+from hashlib import sha256
+from importlib.metadata import entry_points
+from pathlib import Path
+from types import ModuleType
+
+from eloworld.errors import InputError
+from eloworld.model.guards import describe_failure
+
+ENTRY_POINTS = "eloworld.plugins"
+
+
+def load_plugins(files: Iterable[str | os.PathLike[str]]) -> None:
+    """Run Python files that register strategies or rating systems."""
+    for file in files:
+        load_plugin_source(os.fspath(file), read_plugin(file))
+
+
+def read_plugin(file: str | os.PathLike[str]) -> bytes:
+    try:
+        return Path(file).read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read the plugin {file}: {error.strerror}") from None
+
+
+def load_plugin_source(filename: str, source: bytes) -> None:
+    """Run a plugin from its text, which is how one reaches a worker that lacks the file."""
+    module = ModuleType(f"eloworld_plugin_{sha256(source).hexdigest()[:16]}")
+    module.__file__ = filename
+    sys.modules[module.__name__] = module
+    try:
+        exec(compile(source, filename, "exec"), module.__dict__)
+    except (Exception, SystemExit) as error:
+        raise InputError(
+            f"the plugin {filename} did not load: {describe_failure(error)}"
+        ) from error
+
+
+@cache
+def load_installed_plugins() -> None:
+    """Import every installed plugin, wanted or not, so that no scenario chooses an import."""
+    for entry in entry_points(group=ENTRY_POINTS):
+        try:
+            entry.load()
+        except Exception as error:
+            logging.getLogger("eloworld").warning(
+                "the installed plugin '%s' did not load: %s", entry.name, describe_failure(error)
+            )

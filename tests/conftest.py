@@ -1,0 +1,122 @@
+"""Fixtures for every test: databases of both kinds, and the real command."""
+
+import os
+import subprocess
+import sys
+import uuid
+
+import pytest
+import sqlalchemy as sa
+from hypothesis import settings
+
+from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
+from eloworld.store.location import resolve
+from eloworld.store.opening import open_database
+from tests.support.postgres import Server, skip_or_fail
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def isolated(tmp_path, monkeypatch):
+    """No test sees the developer's database, another test's files or another test's plugins."""
+    monkeypatch.delenv("ELOWORLD_DB", raising=False)
+    monkeypatch.delenv("ELOWORLD_COMMAND", raising=False)
+    monkeypatch.chdir(tmp_path)
+    for registry in (STRATEGIES, RATING_SYSTEMS):
+        monkeypatch.setattr(registry, "plugins", {})
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    """The URL of a server on which tests may create databases."""
+    if url := os.environ.get("ELOWORLD_TEST_POSTGRES_URL"):
+        yield url
+        return
+    if not Server.is_available():
+        skip_or_fail("no Postgres: install it, or set ELOWORLD_TEST_POSTGRES_URL")
+    with Server() as server:
+        yield server.url
+
+
+@pytest.fixture(scope="session")
+def new_postgres_url(postgres_server):
+    """Makes an empty database each time it is called; all are dropped at the end."""
+    admin = sa.create_engine(resolve(postgres_server), isolation_level="AUTOCOMMIT")
+    names = []
+
+    def create():
+        names.append(f"eloworld_test_{uuid.uuid4().hex}")
+        with admin.connect() as connection:
+            connection.exec_driver_sql(f"create database {names[-1]}")
+        url = sa.make_url(postgres_server).set(database=names[-1])
+        return url.render_as_string(hide_password=False)
+
+    yield create
+    # A throwaway server takes its databases with it.
+    if os.environ.get("ELOWORLD_TEST_POSTGRES_URL"):
+        with admin.connect() as connection:
+            for name in names:
+                connection.exec_driver_sql(f"drop database {name} with (force)")
+    admin.dispose()
+
+
+@pytest.fixture
+def postgres_url(new_postgres_url):
+    return new_postgres_url()
+
+
+@pytest.fixture(params=["sqlite", "postgres"])
+def location(request, tmp_path):
+    """Where a database of each kind can be made. Nothing is there yet."""
+    if request.param == "sqlite":
+        return str(tmp_path / "test.db")
+    return request.getfixturevalue("postgres_url")
+
+
+@pytest.fixture
+def database(location):
+    """An open, empty database of each kind."""
+    with open_database(location, create=True) as opened:
+        yield opened
+
+
+@pytest.fixture
+def sqlite(tmp_path):
+    """An open, empty SQLite database, for tests in which the kind plays no part."""
+    with open_database(tmp_path / "eloworld.db", create=True) as opened:
+        yield opened
+
+
+@pytest.fixture
+def eloworld_process():
+    """Starts the real command in a process of its own; any still running is killed at the end."""
+    started = []
+
+    def start(*arguments, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        command = [sys.executable, "-m", "eloworld", *map(str, arguments)]
+        started.append(subprocess.Popen(command, **{**pipes, **options}))
+        return started[-1]
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            process.kill()
+            process.communicate()
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    """Runs the command in this process, which is quicker; gives .returncode, .stdout, .stderr."""
+    from eloworld.cli.app import main
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["eloworld", *map(str, arguments)])
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as ending:
+            main()
+        return subprocess.CompletedProcess(arguments, ending.value.code or 0, *capsys.readouterr())
+
+    return call
