@@ -1,0 +1,115 @@
+"""Worker processes that die with their parent, however it dies.
+
+A worker reads its calls from a pipe that only the parent holds. When the parent is gone, by
+kill -9 too, the system closes that pipe, and the worker exits at once.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from queue import SimpleQueue
+from typing import IO, Any, TypeVar, cast
+
+from eloworld.errors import EloworldError
+
+T = TypeVar("T")
+# Each worker has one core's worth of work: more threads would only take the others' cores.
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+
+
+class WorkerDiedError(EloworldError):
+    """A worker's process ended in the middle of a call."""
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+class Worker:
+    """A process that makes one call at a time, in its main thread."""
+
+    def __init__(self, *modules: str) -> None:
+        """Start it, without waiting. It imports these modules while it has nothing to do."""
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", __name__, *modules],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={**ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
+            start_new_session=True,  # Ctrl-C is the parent's to handle
+        )
+        self.pid = self._process.pid
+        self._calls = cast(IO[bytes], self._process.stdin)
+        self._answers = cast(IO[bytes], self._process.stdout)
+
+    def call(self, function: Callable[..., T], *arguments: object) -> T:
+        """Return or raise what a module-level function does there. Everything must pickle."""
+        try:
+            self._calls.write(pickle.dumps(pickle.dumps((function, arguments))))
+            self._calls.flush()
+            result, error = pickle.load(self._answers)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            self.close()
+            status = self._process.returncode
+            how = f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
+            raise WorkerDiedError(f"its worker, process {self.pid}, {how}") from None
+        if error is not None:
+            raise error
+        return cast(T, result)
+
+    def terminate(self) -> None:
+        """Send SIGTERM, which ends it unless the call under way has set a handler."""
+        self._process.terminate()
+
+    def close(self) -> None:
+        """End it now. A call under way in another thread raises `WorkerDiedError`."""
+        self._process.kill()
+        self._process.wait()
+        self._answers.close()
+        with suppress(OSError):
+            self._calls.close()
+
+
+def _serve(modules: list[str]) -> None:
+    # The pipes are moved aside, so that a plugin's print() cannot garble them.
+    incoming, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    calls: SimpleQueue[bytes] = SimpleQueue()
+    threading.Thread(target=_listen, args=(incoming, calls), daemon=True).start()
+    for module in modules:
+        import_module(module)
+    while True:
+        answer: tuple[Any, Exception | None]
+        try:
+            function, arguments = pickle.loads(calls.get())
+            answer = function(*arguments), None
+        except Exception as error:
+            error.add_note(f"In the worker:\n{traceback.format_exc()}")
+            answer = None, error
+        try:
+            answers.write(pickle.dumps(answer))
+            answers.flush()
+        except BrokenPipeError:
+            os._exit(1)
+
+
+def _listen(incoming: IO[bytes], calls: "SimpleQueue[bytes]") -> None:
+    """Calls are wrapped as bytes, so that this thread never waits for an import."""
+    try:
+        while True:
+            calls.put(pickle.load(incoming))
+    finally:
+        os._exit(1)
+
+
+if __name__ == "__main__":
+    _serve(sys.argv[1:])
