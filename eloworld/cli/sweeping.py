@@ -1,3 +1,176 @@
+"""The commands that make many runs: `sweep` and `reproduce`."""
+
+import shlex
+import signal
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
 import typer
 
+from eloworld.cli import options
+from eloworld.cli.text import note
+from eloworld.errors import EloworldError, InputError, require_extra
+
+if TYPE_CHECKING:
+    from eloworld.experiments.enrolment import Enrolment
+    from eloworld.experiments.sweep import Outcome
+
+T = TypeVar("T")
+PIPED_PROGRESS_SECONDS = 10
+
 commands = typer.Typer()
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Runs at a time; by default one for each core.")
+]
+
+
+@commands.command()
+def sweep(
+    scenario: Annotated[str, typer.Argument(help="A preset or a TOML file.")] = "classic",
+    vary: Annotated[
+        list[str] | None,
+        typer.Option(metavar="KEY=A,B,C", help="A setting and its values. Repeat it for a grid."),
+    ] = None,
+    seeds: Annotated[
+        int, typer.Option(metavar="N", help="Run every setting with the seeds 1 to N.")
+    ] = 10,
+    until: options.Until = None,
+    agents: options.Agents = None,
+    assignments: options.Assignments = None,
+    jobs: Jobs = None,
+    scheduler: Annotated[
+        str | None,
+        typer.Option(
+            metavar="URL", help="Run on this Dask cluster; the database must be Postgres."
+        ),
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="S", help="A name for the sweep.")] = None,
+    plugins: options.Plugins = None,
+    db: options.Db = None,
+) -> None:
+    """Run a grid of settings × seeds. Repeat the command to finish it, or to add seeds."""
+    with _interruptible("what is done is saved; to go on, repeat the command"):
+        require_extra("analysis", "scipy", "networkx")
+        from eloworld.experiments.enrolment import enrol
+        from eloworld.experiments.grid import make_grid, parse_varied
+        from eloworld.experiments.pools import count_jobs, open_pool
+        from eloworld.experiments.sweep import finish_runs
+        from eloworld.runs.plugins import load_plugin_source, read_plugin
+        from eloworld.scenario.overrides import parse_assignments
+        from eloworld.store.catalog import check_run_name
+        from eloworld.store.opening import open_database
+
+        if name is not None:
+            check_run_name(name)
+        if scheduler is not None:
+            _check_cluster_options(db, jobs)
+        sources = {file: read_plugin(file) for file in plugins or ()}
+        for file, source in sources.items():
+            load_plugin_source(file, source)
+        varied, fixed = parse_varied(vary or ()), parse_assignments(assignments or ())
+        grid = make_grid(scenario, varied, seeds, fixed, until=until, agents=agents)
+        with (
+            open_pool(count_jobs(jobs, len(grid)), scheduler) as pool,
+            open_database(db, create=True) as database,
+        ):
+            note(
+                f"{_count(len(grid.settings), 'setting')} × {_count(seeds, 'seed')} = "
+                f"{_count(len(grid), 'run')}, on {pool.describe()}"
+            )
+            enrolment = enrol(database, grid, name, sources)
+            left = [member.run_id for member in enrolment.members if not member.is_done]
+            _note_earlier_work(enrolment, len(left))
+            outcomes = _with_progress(finish_runs(pool, database, left, sources), len(left))
+            failures = _note_failures(enrolment, outcomes)
+    title = f"sweep {enrolment.sweep.id} ({enrolment.sweep.name})"
+    if failures:
+        raise EloworldError(
+            f"{title}: {failures:,} of {_count(len(grid), 'run')} did not finish; "
+            "repeat the command to try again"
+        )
+    print(f"{title}: {_count(len(grid), 'run')} finished")
+    where = "" if db is None else f" --db {shlex.quote(database.label)}"
+    note(f"next: eloworld compare {enrolment.sweep.id}{where}")
+
+
+def _check_cluster_options(db: str | None, jobs: int | None) -> None:
+    from eloworld.store.location import file_of, resolve
+
+    if jobs is not None:
+        raise InputError("--jobs counts local processes; with --scheduler the workers decide")
+    if file_of(resolve(db)):
+        raise InputError(
+            "machines cannot share a SQLite file: with --scheduler, "
+            "give --db postgresql://user@host/name"
+        )
+
+
+def _note_earlier_work(enrolment: "Enrolment", left: int) -> None:
+    if done := len(enrolment.members) - left:
+        note(f"{enrolment.sweep.name} has {done:,} of them already")
+        if enrolment.has_other_plugins:
+            note("its plugins have changed since it began; a new --name would run it all afresh")
+
+
+def _note_failures(enrolment: "Enrolment", outcomes: Iterable["Outcome"]) -> int:
+    from eloworld.experiments.grid import describe
+
+    members, failures = {member.run_id: member for member in enrolment.members}, 0
+    for outcome in outcomes:
+        if outcome.error is not None:
+            member, failures = members[outcome.run_id], failures + 1
+            where = describe({**member.settings, "seed": str(member.seed)})
+            note(f"run {member.run_id} ({where}) did not finish: {outcome.error}")
+    return failures
+
+
+def _with_progress(runs: Iterable[T], total: int) -> Iterator[T]:
+    """A bar on a terminal; elsewhere a line now and then."""
+    if sys.stderr.isatty():
+        from rich import progress
+        from rich.console import Console
+
+        columns = progress.BarColumn(), progress.MofNCompleteColumn(), "runs, time left"
+        with progress.Progress(
+            *columns,
+            progress.TimeRemainingColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            refresh_per_second=2,
+        ) as bar:
+            yield from bar.track(runs, total)
+        return
+    noted = time.monotonic()
+    for done, run in enumerate(runs, 1):
+        yield run
+        if time.monotonic() - noted >= PIPED_PROGRESS_SECONDS:
+            noted = time.monotonic()
+            note(f"{done:,} of {total:,} runs")
+
+
+@contextmanager
+def _interruptible(advice: str) -> Iterator[None]:
+    """Ctrl-C and SIGTERM leave the block in good order, and the process as a shell expects."""
+    received: list[int] = []
+
+    def interrupt(number: int, _: object) -> None:
+        received.append(number)
+        if len(received) == 1:
+            raise KeyboardInterrupt
+
+    before = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    except KeyboardInterrupt:
+        note(f"stopped: {advice}")
+        raise typer.Exit(128 + (received[0] if received else signal.SIGINT)) from None
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

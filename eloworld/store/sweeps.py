@@ -1,14 +1,19 @@
 """The sweeps in a database, and the settings that tell their runs apart."""
 
+import json
+import uuid
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
 from eloworld.errors import NotFoundError
-from eloworld.store.catalog import matching
+from eloworld.store.catalog import HALF_DELETED, matching, timestamp
 from eloworld.store.database import Database
-from eloworld.store.schema import run_settings, runs, sweeps
+from eloworld.store.schema import metrics, run_settings, runs, sweeps
+
+SWEEPS_LOCK = 0x737765657073  # "sweeps"
 
 
 @dataclass(frozen=True)
@@ -17,6 +22,22 @@ class Sweep:
     name: str
     created_at: str
     definition: str
+
+    @property
+    def varied(self) -> dict[str, list[str]]:
+        """Each varied key with its values, in the order in which they were given."""
+        varied: dict[str, list[str]] = json.loads(self.definition).get("vary", {})
+        return varied
+
+
+@dataclass(frozen=True)
+class Member:
+    """A run's place in its sweep."""
+
+    run_id: int
+    seed: int
+    settings: dict[str, str]
+    is_done: bool  # finished, and its metrics stored
 
 
 def find_sweep(database: Database, reference: int | str) -> Sweep:
@@ -41,3 +62,66 @@ def settings_by_run(database: Database, sweep: Sweep) -> dict[int, dict[str, str
         for run_id, key, value in sorted(map(tuple, connection.execute(query))):
             settings[run_id][key] = value
     return dict(settings)
+
+
+def lock_sweeps(connection: sa.Connection) -> None:
+    """Make commands that add sweeps, or their runs, take turns. SQLite's writers already do."""
+    if connection.dialect.name != "sqlite":
+        connection.execute(sa.select(sa.func.pg_advisory_xact_lock(SWEEPS_LOCK)))
+
+
+def list_sweeps(connection: sa.Connection) -> list[Sweep]:
+    rows = connection.execute(sa.select(sweeps).order_by(sweeps.c.id))
+    return [Sweep(**row._asdict()) for row in rows]
+
+
+def add_sweep(connection: sa.Connection, definition: str, name: str | None, stem: str) -> Sweep:
+    """Without a name it is called after the stem and its id."""
+    row = {"name": name or uuid.uuid4().hex, "created_at": timestamp(), "definition": definition}
+    sweep_id = connection.execute(sweeps.insert().returning(sweeps.c.id), row).scalar_one()
+    if name is None:
+        name = f"{stem[:150]}-sweep-{sweep_id}"
+        while connection.scalar(sa.select(sweeps.c.id).where(sweeps.c.name == name)):
+            name += "b"
+        connection.execute(sweeps.update().where(sweeps.c.id == sweep_id), {"name": name})
+    return Sweep(sweep_id, name, row["created_at"], definition)
+
+
+def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, str]) -> None:
+    if settings:
+        rows = [{"run_id": run_id, "key": key, "value": value} for key, value in settings.items()]
+        connection.execute(run_settings.insert(), rows)
+
+
+def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> list[Member]:
+    """The sweep's runs, oldest first."""
+    is_measured = sa.exists().where(metrics.c.run_id == runs.c.id)
+    is_done = sa.and_(runs.c.status == "finished", is_measured)
+    query = (
+        sa.select(runs.c.id, runs.c.seed, is_done, run_settings.c.key, run_settings.c.value)
+        .outerjoin(run_settings, run_settings.c.run_id == runs.c.id)
+        .where(runs.c.sweep_id == sweep.id, runs.c.id > after_id)
+        .order_by(runs.c.id)
+    )
+    members: dict[int, Member] = {}
+    for run_id, seed, done, key, value in connection.execute(query):
+        member = members.setdefault(run_id, Member(run_id, seed, {}, bool(done)))
+        if key is not None:
+            member.settings[key] = value
+    return list(members.values())
+
+
+def requeue_halted(connection: sa.Connection, sweep: Sweep, seeds: int) -> None:
+    """Let the runs that were stopped, or that failed, wait for a worker again."""
+    halted = runs.update().where(
+        runs.c.sweep_id == sweep.id,
+        runs.c.seed <= seeds,
+        runs.c.status.in_(("stopped", "failed")),
+        runs.c.error.is_distinct_from(HALF_DELETED),
+    )
+    connection.execute(halted, {"status": "queued", "error": None})
+
+
+def has_metrics(database: Database, run_id: int) -> bool:
+    with database.read() as connection:
+        return bool(connection.scalar(sa.select(sa.exists().where(metrics.c.run_id == run_id))))

@@ -1,0 +1,75 @@
+"""Putting a grid in the database as queued runs, once, however many commands try at a time."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from hashlib import sha256
+from itertools import islice
+
+from eloworld.errors import InputError
+from eloworld.experiments.grid import Grid
+from eloworld.runs.lifecycle import Plan
+from eloworld.store import sweeps
+from eloworld.store.database import Database
+from eloworld.store.sweeps import Member, Sweep
+
+RUNS_PER_TRANSACTION = 50
+Place = tuple[int, frozenset[tuple[str, str]]]
+
+
+@dataclass(frozen=True)
+class Enrolment:
+    sweep: Sweep
+    members: list[Member]  # in the order of the grid
+    has_other_plugins: bool  # than those with which the sweep began
+
+
+def enrol(
+    database: Database, grid: Grid, name: str | None, plugins: Mapping[str, bytes]
+) -> Enrolment:
+    """Find the sweep of this grid, or add it; add the runs that it lacks."""
+    plugin_digests = sorted(sha256(source).hexdigest() for source in plugins.values())
+    sweep = _find_or_add(database, grid, name, plugin_digests)
+    known: dict[Place, Member] = {}
+    last_id, cells = 0, iter(grid)
+    while chunk := list(islice(cells, RUNS_PER_TRANSACTION)):
+        missing = [
+            (Plan(setting.scenario, seed), setting.labels)
+            for seed, setting in chunk
+            if _place(seed, setting.labels) not in known
+        ]
+        if not missing:
+            continue
+        with database.write() as connection:
+            sweeps.lock_sweeps(connection)
+            for member in sweeps.read_members(connection, sweep, last_id):
+                known[_place(member.seed, member.settings)], last_id = member, member.run_id
+            for plan, labels in missing:
+                if (place := _place(plan.seed, labels)) not in known:
+                    last_id = plan.enqueue(connection, "sweep", sweep.id)
+                    sweeps.add_settings(connection, last_id, labels)
+                    known[place] = Member(last_id, plan.seed, labels, is_done=False)
+    members = [known[_place(seed, setting.labels)] for seed, setting in grid]
+    return Enrolment(sweep, members, json.loads(sweep.definition)["plugins"] != plugin_digests)
+
+
+def _find_or_add(database: Database, grid: Grid, name: str | None, plugins: list[str]) -> Sweep:
+    scenario, digest = grid.settings[0].scenario.name, grid.digest
+    with database.write() as connection:
+        sweeps.lock_sweeps(connection)
+        for sweep in reversed(sweeps.list_sweeps(connection)):
+            is_same_grid = json.loads(sweep.definition).get("digest") == digest
+            if is_same_grid and name in (None, sweep.name):
+                sweeps.requeue_halted(connection, sweep, grid.seeds)
+                return sweep
+            if name == sweep.name:
+                raise InputError(
+                    f"the sweep '{name}' has other settings, and only its --seeds can change; "
+                    "choose another --name"
+                )
+        record = {"scenario": scenario, "vary": grid.varied, "digest": digest, "plugins": plugins}
+        return sweeps.add_sweep(connection, json.dumps(record), name, scenario)
+
+
+def _place(seed: int, labels: Mapping[str, str]) -> Place:
+    return seed, frozenset(labels.items())

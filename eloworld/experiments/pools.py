@@ -1,0 +1,141 @@
+"""Where jobs run: in processes of this machine, or on a Dask cluster."""
+
+import logging
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from queue import SimpleQueue
+from threading import Lock
+from typing import Any, Protocol
+
+from eloworld.errors import InputError, require_extra
+from eloworld.runs.control import GRACE_SECONDS, Control
+from eloworld.runs.workers import Worker, WorkerDiedError, usable_cores
+
+MAX_JOBS = 512
+CONNECT_SECONDS = 10
+JOB_MODULE = "eloworld.experiments.sweep"  # imported while the runs are still being queued
+
+# A job is a module-level function of one argument, a control and a check to make now and then.
+Job = Callable[[Any, Control, Callable[[], None]], Any]
+
+
+class Pool(Protocol):
+    def submit(self, job: Job, task: object) -> Future[Any]: ...
+
+    def describe(self) -> str: ...
+
+
+def count_jobs(wanted: int | None, runs: int) -> int:
+    if wanted is not None and not 1 <= wanted <= MAX_JOBS:
+        raise InputError(f"jobs: must be from 1 to {MAX_JOBS}, not {wanted}")
+    return min(wanted or usable_cores(), runs)
+
+
+def open_pool(jobs: int, scheduler: str | None = None) -> AbstractContextManager[Pool]:
+    """Leaving the block stops whatever is still running, each run at a snapshot."""
+    return closing(LocalPool(jobs)) if scheduler is None else _cluster(scheduler)
+
+
+class LocalPool:
+    """A worker that dies is replaced, and the others never notice."""
+
+    def __init__(self, jobs: int) -> None:
+        self._workers = [Worker(JOB_MODULE) for _ in range(jobs)]
+        self._free_slots: SimpleQueue[int] = SimpleQueue()
+        for slot in range(jobs):
+            self._free_slots.put(slot)
+        self._threads = ThreadPoolExecutor(jobs, "eloworld-job")
+        self._pending: set[Future[Any]] = set()
+        self._replacing, self._is_closed = Lock(), False
+
+    def submit(self, job: Job, task: object) -> Future[Any]:
+        future = self._threads.submit(self._call, job, task)
+        self._pending.add(future)
+        future.add_done_callback(self._pending.discard)
+        return future
+
+    def describe(self) -> str:
+        return "1 job" if len(self._workers) == 1 else f"{len(self._workers)} jobs"
+
+    def close(self) -> None:
+        with self._replacing:
+            self._is_closed = True
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        try:
+            for worker in self._workers:
+                worker.terminate()
+            wait(self._pending.copy(), GRACE_SECONDS + 0.3)
+        finally:
+            for worker in self._workers:
+                worker.close()
+
+    def _call(self, job: Job, task: object) -> Any:
+        slot = self._free_slots.get()
+        try:
+            return self._workers[slot].call(_until_terminated, job, task)
+        except WorkerDiedError:
+            with self._replacing:
+                if not self._is_closed:
+                    self._workers[slot] = Worker(JOB_MODULE)
+            raise
+        finally:
+            self._free_slots.put(slot)
+
+
+class ClusterPool:
+    """Dask itself hands a dead worker's job to another."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._executor = client.get_executor(pure=False)
+
+    def submit(self, job: Job, task: object) -> Future[Any]:
+        future: Future[Any] = self._executor.submit(_until_cancelled, job, task)
+        return future
+
+    def describe(self) -> str:
+        workers = len(self._client.nthreads())
+        if not workers:
+            return "a cluster that has no workers yet"
+        return f"a cluster of {workers} worker{'s' * (workers > 1)}"
+
+
+@contextmanager
+def _cluster(scheduler: str) -> Iterator[Pool]:
+    require_extra("cluster", "distributed")
+    from distributed import Client
+
+    # Whatever goes wrong is reported once, by the sweep.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    connect: Callable[..., Any] = Client
+    try:
+        client = connect(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from None
+    try:
+        yield ClusterPool(client)
+    finally:
+        with suppress(OSError):
+            client.close(timeout=1)
+
+
+def _until_terminated(job: Job, task: object) -> Any:
+    control = Control()
+    with control.on_signals(signal.SIGTERM):
+        return job(task, control, lambda: None)
+
+
+def _until_cancelled(job: Job, task: object) -> Any:
+    """Dask cannot stop a thread, so the job looks whether its client, however it went, is gone."""
+    from distributed import get_worker
+
+    worker: Any = get_worker()
+    state, control = worker.state.tasks[worker.get_current_task()], Control()
+
+    def check() -> None:
+        if state.state == "cancelled":
+            control.stop("interrupted")
+
+    return job(task, control, check)

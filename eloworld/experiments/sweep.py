@@ -1,0 +1,123 @@
+"""Seeing queued runs through to their metrics, on any pool, whatever dies or competes."""
+
+import time
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError, Future
+from dataclasses import dataclass, field
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from eloworld.errors import EloworldError, RunHeldError
+from eloworld.experiments.pools import Pool
+from eloworld.runs.control import Control
+from eloworld.runs.driver import Options
+from eloworld.runs.lifecycle import resume_run
+from eloworld.runs.plugins import load_plugin_source
+from eloworld.runs.workers import WorkerDiedError
+from eloworld.store.catalog import Run
+from eloworld.store.database import Database
+from eloworld.store.opening import open_database
+from eloworld.store.sweeps import has_metrics
+from eloworld.version import RULES_VERSION, __version__
+
+MAX_DEATHS = 3  # a run that takes this many workers with it is taken to be the cause
+RETRY_SECONDS = 0.5
+WAITING = ("queued", "running", "interrupted")
+
+Measure = Callable[[Database, Run], Any]
+
+
+@dataclass(frozen=True)
+class Task:
+    run_id: int
+    location: str = field(repr=False)  # it may hold a password, and Dask logs its tasks
+    plugins: Mapping[str, bytes] = field(repr=False)
+    measure: Measure
+    release: tuple[str, int] = (__version__, RULES_VERSION)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    run_id: int
+    error: str | None = None
+    measured: Any = None
+    is_held: bool = False
+
+
+def keep_metrics(database: Database, run: Run) -> None:
+    from eloworld.analysis.metrics import store_metrics
+
+    if not has_metrics(database, run.id):
+        store_metrics(database, run)
+
+
+def finish_runs(
+    pool: Pool,
+    database: Database,
+    run_ids: Iterable[int],
+    plugins: Mapping[str, bytes],
+    measure: Measure = keep_metrics,
+) -> Iterator[Outcome]:
+    """One outcome for each run, as they come. A run that another process holds is waited for."""
+    done: SimpleQueue[tuple[int, Future[Outcome]]] = SimpleQueue()
+    deaths: Counter[int] = Counter()
+    held: list[int] = []
+
+    def submit(run_id: int) -> None:
+        future = pool.submit(_work, Task(run_id, database.location, plugins, measure))
+        future.add_done_callback(lambda _: done.put((run_id, future)))
+
+    left = 0
+    for run_id in run_ids:
+        submit(run_id)
+        left += 1
+    retry_at = time.monotonic()
+    while left:
+        if held and time.monotonic() >= retry_at:
+            retry_at = time.monotonic() + RETRY_SECONDS
+            while held:
+                submit(held.pop())
+        try:
+            run_id, future = done.get(timeout=RETRY_SECONDS)
+        except Empty:
+            continue
+        try:
+            outcome = future.result()
+        except WorkerDiedError as error:
+            deaths[run_id] += 1
+            outcome = Outcome(run_id, str(error), is_held=deaths[run_id] < MAX_DEATHS)
+        except CancelledError:
+            raise EloworldError("the scheduler is gone; repeat the command to go on") from None
+        except Exception as error:
+            outcome = Outcome(run_id, _explain(error))
+        if outcome.is_held:
+            held.append(run_id)
+        else:
+            left -= 1
+            yield outcome
+
+
+def _work(task: Task, control: Control, check: Callable[[], None]) -> Outcome:
+    """All that a worker does, here or on a cluster."""
+    try:
+        if task.release != (__version__, RULES_VERSION):
+            raise EloworldError(f"its worker has Eloworld {__version__}, not {task.release[0]}")
+        for filename, source in task.plugins.items():
+            load_plugin_source(filename, source)
+        with open_database(task.location) as database:
+            options = Options(observer=lambda _: check())
+            run = resume_run(database, task.run_id, None, control, options, only_if=WAITING)
+            if control.status and (control.signal or control.status == "interrupted"):
+                return Outcome(run.id, "its worker was told to stop")
+            if run.status != "finished":
+                return Outcome(run.id, run.error or f"it was {run.status} on request")
+            return Outcome(run.id, measured=task.measure(database, run))
+    except RunHeldError:
+        return Outcome(task.run_id, is_held=True)
+    except Exception as error:
+        return Outcome(task.run_id, _explain(error))
+
+
+def _explain(error: Exception) -> str:
+    return str(error) if isinstance(error, EloworldError) else f"{type(error).__name__}: {error}"
