@@ -1,0 +1,1 @@
+"""Metrics, comparisons and reports, from the stored log alone."""

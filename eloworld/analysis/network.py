@@ -1,0 +1,78 @@
+"""The who-played-whom network of the agents present, from each one's recent games."""
+
+import networkx as nx
+import numpy as np
+from scipy import sparse
+
+from eloworld.analysis.groups import number_by_size
+from eloworld.analysis.pool import find_rows
+from eloworld.analysis.slices import Members, ratio
+from eloworld.store.segments import Array
+
+ROWS_AT_ONCE = 1_000  # of a product of matrices, which can be far denser than they are
+
+
+class Network:
+    """A tie's weight is the number of times each of the two is among the other's opponents."""
+
+    def __init__(self, ids: Array, recent_opponents: Array) -> None:
+        self._recent = recent_opponents
+        others, is_present = find_rows(ids, recent_opponents)
+        ends = np.nonzero(is_present)[0], others[is_present]
+        listed = sparse.csr_array((np.ones(len(ends[0])), ends), shape=(len(ids), len(ids)))
+        self._weights = listed + listed.T
+        self._ties = self._weights.tocoo()
+        self.has_ties: Array = np.diff(self._weights.indptr) > 0
+
+    def partners(self) -> Array:
+        """The different opponents in each agent's recent games, present or not."""
+        changes = np.diff(np.sort(self._recent, axis=1), axis=1, prepend=0)
+        return np.asarray(np.count_nonzero(changes, axis=1), float)
+
+    def variety(self) -> Array:
+        return ratio(self.partners(), np.asarray(np.count_nonzero(self._recent, axis=1)))
+
+    def effective_sizes(self) -> Array:
+        """Burt's, unweighted: an agent's contacts, less their mean number of ties to each other."""
+        ties = self._weights.sign()
+        contacts = np.diff(ties.indptr)
+        shared = np.zeros(len(contacts))
+        for start in range(0, len(contacts), ROWS_AT_ONCE):
+            part = ties[start : start + ROWS_AT_ONCE]
+            shared[start : start + ROWS_AT_ONCE] = ((part @ ties) * part).sum(axis=1)
+        return np.asarray(contacts - shared / np.maximum(contacts, 1))
+
+    def assortativity(self, members: Members, values: Array) -> Array:
+        """The correlation across ties, over those whose near end is in each slice."""
+        ties = self._ties
+        return members[ties.row].correlation(values[ties.row], values[ties.col], ties.data)
+
+    def kind_assortativity(self, kinds: Array) -> float:
+        """Newman's coefficient for categories."""
+        within, by_chance = self._mixing(kinds)
+        return (within - by_chance) / (1 - by_chance) if by_chance < 1 else np.nan
+
+    def modularity(self, communities: Array) -> float:
+        within, by_chance = self._mixing(communities)
+        return within - by_chance
+
+    def communities(self) -> Array:
+        """Numbered from 1 by size; 0 for an agent without ties."""
+        labels, once = np.zeros(len(self.has_ties), np.int64), sparse.triu(self._weights)
+        graph = nx.Graph()
+        graph.add_nodes_from(np.flatnonzero(self.has_ties).tolist())
+        edges = zip(once.row.tolist(), once.col.tolist(), once.data.tolist(), strict=True)
+        graph.add_weighted_edges_from(edges)
+        for label, community in enumerate(nx.community.louvain_communities(graph, seed=0)):
+            labels[list(community)] = label
+        labels[self.has_ties] = number_by_size(labels[self.has_ties])
+        return labels
+
+    def _mixing(self, kinds: Array) -> tuple[float, float]:
+        """The share of weight that joins two of a kind, and what chance would make it."""
+        ties, total = self._ties, self._ties.data.sum()
+        if not total:
+            return np.nan, np.nan
+        shares = np.bincount(kinds[ties.row], ties.data) / total
+        within = ties.data[kinds[ties.row] == kinds[ties.col]].sum() / total
+        return float(within), float((shares**2).sum())

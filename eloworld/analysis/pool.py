@@ -1,0 +1,133 @@
+"""The agents of one stretch of the log, as columns that follow its events."""
+
+import numpy as np
+
+from eloworld.errors import EloworldError
+from eloworld.store.catalog import Run
+from eloworld.store.segments import Array, Columns
+
+RECENT_GAMES = 50
+SETTLED_WITHIN = 0.25  # of rating.scale
+
+
+class Pool:
+    """Rows are in order of id. Those who have left are dropped, so turnover costs no memory."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._columns: Columns = {}
+        self.has_true_ratings = run.settings.game.dice == "logistic"
+
+    def __getitem__(self, name: str) -> Array:
+        return self._columns[name]
+
+    def admit(self, joiners: Columns) -> None:
+        count = len(joiners["id"])
+        if self._columns and not count:
+            return
+        newcomer_games = max(self._run.settings.rating.provisional_games, 1)
+        columns = {
+            "id": joiners["id"].astype(np.int64),
+            "cohort": joiners["cohort"].astype(np.intp),
+            "joined_at": joiners["joined_at"],
+            "left_at": np.nan_to_num(joiners["left_at"], nan=np.inf),
+            "initial_rating": joiners["initial_rating"],
+            "initial_games": joiners["initial_games"],
+            "is_newcomer": joiners["initial_games"] < newcomer_games,
+            "games": np.zeros(count),
+            "points": np.zeros(count),
+            "pickups": np.zeros(count),
+            "games_to_settle": np.full(count, np.nan),
+            "recent_opponents": np.zeros((count, RECENT_GAMES), np.int64),  # 0 where unused
+            "sampled_level": np.full(count, -1),
+        }
+        for name in ("rating", "skill", "x", "y"):
+            columns[name], columns[f"last_{name}"] = joiners[f"initial_{name}"], joiners[name]
+        self._columns = {
+            name: np.concatenate([self._columns.get(name, column[:0]), column])
+            for name, column in columns.items()
+        }
+
+    def drop(self, gone: Array) -> None:
+        if gone.any():
+            self._columns = {name: column[~gone] for name, column in self._columns.items()}
+
+    def rows(self, ids: Array) -> Array:
+        rows, found = find_rows(self["id"], ids)
+        if not found.all():
+            run_id = self._run.id
+            raise EloworldError(
+                f"the log of run {run_id} is not whole; check it with: eloworld verify {run_id}"
+            )
+        return rows
+
+    def joined_by(self, time: float) -> Array:
+        """As in a moment of a replay: the founders are there at time 0."""
+        return np.asarray((self["joined_at"] < time) | (self["joined_at"] == 0))
+
+    def present_at(self, time: float) -> Array:
+        return np.flatnonzero(self.joined_by(time) & (self["left_at"] >= time))
+
+    def true_ratings(self, skills: Array) -> Array:
+        if not self.has_true_ratings:
+            return np.full(len(skills), np.nan)
+        game = self._run.settings.game
+        return game.base_rating + game.skill_scale * skills
+
+    def seats(self, games: Columns) -> Columns:
+        """Each game from both sides, the challenger's first."""
+
+        def both(name: str) -> Array:
+            return _interleave(games[f"challenger_{name}"], games[f"opponent_{name}"])
+
+        rows = self.rows(both("id"))
+        return {
+            "row": rows,
+            "seq": games["seq"].repeat(2),
+            "points": _interleave(games["result"], 1 - games["result"]),
+            "expected": _interleave(games["expected"], 1 - games["expected"]),
+            "before": both("before"),
+            "after": both("after"),
+            "number": (both("game") - self["initial_games"][rows]).astype(np.int64),
+            "skill": both("skill") if "challenger_skill" in games else self["skill"][rows],
+        }
+
+    def play(self, seats: Columns, adjustments: Columns, pool_bias: float) -> None:
+        rows = seats["row"]
+        np.add.at(self["games"], rows, 1.0)
+        np.add.at(self["points"], rows, seats["points"])
+        self["skill"][rows] = seats["skill"]  # of repeated rows, NumPy keeps the last
+        slots = (seats["number"] - 1) % RECENT_GAMES
+        self["recent_opponents"][rows, slots] = self["id"][opposite(rows)]
+        changed = np.concatenate([rows, self.rows(adjustments["agent_id"])])
+        ratings = np.concatenate([seats["after"], adjustments["rating_after"]])
+        order = np.argsort(np.concatenate([seats["seq"], adjustments["seq"]]), kind="stable")
+        self["rating"][changed[order]] = ratings[order]
+        self._notice_settling(seats, pool_bias)
+
+    def _notice_settling(self, seats: Columns, pool_bias: float) -> None:
+        rows = seats["row"]
+        if self.has_true_ratings:
+            level = self.true_ratings(seats["skill"]) + pool_bias
+        else:
+            level = self["last_rating"][rows]
+        band = SETTLED_WITHIN * self._run.settings.rating.scale
+        was_near, is_near = (abs(seats[when] - level) <= band for when in ("before", "after"))
+        near = (was_near | is_near) & self["is_newcomer"][rows]
+        near &= np.isnan(self["games_to_settle"][rows])
+        np.fmin.at(self["games_to_settle"], rows[near], (seats["number"] - was_near)[near])
+
+
+def find_rows(ids: Array, wanted: Array) -> tuple[Array, Array]:
+    """Where each wanted id stands among sorted ids, and whether it is there."""
+    rows = np.searchsorted(ids, wanted)
+    return rows, np.append(ids, -1)[rows] == wanted
+
+
+def opposite(column: Array) -> Array:
+    """A column of seats, as seen from across the board."""
+    return column.reshape(-1, 2)[:, ::-1].ravel()
+
+
+def _interleave(ones: Array, others: Array) -> Array:
+    return np.column_stack([ones, others]).ravel()

@@ -1,0 +1,187 @@
+"""One pass over a run's log, which takes every measure at evenly spaced times."""
+
+from collections import deque
+from dataclasses import dataclass
+
+import numpy as np
+import sqlalchemy as sa
+
+from eloworld.analysis.groups import find_groups
+from eloworld.analysis.network import Network
+from eloworld.analysis.pool import Pool
+from eloworld.analysis.slices import Members, Slicing
+from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
+from eloworld.errors import InputError
+from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.store.catalog import HALF_DELETED, Run, read_run
+from eloworld.store.database import Database
+from eloworld.store.segments import Array, Columns, Events, LogReader
+
+STEPS = 20
+STEPS_BETWEEN_COMMUNITIES = 10  # finding them costs more than all the rest of a sample
+
+
+@dataclass(frozen=True)
+class Survey:
+    run: Run  # as it stood when it was read
+    slicing: Slicing
+    samples: dict[float, Columns]  # by time, each metric's value in each slice; NaN if undefined
+    agents: Columns  # those present at the end
+    calibration: Columns
+    transitions: Array  # by grade left, then by grade reached
+    refusals: Array  # by the slice of the one challenged, then by the challenger's
+
+
+def survey(database: Database, run_id: int) -> Survey:
+    with database.read() as connection:
+        run = read_run(connection, run_id)
+        if run.error == HALF_DELETED:
+            raise InputError(f"run {run.id} cannot be measured: {HALF_DELETED}")
+        return _Surveyor(connection, run).walk()
+
+
+def sample_times(end: float) -> list[float]:
+    last = round(end * TICKS_PER_UNIT)
+    ticks = {last * step // STEPS for step in range(STEPS)} - {last}
+    return [*(tick / TICKS_PER_UNIT for tick in sorted(ticks)), end]
+
+
+class _Surveyor:
+    def __init__(self, connection: sa.Connection, run: Run) -> None:
+        scenario = run.settings
+        learns = any(cohort.learning for cohort in scenario.cohorts.values())
+        self._run = run
+        # With items, a game's skill includes the kit, and only keyframes have the agent's own.
+        self._log = LogReader(connection, run, with_skills=learns and not scenario.resources)
+        self._pool = pool = Pool(run)
+        self._slicing = slicing = Slicing(scenario)
+        self._events = EventTally(slicing, pool)
+        self._careers = CareerTally(slicing, pool)
+        self._transitions = TransitionTally(slicing, pool)
+        self._samples: dict[float, Columns] = {}
+        self._agents: Columns = {}
+        self._pool_bias = 0.0
+
+    def walk(self) -> Survey:
+        pool, end, times = self._pool, self._run.time, deque(sample_times(self._run.time))
+        for segment in self._log.segments():
+            pool.admit(segment.joiners)
+            reached = segment.start
+            while times and (times[0] < segment.end or segment.end == end):
+                time = times.popleft()
+                if reached == segment.start > 0:
+                    self._load_keyframe(segment.start)
+                self._follow(segment.events.between(reached, time))
+                self._place(reached, time)
+                self._samples[time] = self._sample(time)
+                reached = time
+            self._follow(segment.events.between(reached, segment.end))
+            gone = pool["left_at"] < segment.end
+            self._careers.close(gone)
+            pool.drop(gone)
+        return Survey(
+            self._run,
+            self._slicing,
+            self._samples,
+            self._agents,
+            self._events.calibration(),
+            self._transitions.matrix(),
+            self._events.refusal_shares(),
+        )
+
+    def _follow(self, events: Events) -> None:
+        seats = self._pool.seats(events.games)
+        self._pool.play(seats, events.adjustments, self._pool_bias)
+        self._events.add_games(seats)
+        self._events.add_rejections(events.rejections)
+        self._events.add_pickups(events.pickups)
+
+    def _load_keyframe(self, time: float) -> None:
+        pool, frame = self._pool, self._log.keyframe(time)
+        rows = pool.rows(np.array(frame.ids))
+        pool["x"][rows], pool["y"][rows] = frame.xs, frame.ys
+        if self._run.settings.resources:
+            pool["skill"][rows] = frame.skills
+
+    def _place(self, start: float, time: float) -> None:
+        pool = self._pool
+        if time == self._run.time:
+            for name in ("x", "y", "skill"):
+                pool[name][:] = pool[f"last_{name}"]
+        else:
+            moves = self._log.moves(start, time)
+            rows = pool.rows(moves["agent_id"])
+            pool["x"][rows], pool["y"][rows] = moves["x"], moves["y"]
+
+    def _sample(self, time: float) -> Columns:
+        pool, is_last = self._pool, time == self._run.time
+        present = pool.present_at(time)
+        kept = ("id", "cohort", "rating", "initial_rating", "skill", "x", "y", "games_to_settle")
+        agents = self._agents = {name: pool[name][present] for name in kept}
+        agents["true_rating"] = pool.true_ratings(agents["skill"])
+        members = self._slicing.of(agents["cohort"], agents["rating"])
+        network = Network(agents["id"], pool["recent_opponents"][present])
+        self._transitions.add_sample(present)
+        values = {
+            **_ratings(members, agents),
+            **_society(members, agents, network),
+            **self._events.values(),
+            **self._careers.values(time),
+            **self._transitions.values(),
+        }
+        if self._run.settings.record.moves or time == 0 or is_last:
+            values |= self._space(members, agents)
+        if is_last or len(self._samples) % STEPS_BETWEEN_COMMUNITIES == 0:
+            values |= _communities(members, agents, network)
+        if not np.isnan(values["rating_bias"][0]):
+            self._pool_bias = values["rating_bias"][0]
+        return values
+
+    def _space(self, members: Members, agents: Columns) -> Columns:
+        world, xs, ys = self._run.settings.world, agents["x"], agents["y"]
+        groups = agents["group"] = find_groups(xs.astype(np.int64), ys.astype(np.int64))
+
+        def distance_from(x: float, y: float) -> Array:
+            return members.mean(np.hypot(xs - x, ys - y))
+
+        return {
+            "distance_from_centre": distance_from((world.width - 1) / 2, (world.height - 1) / 2),
+            "distance_from_centroid": distance_from(members.mean(xs)[0], members.mean(ys)[0]),
+            "groups": members.distinct(groups),
+            "largest_group_share": members.mean(groups == 1),
+        }
+
+
+def _ratings(members: Members, agents: Columns) -> Columns:
+    ratings = agents["rating"]
+    errors = ratings - agents["true_rating"]
+    bias = members.mean(errors)
+    return {
+        "agents": members.count(),
+        "mean_rating": members.mean(ratings),
+        "rating_sd": members.sd(ratings),
+        "rating_drift": members.mean(ratings - agents["initial_rating"]).round(9) + 0.0,
+        "skill_correlation": members.rank_correlation(agents["skill"], ratings),
+        "rating_bias": bias,
+        "rating_error": np.sqrt(members.mean(errors**2)),
+        "relative_rating_error": np.sqrt(members.mean((errors - bias[0]) ** 2)),
+    }
+
+
+def _society(members: Members, agents: Columns, network: Network) -> Columns:
+    agents["partners"], agents["social_capital"] = network.partners(), network.effective_sizes()
+    return {
+        "partners": members.mean(agents["partners"]),
+        "partner_variety": members.mean(network.variety()),
+        "social_capital": members.mean(agents["social_capital"]),
+        "rating_assortativity": network.assortativity(members, agents["rating"]),
+        "cohort_assortativity": np.array([network.kind_assortativity(agents["cohort"])]),
+    }
+
+
+def _communities(members: Members, agents: Columns, network: Network) -> Columns:
+    communities = agents["community"] = network.communities()
+    return {
+        "communities": members[network.has_ties].distinct(communities[network.has_ties]),
+        "modularity": np.array([network.modularity(communities)]),
+    }

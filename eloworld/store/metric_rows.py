@@ -1,0 +1,39 @@
+"""The `metrics` table."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import sqlalchemy as sa
+
+from eloworld.store.bulk import insert_rows
+from eloworld.store.catalog import Run, read_run
+from eloworld.store.database import Database
+from eloworld.store.lease import lock_run
+from eloworld.store.schema import metrics
+
+
+class MetricRow(NamedTuple):
+    time: float
+    cohort: str | None  # None means all
+    grade: str | None
+    name: str
+    value: float | None
+
+
+def replace_metrics(database: Database, run_id: int, rows: Sequence[MetricRow]) -> None:
+    with database.write() as connection:
+        lock_run(connection, run_id)
+        read_run(connection, run_id)  # it may have been deleted meanwhile
+        connection.execute(metrics.delete().where(metrics.c.run_id == run_id))
+        insert_rows(connection, metrics, MetricRow._fields, run_id, rows, lambda: None)
+
+
+def read_metrics(database: Database, run: Run, final_only: bool = False) -> list[MetricRow]:
+    """The stored rows, in no order; none if the run has gone on since they were stored."""
+    query = sa.select(*(metrics.c[name] for name in MetricRow._fields))
+    query = query.where(metrics.c.run_id == run.id)
+    if final_only:
+        query = query.where(metrics.c.time == run.time)
+    with database.read() as connection:
+        rows = list(map(MetricRow._make, connection.execute(query)))
+    return rows if rows and max(row.time for row in rows) == run.time else []
