@@ -1,22 +1,25 @@
 """The commands that make many runs: `sweep` and `reproduce`."""
 
-import shlex
 import signal
 import sys
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 from eloworld.cli import options
-from eloworld.cli.text import note
-from eloworld.errors import EloworldError, InputError, require_extra
+from eloworld.cli.hints import Hints
+from eloworld.cli.text import counted, is_screen, note, say
+from eloworld.errors import EloworldError, InputError
 
 if TYPE_CHECKING:
     from eloworld.experiments.enrolment import Enrolment
+    from eloworld.experiments.grid import Grid
+    from eloworld.experiments.pools import Pool
     from eloworld.experiments.sweep import Outcome
+    from eloworld.store.database import Database
 
 T = TypeVar("T")
 PIPED_PROGRESS_SECONDS = 10
@@ -53,11 +56,11 @@ def sweep(
 ) -> None:
     """Run a grid of settings × seeds. Repeat the command to finish it, or to add seeds."""
     with _interruptible("what is done is saved; to go on, repeat the command"):
-        require_extra("analysis", "scipy", "networkx")
-        from eloworld.experiments.enrolment import enrol
+        from eloworld.analysis.metrics import require_analysis
+
+        require_analysis()
         from eloworld.experiments.grid import make_grid, parse_varied
         from eloworld.experiments.pools import count_jobs, open_pool
-        from eloworld.experiments.sweep import finish_runs
         from eloworld.runs.plugins import load_plugin_source, read_plugin
         from eloworld.scenario.overrides import parse_assignments
         from eloworld.store.catalog import check_run_name
@@ -76,24 +79,78 @@ def sweep(
             open_pool(count_jobs(jobs, len(grid)), scheduler) as pool,
             open_database(db, create=True) as database,
         ):
-            note(
-                f"{_count(len(grid.settings), 'setting')} × {_count(seeds, 'seed')} = "
-                f"{_count(len(grid), 'run')}, on {pool.describe()}"
-            )
-            enrolment = enrol(database, grid, name, sources)
-            left = [member.run_id for member in enrolment.members if not member.is_done]
-            _note_earlier_work(enrolment, len(left))
-            outcomes = _with_progress(finish_runs(pool, database, left, sources), len(left))
-            failures = _note_failures(enrolment, outcomes)
+            sweep_id, summary = _complete(pool, database, grid, name, sources)
+    say(summary)
+    Hints(database, db).suggest(
+        ["compare", sweep_id],
+        ["report", "--sweep", sweep_id, "--out", f"sweep-{sweep_id}.html"],
+        ["export", "--sweep", sweep_id, "--out", f"sweep-{sweep_id}"],
+    )
+
+
+@commands.command()
+def reproduce(
+    seeds: Annotated[
+        int, typer.Option(metavar="N", help="Run every world with seeds 1 to N.")
+    ] = 20,
+    names: Annotated[
+        list[str] | None, typer.Option("--claim", metavar="NAME", help="Test only this claim.")
+    ] = None,
+    jobs: Jobs = None,
+    form: options.FormatOption = options.Format.table,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="Also store the runs in the database, as a sweep.")
+    ] = False,
+    db: options.Db = None,
+) -> None:
+    """Test the claims of Peck's slides and of the BrainWorks post on spite."""
+    advice = (
+        "what is stored is saved; to go on, repeat the command" if keep else "nothing is stored"
+    )
+    with _interruptible(advice), ExitStack() as stack:
+        from eloworld.analysis.metrics import require_analysis
+
+        require_analysis()
+        from eloworld.cli.findings import print_findings
+        from eloworld.experiments import reproduction
+        from eloworld.experiments.pools import count_jobs, open_pool
+        from eloworld.store.opening import open_database
+
+        claims = reproduction.choose_claims(names or ())
+        trials = reproduction.plan_trials(claims, seeds)
+        pool = stack.enter_context(open_pool(count_jobs(jobs, len(trials))))
+        database = stack.enter_context(open_database(db, create=True)) if keep else None
+        note(f"{counted(len(claims), 'claim')}, {len(trials):,} runs, on {pool.describe()}")
+        measured = _with_progress(reproduction.run_trials(pool, trials), len(trials))
+        print_findings(reproduction.conclude(claims, measured), form)
+        if database is not None:
+            note(_complete(pool, database, reproduction.as_grid(trials), None, {})[1])
+        elif db is not None:
+            note("nothing was stored; --keep stores the runs")
+
+
+def _complete(
+    pool: "Pool", database: "Database", grid: "Grid", name: str | None, plugins: dict[str, bytes]
+) -> tuple[int, str]:
+    """Make whichever of the grid's runs are missing; return the sweep's id and a summary."""
+    from eloworld.experiments.enrolment import enrol
+    from eloworld.experiments.sweep import finish_runs
+
+    note(
+        f"{counted(len(grid.settings), 'setting')} × {counted(grid.seeds, 'seed')} = "
+        f"{counted(len(grid), 'run')}, on {pool.describe()}"
+    )
+    enrolment = enrol(database, grid, name, plugins)
+    left = [member.run_id for member in enrolment.members if not member.is_done]
+    _note_earlier_work(enrolment, len(left))
+    outcomes = _with_progress(finish_runs(pool, database, left, plugins), len(left))
     title = f"sweep {enrolment.sweep.id} ({enrolment.sweep.name})"
-    if failures:
+    if failures := _note_failures(enrolment, outcomes):
         raise EloworldError(
-            f"{title}: {failures:,} of {_count(len(grid), 'run')} did not finish; "
+            f"{title}: {failures:,} of {counted(len(grid), 'run')} did not finish; "
             "repeat the command to try again"
         )
-    print(f"{title}: {_count(len(grid), 'run')} finished")
-    where = "" if db is None else f" --db {shlex.quote(database.label)}"
-    note(f"next: eloworld compare {enrolment.sweep.id}{where}")
+    return enrolment.sweep.id, f"{title}: {counted(len(grid), 'run')} finished"
 
 
 def _check_cluster_options(db: str | None, jobs: int | None) -> None:
@@ -129,7 +186,7 @@ def _note_failures(enrolment: "Enrolment", outcomes: Iterable["Outcome"]) -> int
 
 def _with_progress(runs: Iterable[T], total: int) -> Iterator[T]:
     """A bar on a terminal; elsewhere a line now and then."""
-    if sys.stderr.isatty():
+    if is_screen(sys.stderr):
         from rich import progress
         from rich.console import Console
 
@@ -170,7 +227,3 @@ def _interruptible(advice: str) -> Iterator[None]:
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
-from typing import Any
 
+from eloworld.analysis.metrics import store_metrics
 from eloworld.errors import EloworldError, RunHeldError
 from eloworld.experiments.pools import Pool
 from eloworld.runs.control import Control
@@ -15,17 +15,14 @@ from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import resume_run
 from eloworld.runs.plugins import load_plugin_source
 from eloworld.runs.workers import WorkerDiedError
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
+from eloworld.store.metric_rows import read_metrics
 from eloworld.store.opening import open_database
-from eloworld.store.sweeps import has_metrics
 from eloworld.version import RULES_VERSION, __version__
 
 MAX_DEATHS = 3  # a run that takes this many workers with it is taken to be the cause
 RETRY_SECONDS = 0.5
 WAITING = ("queued", "running", "interrupted")
-
-Measure = Callable[[Database, Run], Any]
 
 
 @dataclass(frozen=True)
@@ -33,7 +30,6 @@ class Task:
     run_id: int
     location: str = field(repr=False)  # it may hold a password, and Dask logs its tasks
     plugins: Mapping[str, bytes] = field(repr=False)
-    measure: Measure
     release: tuple[str, int] = (__version__, RULES_VERSION)
 
 
@@ -41,15 +37,7 @@ class Task:
 class Outcome:
     run_id: int
     error: str | None = None
-    measured: Any = None
     is_held: bool = False
-
-
-def keep_metrics(database: Database, run: Run) -> None:
-    from eloworld.analysis.metrics import store_metrics
-
-    if not has_metrics(database, run.id):
-        store_metrics(database, run)
 
 
 def finish_runs(
@@ -57,7 +45,6 @@ def finish_runs(
     database: Database,
     run_ids: Iterable[int],
     plugins: Mapping[str, bytes],
-    measure: Measure = keep_metrics,
 ) -> Iterator[Outcome]:
     """One outcome for each run, as they come. A run that another process holds is waited for."""
     done: SimpleQueue[tuple[int, Future[Outcome]]] = SimpleQueue()
@@ -65,7 +52,7 @@ def finish_runs(
     held: list[int] = []
 
     def submit(run_id: int) -> None:
-        future = pool.submit(_work, Task(run_id, database.location, plugins, measure))
+        future = pool.submit(_work, Task(run_id, database.location, plugins))
         future.add_done_callback(lambda _: done.put((run_id, future)))
 
     left = 0
@@ -112,7 +99,9 @@ def _work(task: Task, control: Control, check: Callable[[], None]) -> Outcome:
                 return Outcome(run.id, "its worker was told to stop")
             if run.status != "finished":
                 return Outcome(run.id, run.error or f"it was {run.status} on request")
-            return Outcome(run.id, measured=task.measure(database, run))
+            if not read_metrics(database, run, final_only=True):
+                store_metrics(database, run)
+            return Outcome(run.id)
     except RunHeldError:
         return Outcome(task.run_id, is_held=True)
     except Exception as error:

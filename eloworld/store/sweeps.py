@@ -95,7 +95,7 @@ def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, 
 
 def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> list[Member]:
     """The sweep's runs, oldest first."""
-    is_measured = sa.exists().where(metrics.c.run_id == runs.c.id)
+    is_measured = sa.exists().where(metrics.c.run_id == runs.c.id, metrics.c.time == runs.c.time)
     is_done = sa.and_(runs.c.status == "finished", is_measured)
     query = (
         sa.select(runs.c.id, runs.c.seed, is_done, run_settings.c.key, run_settings.c.value)
@@ -120,8 +120,3 @@ def requeue_halted(connection: sa.Connection, sweep: Sweep, seeds: int) -> None:
         runs.c.error.is_distinct_from(HALF_DELETED),
     )
     connection.execute(halted, {"status": "queued", "error": None})
-
-
-def has_metrics(database: Database, run_id: int) -> bool:
-    with database.read() as connection:
-        return bool(connection.scalar(sa.select(sa.exists().where(metrics.c.run_id == run_id))))

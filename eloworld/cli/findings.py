@@ -1,0 +1,57 @@
+"""Printing what `reproduce` found: a paragraph for each claim, or rows for programs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+from eloworld.cli.options import Format
+from eloworld.cli.output import print_rows
+from eloworld.cli.text import say
+from eloworld.experiments.reproduction import Finding
+from eloworld.experiments.verdicts import DOES_NOT_HOLD, HOLDS, UNCLEAR
+
+COLUMNS = (
+    *("source", "claim", "statement", "condition", "measure", "control", "prediction"),
+    *("seeds", "value", "control_value", "difference", "low", "high", "verdict"),
+)
+
+
+def print_findings(findings: Sequence[Finding], form: Format) -> None:
+    if form is not Format.table:
+        print_rows(COLUMNS, map(_row, findings), form)
+        return
+    for claim, of_claim in groupby(findings, lambda finding: finding.claim):
+        say(f"{claim.statement} ({claim.source}: {claim.name})", heading=True)
+        say(f"  measure: {claim.measure}")
+        say(f"  control: {claim.control}")
+        say(f"  holds if the 95% interval of their difference is {claim.prediction}")
+        for finding in of_claim:
+            value, control, difference = figures(finding)
+            comparison = f"{value:>6} against {control:>6}  {difference:<25}"
+            say(f"    {finding.label:<11}{comparison} {finding.result.verdict}")
+        say()
+    tally = Counter(finding.result.verdict for finding in findings)
+    say(", ".join(f"{verdict}: {tally[verdict]}" for verdict in (HOLDS, DOES_NOT_HOLD, UNCLEAR)))
+
+
+def figures(finding: Finding) -> tuple[str, str, str]:
+    """The measure, its control, and their difference with its interval, to the margin's scale."""
+    result, margin = finding.result, min(map(abs, finding.claim.prediction))
+    digits = 1 if margin >= 1 else 2 if margin >= 0.1 else 3
+
+    def shown(number: float | None, sign: str = "") -> str:
+        return "none" if number is None else f"{number:{sign}z.{digits}f}"
+
+    _, mean, low, high = result.difference
+    difference = f"{shown(mean, '+')} ({shown(low)} to {shown(high)})"
+    return shown(result.value), shown(result.control), difference
+
+
+def _row(finding: Finding) -> tuple[Any, ...]:
+    claim, result = finding.claim, finding.result
+    seeds, *difference = result.difference
+    return (
+        *(claim.source, claim.name, claim.statement, finding.label, claim.measure, claim.control),
+        *(str(claim.prediction), seeds, result.value, result.control, *difference, result.verdict),
+    )

@@ -1,0 +1,49 @@
+"""A whole short run held in memory, column by column, for the claims' measures to read."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eloworld.engine.records import AGENT_COLUMNS, COLUMNS, ITEM_COLUMNS, Row
+from eloworld.engine.simulation import Simulation
+from eloworld.scenario.settings import Scenario
+
+Table = dict[str, NDArray[Any]]
+
+
+@dataclass(frozen=True)
+class History:
+    """Nobody retires in the claims' worlds, so agent n is at index n - 1 of `agents`."""
+
+    scenario: Scenario
+    agents: Table
+    games: Table
+    rejections: Table
+    pickups: Table
+    items: Table
+
+
+def simulate(scenario: Scenario, seed: int, should_stop: Callable[[], bool] = bool) -> History:
+    """The very log that `run` would store for this seed."""
+    simulation = Simulation(scenario, seed)
+    while simulation.advance(scenario.until):
+        if should_stop():
+            raise InterruptedError
+    log = simulation.take_log()
+    return History(
+        scenario,
+        _table(AGENT_COLUMNS, simulation.present()),
+        _table(COLUMNS["game_log"], log.game_log),
+        _table(COLUMNS["rejections"], log.rejections),
+        _table(COLUMNS["pickups"], log.pickups),
+        _table(ITEM_COLUMNS, simulation.items()),
+    )
+
+
+def _table(names: Sequence[str], rows: Sequence[Row]) -> Table:
+    if not rows:
+        return {name: np.array([], dtype=int) for name in names}
+    return dict(zip(names, map(np.array, zip(*rows, strict=True)), strict=True))

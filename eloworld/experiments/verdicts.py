@@ -1,0 +1,62 @@
+"""From a measure and its control, seed by seed, to a verdict."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import inf, isnan
+from typing import NamedTuple, Self
+
+from eloworld.analysis.intervals import Interval, mean_interval
+
+HOLDS, DOES_NOT_HOLD, UNCLEAR = "holds", "does not hold", "unclear"
+
+
+class Prediction(NamedTuple):
+    """Where a claim puts the measure less its control."""
+
+    least: float
+    most: float
+
+    @classmethod
+    def above(cls, least: float) -> Self:
+        return cls(least, inf)
+
+    @classmethod
+    def below(cls, most: float) -> Self:
+        return cls(-inf, most)
+
+    @classmethod
+    def within(cls, margin: float) -> Self:
+        return cls(-margin, margin)
+
+    def __str__(self) -> str:
+        if self.most == inf:
+            return f"above {self.least:g}"
+        return f"below {self.most:g}" if self.least == -inf else f"within ±{self.most:g}"
+
+    def verdict(self, interval: Interval) -> str:
+        """The whole interval must lie inside the prediction, or outside it."""
+        if interval.is_above(self.least) and interval.is_below(self.most):
+            return HOLDS
+        is_outside = interval.is_below(self.least) or interval.is_above(self.most)
+        return DOES_NOT_HOLD if is_outside else UNCLEAR
+
+
+@dataclass(frozen=True)
+class Result:
+    """Means over the seeds in which both the measure and its control had a value."""
+
+    value: float | None
+    control: float | None
+    difference: Interval
+    verdict: str
+
+
+def judge(prediction: Prediction, values: Sequence[float], controls: Sequence[float]) -> Result:
+    pairs = [pair for pair in zip(values, controls, strict=True) if not any(map(isnan, pair))]
+    difference = mean_interval(value - control for value, control in pairs)
+    return Result(
+        mean_interval(value for value, _ in pairs).mean,
+        mean_interval(control for _, control in pairs).mean,
+        difference,
+        prediction.verdict(difference),
+    )
