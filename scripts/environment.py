@@ -30,6 +30,7 @@ def prepare(requirements: Path) -> None:
         install = [str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
         run(*install, "--requirement", requirements)
         run(*install, "--no-deps", "--editable", ROOT)
+        run(PYTHON, "-m", "compileall", "-q", ROOT / "eloworld")
         for old in VENV.glob(f"{requirements.stem}.*.installed"):
             old.unlink()
         stamp.touch()

@@ -1,8 +1,10 @@
-"""SimPy's clock, on whole ticks, with every wake-up also kept as plain data."""
+"""SimPy's environment, on whole ticks, with wake-ups that can be saved and restored in order."""
 
+from heapq import heappush
 from typing import Protocol
 
-from simpy import Environment, Timeout
+from simpy import Environment, Event
+from simpy.events import NORMAL
 
 from eloworld.scenario.limits import TICKS_PER_UNIT
 
@@ -12,36 +14,42 @@ def ticks(time: float) -> int:
 
 
 class Sleeper(Protocol):
+    """When a process next wakes, and its place among those due then. Set by `Clock.stamp`."""
+
     wake: int
     order: int
 
 
-class Clock:
-    def __init__(self, now: int = 0, order: int = 0) -> None:
-        self.env = Environment(now)
-        self.order = order
+class Alarm(Event):
+    """A process's own timeout, set again and again: making a new one costs a tenth of a turn."""
 
-    def sleep(self, sleeper: Sleeper, now: int, until: int) -> Timeout:
-        """A timeout whose value is the tick it ends at.
+    def __init__(self, env: Environment, sleeper: Sleeper) -> None:
+        super().__init__(env)
+        self.sleeper = sleeper
+        self._ok = True
 
-        SimPy breaks ties in the order of scheduling; the stamp lets a snapshot keep that order.
-        """
-        sleeper.wake = until
-        sleeper.order = self.order = self.order + 1
-        return Timeout(self.env, until - now, until)
 
-    def sleep_on(self, sleeper: Sleeper) -> Timeout:
-        """The timeout of a restored sleeper. Restore them in (wake, order) order."""
-        return Timeout(self.env, sleeper.wake - self.env.now, sleeper.wake)
+class Clock(Environment):
+    def sleep(self, alarm: Alarm, until: int) -> Alarm:
+        """Schedule the alarm as a timeout whose value is the tick at which it rings."""
+        alarm.callbacks = []
+        alarm._value = until
+        heappush(self._queue, (until, NORMAL, next(self._eid), alarm))
+        return alarm
 
-    def run(self, limit: int, events: int) -> int:
+    def stamp(self) -> None:
+        """Note every wake-up on its sleeper. SimPy breaks ties in the order of scheduling."""
+        for wake, _, order, event in self._queue:
+            if isinstance(event, Alarm):
+                event.sleeper.wake, event.sleeper.order = int(wake), order
+
+    def run_slice(self, limit: int, events: int) -> int:
         """Process about so many events, stopping between ticks; return the first tick not done."""
-        peek, step = self.env.peek, self.env.step
+        queue, step = self._queue, self.step
         for _ in range(events):
-            if peek() >= limit:
+            if not queue or queue[0][0] >= limit:
                 return limit
             step()
-        now = int(self.env.now)
-        while peek() == now:
+        while self.peek() == self.now:
             step()
-        return now + 1
+        return int(self.now) + 1

@@ -4,7 +4,7 @@ from eloworld.engine.clock import ticks
 from eloworld.engine.streams import Stream
 from eloworld.engine.world import World
 from eloworld.model.agent import Agent, Player
-from eloworld.model.movement import toward
+from eloworld.model.movement import Pursuit
 from eloworld.model.resources import Resources
 from eloworld.model.spite import Appraiser, Errand, Item, Kit
 from eloworld.scenario.limits import TICKS_PER_UNIT
@@ -32,6 +32,7 @@ def place_items(scenario: Scenario, resources: Resources, seed: int) -> list[Ite
 class Foraging:
     def __init__(self, world: World, seed: int) -> None:
         self._world = world
+        self._pursuit = Pursuit(world.scenario.world, world.streams["movement"])
         self._resources = Resources(world.scenario)
         self.items = place_items(world.scenario, self._resources, seed)
         self.kits: dict[int, Kit] = {}
@@ -63,7 +64,7 @@ class Foraging:
             goal = haunt
         else:
             return False
-        world.move(agent, toward(agent.x, agent.y, goal.x, goal.y), target, now)
+        world.move(agent, self._pursuit.step(agent, goal), target, now)
         if kit.errand and agent.x == goal.x and agent.y == goal.y and goal.returns_at <= now:
             self._take(agent, kit, goal, kit.errand, now)
         return True

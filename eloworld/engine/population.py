@@ -6,7 +6,7 @@ from math import log1p
 
 from simpy import Event
 
-from eloworld.engine.clock import ticks
+from eloworld.engine.clock import Alarm, ticks
 from eloworld.engine.foraging import Foraging
 from eloworld.engine.process import live
 from eloworld.engine.records import Row
@@ -40,19 +40,19 @@ class Population:
 
     def schedule_cohorts(self) -> None:
         for name, cohort in self._world.scenario.cohorts.items():
-            gate = Gate(name)
-            self.start(gate, self._world.clock.sleep(gate, 0, ticks(cohort.joins_at)))
+            self.start(Gate(name), ticks(cohort.joins_at))
 
-    def start(self, sleeper: Agent | Gate, alarm: Event) -> None:
+    def start(self, sleeper: Agent | Gate, wake: int) -> None:
         """Give a new or restored agent, or gate, its process."""
         world = self._world
+        alarm = world.clock.sleep(Alarm(world.clock, sleeper), wake)
         if isinstance(sleeper, Gate):
             self.gates.append(sleeper)
-            world.clock.env.process(self._let_in(sleeper, alarm))
+            world.clock.process(self._let_in(sleeper, alarm))
             return
         if not sleeper.partner:
             world.field.add(sleeper)
-        world.clock.env.process(live(sleeper, alarm, world, self._referee, self._foraging, self))
+        world.clock.process(live(sleeper, alarm, world, self._referee, self._foraging, self.retire))
 
     def retire(self, agent: Agent, now: int) -> None:
         world = self._world
@@ -76,7 +76,7 @@ class Population:
             agent.x, agent.y,
         )  # fmt: skip
 
-    def _let_in(self, gate: Gate, alarm: Event) -> Generator[Event, int, None]:
+    def _let_in(self, gate: Gate, alarm: Alarm) -> Generator[Event, int, None]:
         cohort = self._world.scenario.cohorts[gate.cohort]
         arrivals = cohort.arrivals
         while True:
@@ -92,7 +92,7 @@ class Population:
             if following is None:
                 self.gates.remove(gate)
                 return
-            alarm = self._world.clock.sleep(gate, now, following)
+            self._world.clock.sleep(alarm, following)
 
     def _next_arrival(self, cohort: str, arrivals: Arrivals, now: int) -> int | None:
         if arrivals.rate:
@@ -117,7 +117,7 @@ class Population:
         if self._foraging:
             self._foraging.equip(agent)
         first_turn = now + int(world.streams["timing"]() * world.step_time())
-        self.start(agent, world.clock.sleep(agent, now, first_turn))
+        self.start(agent, first_turn)
 
     def _draw(
         self, name: str, member: Member, random: Callable[[], float], now: int

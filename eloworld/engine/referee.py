@@ -27,18 +27,16 @@ class Referee:
             type(strategy).throws is not Strategy.throws for strategy in world.strategies.values()
         )
 
-    def open_challenge(self, challenger: Agent, target_id: int, now: int) -> int:
-        """Make both busy; return the tick at which the answer comes."""
-        world = self._world
-        target = world.agents[target_id]
-        challenger.partner, target.partner = target_id, challenger.id
-        world.field.remove(challenger)
-        world.field.remove(target)
-        end = challenger.busy_until = target.busy_until = now + self._challenge_time()
-        return end
+    def open_challenge(self, challenger: Agent, target_id: int, now: int) -> bool:
+        """Say whether the answer takes time, during which both are busy."""
+        challenger.partner = target_id
+        duration = self._challenge_time()
+        if duration:
+            self._hold(challenger, self._world.agents[target_id], now + duration)
+        return duration > 0
 
     def answer_challenge(self, challenger: Agent, now: int) -> bool:
-        """Start the game, or log the rejection and free both."""
+        """Start the game, or log the rejection."""
         world = self._world
         target = world.agents[challenger.partner]
         world.field.tick = now
@@ -46,7 +44,7 @@ class Referee:
         if accepts:
             challenger.game_started = now
             challenger.accept_reason = "" if reason == USUAL_REASON else reason
-            challenger.busy_until = target.busy_until = now + self._game_time()
+            self._hold(challenger, target, now + self._game_time())
             return True
         totals = world.totals
         totals.events += 1
@@ -56,8 +54,10 @@ class Referee:
             challenger.rating, target.rating, reason,
         ))  # fmt: skip
         if self._rejection_time:
-            challenger.avoid(target.id, now + self._rejection_time, now)
-        self._release(challenger, target, now)
+            challenger.avoids[target.id] = now + self._rejection_time
+        if target.partner:
+            self._release(challenger, target, now)
+        challenger.partner = 0
         return False
 
     def finish_game(self, challenger: Agent, now: int) -> None:
@@ -79,8 +79,7 @@ class Referee:
                 score, other_score = 0.0 if throws[0] else score, 0.0 if throws[1] else other_score
 
         before, other_before = challenger.rating, opponent.rating
-        k, other_k = book.system.k(challenger), book.system.k(opponent)
-        expected = book.settle(challenger, opponent, result)
+        expected, k, other_k = book.settle(challenger, opponent, result)
         if result == 1.0:
             challenger.wins += 1
             opponent.losses += 1
@@ -106,8 +105,7 @@ class Referee:
         if book.floor is not None:
             world.apply_floor(challenger, now)
             world.apply_floor(opponent, now)
-        challenger.avoid(opponent.id, now + self._opponent_time, now)
-        opponent.avoid(challenger.id, now + self._opponent_time, now)
+        challenger.avoids[opponent.id] = opponent.avoids[challenger.id] = now + self._opponent_time
         self._release(challenger, opponent, now)
 
     def _use_skill(self, agent: Agent) -> float:
@@ -120,6 +118,14 @@ class Referee:
     def _throws(self, agent: Agent, opponent: Agent) -> bool:
         return self._world.strategies[agent.strategy].throws(agent, opponent)
 
+    def _hold(self, challenger: Agent, target: Agent, until: int) -> None:
+        challenger.busy_until = target.busy_until = until
+        if not target.partner:
+            target.partner = challenger.id
+            field = self._world.field
+            field.remove(challenger)
+            field.remove(target)
+
     def _release(self, challenger: Agent, target: Agent, now: int) -> None:
         challenger.partner = target.partner = 0
         field = self._world.field
@@ -127,4 +133,4 @@ class Referee:
         field.add(target)
         # Else a target that is challenged again the moment it is free could never retire.
         if now >= target.retires_at and challenger.avoids.get(target.id, 0) <= now:
-            challenger.avoid(target.id, now + 1, now)
+            challenger.avoids[target.id] = now + 1

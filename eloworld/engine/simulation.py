@@ -12,6 +12,7 @@ from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.settings import Scenario
 
 SLICE_EVENTS = 2_500
+AVOIDS_LEFT_UNSWEPT = 4
 # A keyframe costs by the agent, so they are spaced by the agent: any moment is about as
 # quick to rebuild in a long run as in a short one.
 KEYFRAME_ROWS_PER_AGENT = 12
@@ -24,7 +25,7 @@ class Simulation:
         state = {} if saved is None else snapshot.parse(saved)
         self.tick: int = state.get("tick", 0)
         self._keyframe_rows: int = state.get("keyframe_rows", 0)
-        clock, totals = Clock(self.tick, state.get("order", 0)), Totals(**state.get("totals", {}))
+        clock, totals = Clock(self.tick), Totals(**state.get("totals", {}))
         self.world = World(scenario, seed, clock, totals, state.get("drawn", {}))
         self._foraging = Foraging(self.world, seed) if scenario.resources else None
         self._population = Population(self.world, self._foraging)
@@ -45,12 +46,13 @@ class Simulation:
         """Simulate one short slice of the way to `until`; say whether there is more."""
         limit, totals = ticks(until), self.world.totals
         if self.tick < limit:
-            self.tick = self.world.clock.run(limit, SLICE_EVENTS)
+            self.tick = self.world.clock.run_slice(limit, SLICE_EVENTS)
         rows = totals.events + totals.moves + totals.retired
         spacing = max(KEYFRAME_ROWS_PER_AGENT * len(self.world.agents), KEYFRAME_LEAST_ROWS)
         if rows - self._keyframe_rows >= spacing:
             self._keyframe_rows = rows
             self.world.log.keyframes.append(self.keyframe())
+            self._sweep_avoidances()
         return self.tick < limit
 
     def take_log(self) -> Log:
@@ -89,3 +91,10 @@ class Simulation:
             [traits.skill for traits in world.traits.values()],
             [item.returns_at / TICKS_PER_UNIT for item in items],
         )
+
+    def _sweep_avoidances(self) -> None:
+        """Lapsed ones are harmless, so they are dropped only now and then, off a turn's path."""
+        now = self.tick
+        for agent in self.world.agents.values():
+            if len(agent.avoids) > AVOIDS_LEFT_UNSWEPT:
+                agent.avoids = {other: free for other, free in agent.avoids.items() if free > now}

@@ -23,10 +23,10 @@ State = dict[str, Any]
 
 def capture(world: World, population: Population, foraging: Foraging | None, **marks: int) -> bytes:
     _check_plugin_memory(world)
+    world.clock.stamp()
     state = {
         "version": VERSION,
         **marks,
-        "order": world.clock.order,
         "totals": asdict(world.totals),
         "drawn": world.streams.positions(),
         "gates": _table(Gate, population.gates),
@@ -62,7 +62,7 @@ def restore(state: State, world: World, population: Population, foraging: Foragi
             item.returns_at = returns_at
     sleepers: list[Agent | Gate] = [*agents, *_objects(Gate, state["gates"])]
     for sleeper in sorted(sleepers, key=attrgetter("wake", "order")):
-        population.start(sleeper, world.clock.sleep_on(sleeper))
+        population.start(sleeper, sleeper.wake)
 
 
 def _table(kind: Any, objects: Iterable[Any]) -> State:

@@ -37,6 +37,7 @@ class World:
         self.field = self._make_field()
         self.seek_time = self.duration(scenario.timing.seek)
         self.step_time = self.duration(scenario.timing.step)
+        self._is_filed_by_place = isinstance(self.field, Neighbourhood)
         self._records_moves = scenario.record.moves
 
     def duration(self, quantity: Quantity) -> Callable[[], int]:
@@ -45,7 +46,11 @@ class World:
     def move(self, agent: Agent, cell: tuple[int, int], target: Player | None, now: int) -> None:
         x, y = cell
         if x != agent.x or y != agent.y:
-            self.field.relocate(agent, x, y)
+            if self._is_filed_by_place:
+                self.field.remove(agent)
+            agent.x, agent.y = x, y
+            if self._is_filed_by_place:
+                self.field.add(agent)
             self.totals.moves += 1
             if self._records_moves:
                 self.log.moves.append((now / TICKS_PER_UNIT, agent.id, x, y, target and target.id))

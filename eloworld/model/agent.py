@@ -72,13 +72,6 @@ class Agent:
     game_started: int = 0
     accept_reason: str = ""
 
-    def avoid(self, other_id: int, until: int, now: int) -> None:
-        avoids = self.avoids
-        avoids[other_id] = until
-        # Lapsed entries are harmless, so they are swept only now and then.
-        if not len(avoids) & 7:
-            self.avoids = {known: free for known, free in avoids.items() if free > now}
-
 
 @dataclass(slots=True, eq=False)
 class Traits:

@@ -49,10 +49,7 @@ class Index(Field):
 
     @abstractmethod
     def remove(self, agent: Agent) -> None:
-        """Call before the agent's rating changes."""
-
-    def relocate(self, agent: Agent, x: int, y: int) -> None:
-        agent.x, agent.y = x, y
+        """Call before the agent's rating changes, or its cell if it is filed by place."""
 
     def offers(self, me: Agent, other: Agent) -> bool:
         """Whether `me` may seek `other`, given that it is free."""

@@ -3,7 +3,6 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from math import inf, nextafter
-from typing import TYPE_CHECKING
 
 from eloworld.model.agent import Agent, Player
 from eloworld.model.field import Index
@@ -51,12 +50,10 @@ class Ladder(Index):
             del self._blocks[block], self._fences[fence], self._fence_ratings[fence]
 
     def highest(self, me: Player, low: float, high: float) -> Player | None:
-        if TYPE_CHECKING:
-            assert isinstance(me, Agent)
-        block = bisect_left(self._fence_ratings, high)
+        block = bisect_left(self._fence_ratings, high) if self._fences else 0
         ratings, agents = self._blocks[block]
         position = bisect_left(ratings, high)
-        avoids = me.avoids
+        avoids = me.avoids  # type: ignore[attr-defined]
         while True:
             while position:
                 position -= 1

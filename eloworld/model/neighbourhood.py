@@ -24,11 +24,6 @@ class Neighbourhood(Index):
         if not self._tiles[tile]:
             del self._tiles[tile]
 
-    def relocate(self, agent: Agent, x: int, y: int) -> None:
-        self.remove(agent)
-        agent.x, agent.y = x, y
-        self.add(agent)
-
     def offers(self, me: Agent, other: Agent) -> bool:
         in_sight = max(abs(other.x - me.x), abs(other.y - me.y)) <= self._sight
         return in_sight and super().offers(me, other)

@@ -1,9 +1,11 @@
 """Applying a rating system, with the grades and the floor, to the two players of a game."""
 
+from bisect import bisect_left
 from typing import Protocol
 
 from eloworld.model.agent import Rated
 from eloworld.model.grades import GradeScale
+from eloworld.model.ratings.base import Settlement
 from eloworld.model.registry import make_rating_system
 from eloworld.scenario.sections import Rating
 from eloworld.scenario.settings import Scenario
@@ -19,7 +21,8 @@ class RatingBook:
         settings = settings or scenario.rating
         self.system = make_rating_system(settings)
         self.floor = settings.floor
-        self._band = GradeScale(scenario.grades).band
+        scale = GradeScale(scenario.grades)
+        self._tops, self._bands = scale.tops, [(*band,) for band in scale.bands]
 
     def enrol(self, player: Graded) -> None:
         self.set_rating(player, player.rating)
@@ -27,20 +30,19 @@ class RatingBook:
 
     def set_rating(self, player: Graded, rating: float) -> None:
         player.rating = rating
-        player.grade, player.grade_k, player.differential = self._band(rating)
+        player.grade, player.grade_k, player.differential = self._bands[
+            bisect_left(self._tops, rating)
+        ]
 
-    def settle(self, first: Graded, second: Graded, points: float) -> float:
-        """Rate a game in which `first` took `points`; return what it was expected to take."""
-        system = self.system
-        expected = system.expected(first, second)
-        rating, state = system.update(first, second, points, expected)
-        other, second.rating_state = system.update(second, first, 1.0 - points, 1.0 - expected)
-        first.rating, first.rating_state, second.rating = rating, state, other
-        first.grade, first.grade_k, first.differential = self._band(rating)
-        second.grade, second.grade_k, second.differential = self._band(other)
+    def settle(self, first: Graded, second: Graded, points: float) -> Settlement:
+        """Rate a game in which `first` took `points`."""
+        settlement = self.system._settle(first, second, points)
+        tops, bands = self._tops, self._bands
+        first.grade, first.grade_k, first.differential = bands[bisect_left(tops, first.rating)]
+        second.grade, second.grade_k, second.differential = bands[bisect_left(tops, second.rating)]
         first.games += 1
         second.games += 1
-        return expected
+        return settlement
 
     def lift(self, player: Graded) -> bool:
         """Raise a rating that is under the floor; say whether it was."""

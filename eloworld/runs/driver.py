@@ -1,29 +1,25 @@
-"""The loop of a run: simulate one batch while a second thread commits the one before."""
+"""The loop of a run: simulate one batch while the one before is being committed."""
 
 import gc
 import sys
 import threading
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
+from eloworld.runs.committer import Committer
 from eloworld.runs.control import Control, Progress
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.lease import Lease
 from eloworld.store.moment import Moment
 from eloworld.store.playback import moment_of
-from eloworld.store.writer import commit_batch
 
-BATCH_ROWS = 25_000
-# Each batch also stores every agent, so batches grow with the population.
-BATCH_ROWS_PER_AGENT = 6
-BATCH_SECONDS = 2.0
-BATCH_SECONDS_PER_AGENT = 1 / 25_000
 FRAME_SECONDS = 0.1
+# With more agents a last batch cannot be stored within a stop's grace, so none is tried.
+MOST_AGENTS_SAVED_ON_STOP = 40_000
 
 
 @dataclass(frozen=True)
@@ -33,6 +29,7 @@ class Options:
     observer: Callable[[Progress], None] | None = None  # called after every slice
     pace: float | None = None  # time units a second, for watching; None is flat out
     batch_rows: int | None = None
+    spare_core: bool = True  # whether a second process may do the writing
 
 
 def drive(
@@ -40,8 +37,11 @@ def drive(
 ) -> None:
     """Simulate to the scenario's end or until stopped, and leave the run's status true."""
     try:
-        with _tuned_interpreter(), ThreadPoolExecutor(1, "eloworld-writer") as writer:
-            _loop(database, lease, simulation, control, options, writer)
+        with (
+            _tuned_interpreter(),
+            Committer(database, lease, control, options.spare_core) as committer,
+        ):
+            _loop(lease.run_id, simulation, committer, control, options)
     except GaveUpError:
         if control.status is None:
             raise
@@ -57,28 +57,12 @@ def drive(
 
 
 def _loop(
-    database: Database,
-    lease: Lease,
-    simulation: Simulation,
-    control: Control,
-    options: Options,
-    writer: ThreadPoolExecutor,
+    run_id: int, simulation: Simulation, committer: Committer, control: Control, options: Options
 ) -> None:
     world, until = simulation.world, simulation.world.scenario.until
-    began, start_time = time.monotonic(), simulation.time
-    handed_over = began
-    commit: Future[bool] | None = None
-
-    def hand_over(final_status: str | None) -> Future[bool]:
-        if control.status and _too_large_to_save(simulation):
-            raise GaveUpError("stopped at the last commit")
-        batch = simulation.take_batch()
-        # Waiting here keeps memory flat when the database is slower than the simulation.
-        if commit is not None and commit.result():
-            control.stop()
-        return writer.submit(commit_batch, database, lease, batch, final_status, control.is_overdue)
-
-    while control.status is None and not simulation.has_reached(until):
+    start_time, began = simulation.time, time.monotonic()
+    submitted = began
+    while True:
         if options.pace is None:
             simulation.advance(until)
         else:
@@ -86,25 +70,33 @@ def _loop(
             if not simulation.advance(min(until, due)):
                 time.sleep(FRAME_SECONDS)
         if options.observer:
-            options.observer(
-                Progress(
-                    lease.run_id, simulation.time, until, world.totals, lambda: _now(simulation)
-                )
+            progress = Progress(
+                run_id, simulation.time, until, world.totals, lambda: _now(simulation)
             )
-        agents = len(world.agents)
-        rows = options.batch_rows or max(BATCH_ROWS, BATCH_ROWS_PER_AGENT * agents)
-        seconds = max(BATCH_SECONDS, min(BATCH_SECONDS_PER_AGENT * agents, 20))
-        is_due = len(world.log) >= rows or time.monotonic() - handed_over >= seconds
-        if is_due and control.status is None and not simulation.has_reached(until):
-            commit, handed_over = hand_over(None), time.monotonic()
-        elif commit is not None and commit.done() and commit.result():
-            control.stop()
-    hand_over("finished" if simulation.has_reached(until) else control.status).result()
+            options.observer(progress)
+        committer.poll()
+        if control.status or simulation.has_reached(until):
+            break
+        rows, seconds = _batch_size(len(world.agents))
+        waiting = committer.collect(world.log)
+        if waiting >= (options.batch_rows or rows) or time.monotonic() - submitted >= seconds:
+            committer.submit(simulation.take_batch())
+            submitted = time.monotonic()
+    if control.status and len(world.agents) > MOST_AGENTS_SAVED_ON_STOP:
+        raise GaveUpError("stopped at the last commit")
+    status = "finished" if simulation.has_reached(until) else control.status
+    committer.submit(simulation.take_batch(), status)
+    committer.finish()
 
 
-def _too_large_to_save(simulation: Simulation) -> bool:
-    """Whether a last batch has no chance within the grace, so that trying only delays the stop."""
-    return len(simulation.world.agents) > 40_000
+def _batch_size(agents: int) -> tuple[int, float]:
+    """The rows, or else the seconds, after which to commit.
+
+    Every batch stores each agent again and rewrites its index pages, so batches grow with the
+    population: steeply while that costs little memory, and then more slowly.
+    """
+    rows = max(25_000, min(60 * agents, 60_000) + 5 * agents)
+    return rows, min(2.0 + agents / 25_000, 20.0)
 
 
 def _leave(database: Database, lease: Lease, status: str, error: str | None) -> None:

@@ -65,11 +65,12 @@ def resume_run(
     until: float | None = None,
     control: Control | None = None,
     options: Options | None = None,
-    only_if: tuple[str, ...] = catalog.STATUSES,
+    only_if: tuple[str, ...] | None = None,
 ) -> Run:
     """Go on from the last snapshot, or from the seed if there is none.
 
-    A run with nothing left to do, or whose status is not in `only_if`, is returned as it is.
+    A run with nothing left to do is returned as it is. So is one whose status is not in
+    `only_if`, by which a queue's worker leaves alone a run that was stopped while it waited.
     """
     load_installed_plugins()
     while True:
@@ -84,10 +85,12 @@ def resume_run(
         simulation = Simulation(scenario, run.seed, saved)
         with database.write() as connection:
             current = lease.evict(connection, run_id)
-            if current.status not in only_if:
+            if only_if is not None and current.status not in only_if:
                 return current
             if (current.time, current.config, current.error) == (run.time, run.config, run.error):
                 _record_resumption(connection, run, scenario)
+                if only_if is None and run.origin == "serve":  # no longer the server's to restart
+                    catalog.update_run(connection, run_id, origin="run")
                 held = lease.acquire(connection, run_id)
                 break
     drive(database, held, simulation, control or Control(), options or Options())

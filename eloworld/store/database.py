@@ -21,6 +21,7 @@ SQLITE_SETUP = (
     "pragma foreign_keys = on",
     "pragma cache_size = -16000",
     "pragma temp_store = file",
+    "pragma wal_autocheckpoint = 8000",
     "pragma journal_size_limit = 33554432",  # shrinks the write-ahead log after a long reader
 )
 

@@ -39,7 +39,8 @@ class Lease:
         return bool(requested)
 
     def release(self, connection: sa.Connection, status: str, error: str | None = None) -> None:
-        self.renew(connection)
+        if self.renew(connection) and status == "interrupted":
+            status = "stopped"
         connection.execute(leases.delete().where(*self._is_mine()))
         update_run(connection, self.run_id, status=status, error=error)
 

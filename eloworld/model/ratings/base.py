@@ -5,6 +5,9 @@ from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
 from eloworld.scenario.sections import Rating
 
+# The first player's expected points, and each player's K.
+Settlement = tuple[float, float | None, float | None]
+
 
 class RatingSystem(ABC):
     """Turns results into ratings on the Elo scale.
@@ -33,3 +36,11 @@ class RatingSystem(ABC):
     def k(self, player: Rated) -> float | None:
         """The K to log with the player's next game, if the system has one."""
         return None
+
+    def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
+        """Update both seats of a game in which `first` took `points`."""
+        expected, k, other_k = self.expected(first, second), self.k(first), self.k(second)
+        updated = self.update(first, second, points, expected)
+        second.rating, second.rating_state = self.update(second, first, 1 - points, 1 - expected)
+        first.rating, first.rating_state = updated
+        return expected, k, other_k

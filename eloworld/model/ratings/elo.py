@@ -1,5 +1,6 @@
 from eloworld.model.agent import Rated
-from eloworld.model.ratings.base import RatingSystem
+from eloworld.model.curve import expected_points
+from eloworld.model.ratings.base import RatingSystem, Settlement
 from eloworld.scenario.sections import Rating
 
 
@@ -8,6 +9,7 @@ class Elo(RatingSystem):
 
     def __init__(self, settings: Rating) -> None:
         super().__init__(settings)
+        self._scale = settings.scale
         self._fixed_k = settings.k
         self._newcomer_k = settings.newcomer_k
         self._newcomer_games = settings.provisional_games
@@ -21,3 +23,11 @@ class Elo(RatingSystem):
         self, player: Rated, opponent: Rated, points: float, expected: float
     ) -> tuple[float, None]:
         return player.rating + self.k(player) * (points - expected), None
+
+    def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
+        """What the general way gives, in half the calls."""
+        expected = expected_points(first.rating - second.rating, self._scale)
+        k, other_k = self.k(first), self.k(second)
+        first.rating += k * (points - expected)
+        second.rating += other_k * ((1.0 - points) - (1.0 - expected))
+        return expected, k, other_k

@@ -1,0 +1,110 @@
+"""Committing each batch in the background while the next is simulated.
+
+A thread commits the first batches. It shares the GIL with the simulation, so for a longer run
+a process is started on a spare core, and takes over once it is ready.
+"""
+
+import gc
+import marshal
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import cache
+from typing import Self
+
+from eloworld.engine.records import Batch, Log
+from eloworld.runs.control import Control
+from eloworld.runs.workers import Worker, usable_cores
+from eloworld.store.database import Database, GaveUpError
+from eloworld.store.lease import Lease
+from eloworld.store.opening import connect
+from eloworld.store.writer import commit_batch
+
+# This version keeps no table of objects seen, and takes half of pickle's time.
+MARSHAL_VERSION = 2
+
+
+class Committer:
+    def __init__(self, database: Database, lease: Lease, control: Control, spare_core: bool):
+        self._database, self._lease, self._control = database, lease, control
+        self._may_start_process = spare_core and usable_cores() > 1
+        self._threads = ThreadPoolExecutor(2, "eloworld-writer")
+        self._worker: Worker | None = None
+        self._worker_ready: Future[None] = Future()
+        self._commit: Future[bool] | None = None
+        self._parcels: list[bytes] = []
+        self._packed_rows = 0
+        self._is_closing = False
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self._is_closing = True
+        if self._worker:
+            self._worker.close()
+        self._threads.shutdown()
+
+    def collect(self, log: Log) -> int:
+        """Count the rows that wait. Those bound for the process are packed while still in cache."""
+        ready = self._worker_ready
+        if ready.done() and ready.exception() is None:
+            tables = log.tables()
+            self._parcels.append(marshal.dumps(tables, MARSHAL_VERSION))
+            for rows in tables.values():
+                self._packed_rows += len(rows)
+                rows.clear()
+        return self._packed_rows + len(log)
+
+    def submit(self, batch: Batch, final_status: str | None = None) -> None:
+        """Waiting for the batch before keeps memory flat when the database is the slower."""
+        self.finish()
+        self.collect(batch.log)
+        if self._worker and self._parcels:
+            call = (self._database.location, self._lease, batch, self._parcels, final_status)
+            self._commit = self._threads.submit(self._worker.call, _commit_in_worker, *call)
+            self._parcels, self._packed_rows = [], 0
+            return
+        self._commit = self._threads.submit(
+            commit_batch, self._database, self._lease, batch, final_status, self._should_give_up
+        )
+        if self._may_start_process and not self._worker and final_status is None:
+            self._worker = Worker()
+            self._worker_ready = self._threads.submit(
+                self._worker.call, _get_ready, self._database.location
+            )
+
+    def poll(self) -> None:
+        """Raise the failure of a commit that has ended, or pass on the stop request it found."""
+        if self._commit is not None and self._commit.done():
+            commit, self._commit = self._commit, None
+            if commit.result():
+                self._control.stop()
+
+    def finish(self) -> None:
+        while self._commit is not None and wait([self._commit], timeout=0.05).not_done:
+            if self._control.is_overdue():
+                raise GaveUpError("stopped at the last commit")
+        self.poll()
+
+    def _should_give_up(self) -> bool:
+        return self._is_closing or self._control.is_overdue()
+
+
+@cache
+def _database_at(location: str) -> Database:
+    return connect(location)
+
+
+def _get_ready(location: str) -> None:
+    gc.set_threshold(1_000_000)  # batches are tuples by the thousand, with no cycles among them
+    with _database_at(location).read():
+        pass
+
+
+def _commit_in_worker(
+    location: str, lease: Lease, batch: Batch, parcels: list[bytes], final_status: str | None
+) -> bool:
+    tables = batch.log.tables()
+    for parcel in parcels:
+        for name, rows in marshal.loads(parcel).items():
+            tables[name] += rows
+    return commit_batch(_database_at(location), lease, batch, final_status)
