@@ -1,3 +1,124 @@
+"""Commands that take data out, delete runs and look after the schema."""
+
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
+from eloworld.cli import options as o
+from eloworld.cli.output import print_rows
+from eloworld.cli.text import counted, note, printable
+from eloworld.errors import InputError
+
 commands = typer.Typer()
+schema_commands = typer.Typer(help="Look after the database's schema.", no_args_is_help=True)
+commands.add_typer(schema_commands, name="db")
+
+
+class FileFormat(StrEnum):
+    csv = "csv"
+    jsonl = "jsonl"
+    parquet = "parquet"
+
+
+@commands.command()
+def export(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write; made if need be.")],
+    run: o.RunArgument = None,
+    sweep: Annotated[
+        str | None,
+        typer.Option("--sweep", metavar="SWEEP", help="Every run of this sweep instead."),
+    ] = None,
+    form: Annotated[
+        FileFormat, typer.Option("--format", help="The files' format.")
+    ] = FileFormat.csv,
+    force: Annotated[bool, typer.Option("--force", help="Replace an earlier export.")] = False,
+    db: o.Db = None,
+) -> None:
+    """Write a run or a sweep as files, one for each table or view."""
+    from eloworld.store import schema
+    from eloworld.store.export import export, other_exports
+    from eloworld.store.opening import open_database
+    from eloworld.store.status import current_run, current_runs
+    from eloworld.store.sweeps import find_sweep
+
+    if run is not None and sweep is not None:
+        raise InputError("name a run or a --sweep, not both")
+    with open_database(db) as database:
+        if sweep is None:
+            runs = [current_run(database, run)]
+        else:
+            runs = current_runs(database, schema.runs.c.sweep_id == find_sweep(database, sweep).id)
+        if not runs:
+            raise InputError(f"the sweep '{sweep}' has no runs")
+        counts = export(database, [each.id for each in runs], out, form, replace=force)
+    what = f"run {runs[0].id}" if sweep is None else counted(len(runs), "run")
+    rows = counted(sum(counts.values()), "row")
+    note(f"Exported {what} to {out}: {rows} in {len(counts)} {form} files.")
+    if unfinished := sum(each.status != "finished" for each in runs):
+        note(f"{counted(unfinished, 'run')} had not finished; the files hold what was saved.")
+    for other in other_exports(out, form):
+        note(f"The {other} files there are from an earlier export, and are unchanged.")
+
+
+@commands.command()
+def delete(
+    run: o.NamedRun,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    db: o.Db = None,
+) -> None:
+    """Remove a run and everything that it recorded."""
+    from eloworld.store.catalog import find_run
+    from eloworld.store.deletion import delete_run
+    from eloworld.store.opening import open_database
+
+    with open_database(db) as database:
+        found = find_run(database, run)
+        what = f"run {found.id} ({found.name}) and its {counted(found.totals.games, 'game')}"
+        if not yes and not _agrees(f"Delete {what}?"):
+            note("Nothing was deleted.")
+            raise typer.Exit(1)
+        delete_run(database, found.id)
+    note(f"Deleted {what}.")
+
+
+def _agrees(question: str) -> bool:
+    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    answer = sys.stdin.readline()
+    if not answer or not sys.stdin.isatty():
+        note("")
+    if not answer:
+        raise InputError("there was no answer, so nothing was deleted; add --yes not to be asked")
+    return answer.strip().lower() in ("y", "yes")
+
+
+@schema_commands.command()
+def upgrade(db: o.Db = None) -> None:
+    """Bring the schema up to this release's, creating the database if need be."""
+    from eloworld.store.opening import connect, open_database, revision
+    from eloworld.store.schema import REVISIONS
+
+    with connect(db, create=True) as database:
+        before = revision(database)
+    open_database(db, create=True).close()
+    if before == REVISIONS[-1]:
+        note(f"{database.label} is up to date, at schema {before}.")
+    elif before is None:
+        note(f"Created schema {REVISIONS[-1]} in {database.label}.")
+    else:
+        note(f"Upgraded {database.label} from schema {before} to {REVISIONS[-1]}.")
+
+
+@schema_commands.command()
+def status(form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
+    """Print the schema's revision and this release's, changing nothing."""
+    from eloworld.store.opening import connect, revision
+    from eloworld.store.schema import REVISIONS
+
+    with connect(db) as database:
+        found, latest = revision(database), REVISIONS[-1]
+    state = "empty" if found is None else "up to date" if found == latest else "needs upgrade"
+    columns = ("database", "revision", "latest", "state")
+    print_rows(columns, [(database.label, found, latest, state)], form)

@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from eloworld.errors import InputError
+
 
 class Format(StrEnum):
     table = "table"
@@ -23,6 +25,7 @@ Db = Annotated[
 RunArgument = Annotated[
     str | None, typer.Argument(metavar="[RUN]", help="A run's id or name; the newest by default.")
 ]
+NamedRun = Annotated[str, typer.Argument(metavar="RUN", help="A run's id or name.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print rows.")]
 Until = Annotated[float | None, typer.Option(metavar="T", help="The time at which to end.")]
 Agents = Annotated[
@@ -38,3 +41,20 @@ Plugins = Annotated[
         "--plugin", metavar="FILE", help="A Python file of your own strategies or rating systems."
     ),
 ]
+RunOption = Annotated[
+    str | None,
+    typer.Option("--run", metavar="RUN", help="A run's id or name; the newest by default."),
+]
+From = Annotated[float | None, typer.Option("--from", metavar="T", help="Start at this time.")]
+To = Annotated[float | None, typer.Option("--to", metavar="T", help="End just before this time.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Draw the map while the run goes on.")]
+Speed = Annotated[
+    float | None,
+    typer.Option(metavar="X", help="Time units that the map shows in a second; 10 by default."),
+]
+
+
+def map_speed(speed: float | None) -> float:
+    if speed is not None and not 1e-5 <= speed <= 1e9:
+        raise InputError(f"--speed: must be from 0.00001 to 1,000,000,000, not {speed:g}")
+    return speed or 10.0

@@ -1,18 +1,31 @@
-"""Rows on standard output, as a table, CSV or JSON."""
+"""Rows on standard output, as a table, CSV or JSON, in flat memory."""
 
-import csv
-import json
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eloworld.cli.options import Format
+from eloworld.cli.table import table_lines
+from eloworld.cli.text import printable, terminal_width
+from eloworld.store.formats import json_objects, write_csv
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format) -> None:
-    if form is Format.json:
-        print(json.dumps([dict(zip(columns, row, strict=True)) for row in rows]))
+    """A table rounds fractions for reading; CSV and JSON keep every digit."""
+    out = sys.stdout
+    if form is Format.table:
+        out.writelines(f"{line}\n" for line in table_lines(columns, rows, terminal_width(out)))
+    elif form is Format.csv:
+        if out.isatty():
+            columns, rows = _harmless(columns), map(_harmless, rows)
+        write_csv(out, columns, rows)
     else:
-        writer = csv.writer(sys.stdout, delimiter="," if form is Format.csv else "\t")
-        writer.writerow(columns)
-        writer.writerows(rows)
+        objects = json_objects(columns, rows)
+        out.write(f"[{next(objects, '')}")
+        out.writelines(f",\n {each}" for each in objects)
+        out.write("]\n")
+    out.flush()
+
+
+def _harmless(row: Sequence[Any]) -> list[Any]:
+    return [printable(value) if isinstance(value, str) else value for value in row]

@@ -1,3 +1,146 @@
+"""Commands that read the log. None of them creates a database."""
+
+import sys
+from contextlib import closing
+from dataclasses import replace
+from typing import Annotated
+
 import typer
 
+from eloworld.cli import options as o
+from eloworld.cli.hints import Hints
+from eloworld.cli.output import print_rows
+from eloworld.cli.text import note
+
 commands = typer.Typer()
+RUNS_TABLE = ("id", "name", "status", "time", "until", "agents", "games", "seed")
+
+
+@commands.command()
+def runs(form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
+    """List the runs, oldest first. CSV and JSON have more columns."""
+    from eloworld.cli.summary import RUN_COLUMNS, run_record
+    from eloworld.store.opening import open_database
+    from eloworld.store.status import current_runs
+
+    columns = RUNS_TABLE if form is o.Format.table else RUN_COLUMNS
+    with open_database(db) as database:
+        records = map(run_record, current_runs(database))
+    print_rows(columns, ([record[name] for name in columns] for record in records), form)
+
+
+@commands.command()
+def show(run: o.RunArgument = None, form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
+    """Summarise a run: its counts, grades, cohorts, leaders and points ledger."""
+    from eloworld.cli.summary import print_record, print_summary
+    from eloworld.store.opening import open_database
+    from eloworld.store.status import current_run
+    from eloworld.store.summary import summarise
+
+    with open_database(db) as database:
+        found = current_run(database, run)
+        summary = summarise(database, found.id)
+    if found.status == "interrupted":  # a busy or read-only database may still say "running"
+        summary = replace(summary, run=replace(summary.run, status=found.status))
+    if form is not o.Format.table:
+        print_record(summary, form)
+        return
+    print_summary(summary, in_full=True)
+    if found.status in ("stopped", "interrupted"):
+        note("")
+        note(f"Go on with: {Hints(database, db).resume(found.id)}")
+
+
+@commands.command()
+def standings(
+    run: o.RunArgument = None,
+    at: Annotated[float | None, typer.Option(metavar="T", help="The ladder at this time.")] = None,
+    every: Annotated[
+        float | None,
+        typer.Option(metavar="DT", help="The ladder at 0, DT, 2 DT… with each agent's group."),
+    ] = None,
+    form: o.FormatOption = o.Format.table,
+    db: o.Db = None,
+) -> None:
+    """Print the ladder: now, at a past time, or as a panel over time."""
+    from eloworld.store.catalog import find_run
+    from eloworld.store.opening import open_database
+    from eloworld.store.standings import read_standings
+
+    with open_database(db) as database:
+        found = find_run(database, run)
+        if every is None:
+            rows = read_standings(database, found, at)
+        else:
+            from eloworld.cli.panel import read_panel
+
+            rows = read_panel(database, found, every, at)
+        with closing(rows):
+            print_rows(rows.columns, rows, form)
+
+
+@commands.command()
+def sql(
+    query: Annotated[
+        str,
+        typer.Argument(metavar="QUERY", help="One SELECT, or - to read it from standard input."),
+    ],
+    form: o.FormatOption = o.Format.table,
+    db: o.Db = None,
+) -> None:
+    """Run a read-only query, and stream its rows."""
+    from eloworld.store.opening import open_database
+    from eloworld.store.user_sql import run_query
+
+    text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query
+    with open_database(db) as database, closing(run_query(database, text)) as rows:
+        print_rows(rows.columns, rows, form)
+
+
+@commands.command()
+def career(
+    agent: Annotated[str, typer.Argument(metavar="AGENT", help="An agent's id or name.")],
+    run: o.RunOption = None,
+    start: o.From = None,
+    end: o.To = None,
+    form: o.FormatOption = o.Format.table,
+    db: o.Db = None,
+) -> None:
+    """Tell one agent's story, event by event. CSV and JSON give just its rows of careers."""
+    from eloworld.cli.story import print_career
+    from eloworld.store.career import find_agent, read_career
+    from eloworld.store.catalog import find_run
+    from eloworld.store.opening import open_database
+
+    with open_database(db) as database:
+        found = find_run(database, run)
+        subject = find_agent(database, found, agent)
+        if form is o.Format.table:
+            print_career(database, found, subject, start, end)
+            return
+        with closing(read_career(database, found, subject["id"], start, end)) as rows:
+            print_rows(rows.columns, rows, form)
+
+
+@commands.command()
+def replay(
+    agent: Annotated[
+        str | None, typer.Argument(metavar="[AGENT]", help="The id or name of an agent to follow.")
+    ] = None,
+    run: o.RunOption = None,
+    start: o.From = None,
+    end: o.To = None,
+    speed: o.Speed = None,
+    db: o.Db = None,
+) -> None:
+    """Play the log back on the map. When piped, print plain frames at once."""
+    from eloworld.cli.animation import play_back
+    from eloworld.store.career import find_agent
+    from eloworld.store.catalog import find_run
+    from eloworld.store.opening import open_database
+
+    speed = o.map_speed(speed)
+    with open_database(db) as database:
+        found = find_run(database, run)
+        followed = None if agent is None else find_agent(database, found, agent)
+        play_back(database, found, followed, start, end, speed)

@@ -1,3 +1,182 @@
+"""Commands that choose a scenario, and start, resume and stop a run of it."""
+
+import time
+from typing import Annotated
+
 import typer
 
+from eloworld.cli import options as o
+from eloworld.cli.hints import Hints
+from eloworld.cli.output import print_rows
+from eloworld.cli.text import counted, note, world_time
+from eloworld.errors import EloworldError, InputError
+
 commands = typer.Typer()
+ScenarioArgument = Annotated[
+    str, typer.Argument(metavar="[SCENARIO]", help="A preset's name or a TOML file.")
+]
+STOP_PATIENCE = 60.0
+
+
+@commands.command()
+def run(
+    scenario: ScenarioArgument = "classic",
+    seed: Annotated[
+        int | None, typer.Option(metavar="N", help="The seed; drawn and shown if left out.")
+    ] = None,
+    until: o.Until = None,
+    agents: o.Agents = None,
+    assignments: o.Assignments = None,
+    name: Annotated[str | None, typer.Option(metavar="S", help="A name for the run.")] = None,
+    watch: o.Watch = False,
+    speed: o.Speed = None,
+    plugins: o.Plugins = None,
+    db: o.Db = None,
+) -> None:
+    """Simulate a preset or a scenario file, and record everything."""
+    from eloworld.cli.session import Session, note_derived_skills
+    from eloworld.runs.driver import Options, drive
+    from eloworld.runs.lifecycle import Plan
+    from eloworld.runs.plugins import load_plugins
+    from eloworld.scenario.loading import load_scenario
+    from eloworld.scenario.overrides import parse_assignments
+    from eloworld.store import lease
+    from eloworld.store.catalog import Run, find_run, read_run
+    from eloworld.store.opening import open_database
+
+    speed = _watch_speed(watch, speed)
+    load_plugins(plugins or ())
+    settings = parse_assignments(assignments or ())
+    plan = Plan(load_scenario(scenario, settings, until=until, agents=agents), seed, name)
+    with open_database(db, create=True) as database:
+        session = Session(database, db, plugins, speed)
+
+        def simulate(options: Options) -> Run:
+            drive(database, held, plan.simulation, session.control, options)
+            return find_run(database, held.run_id)
+
+        with session.hearing_signals():
+            with database.write(session.control.is_overdue) as connection:
+                held = lease.acquire(connection, plan.enqueue(connection))
+                started = read_run(connection, held.run_id)
+            note(
+                f"Run {started.id}: {started.scenario}, seed {started.seed}, "
+                f"{counted(plan.scenario.starting_agents, 'agent')}, "
+                f"until {world_time(started.until)}, into {database.label}"
+            )
+            note_derived_skills(plan.scenario)
+            session.follow(started, simulate)
+
+
+@commands.command()
+def resume(
+    run: o.RunArgument = None,
+    until: o.Until = None,
+    watch: o.Watch = False,
+    speed: o.Speed = None,
+    plugins: o.Plugins = None,
+    db: o.Db = None,
+) -> None:
+    """Continue a stopped or killed run, or extend a finished one."""
+    from eloworld.cli.session import Session
+    from eloworld.runs.lifecycle import resume_run, resumed_scenario
+    from eloworld.runs.plugins import load_plugins
+    from eloworld.store.opening import open_database
+    from eloworld.store.status import current_run
+
+    speed = _watch_speed(watch, speed)
+    load_plugins(plugins or ())
+    with open_database(db) as database:
+        found = current_run(database, run)
+        end = resumed_scenario(found, until).until
+        if found.status == "finished" and end == found.until:
+            command = Hints(database, db).resume(found.id, plugins)
+            note(f"Run {found.id} has finished at time {world_time(end)}.")
+            note(f"Extend it with: {command} --until {2 * end:.15g}")
+            return
+        session = Session(database, db, plugins, speed)
+        with session.hearing_signals():
+            if found.status != "running":
+                note(f"Run {found.id}: from time {world_time(found.time)} until {world_time(end)}")
+            session.follow(
+                found,
+                lambda options: resume_run(database, found.id, until, session.control, options),
+            )
+
+
+def _watch_speed(watch: bool, speed: float | None) -> float | None:
+    if speed is not None and not watch:
+        raise InputError("--speed is the speed of the map; add --watch")
+    return o.map_speed(speed) if watch else None
+
+
+@commands.command()
+def stop(run: o.NamedRun, db: o.Db = None) -> None:
+    """Ask a run in another process to save and stop, and wait until it has."""
+    from eloworld.store.lease import request_stop
+    from eloworld.store.opening import open_database
+    from eloworld.store.status import current_run
+
+    with open_database(db) as database:
+        found = current_run(database, run)
+        if found.status in ("finished", "stopped", "failed"):
+            note(f"Run {found.id} is not running; its status is {found.status}.")
+            return
+        found, deadline = request_stop(database, found.id), time.monotonic() + STOP_PATIENCE
+        while found.status == "running":
+            if time.monotonic() > deadline:
+                raise EloworldError(f"run {found.id} has not answered yet; the request stands")
+            time.sleep(0.1)
+            found = current_run(database, found.id)
+        note(f"Run {found.id} {found.status} at time {world_time(found.time)}.")
+        if found.status != "finished":
+            note(f"Go on with: {Hints(database, db).resume(found.id)}")
+
+
+@commands.command()
+def scenarios(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="A preset, or a file, to print in full.")
+    ] = None,
+    form: o.FormatOption = o.Format.table,
+) -> None:
+    """List the presets, or print one as commented TOML to edit."""
+    from eloworld.scenario.loading import PRESETS, load_scenario
+    from eloworld.scenario.printing import as_toml
+
+    if name is None:
+        presets = map(load_scenario, PRESETS)
+        rows = [(each.name, each.starting_agents, each.description) for each in presets]
+        print_rows(("name", "agents", "description"), rows, form)
+    elif form is o.Format.table:
+        print(as_toml(load_scenario(name)), end="", flush=True)
+    else:
+        raise InputError("a scenario prints as TOML; --format is for the list of presets")
+
+
+@commands.command()
+def items(
+    scenario: ScenarioArgument = "arena",
+    assignments: o.Assignments = None,
+    form: o.FormatOption = o.Format.table,
+) -> None:
+    """Print each item's gain to each archetype and its spite value, in game points."""
+    from eloworld.model.resources import Resources, worth_timing
+    from eloworld.scenario.loading import load_scenario
+    from eloworld.scenario.overrides import parse_assignments
+
+    settings = load_scenario(scenario, parse_assignments(assignments or ()))
+    kinds = sorted(Resources(settings).kinds, key=lambda kind: -kind.spite_value)
+    timed, spite = worth_timing(kinds, settings), settings.spite
+    print_rows(
+        ("item", *(f"gain_{name}" for name in spite.archetypes), "spite_value", "worth_timing"),
+        [(k.name, *k.gains.values(), k.spite_value, k.name in timed) for k in kinds],
+        form,
+    )
+    if not kinds:
+        note(f"{settings.name} has no items; the presets arena and duel do.")
+    elif form is o.Format.table:
+        note("")
+        note(f"A gain is the points an item adds over the next {counted(spite.horizon, 'game')}.")
+        note(f"Its spite value is the {'greatest' if spite.estimate == 'max' else 'mean'} gain.")
+        note(f"An agent times at most {counted(spite.timed_items, 'respawn')}, the most valuable.")

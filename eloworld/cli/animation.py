@@ -1,0 +1,174 @@
+"""The moving map: redrawn in place in a terminal, and as plain frames in a pipe."""
+
+import sys
+import time
+from collections import deque
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from math import isnan
+from typing import Any
+
+from rich.console import Console
+from rich.segment import SegmentLines
+
+from eloworld.cli.frames import Frames
+from eloworld.cli.text import is_screen, world_time
+from eloworld.cli.worldmap import Line
+from eloworld.errors import InputError
+from eloworld.runs.control import Control, Progress
+from eloworld.runs.driver import FRAME_SECONDS, Options
+from eloworld.scenario.limits import TICK
+from eloworld.store import moment as m
+from eloworld.store.catalog import Run
+from eloworld.store.database import Database
+from eloworld.store.playback import Playback, check_time
+
+NEWS_KEPT = 200
+FLASH_SECONDS = 0.4
+# Drawing a huge world is slow, and must not take over the run.
+WORK_PER_DRAWING = 3
+VERBS = {1.0: "beat", 0.5: "drew", 0.0: "lost to"}
+
+
+class Screen:
+    """In a terminal the frames take the whole window, and the last one stays when they end."""
+
+    def __init__(self, frames: Frames, speed: float) -> None:
+        self.is_live = is_screen(sys.stdout)
+        self._frames, self._flash = frames, speed * FLASH_SECONDS
+        self._console = Console(highlight=False)
+        self._last: list[Line] = []
+        self._shown: float | None = None
+
+    def show(self, moment: m.Moment, end: float, news: Sequence[str] = ()) -> None:
+        since = moment.time - self._flash
+        since = since if self._shown is None else min(since, self._shown)
+        self._shown = moment.time
+        if not self.is_live:
+            lines = self._frames.draw(moment, end, since, news)
+            texts = ("".join(segment.text for segment in line).rstrip() for line in lines)
+            print("\n".join(texts).rstrip(), end="\n\n", flush=True)
+            return
+        console = self._console
+        self._last = self._frames.draw(moment, end, since, news, console.size)
+        if not console.is_alt_screen:
+            console.set_alt_screen(True)
+            console.show_cursor(False)
+        console.update_screen(SegmentLines(self._last, new_lines=True))
+
+    def __enter__(self) -> "Screen":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        if self._console.is_alt_screen:
+            self._console.set_alt_screen(False)
+            self._console.show_cursor(True)
+            self._console.print(SegmentLines(self._last, new_lines=True))
+
+
+@contextmanager
+def watching(run: Run, speed: float, control: Control) -> Iterator[Options]:
+    """Options that draw a run as it goes. If nobody reads the frames any more, it stops."""
+    due = 0.0  # by the clock in a terminal, and by the world's time in a pipe
+
+    def observe(progress: Progress) -> None:
+        nonlocal due
+        began = time.monotonic()
+        if (began if screen.is_live else progress.time) < due and progress.time < progress.until:
+            return
+        try:
+            screen.show(progress.moment(), progress.until)
+        except OSError:
+            control.stop()
+        if screen.is_live:
+            due = began + max(FRAME_SECONDS / 2, WORK_PER_DRAWING * (time.monotonic() - began))
+        else:
+            due = progress.time + speed
+
+    with Screen(Frames(run), speed) as screen:
+        yield Options(observe, speed if screen.is_live else None)
+
+
+def play_back(
+    database: Database,
+    run: Run,
+    agent: dict[str, Any] | None,
+    start: float | None,
+    end: float | None,
+    speed: float,
+) -> None:
+    if not run.settings.record.moves:
+        raise InputError(
+            f"run {run.id} has no moves to replay, as record.moves was false; "
+            "career and standings still work"
+        )
+    start, end = _span(run, agent, start, end)
+    playback = Playback(database, run, start)
+    followed = None if agent is None else (agent["id"], agent["name"])
+    with Screen(Frames(run, followed), speed) as screen:
+        news: deque[str] = deque(maxlen=NEWS_KEPT if screen.is_live else None)
+        screen.show(playback.moment, end)
+        for now in _frame_times(start, end, speed, screen.is_live):
+            if agent is None and not playback.moment.items:
+                playback.skip_to(now)
+            for event in playback.advance(now):
+                if text := _headline(event, playback.moment, followed and followed[0]):
+                    news.append(f"{world_time(round(event.time, 1))} {text}")
+            screen.show(playback.moment, end, news)
+            if not screen.is_live:
+                news.clear()
+
+
+def _span(
+    run: Run, agent: dict[str, Any] | None, start: float | None, end: float | None
+) -> tuple[float, float]:
+    """By default, the whole run or the agent's stay in it."""
+    if end is not None and (isnan(end) or end < 0):
+        raise InputError(f"--to: must be a time from 0 up, not {end:g}")
+    if start is None:
+        joined = agent["joined_at"] if agent else 0.0
+        start = joined if joined <= (run.time if end is None else min(end, run.time)) else 0.0
+    check_time(run, start)
+    if end is None:
+        left = agent and agent["left_at"]
+        end = left + TICK if left and left >= start else run.time
+    if start > end:
+        raise InputError(f"the span starts at {start:g}, after its end at {end:g}")
+    return start, min(end, run.time)
+
+
+def _frame_times(start: float, end: float, speed: float, is_live: bool) -> Iterator[float]:
+    """In a pipe, one frame for each second that a terminal would show."""
+    step = speed * FRAME_SECONDS if is_live else speed
+    frame, now, shown = 0, start, time.monotonic()
+    while now < end:
+        if is_live:
+            time.sleep(max(shown + FRAME_SECONDS - time.monotonic(), 0))
+            shown = time.monotonic()
+        frame += 1
+        now = min(round(start + frame * step, 6), end)
+        yield now
+
+
+def _headline(event: m.Event, moment: m.Moment, me: int | None) -> str | None:
+    """What an event means to the followed agent; with none to follow, pickups are the news."""
+    match event:
+        case m.Pickup() if me in (None, event.agent_id):
+            who = "" if me else f"{moment.agents[event.agent_id].name} "
+            return f"{who}took {event.item}{' in spite' if event.spiteful else ''}"
+        case m.Game() if me == event.challenger_id:
+            change = event.challenger_after - event.challenger_before
+            return f"{VERBS[event.result]} {moment.agents[event.opponent_id].name} {change:+.1f}"
+        case m.Game() if me == event.opponent_id:
+            change = event.opponent_after - event.opponent_before
+            other = moment.agents[event.challenger_id].name
+            return f"{VERBS[1 - event.result]} {other} {change:+.1f}"
+        case m.Rejection() if me == event.challenger_id:
+            return f"rejected by {moment.agents[event.target_id].name}"
+        case m.Rejection() if me == event.target_id:
+            return f"rejected {moment.agents[event.challenger_id].name}"
+        case m.Adjustment() if me == event.agent_id:
+            return f"{event.reason} {event.rating_after - event.rating_before:+.1f}"
+        case m.Join() | m.Leave() if me == event.agent_id:
+            return "joined" if isinstance(event, m.Join) else "retired"
+    return None

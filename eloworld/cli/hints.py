@@ -1,0 +1,32 @@
+"""Commands that the user can paste to go on."""
+
+import os
+import shlex
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from eloworld.cli.text import note
+
+if TYPE_CHECKING:
+    from eloworld.store.database import Database
+
+
+class Hints:
+    """Spells commands as this user would: by the same program, on the same database."""
+
+    def __init__(self, database: "Database", db: str | None) -> None:
+        self._db = [] if db is None else ["--db", database.label]
+
+    def command(self, *words: object) -> str:
+        program = os.environ.get("ELOWORLD_COMMAND") or "eloworld"
+        return shlex.join([program, *map(str, words), *self._db])
+
+    def resume(self, run_id: int, plugins: Sequence[str] | None = None) -> str:
+        options = [word for plugin in plugins or () for word in ("--plugin", plugin)]
+        return self.command("resume", run_id, *options)
+
+    def suggest(self, *commands: Sequence[object]) -> None:
+        note("")
+        note("Try next:")
+        for words in commands:
+            note(f"  {self.command(*words)}")

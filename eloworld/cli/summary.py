@@ -1,0 +1,146 @@
+"""A run at a glance: as a page to read, or as one record for a script."""
+
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import Any
+
+from eloworld.cli.options import Format
+from eloworld.cli.output import print_rows
+from eloworld.cli.text import counted, say, world_time
+from eloworld.store.catalog import Run
+from eloworld.store.summary import Summary
+
+RUN_FIELDS = (
+    *("id", "name", "scenario", "seed", "status", "time", "until"),
+    *("version", "rules_version", "created_at", "sweep_id", "error"),
+)
+COUNTS = ("games", "draws", "rejections", "moves", "pickups", "spiteful_pickups")
+RUN_COLUMNS = (*RUN_FIELDS, "agents", "retired", *COUNTS)
+AGENT_FIELDS = ("id", "name", "cohort", "rating", "initial_rating", "grade", "games")
+BAR_CELLS = 40
+
+
+def run_record(run: Run) -> dict[str, Any]:
+    totals = run.totals
+    return {
+        **{name: getattr(run, name) for name in RUN_FIELDS},
+        "agents": totals.joined - totals.retired,
+        "retired": totals.retired,
+        **{name: getattr(totals, name) for name in COUNTS},
+    }
+
+
+def print_record(summary: Summary, form: Format) -> None:
+    """JSON nests the parts; CSV gives them dotted names."""
+
+    def brief(agent: dict[str, Any] | None) -> dict[str, Any] | None:
+        return agent and {name: agent[name] for name in AGENT_FIELDS}
+
+    record = {
+        **run_record(summary.run),
+        "ledger": asdict(summary.ledger),
+        "grades": summary.grades,
+        "cohorts": [asdict(cohort) for cohort in summary.cohorts],
+        "top": [brief(agent) for agent in summary.top],
+        "riser": brief(summary.riser),
+        "faller": brief(summary.faller),
+    }
+    if form is Format.csv:
+        record = dict(_dotted(record))
+    print_rows(list(record), [list(record.values())], form)
+
+
+def _dotted(parts: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in parts.items():
+        value = dict(enumerate(value, 1)) if isinstance(value, list) else value
+        if isinstance(value, dict):
+            yield from _dotted(value, f"{prefix}{key}.")
+        else:
+            yield f"{prefix}{key}", value
+
+
+def print_summary(summary: Summary, *, in_full: bool) -> None:
+    _headline(summary)
+    if summary.present:
+        _grades(summary)
+        if in_full:
+            _cohorts(summary)
+        _ladder(summary)
+    if in_full:
+        _ledger(summary)
+
+
+def _headline(summary: Summary) -> None:
+    run, totals = summary.run, summary.run.totals
+    reach = world_time(run.time) + ("" if run.time == run.until else f" of {world_time(run.until)}")
+    say(f"Run {run.id} ({run.name}), seed {run.seed}: {run.status} at time {reach}", heading=True)
+    if run.error:
+        say(f"Cause: {run.error}")
+    agents = counted(summary.present, "agent")
+    if totals.retired:
+        agents += f" ({totals.retired:,} more retired)"
+    drawn = f" ({totals.draws / totals.games:.1%})" if totals.games else ""
+    say(
+        f"{agents}, {counted(totals.games, 'game')}, {counted(totals.draws, 'draw')}{drawn}, "
+        f"{counted(totals.rejections, 'rejection')}"
+    )
+    if run.settings.items:
+        say(f"{counted(totals.pickups, 'pickup')}, {totals.spiteful_pickups:,} of them spiteful")
+
+
+def _grades(summary: Summary) -> None:
+    most = max(summary.grades.values())
+    rows = [(name, n, "▇" * -(-BAR_CELLS * n // most)) for name, n in summary.grades.items()]
+    _section(("grade", "agents", ""), rows)
+
+
+def _cohorts(summary: Summary) -> None:
+    rows = [
+        (
+            *(cohort.name, cohort.agents, round(cohort.mean_rating, 1)),
+            *(round(cohort.mean_change, 1), cohort.games),
+            round(cohort.points / cohort.games, 3) if cohort.games else None,
+        )
+        for cohort in summary.cohorts
+    ]
+    _section(("cohort", "agents", "mean rating", "mean change", "games", "points a game"), rows)
+
+
+def _ladder(summary: Summary) -> None:
+    rows = [
+        (
+            rank,
+            a["id"],
+            a["name"],
+            round(a["rating"], 1),
+            a["grade"],
+            a["wins"],
+            a["draws"],
+            a["losses"],
+        )
+        for rank, a in enumerate(summary.top, 1)
+    ]
+    _section(("rank", "id", "name", "rating", "grade", "wins", "draws", "losses"), rows)
+    if summary.riser or summary.faller:
+        say()
+    for label, agent in (("riser: ", summary.riser), ("faller:", summary.faller)):
+        if agent:
+            first, last = agent["initial_rating"], agent["rating"]
+            say(f"Biggest {label} {agent['name']}, {first:.1f} to {last:.1f} ({last - first:+.1f})")
+
+
+def _ledger(summary: Summary) -> None:
+    ledger = summary.ledger
+    rows = [
+        ("entries", ledger.entries, "brought by those who joined"),
+        ("exits", ledger.exits, "taken away by those who retired"),
+        ("games", ledger.games, "made or lost when gains and losses differ"),
+        ("floors", ledger.floors, "added by the rating floor"),
+        ("pool", ledger.pool, "the sum of the above, and of all ratings now"),
+    ]
+    _section(("ledger", "points", ""), [(a, round(points, 2), b) for a, points, b in rows])
+
+
+def _section(columns: tuple[str, ...], rows: list[Any]) -> None:
+    say()
+    print_rows(columns, rows, Format.table)

@@ -1,0 +1,56 @@
+"""Rows as CSV that is safe in a spreadsheet, and as JSON that every parser reads."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from math import isfinite
+from typing import Any, TextIO
+
+FORMULA = re.compile(r"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z)[=+@-]", re.ASCII)
+_NUMBERS = frozenset({int, float, type(None)})
+_strict_json = json.JSONEncoder(allow_nan=False, default=str).encode
+
+
+def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
+    writer = csv.writer(file, lineterminator="\n")
+    # Before Python 3.13 the writer quotes a carriage return only if it ends lines with one.
+    quoting = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_ALL)
+
+    def write(row: Sequence[Any]) -> None:
+        cells = [value if type(value) in _NUMBERS else csv_cell(value) for value in row]
+        has_return = any("\r" in cell for cell in cells if type(cell) is str)
+        (quoting if has_return else writer).writerow(cells)
+
+    write(columns)
+    for row in rows:
+        write(row)
+
+
+def csv_cell(value: Any) -> Any:
+    """Truth as 1 or 0, and an apostrophe before text that a spreadsheet would evaluate."""
+    if isinstance(value, str):
+        return f"'{value}" if FORMULA.match(value) else value
+    if isinstance(value, bool):
+        return int(value)
+    return as_json(value) if isinstance(value, list | dict) else value
+
+
+def json_objects(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    return (as_json(dict(zip(columns, row, strict=True))) for row in rows)
+
+
+def as_json(value: Any) -> str:
+    """JSON has no NaN or infinity, so they become null."""
+    try:
+        return _strict_json(value)
+    except ValueError:
+        return _strict_json(_finite(value))
+
+
+def _finite(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _finite(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not isfinite(value) else value
