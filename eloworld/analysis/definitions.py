@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from eloworld.errors import InputError, suggest
+from eloworld.scenario.settings import Scenario
 
 
 class Metric(NamedTuple):
@@ -65,7 +66,15 @@ METRICS = {
 }
 # Their rows are named after the other party as well, as in "transition_to:B".
 MATRICES = ("transition_to", "rejects_cohort", "rejects_grade")
+OF_ITEMS = ("pickups", "pickups_per_agent", "spiteful_share")
 FAMILIES = tuple(dict.fromkeys(metric.family for metric in METRICS.values()))
+
+
+def usual_metrics(scenarios: Iterable[Scenario]) -> list[str]:
+    """What is shown unasked: no matrices, and nothing about items where there are none."""
+    has_items = any(scenario.items for scenario in scenarios)
+    left_out = MATRICES if has_items else (*MATRICES, *OF_ITEMS)
+    return [name for name in METRICS if name not in left_out]
 
 
 def base_name(name: str) -> str:

@@ -1,11 +1,12 @@
 """Means over seeds, with 95% intervals from Student's t."""
 
 from collections.abc import Iterable, Mapping
-from math import sqrt
-from statistics import mean, stdev
+from math import floor, fsum, log10, sqrt
 from typing import NamedTuple
 
 from scipy.special import stdtrit
+
+MOST_DECIMALS = 6
 
 
 class Interval(NamedTuple):
@@ -22,15 +23,40 @@ class Interval(NamedTuple):
     def is_below(self, threshold: float) -> bool:
         return self.high is not None and self.high < threshold
 
+    def show(self, signed: bool = False) -> str:
+        """As "mean ± margin", with the margin to two digits."""
+        if self.mean is None:
+            return ""
+        sign = "+" if signed and round(self.mean, MOST_DECIMALS) else ""
+        if self.high is None:
+            return show_number(self.mean, sign)
+        if round(margin := self.high - self.mean, MOST_DECIMALS) == 0:
+            return f"{show_number(round(self.mean, MOST_DECIMALS), sign)} ± 0"
+        decimals = _decimals(margin, 2)
+        return f"{self.mean:{sign}z,.{decimals}f} ± {margin:,.{decimals}f}"
+
+
+def show_number(value: float | None, sign: str = "") -> str:
+    """To four digits, or to the unit."""
+    if value is None:
+        return ""
+    return f"{value:{sign}z,.{0 if value.is_integer() else _decimals(value, 4)}f}"
+
+
+def _decimals(value: float, digits: int) -> int:
+    return min(max(digits - 1 - floor(log10(abs(float(f"{value:.{digits}g}")))), 0), MOST_DECIMALS)
+
 
 def mean_interval(values: Iterable[float | None]) -> Interval:
     """The mean of those values that are not None."""
     known = [float(value) for value in values if value is not None]
     if len(known) < 2:
         return Interval(len(known), known[0] if known else None, None, None)
-    centre = mean(known)
-    margin = float(stdtrit(len(known) - 1, 0.975)) * stdev(known) / sqrt(len(known))
-    return Interval(len(known), centre, centre - margin, centre + margin)
+    n = len(known)
+    centre = known[0] + fsum(value - known[0] for value in known) / n  # exact if all are equal
+    variance = fsum((value - centre) ** 2 for value in known) / (n - 1)
+    margin = float(stdtrit(n - 1, 0.975)) * sqrt(variance / n)
+    return Interval(n, centre, centre - margin, centre + margin)
 
 
 def paired_interval(

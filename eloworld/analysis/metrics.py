@@ -1,6 +1,6 @@
 """A run's metrics as rows. Those at the run's `time` are the final ones, for the whole run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from math import isfinite
 from typing import TYPE_CHECKING
@@ -9,10 +9,13 @@ from eloworld.analysis.definitions import MATRICES, METRICS
 from eloworld.errors import StorageError, require_extra
 from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.metric_rows import MetricRow, read_metrics, replace_metrics
+from eloworld.store.metric_rows import MetricRow, read_agent_names, read_metrics, replace_metrics
+from eloworld.store.rows import Rows
 
 if TYPE_CHECKING:
     from eloworld.analysis.survey import Survey
+
+DECIMALS = 9  # else the rounding errors of a constant, such as a closed pool's mean, look like data
 
 
 def require_analysis() -> None:
@@ -44,7 +47,38 @@ def load_metrics(database: Database, run: Run, final_only: bool = False) -> list
     if run.status not in ("queued", "running"):
         with suppress(StorageError):  # a read-only database still gives its answers
             replace_metrics(database, run.id, rows)
-    return [row for row in rows if not final_only or row.time == rows[-1].time]
+    return final_rows(rows) if final_only else rows
+
+
+def final_rows(rows: Sequence[MetricRow]) -> list[MetricRow]:
+    end = max(row.time for row in rows)
+    return [row for row in rows if row.time == end]
+
+
+def agent_metrics(database: Database, run: Run) -> Rows:
+    """A row for each agent present at the end."""
+    survey = survey_run(database, run)
+    agents, slicing = survey.agents, survey.slicing
+    with database.read() as connection:
+        names = read_agent_names(connection, survey.run)
+
+    def whole(column: str) -> list[int | None]:
+        return [int(each) if isfinite(each) else None for each in agents[column].tolist()]
+
+    ids = agents["id"].tolist()
+    columns: dict[str, Iterable[object]] = {
+        "agent_id": ids,
+        "name": map(names.get, ids),
+        "cohort": (slicing.cohorts[place] for place in agents["cohort"]),
+        "grade": (slicing.grades[level] for level in slicing.levels(agents["rating"])),
+        "rating": agents["rating"].tolist(),
+        "group": whole("group"),
+        "community": (number or None for number in whole("community")),
+        "partners": whole("partners"),
+        "social_capital": agents["social_capital"].tolist(),
+        "games_to_settle": whole("games_to_settle"),
+    }
+    return Rows(list(columns), zip(*columns.values(), strict=True))
 
 
 def rows_of(survey: "Survey") -> list[MetricRow]:
@@ -53,8 +87,9 @@ def rows_of(survey: "Survey") -> list[MetricRow]:
     for time, values in survey.samples.items():
         is_final = time == survey.run.time
         for name in filter(values.__contains__, METRICS):
+            rounded = values[name].round(DECIMALS) + 0.0
             # A metric of the whole world has one value only.
-            for (cohort, grade), value in zip(labels, values[name].tolist(), strict=False):
+            for (cohort, grade), value in zip(labels, rounded.tolist(), strict=False):
                 if isfinite(value):
                     rows.append(MetricRow(time, cohort, grade, name, value))
                 elif is_final:

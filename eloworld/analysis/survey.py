@@ -160,7 +160,7 @@ def _ratings(members: Members, agents: Columns) -> Columns:
         "agents": members.count(),
         "mean_rating": members.mean(ratings),
         "rating_sd": members.sd(ratings),
-        "rating_drift": members.mean(ratings - agents["initial_rating"]).round(9) + 0.0,
+        "rating_drift": members.mean(ratings - agents["initial_rating"]),
         "skill_correlation": members.rank_correlation(agents["skill"], ratings),
         "rating_bias": bias,
         "rating_error": np.sqrt(members.mean(errors**2)),

@@ -65,7 +65,7 @@ class EventTally:
             "points_per_game": ratio(points, seats),
             "draw_share": ratio(sums["draws"], seats),
             "opponent_gap": ratio(sums["opponent_gap"], seats),
-            "points_above_forecast": ratio(points - expected, seats).round(12) + 0.0,
+            "points_above_forecast": ratio(points - expected, seats),
             "brier_score": ratio(sums["squared_error"], seats),
             "log_loss": ratio(sums["log_loss"], seats),
             "calibration_error": ratio(abs(binned[2] - binned[1]).sum(axis=1), seats),

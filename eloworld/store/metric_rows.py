@@ -1,4 +1,4 @@
-"""The `metrics` table."""
+"""The `metrics` table, and the labels that go with measurements."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -9,7 +9,7 @@ from eloworld.store.bulk import insert_rows
 from eloworld.store.catalog import Run, read_run
 from eloworld.store.database import Database
 from eloworld.store.lease import lock_run
-from eloworld.store.schema import metrics
+from eloworld.store.schema import agents, metrics
 
 
 class MetricRow(NamedTuple):
@@ -37,3 +37,10 @@ def read_metrics(database: Database, run: Run, final_only: bool = False) -> list
     with database.read() as connection:
         rows = list(map(MetricRow._make, connection.execute(query)))
     return rows if rows and max(row.time for row in rows) == run.time else []
+
+
+def read_agent_names(connection: sa.Connection, run: Run) -> dict[int, str]:
+    """Those present at the run's time, even if it has gone on since."""
+    is_present = sa.or_(agents.c.left_at.is_(None), agents.c.left_at >= run.time)
+    query = sa.select(agents.c.id, agents.c.name).where(agents.c.run_id == run.id, is_present)
+    return {row.id: row.name for row in connection.execute(query)}
