@@ -93,7 +93,7 @@ def _work(task: Task, control: Control, check: Callable[[], None]) -> Outcome:
         for filename, source in task.plugins.items():
             load_plugin_source(filename, source)
         with open_database(task.location) as database:
-            options = Options(observer=lambda _: check())
+            options = Options(observer=lambda _: check(), spare_core=False)
             run = resume_run(database, task.run_id, None, control, options, only_if=WAITING)
             if control.status and (control.signal or control.status == "interrupted"):
                 return Outcome(run.id, "its worker was told to stop")
