@@ -1,3 +1,98 @@
+"""Commands that go through a stored run again: to verify it, or to rate it another way."""
+
+import sys
+from typing import Annotated
+
 import typer
 
+from eloworld.cli import options as o
+from eloworld.cli.output import print_rows
+from eloworld.cli.text import counted, is_screen, note, printable, world_time
+from eloworld.errors import InputError
+
 commands = typer.Typer()
+
+
+@commands.command()
+def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None) -> None:
+    """Check a log against the rules, simulate it again, and name the first bad event."""
+    from eloworld.runs.plugins import load_plugins
+    from eloworld.runs.verification.verify import verify_run
+    from eloworld.store.catalog import find_run
+    from eloworld.store.opening import open_database
+
+    def redraw(text: str) -> None:
+        if is_screen(sys.stderr):
+            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
+
+    load_plugins(plugins or ())
+    with open_database(db) as database:
+        run_id = find_run(database, run).id
+        verdict = verify_run(
+            database, run_id, lambda check, time: redraw(f"{check}: at time {world_time(time)}")
+        )
+    redraw("")
+    checked = verdict.run
+    if not verdict.resimulated:
+        note(
+            f"Run {run_id} followed version {checked.rules_version} of the rules, which this "
+            "release does not: it is only audited, not simulated again."
+        )
+    if verdict.findings:
+        print(f"Run {run_id} does not verify.")
+        for check, finding in verdict.findings.items():
+            print(printable(f"  {check}: {finding}"))
+        raise typer.Exit(1)
+    events, moves = checked.totals.events, checked.totals.moves * checked.settings.record.moves
+    print(
+        f"Run {run_id} verifies up to time {world_time(checked.time)}: {counted(events, 'event')} "
+        f"and {counted(moves, 'move')} obey the rules"
+        + (f" and match seed {checked.seed}." if verdict.resimulated else ".")
+    )
+
+
+@commands.command()
+def rate(
+    words: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[RUN]", help="A run's id or name; the newest by default."),
+    ] = None,
+    systems: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--system", metavar="NAME...", help="The systems to score; all of them by default."
+        ),
+    ] = None,
+    assignments: o.Assignments = None,
+    plugins: o.Plugins = None,
+    form: o.FormatOption = o.Format.table,
+    db: o.Db = None,
+) -> None:
+    """Score rating systems on a run's recorded games."""
+    from importlib.util import find_spec
+
+    from eloworld.analysis.rerating import Score, rerate
+    from eloworld.model.registry import RATING_SYSTEMS
+    from eloworld.runs.plugins import load_installed_plugins, load_plugins
+    from eloworld.scenario.overrides import parse_assignments
+    from eloworld.store.catalog import find_run
+    from eloworld.store.opening import open_database
+
+    load_installed_plugins()
+    load_plugins(plugins or ())
+    known, words = RATING_SYSTEMS.names, words or []
+    if systems:
+        # In `--system elo glicko2` the second name arrives as an argument.
+        names = [name for each in systems for name in each.split(",")]
+        names += [word for word in words if word in known]
+        words = [word for word in words if word not in known]
+    else:
+        names = [name for name in known if name != "weng-lin" or find_spec("openskill")]
+    if len(words) > 1:
+        raise InputError(f"'{words[1]}' is not a rating system; choose from {', '.join(known)}")
+    with open_database(db) as database:
+        run = find_run(database, words[0] if words else None)
+        scores = rerate(
+            database, run, [*dict.fromkeys(names)], parse_assignments(assignments or ())
+        )
+    print_rows(Score._fields, scores, form)

@@ -88,9 +88,7 @@ class Traits:
     spite: float
 
     def practise(self) -> None:
-        self.skill = after_practice(self.skill, self.learning_rate, self.ceiling)
-
-
-def after_practice(skill: float, rate: float, ceiling: float) -> float:
-    """Skill after one more game. Practice never makes anyone worse."""
-    return min(skill + rate * (ceiling - skill), ceiling) if ceiling > skill else skill
+        """Learn from one more game. Practice never makes anyone worse."""
+        if self.ceiling > self.skill:
+            gained = self.learning_rate * (self.ceiling - self.skill)
+            self.skill = min(self.skill + gained, self.ceiling)

@@ -1,13 +1,13 @@
 """Applying a rating system, with the grades and the floor, to the two players of a game."""
 
 from bisect import bisect_left
-from typing import Protocol
+from dataclasses import dataclass
+from typing import Any, Protocol
 
 from eloworld.model.agent import Rated
 from eloworld.model.grades import GradeScale
 from eloworld.model.ratings.base import Settlement
 from eloworld.model.registry import make_rating_system
-from eloworld.scenario.sections import Rating
 from eloworld.scenario.settings import Scenario
 
 
@@ -16,11 +16,22 @@ class Graded(Rated, Protocol):
     differential: float
 
 
+@dataclass(slots=True)
+class Standing:
+    """The least that can be rated: enough to go through recorded games again."""
+
+    rating: float
+    games: int
+    rating_state: Any = None
+    grade: str = ""
+    grade_k: float = 0.0
+    differential: float = 0.0
+
+
 class RatingBook:
-    def __init__(self, scenario: Scenario, settings: Rating | None = None) -> None:
-        settings = settings or scenario.rating
-        self.system = make_rating_system(settings)
-        self.floor = settings.floor
+    def __init__(self, scenario: Scenario) -> None:
+        self.system = make_rating_system(scenario.rating)
+        self.floor = scenario.rating.floor
         scale = GradeScale(scenario.grades)
         self._tops, self._bands = scale.tops, [(*band,) for band in scale.bands]
 

@@ -58,9 +58,9 @@ class Committer:
         """Waiting for the batch before keeps memory flat when the database is the slower."""
         self.finish()
         self.collect(batch.log)
-        if self._worker and self._parcels:
+        if (worker := self._worker) and self._parcels:
             call = (self._database.location, self._lease, batch, self._parcels, final_status)
-            self._commit = self._threads.submit(self._worker.call, _commit_in_worker, *call)
+            self._commit = self._threads.submit(lambda: worker.call(_commit_in_worker, *call))
             self._parcels, self._packed_rows = [], 0
             return
         self._commit = self._threads.submit(

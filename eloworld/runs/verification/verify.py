@@ -1,0 +1,49 @@
+"""The verdict on a stored run."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from eloworld.engine.simulation import Simulation
+from eloworld.errors import InputError
+from eloworld.runs.plugins import load_installed_plugins
+from eloworld.runs.verification.audit import audit
+from eloworld.runs.verification.finding import Finding
+from eloworld.runs.verification.resimulation import resimulate
+from eloworld.store.catalog import HALF_DELETED, Run, read_run
+from eloworld.store.database import Database
+from eloworld.version import RULES_VERSION
+
+
+@dataclass(frozen=True)
+class Verdict:
+    run: Run
+    resimulated: bool  # not when the run followed other rules than this release does
+    findings: dict[str, Finding]  # by check, the earliest first
+
+
+def verify_run(
+    database: Database, run_id: int, on_time: Callable[[str, float], None] = lambda *_: None
+) -> Verdict:
+    """Check one consistent view of the log, so that a run still going can be checked too."""
+    load_installed_plugins()
+    findings = {}
+    with database.read() as connection:
+        run = read_run(connection, run_id)
+        if run.error == HALF_DELETED:
+            raise InputError(f"run {run.id} cannot be verified: {HALF_DELETED}")
+        checks = {"re-simulation": resimulate, "audit": audit}
+        if run.rules_version == RULES_VERSION:
+            Simulation(run.settings, run.seed)  # a missing plugin is refused before any work
+        else:
+            del checks["re-simulation"]
+        for name, check in checks.items():
+            try:
+                check(connection, run, partial(on_time, name))
+            except Finding as finding:
+                findings[name] = finding
+            except (TypeError, ValueError, OverflowError, KeyError) as error:
+                # SQLite lets any value into any column.
+                findings[name] = Finding(run.time, "the log", f"holds an impossible value: {error}")
+    earliest_first = sorted(findings.items(), key=lambda item: item[1].time)
+    return Verdict(run, len(checks) == 2, dict(earliest_first))
