@@ -27,28 +27,29 @@ class Enrolment:
 def enrol(
     database: Database, grid: Grid, name: str | None, plugins: Mapping[str, bytes]
 ) -> Enrolment:
-    """Find the sweep of this grid, or add it; add the runs that it lacks."""
+    """Find the sweep of this grid, or add it; add the runs it lacks and requeue the halted."""
     plugin_digests = sorted(sha256(source).hexdigest() for source in plugins.values())
     sweep = _find_or_add(database, grid, name, plugin_digests)
     known: dict[Place, Member] = {}
     last_id, cells = 0, iter(grid)
     while chunk := list(islice(cells, RUNS_PER_TRANSACTION)):
+        places = [_place(seed, setting.labels) for seed, setting in chunk]
+        # Planned before the lock is taken, so that it is held briefly.
         missing = [
-            (Plan(setting.scenario, seed), setting.labels)
-            for seed, setting in chunk
-            if _place(seed, setting.labels) not in known
+            (place, Plan(setting.scenario, seed), setting.labels)
+            for place, (seed, setting) in zip(places, chunk, strict=True)
+            if place not in known
         ]
-        if not missing:
-            continue
         with database.write() as connection:
             sweeps.lock_sweeps(connection)
             for member in sweeps.read_members(connection, sweep, last_id):
                 known[_place(member.seed, member.settings)], last_id = member, member.run_id
-            for plan, labels in missing:
-                if (place := _place(plan.seed, labels)) not in known:
+            for place, plan, labels in missing:
+                if place not in known:
                     last_id = plan.enqueue(connection, "sweep", sweep.id)
                     sweeps.add_settings(connection, last_id, labels)
                     known[place] = Member(last_id, plan.seed, labels, is_done=False)
+            sweeps.requeue_halted(connection, [known[place].run_id for place in places])
     members = [known[_place(seed, setting.labels)] for seed, setting in grid]
     return Enrolment(sweep, members, json.loads(sweep.definition)["plugins"] != plugin_digests)
 
@@ -60,7 +61,6 @@ def _find_or_add(database: Database, grid: Grid, name: str | None, plugins: list
         for sweep in reversed(sweeps.list_sweeps(connection)):
             is_same_grid = json.loads(sweep.definition).get("digest") == digest
             if is_same_grid and name in (None, sweep.name):
-                sweeps.requeue_halted(connection, sweep, grid.seeds)
                 return sweep
             if name == sweep.name:
                 raise InputError(

@@ -1,6 +1,6 @@
 """A whole short run held in memory, column by column, for the claims' measures to read."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,12 +26,11 @@ class History:
     items: Table
 
 
-def simulate(scenario: Scenario, seed: int, should_stop: Callable[[], bool] = bool) -> History:
+def simulate(scenario: Scenario, seed: int) -> History:
     """The very log that `run` would store for this seed."""
     simulation = Simulation(scenario, seed)
     while simulation.advance(scenario.until):
-        if should_stop():
-            raise InterruptedError
+        pass
     log = simulation.take_log()
     return History(
         scenario,

@@ -1,7 +1,7 @@
 """Where jobs run: in processes of this machine, or on a Dask cluster."""
 
 import logging
-import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
@@ -10,15 +10,15 @@ from threading import Lock
 from typing import Any, Protocol
 
 from eloworld.errors import InputError, require_extra
-from eloworld.runs.control import GRACE_SECONDS, Control
+from eloworld.runs.control import GRACE_SECONDS
 from eloworld.runs.workers import Worker, WorkerDiedError, usable_cores
 
 MAX_JOBS = 512
 CONNECT_SECONDS = 10
-JOB_MODULE = "eloworld.experiments.sweep"  # imported while the runs are still being queued
+# Workers import these while the runs are still being queued.
+JOB_MODULES = ("eloworld.experiments.sweep", "eloworld.analysis.survey")
 
-# A job is a module-level function of one argument, a control and a check to make now and then.
-Job = Callable[[Any, Control, Callable[[], None]], Any]
+Job = Callable[[Any], Any]  # a module-level function
 
 
 class Pool(Protocol):
@@ -42,7 +42,7 @@ class LocalPool:
     """A worker that dies is replaced, and the others never notice."""
 
     def __init__(self, jobs: int) -> None:
-        self._workers = [Worker(JOB_MODULE) for _ in range(jobs)]
+        self._workers = [Worker(*JOB_MODULES) for _ in range(jobs)]
         self._free_slots: SimpleQueue[int] = SimpleQueue()
         for slot in range(jobs):
             self._free_slots.put(slot)
@@ -74,11 +74,11 @@ class LocalPool:
     def _call(self, job: Job, task: object) -> Any:
         slot = self._free_slots.get()
         try:
-            return self._workers[slot].call(_until_terminated, job, task)
+            return self._workers[slot].call(job, task)
         except WorkerDiedError:
             with self._replacing:
                 if not self._is_closed:
-                    self._workers[slot] = Worker(JOB_MODULE)
+                    self._workers[slot] = Worker(*JOB_MODULES)
             raise
         finally:
             self._free_slots.put(slot)
@@ -92,7 +92,7 @@ class ClusterPool:
         self._executor = client.get_executor(pure=False)
 
     def submit(self, job: Job, task: object) -> Future[Any]:
-        future: Future[Any] = self._executor.submit(_until_cancelled, job, task)
+        future: Future[Any] = self._executor.submit(job, task)
         return future
 
     def describe(self) -> str:
@@ -108,7 +108,8 @@ def _cluster(scheduler: str) -> Iterator[Pool]:
     from distributed import Client
 
     # Whatever goes wrong is reported once, by the sweep.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for logger in ("distributed", "distributed.client"):
+        logging.getLogger(logger).setLevel(logging.CRITICAL)
     connect: Callable[..., Any] = Client
     try:
         client = connect(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -121,21 +122,13 @@ def _cluster(scheduler: str) -> Iterator[Pool]:
             client.close(timeout=1)
 
 
-def _until_terminated(job: Job, task: object) -> Any:
-    control = Control()
-    with control.on_signals(signal.SIGTERM):
-        return job(task, control, lambda: None)
-
-
-def _until_cancelled(job: Job, task: object) -> Any:
-    """Dask cannot stop a thread, so the job looks whether its client, however it went, is gone."""
-    from distributed import get_worker
-
-    worker: Any = get_worker()
-    state, control = worker.state.tasks[worker.get_current_task()], Control()
-
-    def check() -> None:
-        if state.state == "cancelled":
-            control.stop("interrupted")
-
-    return job(task, control, check)
+def is_cancelled() -> bool:
+    """Whether this is a Dask job whose client, however it went, is gone. Dask stops no thread."""
+    if "distributed" not in sys.modules:
+        return False
+    try:
+        worker = sys.modules["distributed"].get_worker()
+    except ValueError:
+        return False
+    task = worker.state.tasks.get(worker.get_current_task())
+    return task is None or task.state == "cancelled"

@@ -1,7 +1,7 @@
 """Testing claims: each world runs once for each seed, and gives every reading asked of it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import as_completed
 from dataclasses import dataclass
 
@@ -12,7 +12,6 @@ from eloworld.experiments.history import simulate
 from eloworld.experiments.pools import Pool
 from eloworld.experiments.verdicts import Result, judge
 from eloworld.experiments.worlds import World
-from eloworld.runs.control import Control
 from eloworld.scenario.loading import load_scenario
 
 MAX_SEEDS = 1_000
@@ -91,7 +90,7 @@ def as_grid(trials: Sequence[Trial]) -> Grid:
     return Grid({"world": [world.name for world in worlds]}, settings, trials[-1].seed)
 
 
-def _measure(trial: Trial, control: Control, _: Callable[[], None]) -> list[float]:
+def _measure(trial: Trial) -> list[float]:
     scenario = load_scenario(trial.world.scenario(), {"record.moves": False})
-    history = simulate(scenario, trial.seed, lambda: control.status is not None)
+    history = simulate(scenario, trial.seed)
     return [reading.take(history) for reading in trial.readings]

@@ -1,15 +1,16 @@
 """Seeing queued runs through to their metrics, on any pool, whatever dies or competes."""
 
+import signal
 import time
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 from queue import Empty, SimpleQueue
 
 from eloworld.analysis.metrics import store_metrics
 from eloworld.errors import EloworldError, RunHeldError
-from eloworld.experiments.pools import Pool
+from eloworld.experiments.pools import Pool, is_cancelled
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import resume_run
@@ -18,6 +19,7 @@ from eloworld.runs.workers import WorkerDiedError
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import read_metrics
 from eloworld.store.opening import open_database
+from eloworld.store.sweeps import requeue_halted
 from eloworld.version import RULES_VERSION, __version__
 
 MAX_DEATHS = 3  # a run that takes this many workers with it is taken to be the cause
@@ -37,7 +39,8 @@ class Task:
 class Outcome:
     run_id: int
     error: str | None = None
-    is_held: bool = False
+    is_held: bool = False  # by another process
+    was_cut_short: bool = False  # by its worker's end
 
 
 def finish_runs(
@@ -73,30 +76,41 @@ def finish_runs(
             outcome = future.result()
         except WorkerDiedError as error:
             deaths[run_id] += 1
-            outcome = Outcome(run_id, str(error), is_held=deaths[run_id] < MAX_DEATHS)
+            outcome = Outcome(run_id, str(error), was_cut_short=deaths[run_id] < MAX_DEATHS)
         except CancelledError:
             raise EloworldError("the scheduler is gone; repeat the command to go on") from None
         except Exception as error:
             outcome = Outcome(run_id, _explain(error))
-        if outcome.is_held:
+        if outcome.was_cut_short:
+            with database.write() as connection:
+                requeue_halted(connection, [run_id])
+            submit(run_id)
+        elif outcome.is_held:
             held.append(run_id)
         else:
             left -= 1
             yield outcome
 
 
-def _work(task: Task, control: Control, check: Callable[[], None]) -> Outcome:
+def _work(task: Task) -> Outcome:
     """All that a worker does, here or on a cluster."""
+    control = Control()
+
+    def stop_if_cancelled(_: object) -> None:
+        if is_cancelled():
+            control.stop("interrupted")
+
     try:
         if task.release != (__version__, RULES_VERSION):
             raise EloworldError(f"its worker has Eloworld {__version__}, not {task.release[0]}")
         for filename, source in task.plugins.items():
             load_plugin_source(filename, source)
         with open_database(task.location) as database:
-            options = Options(observer=lambda _: check(), spare_core=False)
-            run = resume_run(database, task.run_id, None, control, options, only_if=WAITING)
-            if control.status and (control.signal or control.status == "interrupted"):
-                return Outcome(run.id, "its worker was told to stop")
+            with control.on_signals(signal.SIGTERM):
+                options = Options(observer=stop_if_cancelled, spare_core=False)
+                run = resume_run(database, task.run_id, None, control, options, only_if=WAITING)
+            if control.signal or is_cancelled():
+                return Outcome(run.id, was_cut_short=True)
             if run.status != "finished":
                 return Outcome(run.id, run.error or f"it was {run.status} on request")
             if not read_metrics(database, run, final_only=True):

@@ -3,7 +3,7 @@
 import json
 import uuid
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import sqlalchemy as sa
@@ -111,11 +111,10 @@ def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> 
     return list(members.values())
 
 
-def requeue_halted(connection: sa.Connection, sweep: Sweep, seeds: int) -> None:
-    """Let the runs that were stopped, or that failed, wait for a worker again."""
+def requeue_halted(connection: sa.Connection, run_ids: Sequence[int]) -> None:
+    """Let those of the runs that were stopped, or that failed, wait for a worker again."""
     halted = runs.update().where(
-        runs.c.sweep_id == sweep.id,
-        runs.c.seed <= seeds,
+        runs.c.id.in_(run_ids),
         runs.c.status.in_(("stopped", "failed")),
         runs.c.error.is_distinct_from(HALF_DELETED),
     )

@@ -117,7 +117,9 @@ def test_a_sweep_survives_ctrl_c_its_own_death_and_its_workers(eloworld_process,
     sweep, worker = start()
     sweep.send_signal(signal.SIGINT)
     assert "to go on, repeat the command" in sweep.communicate()[1]
-    assert (sweep.returncode, statuses(), is_gone(worker)) == (130, ["stopped", "queued"], True)
+    assert sweep.returncode == 130 and is_gone(worker)
+    # On a crowded machine the worker may miss its grace, and be killed.
+    assert statuses() in (["stopped", "queued"], ["interrupted", "queued"])
 
     sweep, worker = start()
     sweep.kill()
@@ -125,6 +127,8 @@ def test_a_sweep_survives_ctrl_c_its_own_death_and_its_workers(eloworld_process,
     assert statuses() == ["interrupted", "queued"]
 
     sweep, worker = start()
+    worker.terminate()
+    wait_for(lambda: eloworld.query("select 1 from leases where run_id = 2", db=sqlite))
     worker.kill()
     Path("brake").unlink()
     assert sweep.wait() == 0

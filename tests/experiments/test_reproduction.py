@@ -9,7 +9,6 @@ import pytest
 import eloworld
 from eloworld.experiments.claims import CLAIMS
 from eloworld.experiments.worlds import World
-from eloworld.runs.control import Control
 
 
 class InlinePool:
@@ -17,7 +16,7 @@ class InlinePool:
 
     def submit(self, job, task):
         future = Future()
-        future.set_result(job(task, Control(), lambda: None))
+        future.set_result(job(task))
         return future
 
     def describe(self):

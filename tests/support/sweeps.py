@@ -40,7 +40,7 @@ def write_plugin():
 def slow_sweep(db, seeds):
     """The arguments of a sweep whose runs crawl until the file `brake` is removed."""
     Path("brake").touch()
-    world = "flat", "--agents", 10, "--until", 3000, "--set", "cohorts.players.strategy=slow"
+    world = "flat", "--agents", 10, "--until", 2500, "--set", "cohorts.players.strategy=slow"
     return "sweep", *world, "--seeds", seeds, "--plugin", write_plugin(), "--db", db
 
 
