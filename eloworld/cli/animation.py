@@ -1,5 +1,6 @@
 """The moving map: redrawn in place in a terminal, and as plain frames in a pipe."""
 
+import os
 import sys
 import time
 from collections import deque
@@ -12,7 +13,7 @@ from rich.console import Console
 from rich.segment import SegmentLines
 
 from eloworld.cli.frames import Frames
-from eloworld.cli.text import is_screen, world_time
+from eloworld.cli.text import is_screen, rough_time, world_time
 from eloworld.cli.worldmap import Line
 from eloworld.errors import InputError
 from eloworld.runs.control import Control, Progress
@@ -80,6 +81,8 @@ def watching(run: Run, speed: float, control: Control) -> Iterator[Options]:
             screen.show(progress.moment(), progress.until)
         except OSError:
             control.stop()
+            with open(os.devnull, "w") as nowhere:  # else every later flush fails again
+                os.dup2(nowhere.fileno(), sys.stdout.fileno())
         if screen.is_live:
             due = began + max(FRAME_SECONDS / 2, WORK_PER_DRAWING * (time.monotonic() - began))
         else:
@@ -107,13 +110,14 @@ def play_back(
     followed = None if agent is None else (agent["id"], agent["name"])
     with Screen(Frames(run, followed), speed) as screen:
         news: deque[str] = deque(maxlen=NEWS_KEPT if screen.is_live else None)
+        clock = rough_time if screen.is_live else world_time
         screen.show(playback.moment, end)
         for now in _frame_times(start, end, speed, screen.is_live):
             if agent is None and not playback.moment.items:
                 playback.skip_to(now)
             for event in playback.advance(now):
                 if text := _headline(event, playback.moment, followed and followed[0]):
-                    news.append(f"{world_time(round(event.time, 1))} {text}")
+                    news.append(f"{clock(event.time)} {text}")
             screen.show(playback.moment, end, news)
             if not screen.is_live:
                 news.clear()

@@ -45,19 +45,25 @@ class Frames:
         left = [[Segment(f"┌{rule}┐", DIM)], *([edge, *row, edge] for row in grid)]
         left.append([Segment(f"└{rule}┘", DIM)])
         room = max(columns - chart.columns - BORDER_CELLS - 1, 10)
-        right = [*self._census(moment, room), [], *self._focus(moment, room, bool(news))]
+        right = [*self._census(moment, room), [], *self._focus(moment, room)]
         if size is None:
             right += ([Segment(printable(text))] for text in news)
         else:
             right += _latest(news, room, rows - 2 - len(right))
         blank = [Segment(" " * (chart.columns + BORDER_CELLS))]
         body = [[*(a or blank), Segment(" "), *(b or ())] for a, b in zip_longest(left, right)]
-        return [self._heading(moment, end), *body[: size and rows - 2], self._key(moment)]
+        return [
+            self._heading(moment, end, size is not None),
+            *body[: size and rows - 2],
+            self._key(moment),
+        ]
 
-    def _heading(self, moment: Moment, end: float) -> Line:
+    def _heading(self, moment: Moment, end: float, is_live: bool) -> Line:
+        # Digits that come and go would make a live heading shake.
+        now = f"{moment.time:.1f}" if is_live and moment.time < end else world_time(moment.time)
         cells = len({(agent.x, agent.y) for agent in moment.agents.values()})
         return [
-            Segment(f"Time {world_time(moment.time)} of {world_time(end)}", BOLD),
+            Segment(f"Time {now} of {world_time(end)}", BOLD),
             Segment(
                 f"  {counted(len(moment.agents), 'agent')} on {counted(cells, 'cell')}"
                 f"  run {self._run.id} ({printable(self._run.name)})"
@@ -75,7 +81,7 @@ class Frames:
         items = [(mark, name) for name, mark in chart.items.items()]
         return [*_flowed(grades[::-1], room), *_flowed(items, room)]
 
-    def _focus(self, moment: Moment, room: int, has_news: bool) -> list[Line]:
+    def _focus(self, moment: Moment, room: int) -> list[Line]:
         chart = self._map
         if self._followed is None:
             count = LEADERS // 2 if chart.items else LEADERS
@@ -87,7 +93,7 @@ class Frames:
                 ]
                 for agent in leaders
             ]
-            return [*lines, []] if has_news else lines
+            return [*lines, []]
         agent_id, name = self._followed
         state = "not in the world"
         if agent := moment.agents.get(agent_id):
@@ -109,8 +115,8 @@ class Frames:
 def _flowed(entries: Sequence[tuple[Segment, str]], room: int) -> list[Line]:
     """Marks with their labels, in even columns, so that changing counts do not shift them."""
     labels = [printable(label) for _, label in entries]
-    cells = max([4, *map(width, labels)]) + 1
-    across = max((room + 1) // (cells + 2), 1)
+    cells = max([3, *map(width, labels)]) + 1
+    across = max(room // (cells + 2), 1)
     pieces = [
         (mark, Segment(f" {set_cell_size(label, cells)}"))
         for (mark, _), label in zip(entries, labels, strict=True)
@@ -124,10 +130,12 @@ def _flowed(entries: Sequence[tuple[Segment, str]], room: int) -> list[Line]:
 def _latest(news: Sequence[str], room: int, rows: int) -> list[Line]:
     lines: list[Line] = []
     for text in reversed(news):
-        parts = wrap(printable(text), room)
+        first, *rest = wrap(printable(text), room)
+        parts = [first, *(f"  {part}" for part in wrap(" ".join(rest), room - 2) if part)]
         if len(lines) + len(parts) > rows:
             break
-        lines[:0] = ([Segment(part, None if lines else BOLD)] for part in parts)
+        style = None if lines else BOLD
+        lines[:0] = [[Segment(part, style)] for part in parts]
     return lines
 
 

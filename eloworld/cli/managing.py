@@ -96,7 +96,7 @@ def _agrees(question: str) -> bool:
 
 @schema_commands.command()
 def upgrade(db: o.Db = None) -> None:
-    """Bring the schema up to this release's, creating the database if need be."""
+    """Upgrade the schema, creating the database if need be."""
     from eloworld.store.opening import connect, open_database, revision
     from eloworld.store.schema import REVISIONS
 

@@ -1,27 +1,27 @@
 """A run's progress on standard error: one line redrawn, or a line a minute in a log."""
 
 import sys
-import time
 from collections import deque
 from contextlib import suppress
+from time import monotonic
 
-from eloworld.cli.text import is_screen, terminal_width, world_time
+from eloworld.cli.text import is_screen, rough_time, terminal_width, world_time
 from eloworld.runs.control import Progress
 
 REDRAW_SECONDS = 0.1
 LOG_SECONDS = 60.0
 RATE_READINGS = 100
-BAR_CELLS = 20
+BAR_CELLS = 16
 
 
 class Meter:
     def __init__(self, start_time: float, games: int) -> None:
         self._is_live = is_screen(sys.stderr)
         self._interval = REDRAW_SECONDS if self._is_live else LOG_SECONDS
-        self._readings = deque([(time.monotonic(), start_time, games)], RATE_READINGS)
+        self._readings = deque([(monotonic(), start_time, games)], RATE_READINGS)
 
     def __call__(self, progress: Progress) -> None:
-        now = time.monotonic()
+        now = monotonic()
         if now - self._readings[-1][0] < self._interval:
             return
         self._readings.append((now, progress.time, progress.totals.games))
@@ -29,7 +29,7 @@ class Meter:
         seconds, covered = now - then, progress.time - earlier_time
         share = progress.time / progress.until
         line = (
-            f"{int(100 * share)}%  time {world_time(progress.time)} of "
+            f"{int(1000 * share) / 10}%  time {rough_time(progress.time)} of "
             f"{world_time(progress.until)}  "
             f"{(progress.totals.games - earlier_games) / seconds:,.0f} games/s"
         )

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from eloworld.errors import InputError
+from eloworld.version import __version__
 
 
 class Format(StrEnum):
@@ -23,7 +24,7 @@ Db = Annotated[
     ),
 ]
 RunArgument = Annotated[
-    str | None, typer.Argument(metavar="[RUN]", help="A run's id or name; the newest by default.")
+    str | None, typer.Argument(metavar="RUN", help="A run's id or name; the newest by default.")
 ]
 NamedRun = Annotated[str, typer.Argument(metavar="RUN", help="A run's id or name.")]
 FormatOption = Annotated[Format, typer.Option("--format", help="How to print rows.")]
@@ -51,6 +52,18 @@ Watch = Annotated[bool, typer.Option("--watch", help="Draw the map while the run
 Speed = Annotated[
     float | None,
     typer.Option(metavar="X", help="Time units that the map shows in a second; 10 by default."),
+]
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"eloworld {__version__}")
+        raise typer.Exit
+
+
+Version = Annotated[
+    bool,
+    typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
 ]
 
 

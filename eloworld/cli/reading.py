@@ -31,7 +31,7 @@ def runs(form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
 
 @commands.command()
 def show(run: o.RunArgument = None, form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
-    """Summarise a run: its counts, grades, cohorts, leaders and points ledger."""
+    """Summarise a run: counts, grades, cohorts, leaders and ledger."""
     from eloworld.cli.summary import print_record, print_summary
     from eloworld.store.opening import open_database
     from eloworld.store.status import current_run
@@ -125,7 +125,7 @@ def career(
 @commands.command()
 def replay(
     agent: Annotated[
-        str | None, typer.Argument(metavar="[AGENT]", help="The id or name of an agent to follow.")
+        str | None, typer.Argument(metavar="AGENT", help="The id or name of an agent to follow.")
     ] = None,
     run: o.RunOption = None,
     start: o.From = None,

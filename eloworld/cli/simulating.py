@@ -13,7 +13,7 @@ from eloworld.errors import EloworldError, InputError
 
 commands = typer.Typer()
 ScenarioArgument = Annotated[
-    str, typer.Argument(metavar="[SCENARIO]", help="A preset's name or a TOML file.")
+    str, typer.Argument(metavar="SCENARIO", help="A preset's name or a TOML file.")
 ]
 STOP_PATIENCE = 60.0
 
@@ -112,7 +112,7 @@ def _watch_speed(watch: bool, speed: float | None) -> float | None:
 
 @commands.command()
 def stop(run: o.NamedRun, db: o.Db = None) -> None:
-    """Ask a run in another process to save and stop, and wait until it has."""
+    """Ask a run in another process to stop, and wait until it has."""
     from eloworld.store.lease import request_stop
     from eloworld.store.opening import open_database
     from eloworld.store.status import current_run
@@ -136,7 +136,7 @@ def stop(run: o.NamedRun, db: o.Db = None) -> None:
 @commands.command()
 def scenarios(
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A preset, or a file, to print in full.")
+        str | None, typer.Argument(metavar="NAME", help="A preset, or a file, to print in full.")
     ] = None,
     form: o.FormatOption = o.Format.table,
 ) -> None:
@@ -160,7 +160,7 @@ def items(
     assignments: o.Assignments = None,
     form: o.FormatOption = o.Format.table,
 ) -> None:
-    """Print each item's gain to each archetype and its spite value, in game points."""
+    """Print what each item is worth to take and to deny."""
     from eloworld.model.resources import Resources, worth_timing
     from eloworld.scenario.loading import load_scenario
     from eloworld.scenario.overrides import parse_assignments

@@ -78,9 +78,9 @@ def sparkline(curve: Sequence[tuple[float, float]], cells: int = SPARK_CELLS) ->
     times = [time for time, _ in curve]
     between = (times[0] + (times[-1] - times[0]) * n / (cells - 1) for n in range(1, cells - 1))
     points = [curve[0], *(curve[bisect_right(times, time) - 1] for time in between), curve[-1]]
-    ratings = [rating for _, rating in points]
+    ratings = [rating for _, rating in curve]
     low, span = min(ratings), max(ratings) - min(ratings) or 1
-    return "".join(BLOCKS[round((len(BLOCKS) - 1) * (rating - low) / span)] for rating in ratings)
+    return "".join(BLOCKS[round((len(BLOCKS) - 1) * (rating - low) / span)] for _, rating in points)
 
 
 def _told(entry: Entry, scale: GradeScale) -> str:

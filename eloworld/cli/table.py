@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from math import isfinite
+from operator import le
 from typing import Any
 
 from eloworld.cli.text import bold, printable, width, wrap
@@ -65,8 +66,8 @@ def table_lines(
 ) -> Iterator[str]:
     """With `room`, text columns wrap to fit it; failing that, each row is listed downward."""
     columns = [_Column(printable(title), width(printable(title))) for title in titles]
-    source, shown = iter(rows), None
-    while (block := list(islice(source, BLOCK_ROWS))) or shown is None:
+    source, is_first = iter(rows), True
+    while (block := list(islice(source, BLOCK_ROWS))) or is_first:
         by_column = zip(columns, zip(*block, strict=True), strict=False)
         cells = list(zip(*(column.measure(values) for column, values in by_column), strict=True))
         widths = _fitted(columns, room)
@@ -74,14 +75,14 @@ def table_lines(
             yield from chain.from_iterable(_listed(columns, row, room) for row in cells)
         else:
             widths = widths or [column.width for column in columns]
-            if shown is None:
+            if is_first:
                 yield from map(bold, _lines(columns, widths, [c.title for c in columns]))
                 rules = (
                     "-" * n if c.title else " " * n for c, n in zip(columns, widths, strict=True)
                 )
                 yield GAP.join(rules).rstrip()
             yield from chain.from_iterable(_lines(columns, widths, row) for row in cells)
-        shown = True
+        is_first = False
 
 
 def _fitted(columns: Sequence[_Column], room: int | None) -> list[int] | None:
@@ -97,7 +98,8 @@ def _fitted(columns: Sequence[_Column], room: int | None) -> list[int] | None:
 
 
 def _lines(columns: Sequence[_Column], widths: Sequence[int], row: Sequence[str]) -> Iterator[str]:
-    for parts in zip_longest(*map(wrap, row, widths), fillvalue=""):
+    fits = all(map(le, map(width, row), widths))
+    for parts in [row] if fits else zip_longest(*map(wrap, row, widths), fillvalue=""):
         yield GAP.join(map(_Column.pad, columns, parts, widths)).rstrip()
 
 

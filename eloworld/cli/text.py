@@ -76,3 +76,8 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
 def world_time(time: float) -> str:
     """A time for people to read, to a hundredth unless that would make it 0."""
     return f"{time:g}" if time < 0.01 else f"{time:.2f}".rstrip("0").rstrip(".")
+
+
+def rough_time(time: float) -> str:
+    """A time that is changing as it is read, in few digits of a steady width."""
+    return str(int(time)) if time >= 100 else f"{time:.1f}" if time >= 1 else f"{time:.2g}"
