@@ -1,0 +1,110 @@
+"""Small slices of a log, for a viewer that jumps about. No cost here grows with the run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import sqlalchemy as sa
+
+from eloworld.errors import InputError
+from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.store import schema
+from eloworld.store.career import career_query
+from eloworld.store.catalog import Run
+from eloworld.store.database import Database
+from eloworld.store.moment import Event, Moment
+from eloworld.store.playback import Playback
+
+Query = sa.Select[*tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Window:
+    """The frames and the events with start <= time < end. The first frame is at `start`."""
+
+    start: float
+    end: float
+    frames: list[Moment]
+    events: list[Event]
+
+
+def read_window(
+    database: Database, run: Run, start: float, end: float, every: float | None, most_rows: int
+) -> Window:
+    """The window ends early, between two ticks, once its events and frames reach `most_rows`."""
+    _check_span(start, end)
+    playback = Playback(database, run, start)
+    end = min(end, run.time)
+    frames: list[Moment] = []
+    events: list[Event] = []
+    room = most_rows
+    for stop in _stops(start, end, every):
+        if frames and room <= 0:
+            return Window(start, playback.moment.time, frames, events)
+        frames.append(_copy(playback.moment))
+        room -= 1 + len(playback.moment.agents) + len(playback.moment.items)
+        for event in playback.advance(stop):
+            if len(events) >= most_rows and event.time > events[-1].time:
+                earlier = [frame for frame in frames if frame.time < event.time]
+                return Window(start, event.time, earlier, events)
+            events.append(event)
+    return Window(start, end, frames, events)
+
+
+def career_slice(
+    database: Database,
+    run: Run,
+    agent_id: int,
+    start: float | None,
+    end: float | None,
+    event: str | None,
+    newest_first: bool,
+) -> Query:
+    """`career_query`, with the bounds on seq that let an index be entered at the right place."""
+    careers, frames = schema.careers, schema.keyframes
+    query = career_query(run, agent_id, start, end)
+    counter = sa.select(frames.c.seq).where(frames.c.run_id == run.id).limit(1)
+    with database.read() as connection:
+        if start is not None:
+            before = counter.where(frames.c.time <= start).order_by(frames.c.time.desc())
+            query = query.where(careers.c.seq > (connection.scalar(before) or 0))
+        if end is not None:
+            after = counter.where(frames.c.time >= end).order_by(frames.c.time)
+            if (last := connection.scalar(after)) is not None:
+                query = query.where(careers.c.seq <= last)
+    if event is not None:
+        query = query.where(careers.c.event == event)
+    return query.order_by(None).order_by(careers.c.seq.desc()) if newest_first else query
+
+
+def trail_query(run: Run, agent_id: int, start: float, end: float | None) -> Query:
+    """The agent's moves with start <= time < end. The cost follows everyone's moves meanwhile."""
+    moves = schema.moves
+    query = sa.select(moves.c.time, moves.c.x, moves.c.y, moves.c.target_id).where(
+        moves.c.run_id == run.id, moves.c.agent_id == agent_id, moves.c.time >= start
+    )
+    if end is not None:
+        _check_span(start, end)
+        query = query.where(moves.c.time < end)
+    return query.order_by(moves.c.time)
+
+
+def _check_span(start: float, end: float) -> None:
+    if start > end:
+        raise InputError(f"the span starts at {start:g}, after its end at {end:g}")
+
+
+def _stops(start: float, end: float, every: float | None) -> Iterator[float]:
+    """The time of each frame after the first, and then the end."""
+    if every is not None:
+        first, last, step = (round(time * TICKS_PER_UNIT) for time in (start, end, every))
+        yield from (tick / TICKS_PER_UNIT for tick in range(first + step, last, step))
+    yield end
+
+
+def _copy(moment: Moment) -> Moment:
+    return Moment(
+        moment.time,
+        {agent.id: replace(agent) for agent in moment.agents.values()},
+        {item.id: replace(item) for item in moment.items.values()},
+    )

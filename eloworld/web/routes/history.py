@@ -1,0 +1,151 @@
+"""Reading a run's log: the ladder, the map, agents and metrics."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Depends, Path, Query, Response
+from pydantic_core import to_json
+
+from eloworld.analysis.definitions import MATRICES, METRICS, base_name
+from eloworld.analysis.metrics import load_metrics
+from eloworld.errors import InputError, suggest
+from eloworld.scenario.limits import MAX_TIME, TICK
+from eloworld.store.browsing import career_slice, read_window, trail_query
+from eloworld.store.career import agent_names, find_agent, tell_story
+from eloworld.store.catalog import Run
+from eloworld.store.census import count_grades
+from eloworld.store.metric_rows import MetricRow, read_metrics
+from eloworld.store.opening import open_database
+from eloworld.store.standings import read_standings
+from eloworld.web import shapes
+from eloworld.web.context import NamedRun, Shared
+from eloworld.web.limits import turn_time
+from eloworld.web.paging import Page, Paging
+
+router = APIRouter(prefix="/runs/{run}", tags=["The log"])
+DEFAULT_WINDOW_TURNS = 10
+
+
+def _time(description: str, alias: str | None = None) -> Any:
+    return Query(ge=0, le=MAX_TIME, alias=alias, description=description)
+
+
+From = Annotated[float, _time("The start of the span.", "from")]
+To = Annotated[float | None, _time("The span ends just before this time.", "to")]
+
+
+def _agent(
+    shared: Shared, run: NamedRun, agent: Annotated[str, Path(description="Its id or name.")]
+) -> dict[str, Any]:
+    return find_agent(shared.database, run, agent)
+
+
+NamedAgent = Annotated[dict[str, Any], Depends(_agent)]
+
+
+@router.get("/standings", response_model=Page[shapes.Standing])
+def list_standings(
+    shared: Shared,
+    run: NamedRun,
+    pager: Paging,
+    at: Annotated[float | None, _time("A past time; by default as far as the log reaches.")] = None,
+) -> Any:
+    """The ladder, from the top."""
+    return pager.of_all(read_standings(shared.database, run, at).dicts())
+
+
+@router.get("/frames", response_model=shapes.Window)
+def read_frames(
+    shared: Shared,
+    run: NamedRun,
+    start: From = 0,
+    end: To = None,
+    every: Annotated[
+        float | None, Query(ge=TICK, le=MAX_TIME, description="The time between frames.")
+    ] = None,
+) -> Response:
+    """The map over a window of time, by default ten turns long: frames, and the events between.
+
+    A window that would pass the limit on rows ends early: ask again from its `to`.
+    """
+    present, most = run.totals.joined - run.totals.retired, shared.limits.map_agents
+    if present > most:
+        raise InputError(f"run {run.id} has {present:,} agents; the map's limit is {most:,}")
+    if end is None:
+        end = start + DEFAULT_WINDOW_TURNS * turn_time(run.settings)
+    window = read_window(shared.database, run, start, end, every, shared.limits.window_rows)
+    frames = [
+        {"time": each.time, "agents": [*each.agents.values()], "items": [*each.items.values()]}
+        for each in window.frames
+    ]
+    events = [{"kind": shapes.EVENT_KINDS[type(e)], **e._asdict()} for e in window.events]
+    # Encoded directly: validating so many rows on the way out would double the time.
+    body = {"from": window.start, "to": window.end, "frames": frames, "events": events}
+    return Response(to_json(body), media_type="application/json")
+
+
+@router.get("/grades", response_model=shapes.Census)
+def read_grades(shared: Shared, run: NamedRun) -> Any:
+    """The population by grade, at about a hundred times or fewer across the run."""
+    times, grades = count_grades(shared.database, run)
+    return {"times": times, "grades": grades}
+
+
+@router.get("/agents/{agent}", response_model=shapes.AgentInFull)
+def read_agent(shared: Shared, run: NamedRun, agent: NamedAgent) -> Any:
+    """An agent as it now stands, with its story: record, peak, rivals and rating curve."""
+    return {**agent, "story": tell_story(shared.database, run, agent)}
+
+
+@router.get("/agents/{agent}/career", response_model=Page[shapes.CareerEvent])
+def list_career(
+    shared: Shared,
+    run: NamedRun,
+    agent: NamedAgent,
+    pager: Paging,
+    start: From = 0,
+    end: To = None,
+    event: Annotated[
+        Literal["game", "rejection", "pickup"] | None, Query(description="Only this kind.")
+    ] = None,
+    order: Annotated[Literal["asc", "desc"], Query(description="Oldest or newest first.")] = "asc",
+) -> Any:
+    """An agent's games, rejections and pickups."""
+    database = shared.database
+    query = career_slice(database, run, agent["id"], start, end, event, order == "desc")
+    page = pager.of_query(database, query)
+    names = agent_names(database, run, filter(None, (row["other_id"] for row in page["items"])))
+    for row in page["items"]:
+        row["other_name"] = names.get(row["other_id"])
+    return page
+
+
+@router.get("/agents/{agent}/trail", response_model=Page[shapes.Step])
+def list_trail(
+    shared: Shared, run: NamedRun, agent: NamedAgent, pager: Paging, start: From = 0, end: To = None
+) -> Any:
+    """The cells to which an agent moved."""
+    return pager.of_query(shared.database, trail_query(run, agent["id"], start, end))
+
+
+@router.get("/metrics", response_model=Page[shapes.Metric])
+def list_metrics(
+    shared: Shared,
+    run: NamedRun,
+    pager: Paging,
+    name: Annotated[str | None, Query(description="Only this metric.")] = None,
+    final: Annotated[bool, Query(description="Only the values for the whole run.")] = False,
+) -> Any:
+    """A run's metrics over time, by cohort and grade. The first request computes them."""
+    if name is not None and name not in (known := [*METRICS, *MATRICES]):
+        raise InputError(f"name: no metric '{name}'; {suggest(name, known)}")
+    rows = read_metrics(shared.database, run, final) or shared.analyses.call(
+        shared.limits.metrics_seconds, _load_metrics, shared.database.location, run, final
+    )
+    wanted = [row for row in rows if name in (None, base_name(row.name))]
+    wanted.sort(key=lambda row: (row.time, row.name, row.cohort or "", row.grade or ""))
+    return pager.of_all([row._asdict() for row in wanted])
+
+
+def _load_metrics(location: str, run: Run, final_only: bool) -> list[MetricRow]:
+    with open_database(location) as database:
+        return load_metrics(database, run, final_only)

@@ -1,0 +1,52 @@
+"""The read-only SQL box."""
+
+import io
+
+from fastapi import APIRouter, Response
+
+from eloworld.errors import InputError
+from eloworld.store.formats import as_json, write_csv
+from eloworld.store.privileges import excess_power
+from eloworld.web import shapes
+from eloworld.web.context import Context, Shared
+from eloworld.web.problems import ForbiddenError
+from eloworld.web.sql_box import answer
+
+router = APIRouter(tags=["SQL"])
+# The database's own timer speaks first; the worker is ended only if that went unheard.
+SPARE_SECONDS = 1.0
+
+
+def sql_refusal(shared: Context) -> str | None:
+    if not shared.access.allows_sql:
+        return "SQL is off on this service; to switch it on, start it with: eloworld serve --sql"
+    if power := excess_power(shared.database):
+        return (
+            f"SQL is refused because {power}, which a read-only transaction does not restrain; "
+            "serve under an ordinary role, as docs/service.md shows"
+        )
+    return None
+
+
+@router.post(
+    "/sql", response_model=shapes.SqlResult, responses={200: {"content": {"text/csv": {}}}}
+)
+def run_sql(shared: Shared, wish: shapes.SqlRequest) -> Response:
+    """Run a query that reads. In CSV, the header X-Truncated tells whether rows were left out."""
+    if refusal := sql_refusal(shared):
+        raise ForbiddenError(refusal)
+    limits = shared.limits
+    most_rows = wish.limit or limits.sql_rows
+    if most_rows > limits.sql_rows:
+        raise InputError(f"limit: the service gives at most {limits.sql_rows:,} rows")
+    seconds, location = limits.sql_seconds + SPARE_SECONDS, shared.database.location
+    result = shared.queries.call(seconds, answer, location, wish.query, most_rows, limits)
+    if wish.format == "json":
+        return Response(as_json(vars(result)), media_type="application/json")
+    file = io.StringIO()
+    write_csv(file, result.columns, result.rows)
+    headers = {
+        "Content-Disposition": 'attachment; filename="query.csv"',
+        "X-Truncated": as_json(result.truncated),
+    }
+    return Response(file.getvalue(), headers=headers, media_type="text/csv")

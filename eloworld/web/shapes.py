@@ -1,0 +1,218 @@
+"""The JSON that the API takes and gives."""
+
+from functools import reduce
+from operator import or_
+from typing import Annotated, Any, Literal, get_args, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, create_model
+
+from eloworld.engine.records import Totals
+from eloworld.scenario.limits import MAX_NAME, MAX_SEED, MAX_TIME, TICK
+from eloworld.store import moment as m
+from eloworld.store.career import Story
+from eloworld.store.summary import CohortSummary, Ledger
+from eloworld.web.limits import Limits
+
+Until = Annotated[
+    float | None, Field(ge=TICK, le=MAX_TIME, description="The time at which to end.")
+]
+Status = Literal["queued", "running", "stopped", "interrupted", "finished", "failed"]
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
+
+
+class NewRun(Body):
+    scenario: str = Field("classic", max_length=MAX_NAME, description="A preset's name.")
+    seed: int | None = Field(None, ge=0, le=MAX_SEED, description="Drawn if absent.")
+    until: Until = None
+    agents: int | None = Field(None, ge=1, description="Scale the starting cohorts to this many.")
+    name: str | None = Field(None, description="Unique; made from the scenario's if absent.")
+    set: dict[str, Any] | list[str] = Field(
+        {},
+        description='Settings, as {"world.width": 30} or, like --set, as ["world.width=30"].',
+        examples=[{"world.width": 30}],
+    )
+
+
+class Resumption(Body):
+    until: Until = None
+
+
+class SqlRequest(Body):
+    query: str = Field(description="One query that reads.", examples=["select * from runs"])
+    limit: int | None = Field(None, ge=1, description="Rows wanted, up to the service's limit.")
+    format: Literal["json", "csv"] = "json"
+
+
+class Problem(BaseModel):
+    detail: str = Field(description="The cause, in one sentence.")
+
+
+class Service(BaseModel):
+    version: str
+    database: str
+    dialect: Literal["sqlite", "postgresql"]
+    workers: int
+    sql_refusal: str | None = Field(description="Why SQL is refused; null if it is allowed.")
+    strategies: list[str]
+    rating_systems: list[str]
+    limits: Limits
+
+
+class Preset(BaseModel):
+    name: str
+    description: str
+    agents: int
+    settings: dict[str, Any]
+
+
+class Run(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    id: int
+    name: str
+    scenario: str
+    seed: int
+    status: Status
+    time: float = Field(description="How far the log reaches.")
+    until: float
+    error: str | None
+    origin: str = Field(description="What started it, or last resumed it: run, sweep or serve.")
+    created_at: str
+    version: str
+    rules_version: int
+    sweep_id: int | None
+    totals: Totals
+
+
+class Grade(BaseModel):
+    name: str
+    up_to: float | None
+
+
+class RunInFull(Run):
+    turn_time: float = Field(description="The usual time from one step of an agent to its next.")
+    grades: list[Grade] = Field(description="Lowest first.")
+    settings: dict[str, Any] = Field(description="The whole scenario.")
+
+
+class Agent(BaseModel):
+    id: int
+    name: str
+    cohort: str
+    strategy: str
+    skill: float
+    initial_skill: float
+    true_rating: float | None
+    whim: float
+    spite: float
+    initial_rating: float
+    joined_at: float
+    left_at: float | None
+    rating: float
+    grade: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    x: int
+    y: int
+
+
+class AgentInFull(Agent):
+    story: Story
+
+
+class Summary(BaseModel):
+    model_config = ConfigDict(from_attributes=True)
+
+    run: Run
+    present: int
+    grades: dict[str, int]
+    cohorts: list[CohortSummary]
+    top: list[Agent]
+    riser: Agent | None
+    faller: Agent | None
+    ledger: Ledger
+
+
+class Standing(BaseModel):
+    time: float
+    rank: int
+    agent_id: int
+    name: str
+    cohort: str
+    rating: float
+    grade: str
+    games: int
+    x: int | None
+    y: int | None
+
+
+class CareerEvent(BaseModel):
+    seq: int
+    time: float
+    event: Literal["game", "rejection", "pickup"]
+    role: Literal["challenger", "target"] | None
+    other_id: int | None
+    other_name: str | None
+    points: float | None
+    score: float | None
+    other_score: float | None
+    rating_before: float
+    rating_after: float
+    x: int
+    y: int
+    detail: str | None = Field(description="Why it was accepted or refused, or the item taken.")
+
+
+class Step(BaseModel):
+    time: float
+    x: int
+    y: int
+    target_id: int | None
+
+
+class Frame(BaseModel):
+    time: float
+    agents: list[m.AgentAt]
+    items: list[m.ItemAt]
+
+
+EVENT_KINDS: dict[type, str] = {kind: kind.__name__.lower() for kind in get_args(m.Event)}
+
+
+def _event_model(kind: type) -> type[BaseModel]:
+    fields: dict[str, Any] = {"kind": Literal[EVENT_KINDS[kind]], **get_type_hints(kind)}
+    return create_model(kind.__name__, **fields)
+
+
+Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_KINDS)), Field(discriminator="kind")]
+
+
+class Window(BaseModel):
+    start: float = Field(alias="from")
+    end: float = Field(alias="to", description="Earlier than asked if the log or the room ran out.")
+    frames: list[Frame] = Field(description="The world at `from`, and at each `every` after it.")
+    events: list[Event] = Field(description="All with from <= time < to, in order.")
+
+
+class Census(BaseModel):
+    times: list[float]
+    grades: dict[str, list[int]] = Field(description="Agents at each time, lowest grade first.")
+
+
+class Metric(BaseModel):
+    time: float
+    cohort: str | None = Field(description="Null means all.")
+    grade: str | None = Field(description="Null means all.")
+    name: str
+    value: float | None
+
+
+class SqlResult(BaseModel):
+    columns: list[str]
+    rows: list[list[Any]]
+    truncated: bool = Field(description="Whether a limit on rows or bytes left some out.")
