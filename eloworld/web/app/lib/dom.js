@@ -1,0 +1,109 @@
+/** Building the page. Strings always become text nodes: nothing here parses markup. */
+
+/** @typedef {Node | string | false | null | undefined} Child */
+
+/**
+ * An element, such as `h("a.button", { href }, "Open")`.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag | `${Tag}.${string}`} selector a tag, and classes after dots
+ * @param {Partial<HTMLElementTagNameMap[Tag]>} properties
+ * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(selector, properties = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = Object.assign(document.createElement(/** @type {Tag} */ (tag)), properties);
+  element.classList.add(...classes);
+  fill(element, ...children);
+  return element;
+}
+
+/** @param {Element} element @param {Child[]} children */
+export function fill(element, ...children) {
+  element.replaceChildren(.../** @type {(Node | string)[]} */ (children.filter(Boolean)));
+}
+
+/** Leaves an unchanged text alone, and with it any selection. @param {Node} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** @param {string} href @param {string} className @param {Child[]} children */
+export function link(href, className, ...children) {
+  return h("a", { href, className }, ...children);
+}
+
+/** @param {string} colour */
+export function swatch(colour) {
+  const element = h("span.swatch");
+  element.style.background = colour;
+  return element;
+}
+
+const SVG = "http://www.w3.org/2000/svg";
+const ICONS = {
+  play: "M5 3l8 5-8 5z",
+  pause: "M5 3v10M11 3v10",
+  first: "M4 3.5v9M12 3.5L6.5 8l5.5 4.5z",
+  last: "M12 3.5v9M4 3.5L9.5 8 4 12.5z",
+  plus: "M8 3.5v9M3.5 8h9",
+  minus: "M3.5 8h9",
+  close: "M4 4l8 8M12 4l-8 8",
+};
+
+/** @param {keyof typeof ICONS} name */
+export function icon(name) {
+  const svg = document.createElementNS(SVG, "svg");
+  const path = document.createElementNS(SVG, "path");
+  svg.setAttribute("viewBox", "0 0 16 16");
+  svg.classList.add("icon", name);
+  path.setAttribute("d", ICONS[name]);
+  svg.append(path);
+  return svg;
+}
+
+/** @param {keyof typeof ICONS} name @param {string} label @param {() => void} onclick */
+export function iconButton(name, label, onclick) {
+  return h(
+    "button.square",
+    { type: "button", title: label, ariaLabel: label, onclick },
+    icon(name),
+  );
+}
+
+/**
+ * A row of buttons of which one is pressed.
+ * @template {string} Value
+ * @param {string} label @param {[Value, string][]} choices @param {(value: Value) => void} choose
+ */
+export function segments(label, choices, choose) {
+  const buttons = choices.map(([value, text]) =>
+    h("button", { type: "button", value, onclick: () => choose(value) }, text),
+  );
+  return {
+    element: h("div.segments", { role: "group", ariaLabel: label }, ...buttons),
+    /** @param {Value | null} value */
+    show(value) {
+      for (const button of buttons) button.ariaPressed = String(button.value === value);
+    },
+  };
+}
+
+/** A place for one error, hidden while there is none. */
+export function alertBox() {
+  const element = h("p.notice.bad", { role: "alert", hidden: true });
+  return {
+    element,
+    /** @param {unknown} [error] */
+    show(error) {
+      element.hidden = !error;
+      setText(element, error ? messageOf(error) : "");
+    },
+  };
+}
+
+/** @param {unknown} error */
+export function messageOf(error) {
+  const text = error instanceof Error ? error.message : String(error);
+  return /^[a-z]+ /.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+}

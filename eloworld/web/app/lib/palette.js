@@ -1,0 +1,82 @@
+/** Colours. @import { AgentAt, RunInFull } from "../types.js" */
+
+// Cold to hot. A test checks that they stay apart under each kind of colour blindness.
+const GRADES = ["#5b63e8", "#52b4f0", "#d8eff0", "#fbee77", "#f59e2b", "#dc4b4b"];
+const COHORT_ORDER = [4, 1, 2, 5, 0, 3];
+
+export const INK = {
+  void: "#0a0d14",
+  ground: "#111722",
+  grid: "#1c2433",
+  edge: "#313c52",
+  text: "#e9edf5",
+  faint: "#8f9bb1",
+  game: "#69779a",
+  rejection: "#ff8fc7",
+  item: "#5fe3a1",
+};
+
+/** @param {number} share of the way from the lowest grade to the highest */
+function onRamp(share) {
+  const place = share * (GRADES.length - 1);
+  const channels = [1, 3, 5].map((at) => {
+    const [low = 0, high = 0] = [Math.floor(place), Math.ceil(place)].map((index) =>
+      Number.parseInt(GRADES[index]?.slice(at, at + 2) ?? "", 16),
+    );
+    return Math.round(low + (high - low) * (place % 1));
+  });
+  return `rgb(${channels.join(" ")})`;
+}
+
+/** @typedef {{ name: string, letter: string, colour: string }} Group */
+
+/** @param {string} name @param {string} colour @returns {Group} */
+const group = (name, colour) => ({ name, letter: [...name][0] ?? "", colour });
+const UNKNOWN = group("?", INK.faint);
+
+/** One run's grades and cohorts, and which of the two the map is coloured by. */
+export class Palette {
+  /** @type {"grade" | "cohort"} */
+  by = "grade";
+
+  /** @param {RunInFull} run */
+  constructor(run) {
+    const steps = Math.max(run.grades.length - 1, 1);
+    this.grades = run.grades.map(({ name, up_to }, level) => ({
+      ...group(name, onRamp(level / steps)),
+      top: up_to ?? Infinity,
+    }));
+    const names = Object.keys(run.settings.cohorts);
+    /** @param {number} index */
+    const share = (index) =>
+      names.length > GRADES.length
+        ? index / (names.length - 1)
+        : (COHORT_ORDER[index] ?? 0) / (GRADES.length - 1);
+    this.cohorts = new Map(names.map((name, index) => [name, group(name, onRamp(share(index)))]));
+  }
+
+  /** @param {number} rating @returns {Group} */
+  grade(rating) {
+    return this.grades.find(({ top }) => rating <= top) ?? UNKNOWN;
+  }
+
+  /** @param {AgentAt} agent */
+  of(agent) {
+    if (this.by === "grade") return this.grade(agent.rating);
+    return this.cohorts.get(agent.cohort) ?? UNKNOWN;
+  }
+
+  /** @param {Group} group */
+  meaning(group) {
+    const level = this.grades.findIndex(({ name }) => name === group.name);
+    if (this.by === "cohort") return `Cohort ${group.name}`;
+    const [above, top] = [this.grades[level - 1]?.top, this.grades[level]?.top];
+    const bounds = [above !== undefined && `above ${above}`, top !== Infinity && `up to ${top}`];
+    return `Grade ${group.name}: ${bounds.filter(Boolean).join(", ") || "any rating"}`;
+  }
+
+  /** In the legend's order. @returns {Group[]} */
+  get groups() {
+    return this.by === "grade" ? this.grades.toReversed() : [...this.cohorts.values()];
+  }
+}

@@ -1,0 +1,127 @@
+/**
+ * The followed agent: how it stands at the playhead, its rating curve, its rivals and its events.
+ * @import { AgentInFull, Rival } from "../types.js"
+ * @import { Palette } from "../lib/palette.js"
+ * @import { Following } from "./following.js"
+ * @import { Player } from "./player.js"
+ */
+import { alertBox, fill, h, iconButton, setText } from "../lib/dom.js";
+import { moment, rating, whole } from "../lib/format.js";
+import { INK } from "../lib/palette.js";
+import { career } from "./career.js";
+import { timeChart } from "./chart.js";
+
+const RIVALS = 3;
+
+/** @param {Player} player @param {Following} following @param {Palette} palette @param {AbortSignal} signal */
+export function agentPanel(player, following, palette, signal) {
+  const problem = alertBox();
+  const events = career(player, following, (error) => {
+    following.error = error;
+    show();
+  });
+  const chart = timeChart(player, signal, {
+    series: [{ stroke: INK.text, width: 1.5 }],
+    y: {},
+    label: rating,
+  });
+  const [disc, name, role] = [h("span.disc.large"), h("h2.clip"), h("p.faint.clip")];
+  const figures = { Rating: h("dd"), Rank: h("dd"), Games: h("dd"), "True skill": h("dd") };
+  const absence = h("button.notice.plain", { hidden: true });
+  const peak = h("button.plain.faint", { title: "Jump to this moment" });
+  const [record, rivals] = [h("span.faint"), h("div.rivals")];
+  /** @type {AgentInFull | null} */
+  let told = null;
+
+  /** @param {AgentInFull | null} agent */
+  function tell(agent) {
+    told = agent;
+    const story = agent?.story;
+    const curve = story?.curve ?? [];
+    chart.setData(
+      curve.map(([time]) => time),
+      [curve.map(([, value]) => value)],
+    );
+    setText(role, agent ? `cohort ${agent.cohort} · ${agent.strategy}` : "…");
+    setText(peak, story ? `peak ${rating(story.peak)}` : "");
+    peak.onclick = () => story && player.visit(story.peak_time);
+    setText(record, story ? `in all ${tally(story)}` : "");
+    const rows = story?.rivals.slice(0, RIVALS).map((rival) => rivalRow(rival, following)) ?? [];
+    fill(rivals, ...rows, story && !rows.length && h("p.faint", {}, "It has played nobody."));
+  }
+
+  function show() {
+    element.hidden = following.id === null;
+    if (following.id === null) return;
+    if (told !== following.agent) tell(following.agent);
+    const { world, run } = player;
+    const now = world?.agents.get(following.id);
+    const grade = now && palette.grade(now.rating);
+    problem.show(following.error);
+    setText(name, now?.name ?? told?.name ?? `Agent ${following.id}`);
+    setText(disc, grade?.letter ?? "");
+    disc.style.background = grade?.colour ?? INK.edge;
+    setText(figures.Rating, now ? rating(now.rating) : "–");
+    setText(figures.Rank, now && world ? whole(world.ladder.indexOf(now) + 1) : "–");
+    setText(figures.Games, now ? whole(now.games) : "–");
+    setText(figures["True skill"], now ? now.skill.toFixed(2) : "–");
+    absence.hidden = Boolean(now || !told || !world);
+    if (told && !absence.hidden) {
+      const left = told.left_at !== null && player.time > told.left_at ? told.left_at : null;
+      const time = left ?? told.joined_at;
+      const when = moment(time, run.turn_time);
+      setText(absence, `${left === null ? "Joins" : "Retired"} at time ${when}. Go there`);
+      absence.onclick = () => (left === null ? player.visit(time) : player.seek(time));
+    }
+    chart.show();
+    events.show();
+  }
+
+  const element = h(
+    "section.panel.agent",
+    { ariaLabel: "Followed agent", hidden: true },
+    h(
+      "header.row",
+      {},
+      disc,
+      h("div.grow", {}, name, role),
+      iconButton("close", "Stop following", () => following.follow(null)),
+    ),
+    problem.element,
+    absence,
+    h(
+      "dl.figures",
+      {},
+      ...Object.entries(figures).map(([label, value]) => h("div", {}, h("dt", {}, label), value)),
+    ),
+    h("div.row.heading", {}, h("h3.caption", {}, "Rating"), peak),
+    chart.element,
+    h("div.row.heading", {}, h("h3.caption", {}, "Rivals: won–drawn–lost"), record),
+    rivals,
+    h("div.row.heading", {}, h("h3.caption", {}, "Events"), events.filter),
+    events.list,
+  );
+  return { element, show };
+}
+
+/** @param {{ wins: number, draws: number, losses: number }} record */
+function tally({ wins, draws, losses }) {
+  return [wins, draws, losses].map(whole).join("–");
+}
+
+/** @param {Rival} rival @param {Following} following */
+function rivalRow(rival, following) {
+  const parts = Object.entries({ win: rival.wins, draw: rival.draws, loss: rival.losses });
+  const bars = parts.map(([kind, count]) => {
+    const bar = h(`span.${kind}`);
+    bar.style.flexGrow = String(count);
+    return bar;
+  });
+  return h(
+    "button.rival.plain",
+    { onclick: () => following.follow(rival.id), title: "Follow this agent" },
+    h("span.clip", {}, rival.name),
+    h("span.bars", {}, ...bars),
+    h("span.faint", {}, tally(rival)),
+  );
+}

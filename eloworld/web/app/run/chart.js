@@ -1,0 +1,85 @@
+/** A uPlot chart over a run's time, with a playhead. Clicking or dragging on it seeks. */
+/** @import { Player } from "./player.js" */
+import { h } from "../lib/dom.js";
+import { clamp, compact, exact } from "../lib/format.js";
+import { INK } from "../lib/palette.js";
+import uPlot from "../vendor/uplot/uPlot.esm.js";
+
+// The scrubber's margins in run.css match these, so that its thumb stays under the playhead.
+const [LEFT, RIGHT] = [44, 16];
+const AXIS = {
+  stroke: INK.faint,
+  font: "11px Inter, system-ui, sans-serif",
+  ticks: { show: false },
+};
+
+/**
+ * @param {Player} player @param {AbortSignal} signal
+ * @param {{ series: uPlot.Series[], y: uPlot.Scale, label: (value: number) => string }} look
+ */
+export function timeChart(player, signal, { series, y, label }) {
+  const element = h("div.chart");
+  const playhead = h("div.playhead");
+  const plot = new uPlot(
+    {
+      width: 100,
+      height: 100,
+      padding: [6, RIGHT, 0, 0],
+      legend: { show: false },
+      cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
+      scales: { x: { time: false, range: () => [0, player.run.time || 1] }, y },
+      axes: [
+        {
+          ...AXIS,
+          size: 20,
+          gap: 4,
+          space: 64,
+          grid: { show: false },
+          values: (_, times) => times.map((time) => (time >= 1e6 ? compact(time) : exact(time))),
+        },
+        {
+          ...AXIS,
+          size: LEFT,
+          space: 22,
+          grid: { stroke: INK.grid, width: 1 },
+          values: (_, values) => values.map((value) => (value % 1 ? "" : label(value))),
+        },
+      ],
+      series: [{}, ...series.map((each) => ({ points: { show: false }, ...each }))],
+    },
+    [[], ...series.map(() => [])],
+    element,
+  );
+  plot.over.append(playhead);
+  /** @param {PointerEvent} event */
+  const seek = (event) => {
+    const share = (event.clientX - plot.over.getBoundingClientRect().left) / plot.over.clientWidth;
+    player.seek(clamp(share, 0, 1) * player.run.time);
+  };
+  plot.over.onpointerdown = (event) => {
+    plot.over.setPointerCapture(event.pointerId);
+    seek(event);
+  };
+  plot.over.onpointermove = (event) => {
+    if (plot.over.hasPointerCapture(event.pointerId)) seek(event);
+  };
+  const sizing = new ResizeObserver(() => {
+    const { clientWidth: width, clientHeight: height } = element;
+    if (width) plot.setSize({ width, height });
+  });
+  sizing.observe(element);
+  signal.addEventListener("abort", () => {
+    sizing.disconnect();
+    plot.destroy();
+  });
+  return {
+    element,
+    /** @param {number[]} times @param {number[][]} values */
+    setData(times, values) {
+      plot.setData([times, ...values]);
+    },
+    show() {
+      playhead.style.left = `${(100 * player.time) / (player.run.time || 1)}%`;
+    },
+  };
+}

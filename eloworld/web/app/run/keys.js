@@ -1,0 +1,90 @@
+/**
+ * The keyboard, and the sheet that lists what it does.
+ * @import { WorldMap } from "../map/map.js"
+ */
+import { h, iconButton } from "../lib/dom.js";
+import { SPEEDS } from "./player.js";
+
+/** @typedef {Record<string, (event: KeyboardEvent) => void>} Bindings */
+
+/** @type {Record<string, string>} */
+const CAPS = {
+  " ": "Space",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+  Escape: "Esc",
+};
+
+/** @param {WorldMap} map @param {HTMLInputElement} search @param {AbortSignal} signal */
+export function keyboard(map, search, signal) {
+  const { player, following, palette } = map;
+  /** @param {number} way @returns {Bindings[string]} */
+  const step = (way) => (event) => player.step(way * (event.shiftKey ? 25 : 1));
+  /** @param {number} way */
+  const shift = (way) => () =>
+    player.setSpeed(SPEEDS[SPEEDS.indexOf(player.speed) + way] ?? player.speed);
+  /** @type {[string, Bindings][]} */
+  const commands = [
+    ["Play or pause", { " ": () => player.toggle() }],
+    ["A turn back or on; 25 with Shift", { ArrowLeft: step(-1), ArrowRight: step(1) }],
+    ["The start or the end", { Home: () => player.seek(0), End: () => player.seek(Infinity) }],
+    ["Slower or faster", { "[": shift(-1), "]": shift(1) }],
+    [
+      "Follow up or down the ladder",
+      { ArrowUp: () => following.shift(-1), ArrowDown: () => following.shift(1) },
+    ],
+    ["Stop following", { Escape: () => following.follow(null) }],
+    ["Find an agent", { "/": () => search.focus() }],
+    ["Zoom out or in", { "-": () => map.zoom(-1), "+": () => map.zoom(1) }],
+    [
+      "Frame the crowd or the whole world",
+      { c: () => map.frame("crowd"), w: () => map.frame("world") },
+    ],
+    [
+      "Colour by grade or by cohort",
+      { g: () => map.colourBy(palette.by === "grade" ? "cohort" : "grade") },
+    ],
+    ["This sheet", { "?": () => sheet.showModal() }],
+  ];
+  const bindings = new Map(commands.flatMap(([, keys]) => Object.entries(keys)));
+  const lines = commands.flatMap(([text, keys]) => [
+    h("dt", {}, ...Object.keys(keys).map((key) => h("kbd", {}, CAPS[key] ?? key))),
+    h("dd", {}, text),
+  ]);
+  const sheet = h(
+    "dialog.card",
+    { ariaLabel: "Keyboard shortcuts" },
+    h(
+      "header.row",
+      {},
+      h("h2.grow", {}, "Keyboard"),
+      iconButton("close", "Close", () => sheet.close()),
+    ),
+    h("dl.shortcut-list", {}, ...lines),
+  );
+
+  /** @param {KeyboardEvent} event */
+  function onKey(event) {
+    const action = bindings.get(event.key === "=" ? "+" : event.key);
+    const owners = `select, input:not([type=range])${event.key === " " ? ", button" : ""}`;
+    const isTaken = event.target instanceof Element && event.target.matches(owners);
+    if (!action || isTaken || sheet.open || event.ctrlKey || event.metaKey) return;
+    if (event.altKey && event.key.startsWith("Arrow")) return; // the browser's back and forward
+    event.preventDefault();
+    action(event);
+  }
+
+  /** A button that kept the focus after a click would take the space bar. @param {MouseEvent} event */
+  function onClick(event) {
+    if (event.detail && event.target instanceof Element) {
+      const button = event.composedPath().find((node) => node instanceof HTMLButtonElement);
+      button?.blur();
+    }
+  }
+
+  addEventListener("keydown", onKey, { signal });
+  addEventListener("click", onClick, { signal });
+  return sheet;
+}
