@@ -40,7 +40,7 @@ def show_number(value: float | None, sign: str = "") -> str:
     """To four digits, or to the unit."""
     if value is None:
         return ""
-    return f"{value:{sign}z,.{0 if value.is_integer() else _decimals(value, 4)}f}"
+    return f"{value:{sign}z,.{0 if value % 1 == 0 else _decimals(value, 4)}f}"
 
 
 def _decimals(value: float, digits: int) -> int:

@@ -72,6 +72,9 @@ def agent_metrics(database: Database, run: Run) -> Rows:
         "cohort": (slicing.cohorts[place] for place in agents["cohort"]),
         "grade": (slicing.grades[level] for level in slicing.levels(agents["rating"])),
         "rating": agents["rating"].tolist(),
+        "true_rating": (
+            each if isfinite(each) else None for each in agents["true_rating"].tolist()
+        ),
         "group": whole("group"),
         "community": (number or None for number in whole("community")),
         "partners": whole("partners"),

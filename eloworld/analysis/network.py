@@ -6,7 +6,7 @@ from scipy import sparse
 
 from eloworld.analysis.groups import number_by_size
 from eloworld.analysis.pool import find_rows
-from eloworld.analysis.slices import Members, ratio
+from eloworld.analysis.slices import Members
 from eloworld.store.segments import Array
 
 ROWS_AT_ONCE = 1_000  # of a product of matrices, which can be far denser than they are
@@ -29,8 +29,8 @@ class Network:
         changes = np.diff(np.sort(self._recent, axis=1), axis=1, prepend=0)
         return np.asarray(np.count_nonzero(changes, axis=1), float)
 
-    def variety(self) -> Array:
-        return ratio(self.partners(), np.asarray(np.count_nonzero(self._recent, axis=1)))
+    def recent_games(self) -> Array:
+        return np.asarray(np.count_nonzero(self._recent, axis=1))
 
     def effective_sizes(self) -> Array:
         """Burt's, unweighted: an agent's contacts, less their mean number of ties to each other."""

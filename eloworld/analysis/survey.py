@@ -9,7 +9,7 @@ import sqlalchemy as sa
 from eloworld.analysis.groups import find_groups
 from eloworld.analysis.network import Network
 from eloworld.analysis.pool import Pool
-from eloworld.analysis.slices import Members, Slicing
+from eloworld.analysis.slices import Members, Slicing, ratio
 from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
 from eloworld.errors import InputError
 from eloworld.scenario.limits import TICKS_PER_UNIT
@@ -18,7 +18,12 @@ from eloworld.store.database import Database
 from eloworld.store.segments import Array, Columns, Events, LogReader
 
 STEPS = 20
-STEPS_BETWEEN_COMMUNITIES = 10  # finding them costs more than all the rest of a sample
+# The network, and above all its communities, cost more than the rest of a sample, so they are
+# measured at fewer times: every so many steps, without a crowd and with one.
+CROWD = 500
+NETWORK_STEPS = (1, 5)
+COMMUNITY_STEPS = (10, STEPS)
+MOST_IN_COMMUNITIES = 20_000  # past this, networkx's graph can take gigabytes
 
 
 @dataclass(frozen=True)
@@ -120,19 +125,21 @@ class _Surveyor:
         agents = self._agents = {name: pool[name][present] for name in kept}
         agents["true_rating"] = pool.true_ratings(agents["skill"])
         members = self._slicing.of(agents["cohort"], agents["rating"])
-        network = Network(agents["id"], pool["recent_opponents"][present])
         self._transitions.add_sample(present)
         values = {
             **_ratings(members, agents),
-            **_society(members, agents, network),
             **self._events.values(),
             **self._careers.values(time),
             **self._transitions.values(),
         }
         if self._run.settings.record.moves or time == 0 or is_last:
             values |= self._space(members, agents)
-        if is_last or len(self._samples) % STEPS_BETWEEN_COMMUNITIES == 0:
-            values |= _communities(members, agents, network)
+        step, is_crowd = STEPS if is_last else len(self._samples), len(present) > CROWD
+        if step % NETWORK_STEPS[is_crowd] == 0:
+            network = Network(agents["id"], pool["recent_opponents"][present])
+            values |= _society(members, agents, network)
+            if step % COMMUNITY_STEPS[is_crowd] == 0:
+                values |= _communities(members, agents, network)
         if not np.isnan(values["rating_bias"][0]):
             self._pool_bias = values["rating_bias"][0]
         return values
@@ -172,7 +179,7 @@ def _society(members: Members, agents: Columns, network: Network) -> Columns:
     agents["partners"], agents["social_capital"] = network.partners(), network.effective_sizes()
     return {
         "partners": members.mean(agents["partners"]),
-        "partner_variety": members.mean(network.variety()),
+        "partner_variety": members.mean(ratio(agents["partners"], network.recent_games())),
         "social_capital": members.mean(agents["social_capital"]),
         "rating_assortativity": network.assortativity(members, agents["rating"]),
         "cohort_assortativity": np.array([network.kind_assortativity(agents["cohort"])]),
@@ -180,6 +187,9 @@ def _society(members: Members, agents: Columns, network: Network) -> Columns:
 
 
 def _communities(members: Members, agents: Columns, network: Network) -> Columns:
+    if network.has_ties.sum() > MOST_IN_COMMUNITIES:
+        agents["community"] = np.zeros(len(network.has_ties))
+        return {"communities": members.count() * np.nan, "modularity": np.array([np.nan])}
     communities = agents["community"] = network.communities()
     return {
         "communities": members[network.has_ties].distinct(communities[network.has_ties]),

@@ -25,8 +25,8 @@ USUAL_PLOTS = (
     *("skill_correlation", "rating_bias", "rating_error", "brier_score", "games_to_settle"),
     *("distance_from_centre", "largest_group_share"),
     *("grade_mobility", "rating_assortativity", "social_capital"),
-    *("relative_points", "spiteful_share"),
 )
+SPITE_PLOTS = ("relative_points", "pickups_per_agent", "spiteful_share")
 COURSES = (("skill_correlation", "rating_sd"), ("distance_from_centre", "largest_group_share"))
 TALLEST = 40.0  # inches
 
@@ -42,7 +42,8 @@ def sweep_report(
     first = next(setting for setting in comparison.settings if setting.runs)
     _introduce(page, comparison, first)
     measured, family = comparison.by_metric(), None
-    plotted = [name for name in measured if metrics or name in USUAL_PLOTS]
+    usual = (*USUAL_PLOTS, *SPITE_PLOTS) if "pickups" in measured else USUAL_PLOTS
+    plotted = [name for name in measured if metrics or name in usual]
     for name in plotted:
         if family != (family := METRICS[base_name(name)].family):
             page.heading(family.capitalize())

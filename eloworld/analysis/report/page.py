@@ -62,7 +62,8 @@ class Page:
     def table(self, table: Table) -> None:
         body = "\n".join(_row("td", row) for row in table.rows)
         self._parts.append(
-            f'<div class="table"><table class="labels-{table.labels}">{_tag("caption", table.title)}'
+            f'<div class="table"><table class="labels-{table.labels}">'
+            f"{_tag('caption', table.title)}"
             f"<thead>{_row('th', table.columns)}</thead><tbody>{body}</tbody></table></div>"
         )
 
