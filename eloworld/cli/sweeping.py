@@ -55,7 +55,7 @@ def sweep(
     db: options.Db = None,
 ) -> None:
     """Run a grid of settings × seeds. Repeat the command to finish it, or to add seeds."""
-    with _interruptible("what is done is saved; to go on, repeat the command"):
+    with _interruptible("what is done is saved; to go on, repeat the same sweep command"):
         from eloworld.analysis.metrics import require_analysis
 
         require_analysis()
@@ -103,7 +103,7 @@ def reproduce(
     ] = False,
     db: options.Db = None,
 ) -> None:
-    """Test the claims of Peck's slides and of the BrainWorks post on spite."""
+    """Test the claims of Peck's slides and of the BrainWorks post."""
     advice = (
         "what is stored is saved; to go on, repeat the command" if keep else "nothing is stored"
     )

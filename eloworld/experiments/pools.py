@@ -10,11 +10,11 @@ from threading import Lock
 from typing import Any, Protocol
 
 from eloworld.errors import InputError, require_extra
-from eloworld.runs.control import GRACE_SECONDS
 from eloworld.runs.workers import Worker, WorkerDiedError, usable_cores
 
 MAX_JOBS = 512
 CONNECT_SECONDS = 10
+SAVING_SECONDS = 1.0  # a run that takes longer to stop goes on from its snapshot before
 # Workers import these while the runs are still being queued.
 JOB_MODULES = ("eloworld.experiments.sweep", "eloworld.analysis.survey")
 
@@ -66,7 +66,7 @@ class LocalPool:
         try:
             for worker in self._workers:
                 worker.terminate()
-            wait(self._pending.copy(), GRACE_SECONDS + 0.3)
+            wait(self._pending.copy(), SAVING_SECONDS)
         finally:
             for worker in self._workers:
                 worker.close()
@@ -106,14 +106,16 @@ class ClusterPool:
 def _cluster(scheduler: str) -> Iterator[Pool]:
     require_extra("cluster", "distributed")
     from distributed import Client
+    from distributed.comm.addressing import get_address_host_port
 
     # Whatever goes wrong is reported once, by the sweep.
     for logger in ("distributed", "distributed.client"):
         logging.getLogger(logger).setLevel(logging.CRITICAL)
     connect: Callable[..., Any] = Client
     try:
+        get_address_host_port(scheduler)  # a client given a bad one hangs on exit
         client = connect(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError) as error:
+    except (OSError, ValueError) as error:
         raise InputError(f"cannot reach the Dask scheduler at {scheduler}: {error}") from None
     try:
         yield ClusterPool(client)

@@ -62,6 +62,7 @@ def test_a_sweep_is_its_grid_and_repeating_it_adds_only_what_is_missing(cli, sql
         (["--jobs", 0], "jobs: must be from 1"),
         (["--name", "12"], "all digits"),
         (["--plugin", "absent.py"], "cannot read the plugin"),
+        (["--scheduler", "no://such", "--db", "postgresql:///unused"], "unknown address scheme"),
         (["--scheduler", "never-contacted"], "cannot share a SQLite file"),
     ],
 )
@@ -116,7 +117,7 @@ def test_a_sweep_survives_ctrl_c_its_own_death_and_its_workers(eloworld_process,
 
     sweep, worker = start()
     sweep.send_signal(signal.SIGINT)
-    assert "to go on, repeat the command" in sweep.communicate()[1]
+    assert "to go on, repeat the same sweep command" in sweep.communicate()[1]
     assert sweep.returncode == 130 and is_gone(worker)
     # On a crowded machine the worker may miss its grace, and be killed.
     assert statuses() in (["stopped", "queued"], ["interrupted", "queued"])
