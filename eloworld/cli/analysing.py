@@ -51,7 +51,7 @@ def metrics(
     form: o.FormatOption = o.Format.table,
     db: o.Db = None,
 ) -> None:
-    """Measure a run's ratings, space, society and spite, and store them in the table `metrics`."""
+    """Measure a run's ratings, space, society and spite. The results are stored for SQL."""
     require_extra("analysis", "scipy", "networkx")
     from eloworld.analysis.definitions import choose_metrics
     from eloworld.analysis.metrics import agent_metrics, load_metrics
@@ -90,7 +90,7 @@ def compare(
     form: o.FormatOption = o.Format.table,
     db: o.Db = None,
 ) -> None:
-    """Compare a sweep's settings: each metric's 95% interval, and its difference from the first."""
+    """Compare a sweep's settings, with 95% intervals. Differences are from the first."""
     require_extra("analysis", "scipy", "networkx")
     from eloworld.analysis import comparison as analysis
     from eloworld.analysis.definitions import choose_metrics
@@ -135,7 +135,7 @@ def report(
     ] = None,
     db: o.Db = None,
 ) -> None:
-    """Write one self-contained HTML file of plots and tables, for a run or a sweep."""
+    """Write an HTML file of plots and tables for a run or a sweep."""
     require_extra("analysis", "scipy", "networkx", "matplotlib")
     from eloworld.analysis.definitions import choose_metrics
     from eloworld.analysis.report.of_run import run_report

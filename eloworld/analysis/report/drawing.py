@@ -112,7 +112,7 @@ def _name_entries(texts: Sequence[Any], names: Sequence[str]) -> None:
 
 def count_upward(panel: Axes) -> None:
     panel.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    panel.set_ylim(bottom=0)
+    panel.update_datalim([(0, 0)], updatex=False)
 
 
 def say_if_empty(panel: Axes, values: Array | Sequence[float]) -> None:

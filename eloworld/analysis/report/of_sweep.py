@@ -43,7 +43,7 @@ def sweep_report(
     _introduce(page, comparison, first)
     measured, family = comparison.by_metric(), None
     usual = (*USUAL_PLOTS, *SPITE_PLOTS) if "pickups" in measured else USUAL_PLOTS
-    plotted = [name for name in measured if metrics or name in usual]
+    plotted = [name for name in measured if metrics or (name in usual and _varies(measured[name]))]
     for name in plotted:
         if family != (family := METRICS[base_name(name)].family):
             page.heading(family.capitalize())
@@ -60,6 +60,11 @@ def sweep_report(
     with page.folded(f"The scenario in full ({first.label})"):
         page.listing(as_toml(first.runs[0].settings))
     return page.html()
+
+
+def _varies(measures: dict[Measure, list[Estimate]]) -> bool:
+    values = [each.value for estimates in measures.values() for each in estimates]
+    return len({number for each in values for number in (each.mean, each.high)} - {None}) > 1
 
 
 def _introduce(page: Page, comparison: Comparison, first: Setting) -> None:

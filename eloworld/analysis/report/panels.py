@@ -50,7 +50,7 @@ class Panels:
         if name.endswith("_share"):
             panel.set_ylim(-0.03, 1.03)
         if name in FROM_ZERO:
-            panel.set_ylim(bottom=0)
+            panel.update_datalim([(0, 0)])
         if name == "groups":
             drawing.count_upward(panel)
         drawing.say_if_empty(panel, series[list(looks)])
