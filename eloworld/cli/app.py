@@ -1,11 +1,13 @@
 """The `eloworld` command: its subcommands, and how failures become messages and exit codes."""
 
+import io
 import sys
 
 import typer
 
 from eloworld.cli import analysing, checking, managing, reading, serving, simulating, sweeping
-from eloworld.cli.text import printable
+from eloworld.cli.options import Version
+from eloworld.cli.text import note
 from eloworld.errors import EloworldError, InputError
 
 app = typer.Typer(
@@ -13,14 +15,22 @@ app = typer.Typer(
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
 for group in (simulating, reading, checking, sweeping, analysing, serving, managing):
     app.add_typer(group.commands)
 
 
+@app.callback()
+def _options(version: Version = False) -> None:
+    pass
+
+
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="eloworld")
-    except EloworldError as error:
-        print(f"error: {printable(str(error))}", file=sys.stderr)
+    except (EloworldError, OSError) as error:
+        note(f"error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)

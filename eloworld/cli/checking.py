@@ -15,7 +15,7 @@ commands = typer.Typer()
 
 @commands.command()
 def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None) -> None:
-    """Check a log against the rules, simulate it again, and name the first bad event."""
+    """Audit a log, simulate it again, and name the first bad event."""
     from eloworld.runs.plugins import load_plugins
     from eloworld.runs.verification.verify import verify_run
     from eloworld.store.catalog import find_run
@@ -55,7 +55,7 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
 def rate(
     words: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[RUN]", help="A run's id or name; the newest by default."),
+        typer.Argument(metavar="RUN", help="A run's id or name; the newest by default."),
     ] = None,
     systems: Annotated[
         list[str] | None,

@@ -35,13 +35,10 @@ def run(
 ) -> None:
     """Simulate a preset or a scenario file, and record everything."""
     from eloworld.cli.session import Session, note_derived_skills
-    from eloworld.runs.driver import Options, drive
-    from eloworld.runs.lifecycle import Plan
+    from eloworld.runs.lifecycle import Plan, open_run
     from eloworld.runs.plugins import load_plugins
     from eloworld.scenario.loading import load_scenario
     from eloworld.scenario.overrides import parse_assignments
-    from eloworld.store import lease
-    from eloworld.store.catalog import Run, find_run, read_run
     from eloworld.store.opening import open_database
 
     speed = _watch_speed(watch, speed)
@@ -50,15 +47,8 @@ def run(
     plan = Plan(load_scenario(scenario, settings, until=until, agents=agents), seed, name)
     with open_database(db, create=True) as database:
         session = Session(database, db, plugins, speed)
-
-        def simulate(options: Options) -> Run:
-            drive(database, held, plan.simulation, session.control, options)
-            return find_run(database, held.run_id)
-
         with session.hearing_signals():
-            with database.write(session.control.is_overdue) as connection:
-                held = lease.acquire(connection, plan.enqueue(connection))
-                started = read_run(connection, held.run_id)
+            started, simulate = open_run(database, plan, session.control)
             note(
                 f"Run {started.id}: {started.scenario}, seed {started.seed}, "
                 f"{counted(plan.scenario.starting_agents, 'agent')}, "

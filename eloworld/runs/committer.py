@@ -25,7 +25,7 @@ MARSHAL_VERSION = 2
 class Committer:
     def __init__(self, database: Database, lease: Lease, control: Control, spare_core: bool):
         self._database, self._lease, self._control = database, lease, control
-        self._may_start_process = spare_core and usable_cores() > 1
+        self._has_spare_core = spare_core and usable_cores() > 1
         self._threads = ThreadPoolExecutor(2, "eloworld-writer")
         self._worker: Worker | None = None
         self._worker_ready: Future[None] = Future()
@@ -66,7 +66,9 @@ class Committer:
         self._commit = self._threads.submit(
             commit_batch, self._database, self._lease, batch, final_status, self._should_give_up
         )
-        if self._may_start_process and not self._worker and final_status is None:
+        if not self._has_spare_core:
+            self.finish()  # with nothing to gain from overlap, hold the write lock the least time
+        elif not self._worker and final_status is None:
             self._worker = Worker()
             self._worker_ready = self._threads.submit(
                 self._worker.call, _get_ready, self._database.location

@@ -29,7 +29,7 @@ class Options:
     observer: Callable[[Progress], None] | None = None  # called after every slice
     pace: float | None = None  # time units a second, for watching; None is flat out
     batch_rows: int | None = None
-    spare_core: bool = True  # whether a second process may do the writing
+    spare_core: bool = True  # whether a second core may do the writing
 
 
 def drive(

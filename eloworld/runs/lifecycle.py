@@ -1,6 +1,7 @@
 """Starting, queueing and resuming runs."""
 
 import secrets
+from collections.abc import Callable
 
 import sqlalchemy as sa
 
@@ -53,10 +54,24 @@ class Plan:
 def start_run(
     database: Database, plan: Plan, control: Control | None = None, options: Options | None = None
 ) -> Run:
-    with database.write() as connection:
+    control = control or Control()
+    _, simulate = open_run(database, plan, control)
+    return simulate(options or Options())
+
+
+def open_run(
+    database: Database, plan: Plan, control: Control
+) -> tuple[Run, Callable[[Options], Run]]:
+    """Store the run as this process's own. Give it, and the function that then simulates it."""
+    with database.write(control.is_overdue) as connection:
         held = lease.acquire(connection, plan.enqueue(connection))
-    drive(database, held, plan.simulation, control or Control(), options or Options())
-    return catalog.find_run(database, held.run_id)
+        opened = catalog.read_run(connection, held.run_id)
+
+    def simulate(options: Options) -> Run:
+        drive(database, held, plan.simulation, control, options)
+        return catalog.find_run(database, held.run_id)
+
+    return opened, simulate
 
 
 def resume_run(
@@ -73,6 +88,7 @@ def resume_run(
     `only_if`, by which a queue's worker leaves alone a run that was stopped while it waited.
     """
     load_installed_plugins()
+    control = control or Control()
     while True:
         with database.read() as connection:
             run = catalog.read_run(connection, run_id)
@@ -83,7 +99,7 @@ def resume_run(
             return run
         # Restored first, so that a missing plugin changes nothing and no lock is held meanwhile.
         simulation = Simulation(scenario, run.seed, saved)
-        with database.write() as connection:
+        with database.write(control.is_overdue) as connection:
             current = lease.evict(connection, run_id)
             if only_if is not None and current.status not in only_if:
                 return current
@@ -93,7 +109,7 @@ def resume_run(
                     catalog.update_run(connection, run_id, origin="run")
                 held = lease.acquire(connection, run_id)
                 break
-    drive(database, held, simulation, control or Control(), options or Options())
+    drive(database, held, simulation, control, options or Options())
     return catalog.find_run(database, run_id)
 
 

@@ -21,9 +21,9 @@ SQLITE_SETUP = (
     "pragma foreign_keys = on",
     "pragma cache_size = -16000",
     "pragma temp_store = file",
-    "pragma wal_autocheckpoint = 8000",
-    "pragma journal_size_limit = 33554432",  # shrinks the write-ahead log after a long reader
 )
+# The write-ahead log is folded in at this size, and cut back to it after a long reader.
+WAL_BYTES = 32 * 2**20
 
 
 class GaveUpError(StorageError):
@@ -134,6 +134,8 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
     def set_up(driver: sqlite3.Connection, _: object) -> None:
         for pragma in SQLITE_SETUP:
             driver.execute(pragma)
+        driver.execute(f"pragma wal_autocheckpoint = {WAL_BYTES // 4096}")
+        driver.execute(f"pragma journal_size_limit = {WAL_BYTES}")
 
     return engine
 

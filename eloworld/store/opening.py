@@ -1,5 +1,6 @@
 """Opening a database: telling whose it is, and creating or upgrading it through Alembic."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ from eloworld.store.location import Location
 
 MIGRATION_LOCK = 0x656C6F776F726C64  # "eloworld"
 OWN_TABLES = {"runs", "game_log"}
+_alembic_in_use = threading.Lock()  # Alembic keeps its context in module globals
 
 
 def open_database(db: Location = None, *, create: bool = False) -> Database:
@@ -68,7 +70,7 @@ def upgrade(database: Database, target: str = "head") -> None:
 
     config = Config()
     config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
-    with migrating(database) as connection:
+    with _alembic_in_use, migrating(database) as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, target)
 

@@ -5,7 +5,7 @@ from math import log, sqrt
 from eloworld.errors import require_extra
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
-from eloworld.model.ratings.base import RatingSystem
+from eloworld.model.ratings.base import RatingSystem, Settlement
 from eloworld.scenario.sections import Rating
 
 # Past this gap in mu the result is certain to a double, and openskill's exponentials overflow.
@@ -34,8 +34,20 @@ class WengLin(RatingSystem):
     def update(
         self, player: Rated, opponent: Rated, points: float, expected: float
     ) -> tuple[float, float]:
-        gap = (opponent.rating - player.rating) / self.points_per_mu
-        mine = self._model.rating(0.0, player.rating_state)
-        theirs = self._model.rating(min(max(gap, -WIDEST_GAP), WIDEST_GAP), opponent.rating_state)
-        (new,), _ = self._model.rate([[mine], [theirs]], ranks=[1 - points, points])
-        return player.rating + self.points_per_mu * new.mu, new.sigma
+        return self._rate(player, opponent, points)[0]
+
+    def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
+        """One call of openskill rates both seats."""
+        expected, updates = self.expected(first, second), self._rate(first, second, points)
+        (first.rating, first.rating_state), (second.rating, second.rating_state) = updates
+        return expected, None, None
+
+    def _rate(self, first: Rated, second: Rated, points: float) -> list[tuple[float, float]]:
+        gap = min(max((second.rating - first.rating) / self.points_per_mu, -WIDEST_GAP), WIDEST_GAP)
+        seats = [(first, 0.0), (second, gap)]
+        teams = [[self._model.rating(mu, player.rating_state)] for player, mu in seats]
+        rated = self._model.rate(teams, ranks=[1 - points, points])
+        return [
+            (player.rating + self.points_per_mu * (new.mu - mu), new.sigma)
+            for (player, mu), (new,) in zip(seats, rated, strict=True)
+        ]
