@@ -16,6 +16,7 @@ import sqlalchemy as sa
 
 from eloworld.errors import EloworldError, RunHeldError, StorageError
 from eloworld.runs.control import Control
+from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, requeue_run, resume_run
 from eloworld.runs.plugins import load_plugin_source
 from eloworld.runs.workers import Worker, WorkerDiedError
@@ -24,7 +25,7 @@ from eloworld.store.catalog import Run
 from eloworld.store.database import Database
 from eloworld.store.opening import open_database
 from eloworld.store.schema import runs
-from eloworld.web.problems import BusyError
+from eloworld.web.errors import BusyError
 
 ORIGIN = "serve"
 WAITING = ("queued", "interrupted")
@@ -44,7 +45,7 @@ def execute(location: str, run_id: int, plugins: Sequence[Plugin]) -> None:
         for plugin in plugins:
             load_plugin_source(*plugin)
         with open_database(location) as database:
-            resume_run(database, run_id, control=control, only_if=WAITING)
+            resume_run(database, run_id, None, control, Options(spare_core=False), WAITING)
 
 
 @dataclass(frozen=True)

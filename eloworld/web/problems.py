@@ -8,15 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from eloworld.errors import EloworldError, InputError, NotFoundError, StorageError
-
-
-class ForbiddenError(EloworldError):
-    """The service is set up not to do this."""
-
-
-class BusyError(EloworldError):
-    """The service has no room now; the same request may succeed later."""
-
+from eloworld.web.errors import BusyError, ForbiddenError
 
 # The first match counts. What remains is a run in no state for the request: held, or damaged.
 STATUS_OF = {

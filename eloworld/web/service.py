@@ -49,7 +49,7 @@ def create_app(
         limits,
         Dispatcher(database, workers, limits.queued_runs, plugins),
         TimedWorkers("queries", limits.sql_at_once),
-        TimedWorkers("computation of metrics", 1),
+        TimedWorkers("computations of metrics", 1),
     )
 
     @asynccontextmanager

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from eloworld.errors import InputError
 from eloworld.runs.workers import Worker, WorkerDiedError
-from eloworld.web.problems import BusyError
+from eloworld.web.errors import BusyError
 
 T = TypeVar("T")
 
@@ -22,7 +22,7 @@ class TimedWorkers:
 
     def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         if not self._room.acquire(blocking=False):
-            raise BusyError(f"at most {self._size} {self._what} can run at once; try again shortly")
+            raise BusyError(f"the limit on {self._what} at once is {self._size}; try again shortly")
         try:
             return self._call(seconds, function, *arguments)
         finally:
@@ -47,7 +47,9 @@ class TimedWorkers:
         except WorkerDiedError:
             is_whole = False
             if overdue.is_set():
-                raise InputError(f"it ran past the time limit of {seconds:g} seconds") from None
+                raise InputError(
+                    f"the work was ended after {seconds:g} seconds, its time limit"
+                ) from None
             raise
         finally:
             deadline.cancel()

@@ -6,19 +6,17 @@ from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic_core import to_json
 
 from eloworld.analysis.definitions import MATRICES, METRICS, base_name
-from eloworld.analysis.metrics import load_metrics
 from eloworld.errors import InputError, suggest
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.store.browsing import career_slice, read_window, trail_query
 from eloworld.store.career import agent_names, find_agent, tell_story
-from eloworld.store.catalog import Run
 from eloworld.store.census import count_grades
-from eloworld.store.metric_rows import MetricRow, read_metrics
-from eloworld.store.opening import open_database
+from eloworld.store.metric_rows import read_metrics
 from eloworld.store.standings import read_standings
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
 from eloworld.web.limits import turn_time
+from eloworld.web.measuring import measure
 from eloworld.web.paging import Page, Paging
 
 router = APIRouter(prefix="/runs/{run}", tags=["The log"])
@@ -139,13 +137,8 @@ def list_metrics(
     if name is not None and name not in (known := [*METRICS, *MATRICES]):
         raise InputError(f"name: no metric '{name}'; {suggest(name, known)}")
     rows = read_metrics(shared.database, run, final) or shared.analyses.call(
-        shared.limits.metrics_seconds, _load_metrics, shared.database.location, run, final
+        shared.limits.metrics_seconds, measure, shared.database.location, run, final
     )
     wanted = [row for row in rows if name in (None, base_name(row.name))]
     wanted.sort(key=lambda row: (row.time, row.name, row.cohort or "", row.grade or ""))
     return pager.of_all([row._asdict() for row in wanted])
-
-
-def _load_metrics(location: str, run: Run, final_only: bool) -> list[MetricRow]:
-    with open_database(location) as database:
-        return load_metrics(database, run, final_only)

@@ -41,7 +41,7 @@ def list_runs(
 @router.post("", response_model=shapes.RunInFull, status_code=201)
 def start_run(shared: Shared, wish: shapes.NewRun, response: Response) -> Any:
     """Queue a run of a preset. It starts as soon as a worker is free."""
-    scenario = _scenario(wish)
+    scenario = scenario_of(wish)
     shared.limits.check(scenario)
     shared.dispatcher.refuse_if_full()
     run_id = shared.dispatcher.submit(Plan(scenario, wish.seed, wish.name))
@@ -79,7 +79,7 @@ def resume_run(shared: Shared, run: NamedRun, wish: shapes.Resumption | None = N
     return _in_full(current_run(shared.database, run.id))
 
 
-def _scenario(wish: shapes.NewRun) -> Scenario:
+def scenario_of(wish: shapes.NewRun) -> Scenario:
     settings = parse_assignments(wish.set) if isinstance(wish.set, list) else wish.set
     try:
         return load_scenario(

@@ -9,7 +9,7 @@ from eloworld.store.formats import as_json, write_csv
 from eloworld.store.privileges import excess_power
 from eloworld.web import shapes
 from eloworld.web.context import Context, Shared
-from eloworld.web.problems import ForbiddenError
+from eloworld.web.errors import ForbiddenError
 from eloworld.web.sql_box import answer
 
 router = APIRouter(tags=["SQL"])

@@ -17,7 +17,7 @@ export async function homePage({ service, signal }) {
       h(
         "p",
         {},
-        "Agents roam a grid, choose their opponents, refuse some, and play for rating points. ",
+        "Agents roam a grid, choose their opponents, reject some, and play for rating points. ",
         "Pick a world, watch it unfold, and follow anyone's career.",
       ),
     ),

@@ -12,6 +12,7 @@ export const INK = {
   text: "#e9edf5",
   faint: "#8f9bb1",
   game: "#69779a",
+  trail: "#8fb8ff",
   rejection: "#ff8fc7",
   item: "#5fe3a1",
 };

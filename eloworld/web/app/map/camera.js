@@ -9,6 +9,8 @@ const MOST_SCALE = 2000;
 // Room for the controls that float over the map.
 const MARGIN = { x: 20, y: 52 };
 const STRAGGLERS = 0.03;
+// Cells around the crowd in which to see the items that it may go for.
+const ITEM_MARGIN = 2;
 
 export class Camera {
   /** "crowd" and "world" frame themselves; "free" is the user's own. @type {"crowd" | "world" | "free"} */
@@ -118,14 +120,14 @@ export function contains(outer, inner) {
 }
 
 /**
- * The cells of the items and the agents, less a few stragglers if they would halve the scale.
+ * The cells of the agents, less a few stragglers if they would halve the scale.
  * @param {World} world @param {number | null} followed @returns {Box | null}
  */
 function crowdBox(world, followed) {
   const agents = [...world.agents.values()];
   if (agents.length === 0) return null;
   const chosen = world.agents.get(followed ?? 0);
-  const musts = [...world.items.values(), ...(chosen ? [chosen] : [])];
+  const margin = world.items.size ? ITEM_MARGIN : 0;
   /** @param {"x" | "y"} axis @returns {[number, number]} */
   const span = (axis) => {
     const sorted = Int32Array.from(agents, (agent) => agent[axis]).sort();
@@ -134,8 +136,8 @@ function crowdBox(world, followed) {
       sorted.at(n),
     );
     const ends = most - least + 1 >= 2 * (high - low + 1) ? [low, high] : [least, most];
-    ends.push(...musts.map((must) => must[axis]));
-    return [Math.min(...ends), Math.max(...ends) + 1];
+    if (chosen) ends.push(chosen[axis]);
+    return [Math.min(...ends) - margin, Math.max(...ends) + 1 + margin];
   };
   const [[left, right], [top, bottom]] = [span("x"), span("y")];
   return { left, top, right, bottom };

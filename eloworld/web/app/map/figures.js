@@ -1,5 +1,5 @@
 /**
- * Painting what moves: agents, their games, refusals and pickups, and the one being followed.
+ * Painting what moves: agents, their games, rejections and pickups, and the one being followed.
  * @import { Step } from "../types.js"
  * @import { Scene } from "./pen.js"
  * @import { Sprite } from "./sprites.js"
@@ -44,7 +44,7 @@ export function paintAgents({ pen, camera, sprites, palette }) {
   }
 }
 
-/** A cross on whoever was just refused, and a ring on whoever just took an item. @param {Scene} scene */
+/** A cross on whoever was just rejected, and a ring on whoever just took an item. @param {Scene} scene */
 export function paintIncidents({ pen, world, sprites }) {
   const { radius } = sprites;
   for (const event of world.recent) {
@@ -79,15 +79,17 @@ export function paintTrail({ pen, camera }, sprite, trail) {
     y: camera.screenY(y + 0.5),
   }));
   points.splice(-1, 1, { x: sprite.px, y: sprite.py });
-  points.forEach((to, index) => {
-    const from = points[index - 1];
-    if (!from) return;
-    pen.globalAlpha = 0.08 + 0.6 * (index / points.length) ** 3;
+  pen.lineCap = "butt";
+  // Each bend runs from halfway along one step to halfway along the next.
+  points.forEach((at, index) => {
+    const [from = at, to = at] = [points[index - 1], points[index + 1]];
+    pen.globalAlpha = 0.06 + 0.8 * (index / points.length) ** 3;
     pen.beginPath();
-    pen.moveTo(from.x, from.y);
-    pen.lineTo(to.x, to.y);
-    stroke(pen, INK.text, 2);
+    pen.moveTo((from.x + at.x) / 2, (from.y + at.y) / 2);
+    pen.quadraticCurveTo(at.x, at.y, (at.x + to.x) / 2, (at.y + to.y) / 2);
+    stroke(pen, INK.trail, 2.5);
   });
+  pen.lineCap = "round";
   pen.globalAlpha = 1;
 }
 

@@ -15,7 +15,7 @@ export function legend(palette, hasItems) {
     "span.keys.faint",
     {},
     mark("game", "playing"),
-    mark("rejection", "refused"),
+    mark("rejection", "rejected"),
     hasItems && mark("item", "item"),
     hasItems && mark("item.taken", "taken"),
   );

@@ -21,6 +21,7 @@ export class WorldMap {
     role: "img",
     ariaLabel: "Map of the world. The ladder lists its agents.",
   });
+  #hint = h("span.hint", {}, "Click an agent to follow it");
   #sprites = new Sprites();
   /** @type {[number, number] | null} */
   #pointer = null;
@@ -59,7 +60,12 @@ export class WorldMap {
       "div.map",
       {},
       this.#canvas,
-      Object.keys(cohorts).length > 1 && h("div.tools.left", {}, this.colouring.element),
+      h(
+        "div.tools.left",
+        {},
+        Object.keys(cohorts).length > 1 && this.colouring.element,
+        this.#hint,
+      ),
       h(
         "div.tools.right",
         {},
@@ -105,6 +111,7 @@ export class WorldMap {
   /** Bring the controls and the legend up to date. */
   show() {
     this.framing.show(this.camera.mode === "free" ? null : this.camera.mode);
+    this.#hint.hidden = this.following.id !== null || !this.player.world;
     this.colouring.show(this.palette.by);
     if (this.player.world) this.legend.show(this.player.world);
   }

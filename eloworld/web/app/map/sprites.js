@@ -64,7 +64,7 @@ export class Sprites {
   glide(camera, share, sizeShare) {
     const { scale } = camera.view;
     // The fullest cell just holds its agents, unless that would make them too small to see.
-    const narrowest = clamp(110 / Math.sqrt(this.all.size), 3.5, 13);
+    const narrowest = clamp(Math.min(190 / Math.sqrt(this.all.size), 0.75 * scale), 3.5, 18);
     const wanted = clamp((0.48 * scale) / (this.#reach + 0.45), narrowest, WIDEST_STEP);
     this.step = this.step ? this.step + (wanted - this.step) * sizeShare : wanted;
     let farthest = 10 * Math.abs(wanted - this.step);

@@ -14,7 +14,7 @@ const EACH_WAY = 40;
 const KINDS = [
   ["all", "All"],
   ["game", "Games"],
-  ["rejection", "Refusals"],
+  ["rejection", "Rejections"],
   ["pickup", "Pickups"],
 ];
 
@@ -96,7 +96,7 @@ function eventRow(event, player) {
 /** @param {CareerEvent} event @returns {[string, string]} */
 function outcome({ event, role, points }) {
   if (event === "pickup") return ["item", "took"];
-  if (event === "rejection") return ["rejection", role === "target" ? "refused" : "refused by"];
+  if (event === "rejection") return ["rejection", role === "target" ? "rejected" : "rejected by"];
   if (points === 0.5) return ["draw", "drew with"];
   return points ? ["win", "beat"] : ["loss", "lost to"];
 }

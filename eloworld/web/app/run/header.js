@@ -32,7 +32,7 @@ export function runHeader(showKeys, act) {
   function show(run) {
     const { games, rejections, pickups } = run.totals;
     const facts = [run.scenario, `seed ${run.seed}`, counted(games, "game")];
-    facts.push(counted(rejections, "refusal"), ...(pickups ? [counted(pickups, "pickup")] : []));
+    facts.push(counted(rejections, "rejection"), ...(pickups ? [counted(pickups, "pickup")] : []));
     fill(
       title,
       h("h1.clip", {}, run.name),

@@ -46,7 +46,7 @@ export function ladder(player, following, palette) {
       revealed = following.id;
       const offset = place * ROW_PIXELS;
       if (offset < top || offset + ROW_PIXELS > top + height)
-        scroller.scrollTop = offset - height / 2;
+        scroller.scrollTop = offset - ROW_PIXELS * Math.floor(height / ROW_PIXELS / 2);
     }
     const first = Math.floor(scroller.scrollTop / ROW_PIXELS);
     while (rows.length < height / ROW_PIXELS + 2) rows.push(rung(body, following));

@@ -7,6 +7,7 @@ import { api } from "../lib/api.js";
 import { fill, h, icon, iconButton, setText } from "../lib/dom.js";
 import { compact, moment } from "../lib/format.js";
 import { oneAtATime } from "../lib/pacing.js";
+import { INK } from "../lib/palette.js";
 import { timeChart } from "./chart.js";
 import { SPEEDS } from "./player.js";
 
@@ -18,8 +19,12 @@ export function timeline(player, palette, signal, fail) {
   // Each area is the total up to its grade, so the top grade's is drawn first and covered in turn.
   const fromTop = palette.grades.toReversed();
   const chart = timeChart(player, signal, {
-    series: fromTop.map(({ colour }) => ({ fill: colour, stroke: colour, width: 0 })),
-    y: { range: (_, __, most) => [0, most || 1] },
+    series: fromTop.map(({ colour }) => ({
+      fill: `color-mix(in srgb, ${colour} 82%, ${INK.ground})`,
+      stroke: INK.ground,
+      width: 0.75,
+    })),
+    y: { range: (_, __, most) => [0, 1.03 * (most || 1)] },
     label: compact,
   });
   chart.element.role = "img";

@@ -114,7 +114,7 @@ export async function sqlPage({ service, query }) {
       "header.intro",
       {},
       h("h1", {}, "Ask the log"),
-      h("p", {}, `Every game, refusal, move and pickup is a row. ${limits}`),
+      h("p", {}, `Every game, rejection, move and pickup is a row. ${limits}`),
     ),
     controls,
   );

@@ -1,0 +1,11 @@
+"""The service's own refusals. They stand apart so that workers need not import FastAPI."""
+
+from eloworld.errors import EloworldError
+
+
+class ForbiddenError(EloworldError):
+    """The service is set up not to do this."""
+
+
+class BusyError(EloworldError):
+    """The service has no room now; the same request may succeed later."""
