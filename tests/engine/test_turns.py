@@ -1,9 +1,13 @@
 """The timing of a turn, in worlds small enough to work out by hand."""
 
+import gc
+import sys
 from itertools import pairwise
 
 import pytest
 
+from eloworld import load_scenario
+from eloworld.engine.simulation import Simulation
 from eloworld.engine.streams import Stream
 from tests.support.simulating import simulate
 
@@ -133,3 +137,23 @@ def test_a_stream_resumes_from_its_position(drawn):
         stream.random()
     assert stream.position == drawn
     assert Stream(7, "dice", drawn).random() == stream.random() != Stream(7, "whim", drawn).random()
+
+
+def test_nothing_of_the_departed_is_kept():
+    churn = {"count": 20, "arrivals": {"every": 0.5}, "lifetime": 10}
+    simulation = Simulation(load_scenario("flat", {"cohorts.players": churn}), 1)
+
+    def held_at(time):
+        while simulation.advance(time):
+            pass
+        simulation.take_log()
+        # With the collector off, a cycle left behind by a retirement would show too.
+        return sys.getallocatedblocks()
+
+    gc.disable()
+    try:
+        early, late = held_at(1000), held_at(3000)
+    finally:
+        gc.enable()
+    assert simulation.world.totals.retired > 5900
+    assert late - early < 4000

@@ -21,6 +21,10 @@ def crowd(chance, count):
     ]
 
 
+def best(candidates, score):
+    return min(candidates, key=lambda other: (score(other.rating), other.id), default=None)
+
+
 @pytest.mark.parametrize("sight", [None, 0, 1, 4])
 def test_an_index_finds_what_a_scan_finds(sight, monkeypatch):
     monkeypatch.setattr(ladder, "BLOCK", 4)
@@ -44,9 +48,6 @@ def test_an_index_finds_what_a_scan_finds(sight, monkeypatch):
         ]
         within = [other for other in seen if low < other.rating < high]
         near = [other for other in seen if abs(other.rating - me.rating) < 3]
-
-        def best(candidates, score):
-            return min(candidates, key=lambda other: (score(other.rating), other.id), default=None)
 
         assert field.highest(me, low, high) is best(within, lambda rating: -rating)
         assert field.lowest(me, low, high) is best(within, lambda rating: rating)

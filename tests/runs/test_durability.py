@@ -59,9 +59,9 @@ def test_kill_9_at_any_moment(location, eloworld_process):
         process = eloworld_process(*command, "--db", location)
         wait_for(lambda before=before: reach(location) > before)
         time.sleep(chance.uniform(0, 0.6))
-        children = psutil.Process(process.pid).children(recursive=True)
+        ours = [psutil.Process(process.pid), *psutil.Process(process.pid).children(recursive=True)]
         process.kill()
-        wait_for(lambda ours=(psutil.Process(process.pid), *children): all(map(has_ended, ours)))
+        wait_for(lambda ours=ours: all(map(has_ended, ours)))
         assert eloworld.list_runs(db=location)[0].status == "interrupted"
         assert eloworld.query("select status from runs", db=location) == [{"status": "interrupted"}]
     assert_resumes_exactly(location)

@@ -101,7 +101,7 @@ def test_a_removed_event_is_named(table, sound):
     ("sql", "named"),
     [
         (
-            "insert into rejections select 1, events + 1, 399, 1, 2, 0, 0, 1, 1, '' from run_totals",
+            "insert into rejections select 1, events+1, 399, 1, 2, 0, 0, 1, 1, '' from run_totals",
             "a rejection at time 399.0: was never simulated",
         ),
         (

@@ -19,7 +19,8 @@ def club(text):
     "text",
     [
         'name,rating,skill,games\n"Zoë, the first",1400,0.25,12\nrook,1850.5,,\n',
-        '\ufeffName , Rating,SKILL,games\r\n"Zoë, the first", 1400 ,25%,12.0\r\n\r\nrook,1850.5\r\n,,,',
+        '\ufeffName , Rating,SKILL,games\r\n"Zoë, the first", 1400 ,25%,12.0\r\n'
+        "\r\nrook,1850.5\r\n,,,",
         "sep=;\nname;rating;skill;games\nZoë, the first;1400;0,25;12\nrook;1.850,5;-;N/A\n",
         "Spring ladder\n\ngames\tname\temail\tskill\trating\n"
         "12\tZoe\u0308, the first\tz\t.25\t1\u00a0400\n\trook\t\t\t1,850.50\n",

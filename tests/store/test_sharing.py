@@ -1,7 +1,6 @@
 """Several writers and readers on one database."""
 
 import threading
-import tracemalloc
 from pathlib import Path
 
 import pytest
@@ -9,8 +8,7 @@ import sqlalchemy as sa
 
 import eloworld
 from eloworld.errors import RunHeldError
-from eloworld.runs.driver import Options
-from eloworld.runs.lifecycle import Plan, start_run
+from eloworld.runs.lifecycle import Plan
 from eloworld.store import database as connections
 from eloworld.store import deletion, lease, schema
 from eloworld.store.opening import connect
@@ -103,21 +101,3 @@ def test_a_stale_owner_that_wakes_up_cannot_commit(database):
     with pytest.raises(RunHeldError, match="taken over"):
         commit_batch(database, stale, plan.simulation.take_batch())
     assert stored_log(database, 1) == log
-
-
-def test_memory_stays_flat_under_turnover(sqlite):
-    def peak(until):
-        churn = {"count": 0, "arrivals": {"rate": 3}, "lifetime": 10}
-        plan = Plan(eloworld.load_scenario("flat", {"cohorts.players": churn}, until=until), 1)
-        held = []
-        options = Options(
-            lambda _: held.append(tracemalloc.get_traced_memory()[0]), None, 1000, False
-        )
-        tracemalloc.start()
-        try:
-            start_run(sqlite, plan, options=options)
-        finally:
-            tracemalloc.stop()
-        return min(held[-3:-1])
-
-    assert peak(800) < 1.5 * peak(250)

@@ -1,0 +1,89 @@
+"""Timing whole processes, and printing medians of paired ratios."""
+
+import os
+import shlex
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+import psutil
+
+ELOWORLD = [sys.executable, "-m", "eloworld"]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float  # the peak of the process and its children together
+    output: str
+
+
+def measure(command: Sequence[object], quiet: bool = False, cores: set[int] | None = None) -> Cost:
+    """Run a command to its end. A quiet one's output is thrown away."""
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        began, peak, family = time.perf_counter(), 0, []
+        process = psutil.Popen(
+            [str(word) for word in command],
+            stdout=subprocess.DEVNULL if quiet else output,
+            stderr=errors,
+            preexec_fn=(lambda: os.sched_setaffinity(0, cores)) if cores else None,
+        )
+        polls = 0
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                if polls % 100 == 0:
+                    family = [process, *process.children(recursive=True)]
+                if polls % 10 == 0:
+                    peak = max(peak, sum(each.memory_info().rss for each in family))
+            polls += 1
+            time.sleep(0.005)
+        seconds = time.perf_counter() - began
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode:
+            sys.exit(f"{shlex.join(map(str, command))} failed:\n{errors.read()}")
+        return Cost(seconds, peak / 2**20, output.read())
+
+
+def fresh(path: Path) -> Path:
+    for suffix in ("", "-wal", "-shm"):
+        Path(f"{path}{suffix}").unlink(missing_ok=True)
+    return path
+
+
+def simulate(
+    db: Path | str, agents: int, until: float, seed: int, scenario: str = "classic"
+) -> Cost:
+    """A file is made anew."""
+    place = fresh(db) if isinstance(db, Path) else db
+    size = ["--agents", agents, "--until", until]
+    return measure([*ELOWORLD, "run", scenario, *size, "--seed", seed, "--db", place])
+
+
+def total(db: Path, column: str) -> int:
+    with closing(sqlite3.connect(db)) as connection:
+        return int(connection.execute(f"select sum({column}) from run_totals").fetchone()[0])
+
+
+def timed(action: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    action()
+    return time.perf_counter() - began
+
+
+def report(label: str, pairs: Sequence[tuple[float, float]], unit: str = "s") -> None:
+    """The median of each pair's first over its second, the range, and the two medians."""
+    ratios = [first / second for first, second in pairs]
+    first, second = (median(side) for side in zip(*pairs, strict=True))
+    print(
+        f"{label:<58} {median(ratios):6.2f}x  ({min(ratios):.2f} to {max(ratios):.2f})"
+        f"  {first:.4g} / {second:.4g} {unit}",
+        flush=True,
+    )
