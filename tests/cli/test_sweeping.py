@@ -9,7 +9,13 @@ import eloworld
 from eloworld.store import schema
 from eloworld.store.deletion import delete_run
 from tests.support.logs import wait_for
-from tests.support.sweeps import assert_whole, first_saved_lease, slow_sweep, write_plugin
+from tests.support.sweeps import (
+    assert_whole,
+    first_saved_lease,
+    run_jobs_inline,
+    slow_sweep,
+    write_plugin,
+)
 
 SMALL = "classic", "--agents", 9, "--until", 20
 GRID = "sweep", *SMALL, "--vary", "rating.k=16,32", "--vary", "timing.game=[1,2],0"
@@ -72,7 +78,8 @@ def test_a_bad_sweep_is_refused_before_anything_is_stored(cli, options, message)
     assert not Path("eloworld.db").exists()
 
 
-def test_a_failing_run_is_named_stops_no_other_and_is_tried_again(cli, sqlite):
+def test_a_failing_run_is_named_stops_no_other_and_is_tried_again(cli, sqlite, monkeypatch):
+    run_jobs_inline(monkeypatch)
     varied = "--vary", "cohorts.low.strategy=faulty,slow"
     command = "sweep", *SMALL, *varied, "--seeds", 1, "--jobs", 1, "--plugin", write_plugin()
     result = cli(*command)

@@ -1,35 +1,20 @@
 """Every claim from world to verdict, in runs too short to mean anything."""
 
 import re
-from concurrent.futures import Future
-from contextlib import nullcontext
 
 import pytest
 
 import eloworld
 from eloworld.experiments.claims import CLAIMS
 from eloworld.experiments.worlds import World
-
-
-class InlinePool:
-    """Runs jobs in this process, where the worlds are shortened."""
-
-    def submit(self, job, task):
-        future = Future()
-        future.set_result(job(task))
-        return future
-
-    def describe(self):
-        return "1 job"
+from tests.support.sweeps import run_jobs_inline
 
 
 @pytest.fixture(autouse=True)
 def short_worlds(monkeypatch):
     whole = World.scenario
     monkeypatch.setattr(World, "scenario", lambda it: eloworld.load_scenario(whole(it), until=30))
-    monkeypatch.setattr(
-        "eloworld.experiments.pools.open_pool", lambda jobs: nullcontext(InlinePool())
-    )
+    run_jobs_inline(monkeypatch)
 
 
 def test_every_claim_gets_a_verdict_under_every_condition(cli):

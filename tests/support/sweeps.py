@@ -1,5 +1,7 @@
 """What the tests of local and cluster sweeps share."""
 
+from concurrent.futures import Future
+from contextlib import nullcontext
 from pathlib import Path
 
 import eloworld
@@ -32,6 +34,23 @@ class Fatal(eloworld.Strategy):
 """
 
 
+class InlinePool:
+    """Runs jobs in this process, which spares a worker's start."""
+
+    def submit(self, job, task):
+        future = Future()
+        future.set_result(job(task))
+        return future
+
+    def describe(self):
+        return "1 job"
+
+
+def run_jobs_inline(monkeypatch):
+    pool = nullcontext(InlinePool())
+    monkeypatch.setattr("eloworld.experiments.pools.open_pool", lambda *_: pool)
+
+
 def write_plugin():
     Path("mine.py").write_text(PLUGIN.format(folder=str(Path.cwd())))
     return "mine.py"
@@ -40,7 +59,7 @@ def write_plugin():
 def slow_sweep(db, seeds):
     """The arguments of a sweep whose runs crawl until the file `brake` is removed."""
     Path("brake").touch()
-    world = "flat", "--agents", 10, "--until", 2500, "--set", "cohorts.players.strategy=slow"
+    world = "flat", "--agents", 10, "--until", 2000, "--set", "cohorts.players.strategy=slow"
     return "sweep", *world, "--seeds", seeds, "--plugin", write_plugin(), "--db", db
 
 
