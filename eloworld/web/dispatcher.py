@@ -80,6 +80,8 @@ class Dispatcher:
         for job in jobs:
             job.thread.join(max(deadline - time.monotonic(), 0))
             job.worker.close()
+        with suppress(StorageError):  # for those that could not save in time
+            lease.notice_interrupted(self._database)
 
     def submit(self, plan: Plan) -> int:
         with self._admitting:

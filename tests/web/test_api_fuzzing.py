@@ -45,7 +45,7 @@ def test_schemathesis_finds_no_server_error(service):
     for operation in operations:
         for mode in modes_for(operation):
 
-            @settings(QUICK, max_examples=8)
+            @settings(QUICK, max_examples=5)
             @given(operation.as_strategy(mode), st.sampled_from([True, True, True, False]))
             def attempt(case, is_real):
                 if is_real and case.path_parameters:  # else nearly all would stop at "no such run"

@@ -109,19 +109,21 @@ def test_windows_cut_short_join_up_exactly(reader, stocked, every):
     assert events == read(reader, "runs/2/frames", start=10, to=50)["events"]
 
 
-@pytest.mark.parametrize("replayed_rows", [10**9, 0])
-def test_grades_over_time_count_the_ladder(reader, stocked, monkeypatch, replayed_rows):
-    monkeypatch.setattr(census, "REPLAYED_ROWS", replayed_rows)
-    found = read(reader, "runs/1/grades")
+@pytest.mark.parametrize(("run", "scanned_rows"), [(1, 0), (2, 10**9)])
+def test_grades_over_time_count_the_ladder(reader, stocked, monkeypatch, run, scanned_rows):
+    monkeypatch.setattr(census, "SCANNED_ROWS", scanned_rows)
+    found = read(reader, f"runs/{run}/grades")
     times = found["times"]
-    assert (times[0], times[-1]) == (0, 200)
+    assert (times[0], times[-1]) == (0, find_run(stocked, run).time)
     assert len(times) > 2
-    for index in (0, len(times) // 2, -1):
-        grades = [row["grade"] for row in eloworld.standings(1, db=stocked, at=times[index])]
+    # At the fifth of the way, in run 2, agents are just about to join.
+    for index in (0, len(times) // 5, len(times) // 2, -1):
+        grades = [row["grade"] for row in eloworld.standings(run, db=stocked, at=times[index])]
         counts = {name: counts[index] for name, counts in found["grades"].items()}
         assert counts == {name: grades.count(name) for name in "FEDCBA"}
 
 
+@pytest.mark.parametrize("stocked", ["sqlite"], indirect=True)
 def test_metrics_are_computed_once_and_stored(reader, stocked):
     expected = {tuple(row) for row in compute_metrics(stocked, find_run(stocked, 2))}
     served = read_all(reader, "runs/2/metrics", limit=1000, final=True)

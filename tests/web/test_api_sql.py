@@ -20,7 +20,7 @@ from eloworld.web.timed_workers import TimedWorkers
 from tests.support.logs import wait_for
 from tests.support.service import read, refusal, serving
 
-ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) "
+ENDLESS = "with recursive n(i) as (select 1 union all select i + 1 from n) select max(i) from n"
 
 
 def ask(client, query, **wish):
@@ -29,7 +29,7 @@ def ask(client, query, **wish):
 
 @pytest.fixture(scope="module")
 def strict(stocked):
-    limits = Limits(sql_seconds=0.5, sql_rows=50, sql_bytes=5_000, sql_memory_bytes=200_000_000)
+    limits = Limits(sql_seconds=2, sql_rows=50, sql_bytes=5_000, sql_memory_bytes=100_000_000)
     with serving(stocked, limits=limits) as client:
         yield client
 
@@ -95,12 +95,12 @@ def test_rows_and_bytes_are_limited(strict):
 
 
 def test_time_and_memory_are_limited(strict, stocked):
-    status, detail = refusal(ask(strict, f"{ENDLESS} select count(*) from n"))
-    assert (status, detail) == (422, "the query ran past the time limit of 0.5 seconds")
+    status, detail = refusal(ask(strict, ENDLESS if stocked.is_sqlite else "select pg_sleep(600)"))
+    assert (status, detail) == (422, "the query ran past the time limit of 2 seconds")
     if stocked.is_sqlite:
         assert "too big" in refusal(ask(strict, "select zeroblob(2000000)"))[1]
         greedy = f"select {', '.join(['zeroblob(999999)'] * 400)}"
-        assert "limit" in refusal(ask(strict, greedy))[1]
+        assert "bytes of memory" in refusal(ask(strict, greedy))[1]
     assert ask(strict, "select 1").json()["rows"] == [[1]]
 
 

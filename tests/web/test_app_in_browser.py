@@ -73,6 +73,7 @@ def test_start_scrub_follow_and_query(page, sqlite):
         settings = run.settings
         assert (run.seed, settings.world.width, settings.rating.system) == (3, 20, "glicko2")
 
+        expect(page.get_by_role("img", name="Population by grade")).to_be_visible()
         page.asked.clear()
         page.get_by_label("Time", exact=True).fill("100")
         expect_ladder(page, sqlite, 1, 100)

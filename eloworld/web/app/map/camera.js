@@ -8,7 +8,7 @@ const LEAST_CELLS = 2.5;
 const MOST_SCALE = 2000;
 // Room for the controls that float over the map.
 const MARGIN = { x: 20, y: 52 };
-const STRAGGLERS = 0.03;
+const STRAGGLERS = 0.045;
 // Cells around the crowd in which to see the items that it may go for.
 const ITEM_MARGIN = 2;
 
@@ -51,11 +51,11 @@ export class Camera {
     if (this.mode === "free" && this.#goal) return;
     const box = this.mode === "crowd" ? crowdBox(world, followed) : null;
     if (box && this.#goal && !afresh) {
-      const fitsWell = this.#fit(box, 0).scale < 1.7 * this.#goal.scale;
+      const fitsWell = this.#fit(box, 0).scale < 1.25 * this.#goal.scale;
       if (fitsWell && contains(this.#box(this.#goal), box)) return;
     }
     const whole = this.#fit(this.plane, 0);
-    const close = box && this.#fit(box, afresh ? 0.05 : 0.3);
+    const close = box && this.#fit(box, 0.05);
     this.#goal = close && close.scale > 1.1 * whole.scale ? close : whole;
     if (!this.view.scale) this.view = { ...this.#goal };
   }
@@ -120,7 +120,7 @@ export function contains(outer, inner) {
 }
 
 /**
- * The cells of the agents, less a few stragglers if they would halve the scale.
+ * The cells of the agents, less a few stragglers if they would cost much of the scale.
  * @param {World} world @param {number | null} followed @returns {Box | null}
  */
 function crowdBox(world, followed) {
@@ -135,7 +135,7 @@ function crowdBox(world, followed) {
     const [least = 0, low = 0, high = 0, most = 0] = [0, cut, -1 - cut, -1].map((n) =>
       sorted.at(n),
     );
-    const ends = most - least + 1 >= 2 * (high - low + 1) ? [low, high] : [least, most];
+    const ends = most - least + 1 >= 1.25 * (high - low + 1) ? [low, high] : [least, most];
     if (chosen) ends.push(chosen[axis]);
     return [Math.min(...ends) - margin, Math.max(...ends) + 1 + margin];
   };

@@ -9,20 +9,25 @@ import { INK } from "../lib/palette.js";
 import { circle, font, stroke, tag } from "./pen.js";
 
 const LEAST_LETTERED_RADIUS = 5.2;
+const LEAST_DETAILED_RADIUS = 4;
 
 /** A band joins the two players. Games that take no time show as they end. @param {Scene} scene */
 export function paintGames({ pen, world, sprites }) {
   const instant = world.recent.filter((e) => e.kind === "game" && e.started_at === e.time);
-  pen.beginPath();
+  Object.assign(pen, { strokeStyle: INK.game, lineWidth: sprites.step * 0.98 });
+  // Round ends are slow to draw, and on tiny discs they cannot be seen.
+  if (sprites.radius < LEAST_DETAILED_RADIUS) pen.lineCap = "butt";
   for (const game of [...world.games, ...instant]) {
     if (game.kind !== "game") continue;
     const [a, b] = [sprites.all.get(game.challenger_id), sprites.all.get(game.opponent_id)];
     // One that has still to arrive would drag a band across the map.
-    if (!a || !b || Math.hypot(a.px - b.px, a.py - b.py) > 2.5 * sprites.step) continue;
+    if (!a || !b || Math.hypot(a.px - b.px, a.py - b.py) > 2 * sprites.step) continue;
+    pen.beginPath(); // many small paths are drawn much faster than one large one
     pen.moveTo(a.px, a.py);
     pen.lineTo(b.px, b.py);
+    pen.stroke();
   }
-  stroke(pen, INK.game, sprites.step * 0.98);
+  pen.lineCap = "round";
 }
 
 /** @param {Scene} scene */
@@ -66,7 +71,7 @@ export function paintIncidents({ pen, world, sprites }) {
       pen.moveTo(x - arm, y - arm * slant);
       pen.lineTo(x + arm, y + arm * slant);
     }
-    stroke(pen, INK.void, arm * 0.6 + 2);
+    if (radius >= LEAST_DETAILED_RADIUS) stroke(pen, INK.void, arm * 0.6 + 2);
     stroke(pen, INK.rejection, arm * 0.6);
   }
   pen.globalAlpha = 1;

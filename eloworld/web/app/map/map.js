@@ -113,6 +113,7 @@ export class WorldMap {
     this.framing.show(this.camera.mode === "free" ? null : this.camera.mode);
     this.#hint.hidden = this.following.id !== null || !this.player.world;
     this.colouring.show(this.palette.by);
+    this.legend.element.hidden = !this.player.world;
     if (this.player.world) this.legend.show(this.player.world);
   }
 
@@ -125,8 +126,8 @@ export class WorldMap {
     /** @param {number} lag in seconds */
     const share = (lag) => (prefersStillness.matches ? 1 : 1 - Math.exp(-seconds / lag));
     const isDrifting = player.isPlaying && camera.mode === "crowd";
-    const isPanning = camera.glide(share(isDrifting ? clamp(2 / player.speed, 0.2, 0.6) : 0.1));
-    const lag = player.isPlaying ? clamp(0.2 / player.speed, 0.04, 0.14) : 0.08;
+    const isPanning = camera.glide(share(isDrifting ? clamp(2.5 / player.speed, 0.25, 1.2) : 0.1));
+    const lag = player.isPlaying ? clamp(0.15 / player.speed, 0.04, 0.12) : 0.08;
     const isMoving = sprites.glide(camera, share(lag), share(isDrifting ? 0.6 : 0.05));
 
     const scene = { pen, camera, world, sprites, palette };

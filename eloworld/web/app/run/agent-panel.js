@@ -58,6 +58,7 @@ export function agentPanel(player, following, palette, signal) {
     const now = world?.agents.get(following.id);
     const grade = now && palette.grade(now.rating);
     problem.show(following.error);
+    element.classList.toggle("unknown", Boolean(following.error) && !told);
     setText(name, now?.name ?? told?.name ?? `Agent ${following.id}`);
     setText(disc, grade?.letter ?? "");
     disc.style.background = grade?.colour ?? INK.edge;

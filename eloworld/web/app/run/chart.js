@@ -18,7 +18,7 @@ const AXIS = {
  * @param {{ series: uPlot.Series[], y: uPlot.Scale, label: (value: number) => string }} look
  */
 export function timeChart(player, signal, { series, y, label }) {
-  const element = h("div.chart");
+  const element = h("div.chart.blank");
   const playhead = h("div.playhead");
   const plot = new uPlot(
     {
@@ -77,8 +77,11 @@ export function timeChart(player, signal, { series, y, label }) {
     /** @param {number[]} times @param {number[][]} values */
     setData(times, values) {
       plot.setData([times, ...values]);
+      element.classList.toggle("blank", times.length === 0);
     },
     show() {
+      const max = player.run.time;
+      if (max && plot.scales.x?.max !== max) plot.setScale("x", { min: 0, max });
       playhead.style.left = `${(100 * player.time) / (player.run.time || 1)}%`;
     },
   };

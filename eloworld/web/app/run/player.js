@@ -99,9 +99,11 @@ export class Player {
   /** Let some real time pass. Playing waits at the end of what has been fetched. @param {number} seconds */
   tick(seconds) {
     if (!this.isPlaying) return;
-    if (!this.#isJumping) {
-      this.time = Math.min(this.time + seconds * this.speed * this.run.turn_time, this.#tape.end);
-    }
+    const { end } = this.#tape;
+    const turn = this.run.turn_time;
+    // Short of the log's end it keeps some in hand, since games under way are found ahead.
+    const limit = end < this.run.time ? Math.max(end - 2 * turn, this.time) : end;
+    if (!this.#isJumping) this.time = Math.min(this.time + seconds * this.speed * turn, limit);
     if (this.time >= this.run.time && !isLive(this.run)) this.isPlaying = false;
     this.#sync();
   }
