@@ -6,7 +6,7 @@ Each name in `__all__` is a promise. All else in the package is private.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from eloworld.errors import EloworldError, InputError
+from eloworld.errors import EloworldError, InputError, PluginError, RunHeldError
 from eloworld.version import __version__
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from eloworld.model.ratings.base import RatingSystem
     from eloworld.model.registry import register_rating_system, register_strategy
     from eloworld.model.strategies import Strategy
+    from eloworld.runs.control import Progress
     from eloworld.scenario.loading import load_scenario
     from eloworld.scenario.settings import Scenario
     from eloworld.store.catalog import Run
@@ -28,9 +29,12 @@ __all__ = [
     "Field",
     "InputError",
     "Player",
+    "PluginError",
+    "Progress",
     "Rated",
     "RatingSystem",
     "Run",
+    "RunHeldError",
     "Scenario",
     "Strategy",
     "__version__",
@@ -54,6 +58,7 @@ _HOMES = {
     "model.ratings.base": ("RatingSystem",),
     "model.registry": ("register_rating_system", "register_strategy"),
     "model.strategies": ("Strategy",),
+    "runs.control": ("Progress",),
     "scenario.loading": ("load_scenario",),
     "scenario.settings": ("Scenario",),
     "store.catalog": ("Run",),

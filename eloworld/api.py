@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from eloworld.errors import NotFoundError
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, resume_run, start_run
@@ -14,7 +15,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.career import find_agent, read_career
 from eloworld.store.catalog import Reference, Run, find_run
 from eloworld.store.database import Database
-from eloworld.store.location import Location
+from eloworld.store.location import Location, as_location
 from eloworld.store.opening import open_database
 from eloworld.store.standings import read_standings
 from eloworld.store.status import current_runs
@@ -46,8 +47,8 @@ def resume(
     on_progress: Callable[[Progress], None] | None = None,
 ) -> Run:
     """Continue a stopped or killed run, or extend a finished one to a later `until`."""
-    with _opened(db) as database, _stopping_on_ctrl_c() as control:
-        return resume_run(database, _find(database, run).id, until, control, Options(on_progress))
+    with _found(run, db) as (database, found), _stopping_on_ctrl_c() as control:
+        return resume_run(database, found.id, until, control, Options(on_progress))
 
 
 def list_runs(*, db: Database | Location = None) -> list[Run]:
@@ -64,8 +65,8 @@ def standings(
     every: float | None = None,
 ) -> Records:
     """The ladder now, at a past time, or at even times."""
-    with _opened(db) as database:
-        return read_standings(database, _find(database, run), at, every).dicts()
+    with _found(run, db) as (database, found):
+        return read_standings(database, found, at, every).dicts()
 
 
 def career(
@@ -77,8 +78,7 @@ def career(
     end: float | None = None,
 ) -> Records:
     """An agent's games, rejections and pickups with start <= time < end, in order."""
-    with _opened(db) as database:
-        found = _find(database, run)
+    with _found(run, db) as (database, found):
         agent_id = find_agent(database, found, agent)["id"]
         return read_career(database, found, agent_id, start, end).dicts()
 
@@ -89,8 +89,20 @@ def query(sql: str, *, db: Database | Location = None) -> Records:
         return run_query(database, sql).dicts()
 
 
-def _find(database: Database, run: Run | Reference) -> Run:
-    return find_run(database, run.id if isinstance(run, Run) else run)
+@contextmanager
+def _found(run: Run | Reference, db: Database | Location) -> Iterator[tuple[Database, Run]]:
+    """A `Run` is looked for where it came from, and is never mistaken for another with its id."""
+    if isinstance(run, Run) and db is None:
+        db = as_location(run._home)
+    with _opened(db) as database:
+        found = find_run(database, run.id if isinstance(run, Run) else run)
+        if isinstance(run, Run) and (run.seed, run.created_at, run.scenario) != (
+            found.seed,
+            found.created_at,
+            found.scenario,
+        ):
+            raise NotFoundError(f"run {run.id} in {database.label} is not the run '{run.name}'")
+        yield database, found
 
 
 @contextmanager

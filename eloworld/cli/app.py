@@ -1,5 +1,7 @@
 """The `eloworld` command: its subcommands, and how failures become messages and exit codes."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -27,6 +29,7 @@ def _options(version: Version = False) -> None:
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # taking a large world apart at exit would cost seconds
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -1,12 +1,16 @@
 """SimPy's environment, on whole ticks, with wake-ups that can be saved and restored in order."""
 
+from collections.abc import Callable, Iterable, Iterator
 from heapq import heappush
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from simpy import Environment, Event
 from simpy.events import NORMAL
 
 from eloworld.scenario.limits import TICKS_PER_UNIT
+
+T = TypeVar("T")
+BURST = 50  # events between two calls of `Clock.poll`
 
 
 def ticks(time: float) -> int:
@@ -30,6 +34,18 @@ class Alarm(Event):
 
 
 class Clock(Environment):
+    def __init__(self, now: int, poll: Callable[[], bool]) -> None:
+        """`poll` is called often. It may ask for the slice to end, or raise to abandon it."""
+        super().__init__(now)
+        self.poll = poll
+
+    def polling(self, many: Iterable[T]) -> Iterator[T]:
+        """For work on a whole population, which may take seconds without an event."""
+        for count, each in enumerate(many):
+            if not count % BURST:
+                self.poll()
+            yield each
+
     def sleep(self, alarm: Alarm, until: int) -> Alarm:
         """Schedule the alarm as a timeout whose value is the tick at which it rings."""
         alarm.callbacks = []
@@ -46,10 +62,14 @@ class Clock(Environment):
     def run_slice(self, limit: int, events: int) -> int:
         """Process about so many events, stopping between ticks; return the first tick not done."""
         queue, step = self._queue, self.step
-        for _ in range(events):
-            if not queue or queue[0][0] >= limit:
-                return limit
-            step()
+        for _ in range(events // BURST):
+            for _ in range(BURST):
+                if not queue or queue[0][0] >= limit:
+                    return limit
+                step()
+            if self.poll():
+                break
         while self.peek() == self.now:
             step()
+            self.poll()
         return int(self.now) + 1

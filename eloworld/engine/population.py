@@ -86,7 +86,7 @@ class Population:
             else:
                 members = [UNLISTED] * cohort.count if cohort.roster is None else cohort.roster
             gate.opened = True
-            for member in members:
+            for member in self._world.clock.polling(members):
                 self._admit(gate.cohort, member, now)
             following = self._next_arrival(gate.cohort, arrivals, now) if arrivals else None
             if following is None:

@@ -1,5 +1,6 @@
 """One run of the engine: advance it a slice at a time, and take what it has logged."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from eloworld.engine import snapshot
@@ -20,12 +21,18 @@ KEYFRAME_LEAST_ROWS = 4_000
 
 
 class Simulation:
-    def __init__(self, scenario: Scenario, seed: int, saved: bytes | None = None) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int,
+        saved: bytes | None = None,
+        poll: Callable[[], bool] = lambda: False,
+    ) -> None:
         """Start from the seed, or go on from the snapshot of an earlier batch."""
         state = {} if saved is None else snapshot.parse(saved)
         self.tick: int = state.get("tick", 0)
         self._keyframe_rows: int = state.get("keyframe_rows", 0)
-        clock, totals = Clock(self.tick), Totals(**state.get("totals", {}))
+        clock, totals = Clock(self.tick, poll), Totals(**state.get("totals", {}))
         self.world = World(scenario, seed, clock, totals, state.get("drawn", {}))
         self._foraging = Foraging(self.world, seed) if scenario.resources else None
         self._population = Population(self.world, self._foraging)
@@ -59,14 +66,12 @@ class Simulation:
         log, self.world.log = self.world.log, Log()
         return log
 
+    def save(self) -> bytes:
+        marks = {"tick": self.tick, "keyframe_rows": self._keyframe_rows}
+        return snapshot.capture(self.world, self._population, self._foraging, **marks)
+
     def take_batch(self) -> Batch:
-        saved = snapshot.capture(
-            self.world,
-            self._population,
-            self._foraging,
-            tick=self.tick,
-            keyframe_rows=self._keyframe_rows,
-        )
+        saved = self.save()
         return Batch(self.time, self.take_log(), self.present(), replace(self.world.totals), saved)
 
     def present(self) -> list[Row]:

@@ -17,6 +17,7 @@ from eloworld.model.guards import GuardedStrategy
 from eloworld.model.spite import Errand, Kit
 
 VERSION = 1
+PARTS = {"tick", "totals", "drawn", "gates", "agents", "traits", "kits", "item_returns"}
 T = TypeVar("T")
 State = dict[str, Any]
 
@@ -42,6 +43,8 @@ def parse(snapshot: bytes) -> State:
     try:
         state: State = json.loads(snapshot)
         version = state["version"]
+        if version <= VERSION and not state.keys() >= PARTS:
+            raise KeyError
     except (ValueError, TypeError, KeyError):
         raise EloworldError("the run's snapshot is damaged") from None
     if version > VERSION:
@@ -49,8 +52,25 @@ def parse(snapshot: bytes) -> State:
     return state
 
 
+def essence(snapshot: bytes) -> State:
+    """What decides the future, without what depends on how the run was cut into batches."""
+    state = parse(snapshot)
+    del state["keyframe_rows"]
+    sleepers = [
+        dict(zip(table["fields"], row, strict=True))
+        for table in (state.pop("agents"), state.pop("gates"))
+        for row in table["rows"]
+    ]
+    state["sleepers"] = sorted(sleepers, key=lambda each: (each["wake"], each["order"]))
+    for sleeper in sleepers:
+        del sleeper["order"]
+        avoids = sleeper.get("avoids", {})
+        sleeper["avoids"] = {other: free for other, free in avoids.items() if free > state["tick"]}
+    return state
+
+
 def restore(state: State, world: World, population: Population, foraging: Foraging | None) -> None:
-    agents = list(_objects(Agent, state["agents"]))
+    agents = list(world.clock.polling(_objects(Agent, state["agents"])))
     for agent, traits in zip(agents, _objects(Traits, state["traits"]), strict=True):
         agent.avoids = _by_id(agent.avoids)
         world.agents[agent.id], world.traits[agent.id] = agent, traits
@@ -61,7 +81,7 @@ def restore(state: State, world: World, population: Population, foraging: Foragi
         for item, returns_at in zip(foraging.items, state["item_returns"], strict=True):
             item.returns_at = returns_at
     sleepers: list[Agent | Gate] = [*agents, *_objects(Gate, state["gates"])]
-    for sleeper in sorted(sleepers, key=attrgetter("wake", "order")):
+    for sleeper in world.clock.polling(sorted(sleepers, key=attrgetter("wake", "order"))):
         population.start(sleeper, sleeper.wake)
 
 

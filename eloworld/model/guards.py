@@ -1,10 +1,10 @@
 """Wrappers that turn a plugin's exceptions and impossible answers into errors that name it."""
 
-import json
 import traceback
 from collections.abc import Callable, Mapping
 from math import isfinite
 from numbers import Real
+from types import NoneType
 from typing import Any, TypeVar
 
 from eloworld.errors import PluginError
@@ -26,6 +26,15 @@ def describe_failure(error: BaseException) -> str:
         if frame.f_globals.get("__name__", "").split(".")[0] not in ("eloworld", "importlib")
     ]
     return f"{type(error).__name__}: {error}{lines[-1] if lines else ''}"
+
+
+def _is_plain(value: Any) -> bool:
+    """By exact type: a Counter would come back from a snapshot as a dict."""
+    if type(value) is dict:
+        return all(type(key) is str and _is_plain(each) for key, each in value.items())
+    if type(value) is list:
+        return all(map(_is_plain, value))
+    return isfinite(value) if type(value) is float else type(value) in (int, bool, str, NoneType)
 
 
 class Guard:
@@ -53,14 +62,10 @@ class Guard:
 
     def plain(self, value: T, what: str) -> T:
         """A value that a snapshot would give back changed would make a resumed run differ."""
-        try:
-            survives = json.loads(json.dumps(value, allow_nan=False)) == value
-        except (TypeError, ValueError):
-            survives = False
-        if not survives:
+        if not _is_plain(value):
             raise self.error(
-                f"{what} may hold only finite numbers, text, lists and dicts with text keys, "
-                f"not {value!r:.60}"
+                f"{what} may hold only finite numbers, text, and plain lists and dicts "
+                f"with text keys, not {value!r:.60}"
             )
         return value
 
@@ -76,7 +81,7 @@ class GuardedStrategy(Strategy):
 
     def seek(self, me: Player, field: Field) -> Player | None:
         assert isinstance(me, Agent) and isinstance(field, Index)
-        target = self.guard.call(self._plugin.seek, me, field)
+        target = self._ask(self._plugin.seek, me, field)
         if target is not None and not (
             isinstance(target, Agent)
             and self._agents.get(target.id) is target
@@ -87,12 +92,23 @@ class GuardedStrategy(Strategy):
         return target
 
     def answer(self, me: Player, challenger: Player, field: Field) -> tuple[bool, str]:
-        reply = self.guard.call(self._plugin.answer, me, challenger, field)
+        reply = self._ask(self._plugin.answer, me, challenger, field)
         accepts, reason = self.guard.pair(reply, "answer must return (accepts, reason)")
         return bool(accepts), self.guard.call(check_label, str(reason))
 
     def throws(self, me: Player, opponent: Player) -> bool:
-        return bool(self.guard.call(self._plugin.throws, me, opponent))
+        return bool(self._ask(self._plugin.throws, me, opponent))
+
+    def _ask(self, decision: Callable[..., T], *arguments: Player | Field) -> T:
+        """The engine files agents by rating and by cell, so a strategy must leave those be."""
+        agents = [each for each in arguments if isinstance(each, Agent)]
+        before = [(agent.rating, agent.x, agent.y) for agent in agents]
+        answer = self.guard.call(decision, *arguments)
+        if before != [(agent.rating, agent.x, agent.y) for agent in agents]:
+            raise self.guard.error(
+                "it changed a rating or a position; it may change only me.memory"
+            )
+        return answer
 
 
 class GuardedRatingSystem(RatingSystem):

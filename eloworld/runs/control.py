@@ -46,6 +46,8 @@ class Control:
         """Within the block these signals stop the run. Only the main thread can hear them."""
 
         def handle(number: int, _: object) -> None:
+            if self.signal == number == signal.SIGINT:
+                raise KeyboardInterrupt  # a second Ctrl-C does not wait for the last batch
             self.signal = number
             self.stop(status)
 

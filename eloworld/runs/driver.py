@@ -18,6 +18,7 @@ from eloworld.store.moment import Moment
 from eloworld.store.playback import moment_of
 
 FRAME_SECONDS = 0.1
+SLICE_SECONDS = 0.5  # where turns are slow, a slice ends early to keep progress and commits coming
 # With more agents a last batch cannot be stored within a stop's grace, so none is tried.
 MOST_AGENTS_SAVED_ON_STOP = 40_000
 
@@ -61,8 +62,18 @@ def _loop(
 ) -> None:
     world, until = simulation.world, simulation.world.scenario.until
     start_time, began = simulation.time, time.monotonic()
-    submitted = began
+    submitted = slice_began = began
+
+    def poll() -> bool:
+        if control.status is None:
+            return time.monotonic() - slice_began > SLICE_SECONDS
+        if control.is_overdue() or len(world.agents) > MOST_AGENTS_SAVED_ON_STOP:
+            raise GaveUpError("stopped at the last commit")
+        return True
+
+    world.clock.poll = poll
     while True:
+        slice_began = time.monotonic()
         if options.pace is None:
             simulation.advance(until)
         else:
@@ -82,8 +93,7 @@ def _loop(
         if waiting >= (options.batch_rows or rows) or time.monotonic() - submitted >= seconds:
             committer.submit(simulation.take_batch())
             submitted = time.monotonic()
-    if control.status and len(world.agents) > MOST_AGENTS_SAVED_ON_STOP:
-        raise GaveUpError("stopped at the last commit")
+    poll()
     status = "finished" if simulation.has_reached(until) else control.status
     committer.submit(simulation.take_batch(), status)
     committer.finish()

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import sqlalchemy as sa
 
 from eloworld.engine.simulation import Simulation
-from eloworld.errors import InputError
+from eloworld.errors import EloworldError, InputError
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options, drive
 from eloworld.runs.plugins import load_installed_plugins
@@ -15,7 +15,7 @@ from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store import catalog, lease, schema
 from eloworld.store.catalog import HALF_DELETED, Run
-from eloworld.store.database import Database
+from eloworld.store.database import Database, GaveUpError
 from eloworld.store.writer import read_snapshot
 from eloworld.version import RULES_VERSION
 
@@ -89,6 +89,12 @@ def resume_run(
     """
     load_installed_plugins()
     control = control or Control()
+
+    def unless_stopped() -> bool:
+        if control.is_overdue():
+            raise GaveUpError("stopped while the snapshot was being restored")
+        return False
+
     while True:
         with database.read() as connection:
             run = catalog.read_run(connection, run_id)
@@ -98,7 +104,12 @@ def resume_run(
         if run.status == "finished" and scenario.until == run.until:
             return run
         # Restored first, so that a missing plugin changes nothing and no lock is held meanwhile.
-        simulation = Simulation(scenario, run.seed, saved)
+        try:
+            simulation = Simulation(scenario, run.seed, saved, unless_stopped)
+        except GaveUpError:
+            return run
+        if simulation.time != run.time:
+            raise EloworldError(f"run {run.id} cannot go on: it has no snapshot of time {run.time}")
         with database.write(control.is_overdue) as connection:
             current = lease.evict(connection, run_id)
             if only_if is not None and current.status not in only_if:

@@ -64,7 +64,7 @@ Points = Annotated[float, Field(ge=-MAX_RATING, le=MAX_RATING)]
 Gap = Annotated[float, Field(ge=0, le=MAX_RATING)]
 Scale = Annotated[float, Field(ge=0.001, le=MAX_RATING)]
 GameCount = Annotated[int, Field(ge=0, le=MAX_GAMES)]
-Options = dict[Label, bool | int | float | str]
+Options = dict[Label, bool | int | float | Annotated[str, Field(max_length=10_000)]]
 
 DrawnShare = Annotated[Quantity, _between(0, 1), _PLAIN]
 DrawnTime = Annotated[Quantity, _between(0, MAX_TIME), _PLAIN]

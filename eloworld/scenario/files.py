@@ -17,3 +17,5 @@ def read_text(path: Path) -> str:
         ) from None
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError:
+        raise InputError(f"{str(path)!r} cannot be the name of a file") from None

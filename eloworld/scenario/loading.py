@@ -3,13 +3,14 @@
 import os
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, suggest
 from eloworld.scenario.files import read_text
-from eloworld.scenario.overrides import Data, apportion, merge, nest, refuse_mistyped_cohorts
+from eloworld.scenario.overrides import Data, apportion, merge, nest, plain, refuse_mistyped_cohorts
 from eloworld.scenario.roster import read_roster
 from eloworld.scenario.settings import Scenario
 
@@ -49,15 +50,12 @@ def load_scenario(
     else:
         what = "preset or file" if allow_files else "preset"
         raise InputError(f"no {what} named '{source}'; {suggest(str(source), PRESETS)}")
-    edits = nest(settings or {})
+    edits = nest({**(settings or {}), **({} if until is None else {"until": until})})
     refuse_mistyped_cohorts(data, edits)
     data = merge(data, _with_rosters(edits, Path() if allow_files else None))
-    if until is not None:
-        data["until"] = until
-    if not isinstance(source, Scenario):
-        data = _with_archetypes(data)
+    data = _with_archetypes(data, source if isinstance(source, Scenario) else None)
     scenario = Scenario.from_data(_without_removed(data))
-    return scenario if agents is None else _scaled(scenario, agents)
+    return scenario if agents is None else _scaled(scenario, plain(agents))
 
 
 def _preset(name: str) -> Data:
@@ -81,6 +79,8 @@ def _on_its_base(data: Data) -> Data:
     base = _preset(parent or "classic")
     if parent is None and "cohorts" in data:
         del base["cohorts"]
+    if parent is not None:
+        refuse_mistyped_cohorts(base, data)
     if _is_new_grade_scale(data.get("grades"), base["grades"]):
         del base["grades"]
     return merge(base, data)
@@ -108,14 +108,22 @@ def _with_rosters(data: Data, folder: Path | None) -> Data:
     return data
 
 
-def _with_archetypes(data: Data) -> Data:
+def _with_archetypes(data: Data, loaded: Scenario | None) -> Data:
+    """Give the archetypes their usual levels of new resources, and forget removed ones."""
     resources = data.get("resources")
     present = {k for k, v in resources.items() if v} if isinstance(resources, dict) else set()
+    known = set(loaded.resources if loaded else ())
     archetypes = {
-        name: {resource: level for resource, level in levels.items() if resource in present}
+        name: {resource: level for resource, level in levels.items() if resource in present - known}
         for name, levels in ARCHETYPES.items()
+        if loaded is None or name in loaded.spite.archetypes
     }
-    return merge({"spite": {"archetypes": archetypes}}, data)
+    data = merge({"spite": {"archetypes": archetypes}}, data)
+    for resource in known - present:
+        with suppress(TypeError, AttributeError):  # validation names a table that is no table
+            for levels in filter(None, data["spite"]["archetypes"].values()):
+                levels.pop(resource, None)
+    return data
 
 
 def _without_removed(data: Data) -> Data:
@@ -134,6 +142,8 @@ def _without_removed(data: Data) -> Data:
 
 
 def _scaled(scenario: Scenario, agents: int) -> Scenario:
+    if type(agents) is not int:
+        raise InputError(f"agents: must be a whole number, not {agents!r}")
     starting = {name: each for name, each in scenario.cohorts.items() if each.joins_at == 0}
     listed = sum(len(cohort.roster or ()) for cohort in starting.values())
     counts = {name: cohort.count for name, cohort in starting.items() if cohort.roster is None}

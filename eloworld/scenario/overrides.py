@@ -10,6 +10,7 @@ from eloworld.errors import InputError, suggest
 from eloworld.scenario.limits import MAX_AGENTS
 
 Data = dict[str, Any]
+RHYTHMS = {"every", "rate"}
 
 
 def parse_value(text: str) -> Any:
@@ -32,21 +33,32 @@ def parse_assignments(assignments: Iterable[str]) -> Data:
 
 
 def merge(base: Mapping[str, Any], edits: Mapping[str, Any]) -> Data:
-    """Tables merge key by key, except that a new distribution replaces the old one whole."""
+    """Tables merge key by key, but a new distribution or rhythm of arrivals replaces the old."""
     merged = dict(base)
     for key, value in edits.items():
         old = merged.get(key)
         both_tables = isinstance(old, dict) and isinstance(value, dict)
         if both_tables and "distribution" not in value:
-            value = merge(merged[key], value)
+            is_new_rhythm = key == "arrivals" and value.keys() & RHYTHMS
+            kept = {k: v for k, v in merged[key].items() if not (is_new_rhythm and k in RHYTHMS)}
+            value = merge(kept, value)
         merged[key] = value
     return merged
+
+
+def plain(value: Any) -> Any:
+    """NumPy's numbers and arrays as Python's own, however deep."""
+    if isinstance(value, Mapping):
+        return {key: plain(each) for key, each in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(each) for each in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def nest(settings: Mapping[str, Any]) -> Data:
     """Turn {'a.b': 1} into {'a': {'b': 1}}. A name with a dot in it goes in double quotes."""
     nested: Data = {}
-    for key, value in settings.items():
+    for key, value in plain(settings).items():
         parts = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|([^.]+)', key)]
         if not parts:
             raise InputError(f"'{key}' is not a setting's key")
@@ -57,7 +69,7 @@ def nest(settings: Mapping[str, Any]) -> Data:
 
 
 def refuse_mistyped_cohorts(base: Data, edits: Data) -> None:
-    """An unknown name in a dotted key adds a cohort, so make sure that one was meant."""
+    """An unknown name among the edits adds a cohort, so make sure that one was meant."""
     known, edited = base.get("cohorts"), edits.get("cohorts")
     if not isinstance(known, dict) or not isinstance(edited, dict):
         return

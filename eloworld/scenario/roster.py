@@ -137,12 +137,14 @@ def _number(column: str, text: str, delimiter: str) -> float:
     if grouped and not is_share:
         # A comma-separated file comes from a place where commas group thousands.
         one_mark = not grouped[2] and not grouped[3]
-        if one_mark and column == "rating" and (delimiter, grouped[1]) != (",", ","):
+        is_unsure = one_mark and column == "rating" and (delimiter, grouped[1]) != (",", ",")
+        if is_unsure and len(digits.lstrip("+-")) == len("1.500"):
             raise ValueError(
                 f"'{text}' could be {digits.replace(grouped[1], '')} or "
                 f"{float(digits.replace(',', '.')):g}; write it without a thousands separator"
             )
-        digits = digits.replace(grouped[1], "")
+        if not is_unsure:  # 987.654 is a likelier rating than 987654
+            digits = digits.replace(grouped[1], "")
     try:
         return float(digits.replace(",", ".") + exponent)
     except ValueError:

@@ -41,7 +41,10 @@ class Scenario(Section):
 
     @classmethod
     def from_json(cls, text: str) -> Self:
-        return cls.from_data(json.loads(text))
+        try:
+            return cls.from_data(json.loads(text))
+        except json.JSONDecodeError as error:
+            raise InputError(f"the stored scenario is damaged: {error}") from None
 
     def to_json(self) -> str:
         return self.model_dump_json()

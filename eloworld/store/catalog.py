@@ -43,6 +43,7 @@ class Run:
     origin: str
     error: str | None
     totals: Totals = field(repr=False)
+    _home: sa.URL = field(repr=False, compare=False)
 
     @cached_property
     def settings(self) -> Scenario:
@@ -131,7 +132,7 @@ def read_run(connection: sa.Connection, reference: Reference = None) -> Run:
         raise NotFoundError("the database holds no runs; start one with: eloworld run")
     if row is None:
         raise NotFoundError(f"no run '{reference}'; list them with: eloworld runs")
-    return _as_run(row)
+    return _as_run(connection, row)
 
 
 def find_run(database: Database, reference: Reference = None) -> Run:
@@ -149,7 +150,7 @@ def list_runs(
     order = schema.runs.c.id.desc() if newest_first else schema.runs.c.id
     query = _with_totals().where(*conditions).order_by(order).limit(limit).offset(offset)
     with database.read() as connection:
-        return [_as_run(row) for row in connection.execute(query)]
+        return [_as_run(connection, row) for row in connection.execute(query)]
 
 
 def update_run(connection: sa.Connection, run_id: int, **values: Any) -> None:
@@ -162,7 +163,7 @@ def _with_totals() -> sa.Select[*tuple[Any, ...]]:
     return sa.select(runs, *counts).join(totals, totals.c.run_id == runs.c.id)
 
 
-def _as_run(row: sa.Row[*tuple[Any, ...]]) -> Run:
+def _as_run(connection: sa.Connection, row: sa.Row[*tuple[Any, ...]]) -> Run:
     values = row._asdict()
     totals = Totals(**{each.name: values.pop(each.name) for each in fields(Totals)})
-    return Run(**values, totals=totals)
+    return Run(**values, totals=totals, _home=connection.engine.url)

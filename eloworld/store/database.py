@@ -1,9 +1,10 @@
 """Connections and transactions that behave alike on SQLite and Postgres."""
 
 import sqlite3
+import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any, Self
 
 import sqlalchemy as sa
@@ -16,6 +17,7 @@ LOCK_PATIENCE = 3600.0
 READ_BUSY_MS = 30_000
 # Writers wait in short turns, so that they hear Ctrl-C and catch brief gaps between other writers.
 WRITE_BUSY_MS = 10
+CANCEL_SECONDS = 0.2
 SQLITE_SETUP = (
     "pragma synchronous = normal",
     "pragma foreign_keys = on",
@@ -48,7 +50,7 @@ class Database:
     @property
     def location(self) -> str:
         """What another process needs to open it. This holds the password: never print it."""
-        return str(self.path) if self.path else self.url.render_as_string(hide_password=False)
+        return location.as_location(self.url)
 
     def close(self) -> None:
         self.engine.dispose()
@@ -75,18 +77,43 @@ class Database:
             yield connection
 
     @contextmanager
-    def write(self, give_up: Callable[[], bool] = bool) -> Iterator[sa.Connection]:
-        """A transaction, committed at the end. On SQLite it first waits for the write lock."""
+    def write(self, give_up: Callable[[], bool] | None = None) -> Iterator[sa.Connection]:
+        """A transaction, committed at the end. It waits for others' locks until told to give up."""
         with self._reporting(), self.engine.begin() as connection:
             if self.is_sqlite:
                 self.when_unlocked(connection, "begin immediate", give_up)
-            else:
-                # A writer that is frozen in mid-transaction must not hold its run for ever.
-                connection.exec_driver_sql("set local idle_in_transaction_session_timeout = '60s'")
-            yield connection
+                yield connection
+                return
+            # A writer that is frozen in mid-transaction must not hold its run for ever.
+            connection.exec_driver_sql("set local idle_in_transaction_session_timeout = '60s'")
+            with self._cancelling(connection, give_up) if give_up else nullcontext():
+                yield connection
+
+    @contextmanager
+    def _cancelling(self, connection: sa.Connection, give_up: Callable[[], bool]) -> Iterator[None]:
+        """Postgres may wait for a lock in any statement, so a thread stands by to cancel it."""
+        driver, is_over = driver_of(connection), threading.Event()
+
+        def stand_by() -> None:
+            while not is_over.wait(CANCEL_SECONDS):
+                if give_up():
+                    with suppress(*self.driver_errors):
+                        driver.cancel_safe(timeout=1)
+
+        thread = threading.Thread(target=stand_by, daemon=True)
+        thread.start()
+        try:
+            yield
+        except self.driver_errors as error:
+            if give_up():
+                raise GaveUpError(f"another program holds a lock in {self.label}") from error
+            raise
+        finally:
+            is_over.set()
+            thread.join()
 
     def when_unlocked(
-        self, connection: sa.Connection, statement: str, give_up: Callable[[], bool] = bool
+        self, connection: sa.Connection, statement: str, give_up: Callable[[], bool] | None = None
     ) -> None:
         """Run a statement that needs SQLite's write lock, as soon as that is free."""
         driver, deadline = driver_of(connection), time.monotonic() + LOCK_PATIENCE
@@ -99,7 +126,7 @@ class Database:
                 except sqlite3.OperationalError as error:
                     if error.sqlite_errorcode & 0xFF != sqlite3.SQLITE_BUSY:
                         raise
-                if give_up() or time.monotonic() > deadline:
+                if (give_up and give_up()) or time.monotonic() > deadline:
                     raise GaveUpError(f"another program keeps writing to {self.label}")
                 time.sleep(0.001)
         finally:

@@ -22,7 +22,8 @@ def resolve(location: Location) -> URL:
             raise InputError("write a Postgres database as postgresql://user:password@host/name")
         return _file(text)
     try:
-        url = make_url(text)
+        url = make_url(text.encode().decode())
+        int(str(url.query.get("port", 0)))
     except (ArgumentError, ValueError):
         raise InputError("the database URL is malformed") from None
     backend = url.drivername.split("+")[0]
@@ -44,6 +45,11 @@ def _file(path: str) -> URL:
 
 def file_of(url: URL) -> Path | None:
     return Path(url.database or "") if url.drivername == "sqlite" else None
+
+
+def as_location(url: URL) -> str:
+    """What `resolve` turns back into this URL. It holds the password: never print it."""
+    return str(file_of(url) or url.render_as_string(hide_password=False))
 
 
 def label(url: URL) -> str:

@@ -32,9 +32,10 @@ class Rows:
 
 def fetch(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> Iterator[Row]:
     """The query's rows as tuples, in flat memory."""
-    with connection.execute(query, execution_options={"yield_per": FETCH_ROWS}) as result:
-        for partition in result.partitions(FETCH_ROWS):
-            yield from map(tuple, partition)
+    result = connection.execute(query, execution_options={"yield_per": FETCH_ROWS})
+    # Closed with the transaction: a reader that stops early may outlive the database.
+    sa.event.listen(connection, "rollback", lambda _: result.close())
+    return (tuple(row) for partition in result.partitions(FETCH_ROWS) for row in partition)
 
 
 def stream(database: Database, query: sa.Select[*tuple[Any, ...]]) -> Rows:

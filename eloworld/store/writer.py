@@ -18,12 +18,12 @@ def commit_batch(
     lease: Lease,
     batch: Batch,
     final_status: str | None = None,
-    give_up: Callable[[], bool] = bool,
+    give_up: Callable[[], bool] | None = None,
 ) -> bool:
     """Store a batch, and end the run if given a status. Say whether a stop has been requested."""
 
     def pause() -> None:
-        if give_up():
+        if give_up and give_up():
             raise GaveUpError("the batch was abandoned")
 
     run_id, agents, snapshots = lease.run_id, schema.agents, schema.snapshots

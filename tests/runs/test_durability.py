@@ -11,7 +11,7 @@ import pytest
 
 import eloworld
 from eloworld.errors import EloworldError
-from eloworld.runs import control
+from eloworld.runs import control, driver
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, start_run
 from eloworld.runs.verification.resimulation import resimulate
@@ -123,3 +123,29 @@ def test_ctrl_c_in_python_saves_the_run_and_then_interrupts(sqlite):
     with pytest.raises(KeyboardInterrupt):
         eloworld.run(db=sqlite, on_progress=lambda _: signal.raise_signal(signal.SIGINT))
     assert eloworld.list_runs(db=sqlite)[0].status == "stopped"
+
+
+def test_a_stop_is_heard_inside_a_slice_and_while_a_crowd_joins(sqlite, monkeypatch):
+    handle, seeks = control.Control(), []
+
+    @eloworld.register_strategy("quitter")
+    class Quitter(eloworld.Strategy):
+        def seek(self, me, field):
+            seeks.append(handle.stop())
+
+    monkeypatch.setattr(control, "GRACE_SECONDS", 60)
+    plan = Plan(eloworld.load_scenario("flat", {"cohorts.players.strategy": "quitter"}), 1)
+    assert start_run(sqlite, plan, handle).totals.turns == len(seeks) < 100
+    monkeypatch.setattr(driver, "MOST_AGENTS_SAVED_ON_STOP", 100)
+    plan = Plan(eloworld.load_scenario(agents=100_000), 1)
+    assert start_run(sqlite, plan, handle).status == "stopped"
+    assert len(plan.simulation.world.agents) < 200
+
+
+def test_a_stop_is_heard_while_postgres_waits_for_a_lock(postgres_url, monkeypatch):
+    monkeypatch.setattr(control, "GRACE_SECONDS", 0.5)
+    handle, plan = control.Control(), Plan(eloworld.load_scenario(), 1)
+    with eloworld.open_database(postgres_url, create=True) as database, database.write() as other:
+        other.exec_driver_sql("lock table moves in share mode")
+        run = start_run(database, plan, handle, Options(lambda _: handle.stop()))
+    assert (run.status, run.time) == ("stopped", 0)

@@ -2,6 +2,7 @@ import json
 import os
 import re
 import sys
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -94,6 +95,8 @@ def test_an_error_in_a_plugin_stops_the_run_resumable(sqlite):
     [
         ("seek", lambda self, me, field: me, "an agent that the field found"),
         ("seek", lambda self, me, field: me.memory.update({1: 2}), "dicts with text keys"),
+        ("seek", lambda self, me, field: me.memory.update(seen=Counter()), "plain lists and dicts"),
+        ("seek", lambda self, me, field: setattr(me, "rating", 1), "it changed a rating"),
         ("seek", lambda self, me, field: sys.exit(), "SystemExit"),
         ("answer", lambda *_: True, r"must return \(accepts, reason\)"),
         ("update", lambda *_: 1000, r"must return \(rating, state\)"),

@@ -118,6 +118,15 @@ def test_a_removed_event_is_named(table, sound):
         ("update items set x = 99 where id = 2", "item 2"),
         ("update keyframes set seq = 1 where time = (select min(time) from keyframes)", "keyframe"),
         ("update runs set seed = 2", "item 1"),
+        ("update runs set seed = -1", "impossible value"),
+        ("update grades set up_to = 1200 where name = 'E'", "the table of grades"),
+        ("delete from snapshots", "the snapshot"),
+        ("update snapshots set state = cast(json_object('version', 1) as blob)", "damaged"),
+        (
+            "update snapshots set state ="
+            " cast(json_set(cast(state as text), '$.drawn.dice', 7) as blob)",
+            "the snapshot",
+        ),
         ("update game_log set result = 'won' where seq = (select max(seq) from game_log)", "'won'"),
     ],
 )
@@ -126,6 +135,17 @@ def test_other_tampering_is_named(sql, named, sound, cli):
     result = cli("verify")
     assert result.returncode == 1
     assert named in result.stdout
+
+
+def test_a_failed_check_leaves_no_reader_open(sound, eloworld_process):
+    execute(sound, f"update game_log set x = x + 1 where seq = {a_seq(sound, 'games')}")
+    assert eloworld_process("verify").communicate()[1] == ""
+
+
+def test_a_run_without_its_snapshot_is_not_resumed(sound):
+    execute(sound, "delete from snapshots")
+    with pytest.raises(eloworld.EloworldError, match="no snapshot of time 400"):
+        eloworld.resume(db=sound, until=500)
 
 
 def test_tampering_on_postgres(postgres_url, cli):

@@ -131,3 +131,26 @@ def test_without_files_no_path_is_read():
         load_scenario("world.toml", allow_files=False)
     with pytest.raises(InputError, match="a file cannot be named"):
         load_scenario("flat", {"cohorts.players.roster": "club.csv"}, allow_files=False)
+
+
+def test_a_mistyped_cohort_in_a_file_that_extends_is_refused():
+    with pytest.raises(InputError, match="did you mean 'high'"):
+        from_text('extends = "classic"\ncohorts.hihg.skill = 0.9')
+
+
+@pytest.mark.parametrize(
+    ("preset", "edits"),
+    [
+        ("classic", {"resources.armor.weight": 0.1}),
+        ("arena", {"resources.armor": False, "items.armor": False}),
+        ("growing", {"cohorts.low.arrivals": {"rate": 0.1}}),
+    ],
+)
+def test_editing_a_loaded_scenario_is_editing_its_preset(preset, edits):
+    assert load_scenario(load_scenario(preset), edits) == load_scenario(preset, edits)
+
+
+@pytest.mark.parametrize("edits", [{"rating.options.a": "\udcff"}, {"cohorts.low.roster": "a\0"}])
+def test_text_that_cannot_be_stored_is_refused(edits):
+    with pytest.raises(InputError):
+        load_scenario("classic", edits)

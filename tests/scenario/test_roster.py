@@ -71,3 +71,8 @@ def test_a_run_goes_on_without_the_file(sqlite):
     Path("elsewhere/club.csv").unlink()
     eloworld.resume(db=sqlite, until=100)
     assert eloworld.career("rook", db=sqlite)[0]["rating_before"] == 1400
+
+
+@pytest.mark.parametrize("text", ["name,rating\nrook,987.654", "name;rating\nrook;987,654"])
+def test_three_decimals_are_not_thousands(text):
+    assert club(text).cohorts["players"].roster[0].rating == 987.654

@@ -99,6 +99,8 @@ def test_reading_creates_nothing(location, tmp_path):
         "postgresql://me:hun@ter2@127.0.0.1:{port}/x",
         "postgresql://me:hunter2@127.0.0.1:port/x",
         "postgresql:/me:hunter2@127.0.0.1/x",
+        "postgresql://me:hunter2@127.0.0.1/x?port=x",
+        "postgresql://me:hunter2@127.0.0.1:{port}/\udcff",
         "mysql://me:hunter2@127.0.0.1/x",
         "host=127.0.0.1 password=hunter2",
     ],

@@ -7,13 +7,17 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from eloworld.engine import snapshot
 from eloworld.engine.records import AGENT_COLUMNS, ITEM_COLUMNS, Row
 from eloworld.engine.simulation import Simulation
+from eloworld.errors import EloworldError
+from eloworld.model.grades import GradeScale
 from eloworld.runs.verification.finding import Finding, about
 from eloworld.store import keyframes
 from eloworld.store.catalog import Run
 from eloworld.store.log_reader import NUMBERED_TABLES, Entry, read_entries, read_numbered, read_rows
 from eloworld.store.schema import agents
+from eloworld.store.writer import read_snapshot
 
 KEYFRAME_COLUMNS = ("time", "seq", "last_agent_id", "agents", "item_returns")
 SET_ON_JOINING = {"name", "cohort", "strategy", "whim", "spite", "joined_at"}
@@ -29,6 +33,11 @@ def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], N
     ):
         if item != stored:
             raise Finding(0, f"item {(item or stored)[0]}", f"stored {stored}, simulated {item}")
+
+    scale = GradeScale(run.settings.grades)
+    grades = list(zip(scale.names, [*scale.tops[:-1], None], strict=True))
+    if list(read_rows(connection, run.id, "grades", ("name", "up_to"))) != grades:
+        raise Finding(0, "the table of grades", "is not the scenario's")
 
     def simulate_to(time: float) -> None:
         while not simulation.has_reached(time):
@@ -56,6 +65,17 @@ def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], N
         raise Finding(run.time, f"agent {stranger}", "was never simulated")
     if changed := _changed(asdict(run.totals), asdict(totals)):
         raise Finding(run.time, "run_totals", changed[1])
+    _check_snapshot(read_snapshot(connection, run.id), run, simulation)
+
+
+def _check_snapshot(saved: bytes | None, run: Run, simulation: Simulation) -> None:
+    try:
+        # Restored and saved again, so that one from an older release has today's fields.
+        stored = Simulation(run.settings, run.seed, saved).save()
+    except EloworldError as error:
+        raise Finding(run.time, "the snapshot", str(error)) from None
+    if snapshot.essence(stored) != snapshot.essence(simulation.save()):
+        raise Finding(run.time, "the snapshot", "is not the world then, so a resume would go wrong")
 
 
 def _next(stored: Iterator[Entry]) -> list[Entry]:

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from eloworld.engine.simulation import Simulation
 from eloworld.errors import InputError
 from eloworld.runs.plugins import load_installed_plugins
 from eloworld.runs.verification.audit import audit
@@ -33,9 +32,7 @@ def verify_run(
         if run.error == HALF_DELETED:
             raise InputError(f"run {run.id} cannot be verified: {HALF_DELETED}")
         checks = {"re-simulation": resimulate, "audit": audit}
-        if run.rules_version == RULES_VERSION:
-            Simulation(run.settings, run.seed)  # a missing plugin is refused before any work
-        else:
+        if run.rules_version != RULES_VERSION:
             del checks["re-simulation"]
         for name, check in checks.items():
             try:

@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+
+import eloworld
+
+
+def test_a_run_knows_its_database(location):
+    other = eloworld.run("duel", until=5)
+    mine = eloworld.run("classic", db=location, until=5)
+    assert len(eloworld.standings(mine)) == 75
+    assert eloworld.resume(mine, until=10).time == 10
+    assert eloworld.list_runs() == [other]
+    with pytest.raises(eloworld.InputError, match="is not the run 'classic-1'"):
+        eloworld.resume(mine, db="eloworld.db", until=20)
+
+
+def test_numpy_values_are_taken():
+    settings = {"world.width": np.int64(5), "timing": {"game": np.array([1, 3])}}
+    scenario = eloworld.load_scenario("flat", settings, agents=np.int64(4), until=np.int64(2))
+    assert (scenario.world.width, scenario.timing.game.plain()) == (5, [1, 3])
+    assert eloworld.run(scenario, seed=np.int64(7)).totals.joined == 4
+    with pytest.raises(eloworld.InputError, match="agents: must be a whole number"):
+        eloworld.load_scenario(agents=3.5)
