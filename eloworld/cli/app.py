@@ -29,7 +29,10 @@ def _options(version: Version = False) -> None:
 
 
 def main() -> None:
-    atexit.register(gc.freeze)  # taking a large world apart at exit would cost seconds
+    # Collecting during the imports costs a seventh of the start, and at exit, with a large
+    # world to take apart, seconds.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

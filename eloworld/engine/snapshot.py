@@ -88,7 +88,8 @@ def restore(state: State, world: World, population: Population, foraging: Foragi
 def _table(kind: Any, objects: Iterable[Any]) -> State:
     """Fields are named in the snapshot, so a later release can add ones that have defaults."""
     names = [field.name for field in fields(kind)]
-    return {"fields": names, "rows": list(map(attrgetter(*names), objects))}
+    row = attrgetter(*names)
+    return {"fields": names, "rows": (row(each) for each in objects)}
 
 
 def _objects(kind: type[T], table: State) -> Iterator[T]:

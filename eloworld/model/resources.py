@@ -30,16 +30,18 @@ class Resources:
         self._expected = make_dice(scenario).expected
         # Levels move in fixed steps, so agents keep asking the same questions.
         self.gain = lru_cache(maxsize=20_000)(self._gain)
+        self.worn = lru_cache(maxsize=2_000)(self._worn)
+        self.effective_skill = lru_cache(maxsize=2_000)(self._effective_skill)
         self._outlook = lru_cache(maxsize=2_000)(self._work_out_outlook)
         self.kinds = [
             self._kind(name, self.names.index(item.resource), item.amount, item.respawn)
             for name, item in scenario.items.items()
         ]
 
-    def effective_skill(self, skill: float, levels: Levels) -> float:
+    def _effective_skill(self, skill: float, levels: Levels) -> float:
         return _held(self._boosted(skill, levels))
 
-    def worn(self, levels: Levels) -> Levels:
+    def _worn(self, levels: Levels) -> Levels:
         worn = zip(levels, self._wear, strict=True)
         return tuple([level - wear if level > wear else 0.0 for level, wear in worn])
 

@@ -50,6 +50,10 @@ class Appraiser:
         self._items = {item.id: item for item in items}
         self._turn = scenario.timing.seek.mean + scenario.timing.step.mean
         self._in_sight = lru_cache(maxsize=20_000)(self._look_around)
+        self._best_place = lru_cache(maxsize=20_000)(self._find_best_place)
+        # From nowhere in the world is it time to leave for an item due later than this.
+        crossing = max(scenario.world.width, scenario.world.height) * self._turn
+        self._longest_notice = round((crossing + scenario.spite.max_wait) * TICKS_PER_UNIT)
 
     def sees(self, me: Player, item: Item) -> bool:
         return distance(me.x, me.y, item.x, item.y) <= self._settings.sight
@@ -91,10 +95,13 @@ class Appraiser:
         """The most valuable place that the agent knows of: others are likely to come there."""
         if not self._settings.haunt:
             return None
-        known = [*self._in_sight(me.x, me.y), *(self._items[i] for i in kit.timers)]
+        return self._best_place(me.x, me.y, *kit.timers)
+
+    def _find_best_place(self, x: int, y: int, *timed: int) -> Item | None:
+        known = [*self._in_sight(x, y), *(self._items[item_id] for item_id in timed)]
         return min(
             (item for item in known if item.kind.spite_value > 0),
-            key=lambda i: (-i.kind.spite_value, distance(me.x, me.y, i.x, i.y), i.id),
+            key=lambda item: (-item.kind.spite_value, distance(x, y, item.x, item.y), item.id),
             default=None,
         )
 
@@ -105,6 +112,8 @@ class Appraiser:
             if item.returns_at <= now:
                 yield item, steps, 0.0
         for item_id, due in tuple(kit.timers.items()):
+            if due - now > self._longest_notice:
+                continue
             item = self._items[item_id]
             if due <= now and item in in_sight:
                 del kit.timers[item_id]  # what it can see now beats what it remembers

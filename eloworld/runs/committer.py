@@ -6,6 +6,7 @@ a process is started on a spare core, and takes over once it is ready.
 
 import gc
 import marshal
+import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import cache
 from typing import Self
@@ -16,7 +17,7 @@ from eloworld.runs.workers import Worker, usable_cores
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.lease import Lease
 from eloworld.store.opening import connect
-from eloworld.store.writer import commit_batch
+from eloworld.store.writer import store_batch
 
 # This version keeps no table of objects seen, and takes half of pickle's time.
 MARSHAL_VERSION = 2
@@ -32,6 +33,7 @@ class Committer:
         self._commit: Future[bool] | None = None
         self._parcels: list[bytes] = []
         self._packed_rows = 0
+        self._is_writing = threading.Event()
         self._is_closing = False
 
     def __enter__(self) -> Self:
@@ -63,11 +65,10 @@ class Committer:
             self._commit = self._threads.submit(lambda: worker.call(_commit_in_worker, *call))
             self._parcels, self._packed_rows = [], 0
             return
-        self._commit = self._threads.submit(
-            commit_batch, self._database, self._lease, batch, final_status, self._should_give_up
-        )
+        self._commit = self._threads.submit(self._commit_here, batch, final_status)
         if not self._has_spare_core:
-            self.finish()  # with nothing to gain from overlap, hold the write lock the least time
+            self._is_writing.wait(0.005)
+            self.poll()
         elif not self._worker and final_status is None:
             self._worker = Worker()
             self._worker_ready = self._threads.submit(
@@ -76,16 +77,25 @@ class Committer:
 
     def poll(self) -> None:
         """Raise the failure of a commit that has ended, or pass on the stop request it found."""
-        if self._commit is not None and self._commit.done():
-            commit, self._commit = self._commit, None
-            if commit.result():
-                self._control.stop()
+        # With no spare core, simulate while waiting for the lock, but not while holding it:
+        # that would only keep other writers waiting longer.
+        stands_by = self._is_writing.is_set() and not self._has_spare_core
+        if stands_by or (self._commit is not None and self._commit.done()):
+            self.finish()
 
     def finish(self) -> None:
-        while self._commit is not None and wait([self._commit], timeout=0.05).not_done:
+        commit, self._commit = self._commit, None
+        while commit is not None and wait([commit], timeout=0.05).not_done:
             if self._control.is_overdue():
                 raise GaveUpError("stopped at the last commit")
-        self.poll()
+        self._is_writing.clear()
+        if commit is not None and commit.result():
+            self._control.stop()
+
+    def _commit_here(self, batch: Batch, final_status: str | None) -> bool:
+        with self._database.write(self._should_give_up) as connection:
+            self._is_writing.set()
+            return store_batch(connection, self._lease, batch, final_status, self._should_give_up)
 
     def _should_give_up(self) -> bool:
         return self._is_closing or self._control.is_overdue()
@@ -106,7 +116,8 @@ def _commit_in_worker(
     location: str, lease: Lease, batch: Batch, parcels: list[bytes], final_status: str | None
 ) -> bool:
     tables = batch.log.tables()
-    for parcel in parcels:
-        for name, rows in marshal.loads(parcel).items():
+    while parcels:  # each is let go as it is unpacked
+        for name, rows in marshal.loads(parcels.pop(0)).items():
             tables[name] += rows
-    return commit_batch(_database_at(location), lease, batch, final_status)
+    with _database_at(location).write() as connection:
+        return store_batch(connection, lease, batch, final_status)

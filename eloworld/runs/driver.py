@@ -105,7 +105,7 @@ def _batch_size(agents: int) -> tuple[int, float]:
     Every batch stores each agent again and rewrites its index pages, so batches grow with the
     population: steeply while that costs little memory, and then more slowly.
     """
-    rows = max(25_000, min(60 * agents, 60_000) + 5 * agents)
+    rows = max(25_000, min(80 * agents, 80_000) + 2 * agents)
     return rows, min(2.0 + agents / 25_000, 20.0)
 
 

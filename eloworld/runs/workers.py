@@ -52,7 +52,7 @@ class Worker:
     def call(self, function: Callable[..., T], *arguments: object) -> T:
         """Return or raise what a module-level function does there. Everything must pickle."""
         try:
-            self._calls.write(pickle.dumps(pickle.dumps((function, arguments))))
+            pickle.dump(pickle.dumps((function, arguments)), self._calls)
             self._calls.flush()
             result, error = pickle.load(self._answers)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):

@@ -9,7 +9,7 @@ from eloworld.engine.records import Row
 from eloworld.store.database import driver_of
 
 SQLITE_MAX_VALUES = 32_766
-COPY_ROWS = 10_000
+SLAB_ROWS = 32_768
 POSTGRES_TYPES = {
     sa.BigInteger: "int8",
     sa.Integer: "int4",
@@ -27,19 +27,15 @@ def insert_rows(
     rows: Sequence[Row],
     pause: Callable[[], None],
 ) -> None:
-    """Insert one run's rows. `pause` is called between chunks, and may raise to abandon them."""
-    if rows:
-        write = _insert if connection.dialect.name == "sqlite" else _copy
-        write(connection, table, list(columns), run_id, rows, pause)
+    """Insert one run's rows. `pause` is called between slabs, and may raise to abandon them."""
+    write = _insert if connection.dialect.name == "sqlite" else _copy
+    for start in range(0, len(rows), SLAB_ROWS):
+        pause()
+        write(connection, table, list(columns), run_id, rows[start : start + SLAB_ROWS])
 
 
 def _insert(
-    connection: sa.Connection,
-    table: sa.Table,
-    columns: list[str],
-    run_id: int,
-    rows: Sequence[Row],
-    pause: Callable[[], None],
+    connection: sa.Connection, table: sa.Table, columns: list[str], run_id: int, rows: Sequence[Row]
 ) -> None:
     """Thousands of rows to a statement: SQLite then works for long spells without the GIL.
 
@@ -59,26 +55,18 @@ def _insert(
     while size:
         statement = start + ",".join([one_row] * size)
         while len(values) - done >= size * width:
-            pause()
             connection.exec_driver_sql(statement, tuple(values[done : done + size * width]))
             done += size * width
         size = size // 8 or int(size > 1)
 
 
 def _copy(
-    connection: sa.Connection,
-    table: sa.Table,
-    columns: list[str],
-    run_id: int,
-    rows: Sequence[Row],
-    pause: Callable[[], None],
+    connection: sa.Connection, table: sa.Table, columns: list[str], run_id: int, rows: Sequence[Row]
 ) -> None:
     names = ["run_id", *columns]
     statement = f"copy {table.name} ({', '.join(names)}) from stdin (format binary)"
     prefix = (run_id,)
     with driver_of(connection).cursor() as cursor, cursor.copy(statement) as copy:
         copy.set_types([POSTGRES_TYPES[type(table.c[name].type)] for name in names])
-        for start in range(0, len(rows), COPY_ROWS):
-            pause()
-            for row in rows[start : start + COPY_ROWS]:
-                copy.write_row(prefix + row)
+        for row in rows:
+            copy.write_row(prefix + row)

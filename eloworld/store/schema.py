@@ -30,7 +30,7 @@ def _keyed(name: str, key: str, *parts: Any, clustered: bool = True) -> sa.Table
 
 def _by_agent(table: str, column: str) -> sa.Index:
     # The agent leads, so that no planner takes this index for a scan of a run.
-    return sa.Index(f"{table}_by_{column.removesuffix('_id')}", column, "run_id")
+    return sa.Index(f"{table}_by_{column.removesuffix('_id')}", column, "run_id", "seq")
 
 
 sweeps = sa.Table(

@@ -1,4 +1,4 @@
-"""Committing a batch: its events, the agents and the snapshot, all or nothing."""
+"""Storing a batch: its events, the agents and the snapshot, in one transaction."""
 
 from collections.abc import Callable
 from dataclasses import asdict
@@ -9,12 +9,12 @@ from eloworld.engine.records import AGENT_COLUMNS, COLUMNS, Batch
 from eloworld.store import keyframes, schema
 from eloworld.store.bulk import insert_rows
 from eloworld.store.catalog import update_run
-from eloworld.store.database import Database, GaveUpError
+from eloworld.store.database import GaveUpError
 from eloworld.store.lease import Lease
 
 
-def commit_batch(
-    database: Database,
+def store_batch(
+    connection: sa.Connection,
     lease: Lease,
     batch: Batch,
     final_status: str | None = None,
@@ -27,26 +27,25 @@ def commit_batch(
             raise GaveUpError("the batch was abandoned")
 
     run_id, agents, snapshots = lease.run_id, schema.agents, schema.snapshots
-    with database.write(give_up) as connection:
-        stop_requested = lease.renew(connection)
-        for name, rows in batch.log.tables().items():
-            table = schema.metadata.tables[name]
-            insert_rows(connection, table, COLUMNS[name], run_id, rows, pause)
-        present = agents.c.run_id == run_id, agents.c.left_at.is_(None)
-        connection.execute(agents.delete().where(*present))
-        for rows in (batch.log.retired, batch.present):
-            insert_rows(connection, agents, AGENT_COLUMNS, run_id, rows, pause)
-        if batch.log.keyframes:
-            frames = [{"run_id": run_id, **keyframes.pack(each)} for each in batch.log.keyframes]
-            connection.execute(schema.keyframes.insert(), frames)
-        pause()
-        connection.execute(snapshots.delete().where(snapshots.c.run_id == run_id))
-        connection.execute(snapshots.insert(), {"run_id": run_id, "state": batch.snapshot})
-        totals = schema.run_totals.update().where(schema.run_totals.c.run_id == run_id)
-        connection.execute(totals, asdict(batch.totals))
-        update_run(connection, run_id, time=batch.time, status="running")
-        if final_status is not None:
-            lease.release(connection, final_status)
+    stop_requested = lease.renew(connection)
+    for name, rows in batch.log.tables().items():
+        table = schema.metadata.tables[name]
+        insert_rows(connection, table, COLUMNS[name], run_id, rows, pause)
+    present = agents.c.run_id == run_id, agents.c.left_at.is_(None)
+    connection.execute(agents.delete().where(*present))
+    for rows in (batch.log.retired, batch.present):
+        insert_rows(connection, agents, AGENT_COLUMNS, run_id, rows, pause)
+    if batch.log.keyframes:
+        frames = [{"run_id": run_id, **keyframes.pack(each)} for each in batch.log.keyframes]
+        connection.execute(schema.keyframes.insert(), frames)
+    pause()
+    connection.execute(snapshots.delete().where(snapshots.c.run_id == run_id))
+    connection.execute(snapshots.insert(), {"run_id": run_id, "state": batch.snapshot})
+    totals = schema.run_totals.update().where(schema.run_totals.c.run_id == run_id)
+    connection.execute(totals, asdict(batch.totals))
+    update_run(connection, run_id, time=batch.time, status="running")
+    if final_status is not None:
+        lease.release(connection, final_status)
     return stop_requested
 
 

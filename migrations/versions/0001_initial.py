@@ -96,7 +96,7 @@ def upgrade() -> None:
     op.create_index("agents_by_leaving", "agents", ["run_id", "left_at"])
     for table, seats in AGENT_INDEXES.items():
         for seat in seats:
-            op.create_index(f"{table}_by_{seat}", table, [f"{seat}_id", "run_id"])
+            op.create_index(f"{table}_by_{seat}", table, [f"{seat}_id", "run_id", "seq"])
     op.execute(f"create view games as {_games()}")
     op.execute(f"create view rating_changes as {_rating_changes()}")
     op.execute(f"create view careers as {_careers()}")
@@ -213,7 +213,7 @@ def _teach_the_planner() -> None:
     ]
     for table, seats in AGENT_INDEXES.items():
         statistics.append((table, table, "4000000 1000000 1"))
-        statistics += [(table, f"{table}_by_{seat}", "4000000 2000 500") for seat in seats]
+        statistics += [(table, f"{table}_by_{seat}", "4000000 2000 500 1") for seat in seats]
     op.execute("analyze sqlite_master")
     for row in statistics:
         op.get_bind().exec_driver_sql("insert into sqlite_stat1 values (?, ?, ?)", row)

@@ -5,7 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import writing
-from reading import reading
+from reading import reading, streaming
 
 PARTS = {
     part.__name__: part
@@ -16,6 +16,7 @@ PARTS = {
         writing.crowd,
         writing.sweep,
         reading,
+        streaming,
     )
 }
 

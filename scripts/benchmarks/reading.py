@@ -16,11 +16,7 @@ MOMENTS = (0.23, 0.38, 0.51, 0.64, 0.77, 0.86, 0.97)
 
 def reading(options: Namespace, folder: Path) -> None:
     """Commands and jumps in a long run."""
-    runs = {folder / "long.db": LONG, folder / "short.db": SHORT}
-    for db, until in runs.items():
-        if not db.exists():
-            simulate(db, AGENTS, until, 1)
-        print(f"  {total(db, 'games'):,} games, {db.stat().st_size / 2**20:,.0f} MB", flush=True)
+    runs = _long_and_short(folder)
 
     def compare(label: str, cost: Callable[[Path, float], float]) -> None:
         costs = [[cost(db, share * until) for db, until in runs.items()] for share in MOMENTS]
@@ -39,12 +35,26 @@ def reading(options: Namespace, folder: Path) -> None:
     compare("career, 100 times the events", command("career 1 --format csv"))
     with _served(*runs) as addresses:
         compare("a jump in the app", lambda db, time: _jump(addresses[db], time))
-    for streaming in (
+
+
+def streaming(options: Namespace, folder: Path) -> None:
+    """Memory while a whole run is read."""
+    runs = _long_and_short(folder)
+    for words in (
         ["sql", "select * from games", "--format", "csv"],
         ["export", "--out", str(folder / "export"), "--force"],
     ):
-        long, short = (measure([*ELOWORLD, *streaming, "--db", db], quiet=True) for db in runs)
-        report(f"{streaming[0]}, memory: long / short", [(long.megabytes, short.megabytes)], "MB")
+        long, short = (measure([*ELOWORLD, *words, "--db", db], quiet=True) for db in runs)
+        report(f"{words[0]}, memory: long / short", [(long.megabytes, short.megabytes)], "MB")
+
+
+def _long_and_short(folder: Path) -> dict[Path, int]:
+    runs = {folder / "long.db": LONG, folder / "short.db": SHORT}
+    for db, until in runs.items():
+        if not db.exists():
+            simulate(db, AGENTS, until, 1)
+        print(f"  {total(db, 'games'):,} games, {db.stat().st_size / 2**20:,.0f} MB", flush=True)
+    return runs
 
 
 def _jump(address: str, time: float) -> float:

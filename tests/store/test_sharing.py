@@ -12,7 +12,7 @@ from eloworld.runs.lifecycle import Plan
 from eloworld.store import database as connections
 from eloworld.store import deletion, lease, schema
 from eloworld.store.opening import connect
-from eloworld.store.writer import commit_batch
+from eloworld.store.writer import store_batch
 from tests.support.logs import stored_log
 
 
@@ -98,6 +98,6 @@ def test_a_stale_owner_that_wakes_up_cannot_commit(database):
     eloworld.resume(db=database)
     log = stored_log(database, 1)
     plan.simulation.advance(10)
-    with pytest.raises(RunHeldError, match="taken over"):
-        commit_batch(database, stale, plan.simulation.take_batch())
+    with pytest.raises(RunHeldError, match="taken over"), database.write() as connection:
+        store_batch(connection, stale, plan.simulation.take_batch())
     assert stored_log(database, 1) == log
