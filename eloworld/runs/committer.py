@@ -21,6 +21,8 @@ from eloworld.store.writer import store_batch
 
 # This version keeps no table of objects seen, and takes half of pickle's time.
 MARSHAL_VERSION = 2
+# With more, the copy of each batch that a process needs would nearly double the memory.
+MOST_AGENTS_FOR_PROCESS = 50_000
 
 
 class Committer:
@@ -69,7 +71,7 @@ class Committer:
         if not self._has_spare_core:
             self._is_writing.wait(0.005)
             self.poll()
-        elif not self._worker and final_status is None:
+        elif not (self._worker or final_status or len(batch.present) > MOST_AGENTS_FOR_PROCESS):
             self._worker = Worker()
             self._worker_ready = self._threads.submit(
                 self._worker.call, _get_ready, self._database.location
