@@ -3,6 +3,7 @@
 import csv
 import re
 import shutil
+from contextlib import closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -30,7 +31,10 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """`page.refusals` takes the statuses that a test provokes, which Chromium logs as errors."""
+    """`page.refusals` takes the statuses that a test provokes, which Chromium logs as errors.
+
+    Tests close the page before their server, or its polling would log a refused connection.
+    """
     page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
     page.set_default_timeout(PATIENCE_MS)
     page.refusals, page.asked, errors = [], [], []
@@ -58,7 +62,7 @@ def expect_ladder(page, database, run, at):
 
 
 def test_start_scrub_follow_and_query(page, sqlite):
-    with serving(sqlite, workers=1) as client:
+    with serving(sqlite, workers=1) as client, closing(page):
         page.goto(str(client.base_url))
         expect(page.get_by_text("No runs yet")).to_be_visible()
         page.get_by_label("Until time").fill("150")
@@ -103,7 +107,7 @@ def test_start_scrub_follow_and_query(page, sqlite):
 @pytest.mark.parametrize("stocked", ["sqlite"], indirect=True)
 def test_the_keyboard_and_playing_through_every_kind_of_event(page, stocked):
     # Small windows, so that playing crosses many of them.
-    with serving(stocked, limits=Limits(window_rows=200)) as client:
+    with serving(stocked, limits=Limits(window_rows=200)) as client, closing(page):
         page.goto(f"{client.base_url}/#/runs/eventful?t=40&agent=spiteful-1")
         expect(page.locator(".agent h2")).to_have_text("spiteful-1")
         page.locator(".rung[aria-pressed=true]").hover()  # the ladder has scrolled to it
@@ -129,7 +133,7 @@ def test_a_click_on_the_map_follows_and_names_stay_text(page, sqlite):
     }
     scenario = eloworld.load_scenario("flat", alone)
     eloworld.run(scenario, db=sqlite, until=5, name=MARKUP)
-    with serving(sqlite) as client:
+    with serving(sqlite) as client, closing(page):
         page.goto(f"{client.base_url}/#/runs/1?t=2")
         expect(page.locator("h1")).to_have_text(MARKUP)
         expect(page.locator("button.rung .name").first).to_have_text(f"{MARKUP}-1")
@@ -151,7 +155,7 @@ def test_a_click_on_the_map_follows_and_names_stay_text(page, sqlite):
 def test_the_token_and_the_error_states(page, sqlite):
     page.refusals += [401, 404, 422]
     token = "0123456789abcdef"
-    with serving(sqlite, Access("0.0.0.0", token)) as client:
+    with serving(sqlite, Access("0.0.0.0", token)) as client, closing(page):
         client.headers["Authorization"] = f"Bearer {token}"
         page.goto(f"{client.base_url}/#/runs/1")
         for attempt, outcome in (("wrong", "That token was refused."), (token, "Not found")):
