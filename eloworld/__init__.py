@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from eloworld.runs.control import Progress
     from eloworld.scenario.loading import load_scenario
     from eloworld.scenario.settings import Scenario
-    from eloworld.store.catalog import Run
     from eloworld.store.database import Database
     from eloworld.store.opening import open_database
+    from eloworld.store.runs.catalog import Run
 
 __all__ = [
     "Database",
@@ -61,7 +61,7 @@ _HOMES = {
     "runs.control": ("Progress",),
     "scenario.loading": ("load_scenario",),
     "scenario.settings": ("Scenario",),
-    "store.catalog": ("Run",),
+    "store.runs.catalog": ("Run",),
     "store.database": ("Database",),
     "store.opening": ("open_database",),
 }

@@ -7,18 +7,18 @@ from contextlib import contextmanager
 from typing import Any
 
 from eloworld.errors import NotFoundError
+from eloworld.history.career import find_agent, read_career
+from eloworld.history.standings import read_standings
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, resume_run, start_run
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
-from eloworld.store.career import find_agent, read_career
-from eloworld.store.catalog import Reference, Run, find_run
 from eloworld.store.database import Database
 from eloworld.store.location import Location, as_location
 from eloworld.store.opening import open_database
-from eloworld.store.standings import read_standings
-from eloworld.store.status import current_runs
+from eloworld.store.runs.catalog import Reference, Run, find_run
+from eloworld.store.runs.current import current_runs
 from eloworld.store.user_sql import run_query
 
 Records = list[dict[str, Any]]

@@ -11,11 +11,11 @@ from eloworld.analysis.metrics import load_metrics
 from eloworld.analysis.selection import Measure, Selection
 from eloworld.errors import InputError
 from eloworld.store import schema
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
-from eloworld.store.status import current_runs
-from eloworld.store.sweeps import Sweep, settings_by_run
+from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.current import current_runs
+from eloworld.store.runs.sweeps import Sweep, settings_by_run
 
 NO_PAIRS = Interval(0, None, None, None)
 COLUMNS = (

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from eloworld.store.moment import Moment
-from eloworld.store.segments import Array
+from eloworld.history.moment import Moment
+from eloworld.history.segments import Array
 
 REACH = 2  # king's steps
 

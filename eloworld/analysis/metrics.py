@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 
 from eloworld.analysis.definitions import MATRICES, METRICS
 from eloworld.errors import StorageError, require_extra
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow, read_agent_names, read_metrics, replace_metrics
 from eloworld.store.rows import Rows
+from eloworld.store.runs.catalog import Run
 
 if TYPE_CHECKING:
     from eloworld.analysis.survey import Survey

@@ -3,8 +3,8 @@
 import numpy as np
 
 from eloworld.errors import EloworldError
-from eloworld.store.catalog import Run
-from eloworld.store.segments import Array, Columns
+from eloworld.history.segments import Array, Columns
+from eloworld.store.runs.catalog import Run
 
 RECENT_GAMES = 50
 SETTLED_WITHIN = 0.25  # of rating.scale

@@ -8,12 +8,12 @@ import numpy as np
 
 from eloworld.analysis.slices import Slicing
 from eloworld.errors import InputError
+from eloworld.history.log_reader import read_agents, read_rows
 from eloworld.model.rating_book import RatingBook, Standing
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.log_reader import read_agents, read_rows
+from eloworld.store.runs.catalog import Run
 
 # A certain forecast that fails would make the log loss infinite.
 SUREST = 1 - 1e-12

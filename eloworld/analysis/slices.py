@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from eloworld.history.segments import Array
 from eloworld.model.grades import GradeScale
 from eloworld.scenario.settings import Scenario
-from eloworld.store.segments import Array
 
 EQUAL = np.ones(1)
 

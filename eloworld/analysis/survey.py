@@ -12,10 +12,10 @@ from eloworld.analysis.pool import Pool
 from eloworld.analysis.slices import Members, Slicing, ratio
 from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
 from eloworld.errors import InputError
+from eloworld.history.segments import Array, Columns, Events, LogReader
 from eloworld.scenario.limits import TICKS_PER_UNIT
-from eloworld.store.catalog import HALF_DELETED, Run, read_run
 from eloworld.store.database import Database
-from eloworld.store.segments import Array, Columns, Events, LogReader
+from eloworld.store.runs.catalog import HALF_DELETED, Run, read_run
 
 STEPS = 20
 # The network, and above all its communities, cost more than the rest of a sample, so they are

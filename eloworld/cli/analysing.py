@@ -59,7 +59,7 @@ def metrics(
     from eloworld.analysis.tables import final_tables
     from eloworld.store.metric_rows import MetricRow
     from eloworld.store.opening import open_database
-    from eloworld.store.status import current_run
+    from eloworld.store.runs.current import current_run
 
     if per_agent and (names or cohorts or by_grade or over_time):
         raise InputError("--per-agent takes no --metric, --cohort, --by-grade or --over-time")
@@ -96,7 +96,7 @@ def compare(
     from eloworld.analysis.definitions import choose_metrics
     from eloworld.analysis.tables import KEY, comparison_tables
     from eloworld.store.opening import open_database
-    from eloworld.store.sweeps import find_sweep
+    from eloworld.store.runs.sweeps import find_sweep
 
     chosen = choose_metrics(names or ())
     with open_database(db) as database:
@@ -141,8 +141,8 @@ def report(
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
     from eloworld.store.opening import open_database
-    from eloworld.store.status import current_run
-    from eloworld.store.sweeps import find_sweep
+    from eloworld.store.runs.current import current_run
+    from eloworld.store.runs.sweeps import find_sweep
 
     if run is not None and sweep is not None:
         raise InputError("name a run or a --sweep, not both")

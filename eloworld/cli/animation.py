@@ -16,13 +16,13 @@ from eloworld.cli.frames import Frames
 from eloworld.cli.text import is_screen, rough_time, world_time
 from eloworld.cli.worldmap import Line
 from eloworld.errors import InputError
+from eloworld.history import moment as m
+from eloworld.history.playback import Playback, check_time
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import FRAME_SECONDS, Options
 from eloworld.scenario.limits import TICK
-from eloworld.store import moment as m
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.playback import Playback, check_time
+from eloworld.store.runs.catalog import Run
 
 NEWS_KEPT = 200
 FLASH_SECONDS = 0.4

@@ -18,8 +18,8 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     """Audit a log, simulate it again, and name the first bad event."""
     from eloworld.runs.plugins import load_plugins
     from eloworld.runs.verification.verify import verify_run
-    from eloworld.store.catalog import find_run
     from eloworld.store.opening import open_database
+    from eloworld.store.runs.catalog import find_run
 
     def redraw(text: str) -> None:
         if is_screen(sys.stderr):
@@ -75,8 +75,8 @@ def rate(
     from eloworld.model.registry import RATING_SYSTEMS
     from eloworld.runs.plugins import load_installed_plugins, load_plugins
     from eloworld.scenario.overrides import parse_assignments
-    from eloworld.store.catalog import find_run
     from eloworld.store.opening import open_database
+    from eloworld.store.runs.catalog import find_run
 
     load_installed_plugins()
     load_plugins(plugins or ())

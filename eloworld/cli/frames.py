@@ -11,8 +11,8 @@ from rich.style import Style
 
 from eloworld.cli.text import counted, printable, width, world_time, wrap
 from eloworld.cli.worldmap import AWAY, DIM, FOLLOWED, TAKEN, Line, WorldMap
-from eloworld.store.catalog import Run
-from eloworld.store.moment import Moment
+from eloworld.history.moment import Moment
+from eloworld.store.runs.catalog import Run
 
 BOLD = Style(bold=True)
 PANEL_CELLS = 28  # with the borders, this leaves 80 columns just room for the classic world

@@ -41,8 +41,8 @@ def export(
     from eloworld.store import schema
     from eloworld.store.export import export, other_exports
     from eloworld.store.opening import open_database
-    from eloworld.store.status import current_run, current_runs
-    from eloworld.store.sweeps import find_sweep
+    from eloworld.store.runs.current import current_run, current_runs
+    from eloworld.store.runs.sweeps import find_sweep
 
     if run is not None and sweep is not None:
         raise InputError("name a run or a --sweep, not both")
@@ -70,9 +70,9 @@ def delete(
     db: o.Db = None,
 ) -> None:
     """Remove a run and everything that it recorded."""
-    from eloworld.store.catalog import find_run
-    from eloworld.store.deletion import delete_run
     from eloworld.store.opening import open_database
+    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.deletion import delete_run
 
     with open_database(db) as database:
         found = find_run(database, run)

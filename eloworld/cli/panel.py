@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from eloworld.analysis.groups import group_of
 from eloworld.engine.records import Row
-from eloworld.store.catalog import Run
+from eloworld.history.playback import check_time
+from eloworld.history.standings import COLUMNS, ranked, sample
 from eloworld.store.database import Database
-from eloworld.store.playback import check_time
 from eloworld.store.rows import Rows
-from eloworld.store.standings import COLUMNS, ranked, sample
+from eloworld.store.runs.catalog import Run
 
 AGENT_ID, X = COLUMNS.index("agent_id"), COLUMNS.index("x")
 

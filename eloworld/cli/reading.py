@@ -21,7 +21,7 @@ def runs(form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
     """List the runs, oldest first. CSV and JSON have more columns."""
     from eloworld.cli.summary import RUN_COLUMNS, run_record
     from eloworld.store.opening import open_database
-    from eloworld.store.status import current_runs
+    from eloworld.store.runs.current import current_runs
 
     columns = RUNS_TABLE if form is o.Format.table else RUN_COLUMNS
     with open_database(db) as database:
@@ -33,9 +33,9 @@ def runs(form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
 def show(run: o.RunArgument = None, form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
     """Summarise a run: counts, grades, cohorts, leaders and ledger."""
     from eloworld.cli.summary import print_record, print_summary
+    from eloworld.history.summary import summarise
     from eloworld.store.opening import open_database
-    from eloworld.store.status import current_run
-    from eloworld.store.summary import summarise
+    from eloworld.store.runs.current import current_run
 
     with open_database(db) as database:
         found = current_run(database, run)
@@ -63,9 +63,9 @@ def standings(
     db: o.Db = None,
 ) -> None:
     """Print the ladder: now, at a past time, or as a panel over time."""
-    from eloworld.store.catalog import find_run
+    from eloworld.history.standings import read_standings
     from eloworld.store.opening import open_database
-    from eloworld.store.standings import read_standings
+    from eloworld.store.runs.catalog import find_run
 
     with open_database(db) as database:
         found = find_run(database, run)
@@ -108,9 +108,9 @@ def career(
 ) -> None:
     """Tell one agent's story, event by event. CSV and JSON give just its rows of careers."""
     from eloworld.cli.story import print_career
-    from eloworld.store.career import find_agent, read_career
-    from eloworld.store.catalog import find_run
+    from eloworld.history.career import find_agent, read_career
     from eloworld.store.opening import open_database
+    from eloworld.store.runs.catalog import find_run
 
     with open_database(db) as database:
         found = find_run(database, run)
@@ -135,9 +135,9 @@ def replay(
 ) -> None:
     """Play the log back on the map. When piped, print plain frames at once."""
     from eloworld.cli.animation import play_back
-    from eloworld.store.career import find_agent
-    from eloworld.store.catalog import find_run
+    from eloworld.history.career import find_agent
     from eloworld.store.opening import open_database
+    from eloworld.store.runs.catalog import find_run
 
     speed = o.map_speed(speed)
     with open_database(db) as database:

@@ -12,12 +12,12 @@ from eloworld.cli.meter import Meter, duration
 from eloworld.cli.summary import print_summary
 from eloworld.cli.text import counted, note, world_time
 from eloworld.errors import EloworldError, InputError, RunHeldError, StorageError
+from eloworld.history.summary import summarise
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options
 from eloworld.scenario.settings import Scenario
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.summary import summarise
+from eloworld.store.runs.catalog import Run
 
 
 class Session:

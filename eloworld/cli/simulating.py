@@ -72,7 +72,7 @@ def resume(
     from eloworld.runs.lifecycle import resume_run, resumed_scenario
     from eloworld.runs.plugins import load_plugins
     from eloworld.store.opening import open_database
-    from eloworld.store.status import current_run
+    from eloworld.store.runs.current import current_run
 
     speed = _watch_speed(watch, speed)
     load_plugins(plugins or ())
@@ -103,9 +103,9 @@ def _watch_speed(watch: bool, speed: float | None) -> float | None:
 @commands.command()
 def stop(run: o.NamedRun, db: o.Db = None) -> None:
     """Ask a run in another process to stop, and wait until it has."""
-    from eloworld.store.lease import request_stop
     from eloworld.store.opening import open_database
-    from eloworld.store.status import current_run
+    from eloworld.store.runs.current import current_run
+    from eloworld.store.runs.lease import request_stop
 
     with open_database(db) as database:
         found = current_run(database, run)

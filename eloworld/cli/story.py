@@ -9,11 +9,11 @@ from eloworld.cli.options import Format
 from eloworld.cli.output import print_rows
 from eloworld.cli.text import counted, say, world_time
 from eloworld.engine.records import USUAL_REASON
+from eloworld.history.career import Story, tell_story
+from eloworld.history.chronicle import Entry, Terms, chronicle
 from eloworld.model.grades import GradeScale
-from eloworld.store.career import Story, tell_story
-from eloworld.store.catalog import Run
-from eloworld.store.chronicle import Entry, Terms, chronicle
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run
 
 BLOCKS = "▁▂▃▄▅▆▇█"
 SPARK_CELLS = 50

@@ -7,8 +7,8 @@ from typing import Any
 from eloworld.cli.options import Format
 from eloworld.cli.output import print_rows
 from eloworld.cli.text import counted, say, world_time
-from eloworld.store.catalog import Run
-from eloworld.store.summary import Summary
+from eloworld.history.summary import Summary
+from eloworld.store.runs.catalog import Run
 
 RUN_FIELDS = (
     *("id", "name", "scenario", "seed", "status", "time", "until"),

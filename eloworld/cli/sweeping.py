@@ -63,8 +63,8 @@ def sweep(
         from eloworld.experiments.pools import count_jobs, open_pool
         from eloworld.runs.plugins import load_plugin_source, read_plugin
         from eloworld.scenario.overrides import parse_assignments
-        from eloworld.store.catalog import check_run_name
         from eloworld.store.opening import open_database
+        from eloworld.store.runs.catalog import check_run_name
 
         if name is not None:
             check_run_name(name)

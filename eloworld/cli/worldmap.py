@@ -8,9 +8,9 @@ from string import ascii_uppercase
 from rich.segment import Segment
 from rich.style import Style
 
+from eloworld.history.moment import AgentAt, ItemAt, Moment
 from eloworld.model.grades import GradeScale
 from eloworld.scenario.settings import Scenario
-from eloworld.store.moment import AgentAt, ItemAt, Moment
 
 Line = list[Segment]
 Spot = tuple[int, int]

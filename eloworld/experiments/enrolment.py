@@ -9,9 +9,9 @@ from itertools import islice
 from eloworld.errors import InputError
 from eloworld.experiments.grid import Grid
 from eloworld.runs.lifecycle import Plan
-from eloworld.store import sweeps
 from eloworld.store.database import Database
-from eloworld.store.sweeps import Member, Sweep
+from eloworld.store.runs import sweeps
+from eloworld.store.runs.sweeps import Member, Sweep
 
 RUNS_PER_TRANSACTION = 50
 Place = tuple[int, frozenset[tuple[str, str]]]

@@ -19,7 +19,7 @@ from eloworld.runs.workers import WorkerDiedError
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import read_metrics
 from eloworld.store.opening import open_database
-from eloworld.store.sweeps import requeue_halted
+from eloworld.store.runs.sweeps import requeue_halted
 from eloworld.version import RULES_VERSION, __version__
 
 MAX_DEATHS = 3  # a run that takes this many workers with it is taken to be the cause

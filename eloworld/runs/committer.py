@@ -15,8 +15,8 @@ from eloworld.engine.records import Batch, Log
 from eloworld.runs.control import Control
 from eloworld.runs.workers import Worker, usable_cores
 from eloworld.store.database import Database, GaveUpError
-from eloworld.store.lease import Lease
 from eloworld.store.opening import connect
+from eloworld.store.runs.lease import Lease
 from eloworld.store.writer import store_batch
 
 # This version keeps no table of objects seen, and takes half of pickle's time.

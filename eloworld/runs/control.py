@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from eloworld.engine.records import Totals
-from eloworld.store.moment import Moment
+from eloworld.history.moment import Moment
 
 # What is not committed this long after a stop is dropped, to be simulated again on resuming.
 GRACE_SECONDS = 1.1

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
+from eloworld.history.moment import Moment
+from eloworld.history.playback import moment_of
 from eloworld.runs.committer import Committer
 from eloworld.runs.control import Control, Progress
 from eloworld.store.database import Database, GaveUpError
-from eloworld.store.lease import Lease
-from eloworld.store.moment import Moment
-from eloworld.store.playback import moment_of
+from eloworld.store.runs.lease import Lease
 
 FRAME_SECONDS = 0.1
 SLICE_SECONDS = 0.5  # where turns are slow, a slice ends early to keep progress and commits coming

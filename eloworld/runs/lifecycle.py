@@ -13,9 +13,10 @@ from eloworld.runs.plugins import load_installed_plugins
 from eloworld.scenario.limits import MAX_SEED
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
-from eloworld.store import catalog, lease, schema
-from eloworld.store.catalog import HALF_DELETED, Run
+from eloworld.store import schema
 from eloworld.store.database import Database, GaveUpError
+from eloworld.store.runs import catalog, lease
+from eloworld.store.runs.catalog import HALF_DELETED, Run
 from eloworld.store.writer import read_snapshot
 from eloworld.version import RULES_VERSION
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from eloworld.store.bulk import insert_rows
-from eloworld.store.catalog import Run, read_run
 from eloworld.store.database import Database
-from eloworld.store.lease import lock_run
+from eloworld.store.runs.catalog import Run, read_run
+from eloworld.store.runs.lease import lock_run
 from eloworld.store.schema import agents, metrics
 
 

@@ -8,9 +8,9 @@ import sqlalchemy as sa
 from eloworld.engine.records import AGENT_COLUMNS, COLUMNS, Batch
 from eloworld.store import keyframes, schema
 from eloworld.store.bulk import insert_rows
-from eloworld.store.catalog import update_run
 from eloworld.store.database import GaveUpError
-from eloworld.store.lease import Lease
+from eloworld.store.runs.catalog import update_run
+from eloworld.store.runs.lease import Lease
 
 
 def store_batch(

@@ -5,9 +5,9 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Request
 
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.status import current_run
+from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.current import current_run
 from eloworld.web.access import Access
 from eloworld.web.dispatcher import Dispatcher
 from eloworld.web.limits import Limits

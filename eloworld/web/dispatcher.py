@@ -20,10 +20,10 @@ from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, requeue_run, resume_run
 from eloworld.runs.plugins import load_plugin_source
 from eloworld.runs.workers import Worker, WorkerDiedError
-from eloworld.store import catalog, lease
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
 from eloworld.store.opening import open_database
+from eloworld.store.runs import catalog, lease
+from eloworld.store.runs.catalog import Run
 from eloworld.store.schema import runs
 from eloworld.web.errors import BusyError
 

@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from eloworld.engine.records import Totals
+from eloworld.history import moment as m
+from eloworld.history.career import Story
+from eloworld.history.summary import CohortSummary, Ledger
 from eloworld.scenario.limits import MAX_NAME, MAX_SEED, MAX_TIME, TICK
-from eloworld.store import moment as m
-from eloworld.store.career import Story
-from eloworld.store.summary import CohortSummary, Ledger
 from eloworld.web.limits import Limits
 
 Until = Annotated[

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eloworld.analysis.groups import group_of
-from eloworld.store.moment import AgentAt, Moment
+from eloworld.history.moment import AgentAt, Moment
 
 
 def groups(*cells, **options):

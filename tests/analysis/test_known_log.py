@@ -9,7 +9,7 @@ import eloworld
 from eloworld.analysis.definitions import METRICS, base_name
 from eloworld.analysis.metrics import agent_metrics, store_metrics
 from eloworld.store import schema
-from eloworld.store.catalog import add_run, find_run, update_run
+from eloworld.store.runs.catalog import add_run, find_run, update_run
 
 SCENARIO = {
     "until": 20,  # so that samples fall on whole times

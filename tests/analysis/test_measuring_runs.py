@@ -14,13 +14,13 @@ from eloworld.analysis import survey
 from eloworld.analysis.groups import group_of
 from eloworld.analysis.metrics import agent_metrics, compute_metrics, load_metrics, store_metrics
 from eloworld.errors import InputError, NotFoundError
+from eloworld.history.playback import Playback
 from eloworld.runs.lifecycle import Plan
 from eloworld.scenario.loading import PRESETS
 from eloworld.store import schema
-from eloworld.store.catalog import HALF_DELETED, find_run, update_run
-from eloworld.store.deletion import delete_run
 from eloworld.store.metric_rows import read_metrics
-from eloworld.store.playback import Playback
+from eloworld.store.runs.catalog import HALF_DELETED, find_run, update_run
+from eloworld.store.runs.deletion import delete_run
 
 TURNOVER = {"cohorts.members.lifetime": [5, 60], "cohorts.members.arrivals": {"rate": 2}}
 

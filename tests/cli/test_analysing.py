@@ -15,8 +15,8 @@ from eloworld.analysis.definitions import METRICS
 from eloworld.experiments.enrolment import enrol
 from eloworld.experiments.grid import make_grid, parse_varied
 from eloworld.runs.lifecycle import Plan
-from eloworld.store.catalog import update_run
-from eloworld.store.deletion import delete_run
+from eloworld.store.runs.catalog import update_run
+from eloworld.store.runs.deletion import delete_run
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text(encoding="utf-8")
 STRATEGY = "cohorts.farmers.strategy"

@@ -7,8 +7,8 @@ from rich.segment import Segment
 import eloworld
 from eloworld.cli.frames import Frames
 from eloworld.cli.worldmap import WorldMap
-from eloworld.store.moment import AgentAt, ItemAt, Moment
-from eloworld.store.playback import Playback
+from eloworld.history.moment import AgentAt, ItemAt, Moment
+from eloworld.history.playback import Playback
 from tests.support.logs import stored_log
 from tests.support.terminal import in_terminal, printed
 

@@ -7,7 +7,7 @@ import pytest
 
 import eloworld
 from eloworld.store import schema
-from eloworld.store.deletion import delete_run
+from eloworld.store.runs.deletion import delete_run
 from tests.support.logs import wait_for
 from tests.support.sweeps import (
     assert_whole,

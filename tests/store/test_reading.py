@@ -8,9 +8,9 @@ import pytest
 import eloworld
 from eloworld import InputError, query
 from eloworld.engine import simulation
-from eloworld.store import career, moment
-from eloworld.store.playback import Playback
-from eloworld.store.summary import summarise
+from eloworld.history import career, moment
+from eloworld.history.playback import Playback
+from eloworld.history.summary import summarise
 from tests.support.simulating import CROWDED_TICKS
 
 LIVELY = {

@@ -10,8 +10,9 @@ import eloworld
 from eloworld.errors import RunHeldError
 from eloworld.runs.lifecycle import Plan
 from eloworld.store import database as connections
-from eloworld.store import deletion, lease, schema
+from eloworld.store import schema
 from eloworld.store.opening import connect
+from eloworld.store.runs import deletion, lease
 from eloworld.store.writer import store_batch
 from tests.support.logs import stored_log
 

@@ -10,7 +10,7 @@ import pytest
 import eloworld
 from eloworld.runs.lifecycle import Plan
 from eloworld.runs.plugins import load_plugin_source
-from eloworld.store.catalog import find_run
+from eloworld.store.runs.catalog import find_run
 from tests.support.logs import stored_log, wait_for
 from tests.support.service import client_for, read, refusal, serving, start, wait_for_status
 

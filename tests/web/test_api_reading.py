@@ -4,9 +4,9 @@ import pytest
 
 import eloworld
 from eloworld.analysis.metrics import compute_metrics
+from eloworld.history import census
 from eloworld.scenario.loading import PRESETS
-from eloworld.store import census
-from eloworld.store.catalog import find_run
+from eloworld.store.runs.catalog import find_run
 from eloworld.web.limits import Limits
 from tests.support.service import read, read_all, refusal, serving, start
 

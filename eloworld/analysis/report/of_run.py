@@ -16,8 +16,8 @@ from eloworld.analysis.selection import Selection
 from eloworld.analysis.survey import Survey
 from eloworld.analysis.tables import final_tables
 from eloworld.scenario.printing import as_toml
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run
 
 
 def run_report(database: Database, run: Run) -> str:

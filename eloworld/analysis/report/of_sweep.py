@@ -18,7 +18,7 @@ from eloworld.analysis.selection import Measure
 from eloworld.analysis.tables import KEY, comparison_tables
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
-from eloworld.store.sweeps import Sweep
+from eloworld.store.runs.sweeps import Sweep
 
 USUAL_PLOTS = (
     *("mean_rating", "points_per_game", "games_per_agent", "rejected_share"),

@@ -10,14 +10,14 @@ import sqlalchemy as sa
 
 from eloworld.engine.clock import ticks
 from eloworld.engine.records import ITEM_COLUMNS
+from eloworld.history.log_reader import Entry, read_agents, read_entries, read_numbered, read_rows
 from eloworld.model.dice import forfeit, judge, make_dice
 from eloworld.model.movement import distance
 from eloworld.model.rating_book import RatingBook, Standing
 from eloworld.model.registry import STRATEGIES
 from eloworld.model.resources import Levels, Resources
 from eloworld.runs.verification.finding import Finding, about
-from eloworld.store.catalog import Run
-from eloworld.store.log_reader import Entry, read_agents, read_entries, read_numbered, read_rows
+from eloworld.store.runs.catalog import Run
 
 Values = dict[str, Any]
 SEATS = ("challenger", "opponent")

@@ -1,6 +1,6 @@
 """What is wrong with a log, and how its events are named."""
 
-from eloworld.store.log_reader import Entry
+from eloworld.history.log_reader import Entry
 
 NOUNS = {
     "game_log": "game",

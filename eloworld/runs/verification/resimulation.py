@@ -11,11 +11,17 @@ from eloworld.engine import snapshot
 from eloworld.engine.records import AGENT_COLUMNS, ITEM_COLUMNS, Row
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
+from eloworld.history.log_reader import (
+    NUMBERED_TABLES,
+    Entry,
+    read_entries,
+    read_numbered,
+    read_rows,
+)
 from eloworld.model.grades import GradeScale
 from eloworld.runs.verification.finding import Finding, about
 from eloworld.store import keyframes
-from eloworld.store.catalog import Run
-from eloworld.store.log_reader import NUMBERED_TABLES, Entry, read_entries, read_numbered, read_rows
+from eloworld.store.runs.catalog import Run
 from eloworld.store.schema import agents
 from eloworld.store.writer import read_snapshot
 

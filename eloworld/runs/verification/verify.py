@@ -9,8 +9,8 @@ from eloworld.runs.plugins import load_installed_plugins
 from eloworld.runs.verification.audit import audit
 from eloworld.runs.verification.finding import Finding
 from eloworld.runs.verification.resimulation import resimulate
-from eloworld.store.catalog import HALF_DELETED, Run, read_run
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import HALF_DELETED, Run, read_run
 from eloworld.version import RULES_VERSION
 
 

@@ -7,12 +7,12 @@ from pydantic_core import to_json
 
 from eloworld.analysis.definitions import MATRICES, METRICS, base_name
 from eloworld.errors import InputError, suggest
+from eloworld.history.browsing import career_slice, read_window, trail_query
+from eloworld.history.career import agent_names, find_agent, tell_story
+from eloworld.history.census import count_grades
+from eloworld.history.standings import read_standings
 from eloworld.scenario.limits import MAX_TIME, TICK
-from eloworld.store.browsing import career_slice, read_window, trail_query
-from eloworld.store.career import agent_names, find_agent, tell_story
-from eloworld.store.census import count_grades
 from eloworld.store.metric_rows import read_metrics
-from eloworld.store.standings import read_standings
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
 from eloworld.web.limits import turn_time

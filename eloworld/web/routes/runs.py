@@ -7,15 +7,15 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response
 
 from eloworld.errors import InputError
+from eloworld.history.summary import summarise
 from eloworld.model.grades import GradeScale
 from eloworld.runs.lifecycle import Plan, resumed_scenario
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
-from eloworld.store.catalog import Run
-from eloworld.store.status import current_run, current_runs
-from eloworld.store.summary import summarise
+from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.current import current_run, current_runs
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
 from eloworld.web.limits import turn_time

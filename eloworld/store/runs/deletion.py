@@ -5,9 +5,9 @@ import time
 import sqlalchemy as sa
 
 from eloworld.store import schema
-from eloworld.store.catalog import HALF_DELETED, update_run
 from eloworld.store.database import Database
-from eloworld.store.lease import evict
+from eloworld.store.runs.catalog import HALF_DELETED, update_run
+from eloworld.store.runs.lease import evict
 
 CHUNK_ROWS = 10_000
 GAP_SECONDS = 0.02  # longer than a waiting writer's turn, so that one gets in

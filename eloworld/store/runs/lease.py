@@ -12,8 +12,8 @@ import psutil
 import sqlalchemy as sa
 
 from eloworld.errors import RunHeldError, StorageError
-from eloworld.store.catalog import Run, read_run, update_run
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, read_run, update_run
 from eloworld.store.schema import leases, runs
 
 # An owner that has committed nothing for this long is taken to be dead, wherever it runs.

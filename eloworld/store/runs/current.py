@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import sqlalchemy as sa
 
-from eloworld.store.catalog import Reference, Run, find_run, list_runs
 from eloworld.store.database import Database
-from eloworld.store.lease import notice_interrupted
+from eloworld.store.runs.catalog import Reference, Run, find_run, list_runs
+from eloworld.store.runs.lease import notice_interrupted
 
 
 def current_run(database: Database, reference: Reference = None) -> Run:

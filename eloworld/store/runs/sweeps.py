@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from eloworld.errors import NotFoundError
-from eloworld.store.catalog import HALF_DELETED, matching, timestamp
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import HALF_DELETED, matching, timestamp
 from eloworld.store.schema import metrics, run_settings, runs, sweeps
 
 SWEEPS_LOCK = 0x737765657073  # "sweeps"

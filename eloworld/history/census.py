@@ -8,11 +8,11 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
+from eloworld.history.standings import moment_at
 from eloworld.model.grades import GradeScale
 from eloworld.store import keyframes, schema
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.standings import moment_at
+from eloworld.store.runs.catalog import Run
 
 POINTS = 100
 # A log up to this long is read whole. A longer one has keyframes enough to stand for it.

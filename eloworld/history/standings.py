@@ -7,13 +7,13 @@ import sqlalchemy as sa
 
 from eloworld.engine.records import Row
 from eloworld.errors import InputError
+from eloworld.history.moment import AgentAt, Moment
+from eloworld.history.playback import Playback, check_time
 from eloworld.model.grades import GradeScale
 from eloworld.scenario.limits import TICK, TICKS_PER_UNIT
-from eloworld.store.catalog import Run, read_run
 from eloworld.store.database import Database
-from eloworld.store.moment import AgentAt, Moment
-from eloworld.store.playback import Playback, check_time
 from eloworld.store.rows import Rows
+from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.schema import agents
 
 COLUMNS = ("time", "rank", "agent_id", "name", "cohort", "rating", "grade", "games", "x", "y")

@@ -11,9 +11,9 @@ import sqlalchemy as sa
 from eloworld.errors import InputError, NotFoundError
 from eloworld.model.grades import GradeScale
 from eloworld.store import schema
-from eloworld.store.catalog import Run, matching
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows, fetch, stream
+from eloworld.store.runs.catalog import Run, matching
 
 CURVE_POINTS = 1_000
 RIVALS = 5

@@ -10,12 +10,12 @@ import sqlalchemy as sa
 
 from eloworld.engine.records import Keyframe
 from eloworld.errors import EloworldError, InputError
+from eloworld.history import moment as m
+from eloworld.history.moment import AgentAt, Event, ItemAt, Moment
 from eloworld.scenario.limits import TICK
 from eloworld.store import keyframes, schema
-from eloworld.store import moment as m
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.moment import AgentAt, Event, ItemAt, Moment
+from eloworld.store.runs.catalog import Run
 
 BEGINNING = Keyframe(0.0, 0, 0, [], [], [], [], [], [], [])
 NUMBERED: dict[Any, sa.Table] = {

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 
 import sqlalchemy as sa
 
+from eloworld.history.career import career_query
 from eloworld.store import schema
-from eloworld.store.career import career_query
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
 from eloworld.store.rows import fetch
+from eloworld.store.runs.catalog import Run
 
 
 class Terms(NamedTuple):

@@ -6,8 +6,8 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.model.grades import GradeScale
-from eloworld.store.catalog import Run, read_run
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.schema import agents
 
 TOP = 5

@@ -7,13 +7,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.errors import InputError
+from eloworld.history.career import career_query
+from eloworld.history.moment import Event, Moment
+from eloworld.history.playback import Playback
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store import schema
-from eloworld.store.career import career_query
-from eloworld.store.catalog import Run
 from eloworld.store.database import Database
-from eloworld.store.moment import Event, Moment
-from eloworld.store.playback import Playback
+from eloworld.store.runs.catalog import Run
 
 Query = sa.Select[*tuple[Any, ...]]
 

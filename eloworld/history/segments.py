@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from eloworld.engine.records import Keyframe
 from eloworld.store import keyframes, schema
-from eloworld.store.catalog import Run
+from eloworld.store.runs.catalog import Run
 
 Array = NDArray[Any]
 Columns = dict[str, Array]  # doubles of one length, in which NULL is NaN
