@@ -7,9 +7,17 @@ import sys
 
 import typer
 
-from eloworld.cli import analysing, checking, managing, reading, serving, simulating, sweeping
-from eloworld.cli.options import Version
-from eloworld.cli.text import note
+from eloworld.cli.commands import (
+    analysing,
+    checking,
+    managing,
+    reading,
+    serving,
+    simulating,
+    sweeping,
+)
+from eloworld.cli.commands.options import Version
+from eloworld.cli.terminal.text import note
 from eloworld.errors import EloworldError, InputError
 
 app = typer.Typer(

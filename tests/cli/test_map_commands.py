@@ -5,8 +5,8 @@ import pytest
 from rich.segment import Segment
 
 import eloworld
-from eloworld.cli.frames import Frames
-from eloworld.cli.worldmap import WorldMap
+from eloworld.cli.terminal.frames import Frames
+from eloworld.cli.terminal.worldmap import WorldMap
 from eloworld.history.moment import AgentAt, ItemAt, Moment
 from eloworld.history.playback import Playback
 from tests.support.logs import stored_log
@@ -28,7 +28,7 @@ def drawn(chart, agents=(), items=(), time=0, since=0):
 
 
 def test_a_frame_shows_everybody_however_crowded(cli, recorded, monkeypatch):
-    monkeypatch.setattr("eloworld.cli.animation.time.sleep", pytest.fail)
+    monkeypatch.setattr("eloworld.cli.terminal.animation.time.sleep", pytest.fail)
     text = printed(cli("replay", 7, "--run", 1, "--speed", 100))
     assert "\x1b" not in text
     for time, frame in zip((0, 100, 200), frames_of(text), strict=True):

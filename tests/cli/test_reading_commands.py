@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import eloworld
-from eloworld.cli.story import sparkline
+from eloworld.cli.terminal.story import sparkline
 from tests.support.terminal import assert_refused, json_rows, printed
 
 READERS = [

@@ -9,9 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rich.cells import cell_len
 
-from eloworld.cli.options import Format
-from eloworld.cli.output import print_rows
-from eloworld.cli.table import BLOCK_ROWS, table_lines
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.table import BLOCK_ROWS, table_lines
 from eloworld.store.formats import write_csv
 
 

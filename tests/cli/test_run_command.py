@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import eloworld
-from eloworld.cli import meter
+from eloworld.cli.terminal import meter
 from eloworld.engine.records import Totals
 from eloworld.runs.control import Progress
 from eloworld.scenario.loading import PRESETS

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from eloworld.cli import options as o
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import counted, is_screen, note, printable, world_time
+from eloworld.cli.commands import options as o
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import counted, is_screen, note, printable, world_time
 from eloworld.errors import InputError
 
 commands = typer.Typer()
@@ -65,7 +65,7 @@ def rate(
     ] = None,
     assignments: o.Assignments = None,
     plugins: o.Plugins = None,
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
     """Score rating systems on a run's recorded games."""

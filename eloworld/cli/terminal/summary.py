@@ -4,9 +4,8 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
-from eloworld.cli.options import Format
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import counted, say, world_time
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import counted, say, world_time
 from eloworld.history.summary import Summary
 from eloworld.store.runs.catalog import Run
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from eloworld.cli import options
-from eloworld.cli.text import note
+from eloworld.cli.commands import options
+from eloworld.cli.terminal.text import note
 from eloworld.errors import require_extra
 
 commands = typer.Typer()

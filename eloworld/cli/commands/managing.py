@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from eloworld.cli import options as o
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import counted, note, printable
+from eloworld.cli.commands import options as o
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import counted, note, printable
 from eloworld.errors import InputError
 
 commands = typer.Typer()
@@ -112,7 +112,7 @@ def upgrade(db: o.Db = None) -> None:
 
 
 @schema_commands.command()
-def status(form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
+def status(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """Print the schema's revision and this release's, changing nothing."""
     from eloworld.store.opening import connect, revision
     from eloworld.store.schema import REVISIONS

@@ -7,32 +7,32 @@ from typing import Annotated
 
 import typer
 
-from eloworld.cli import options as o
-from eloworld.cli.hints import Hints
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import note
+from eloworld.cli.commands import options as o
+from eloworld.cli.commands.hints import Hints
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import note
 
 commands = typer.Typer()
 RUNS_TABLE = ("id", "name", "status", "time", "until", "agents", "games", "seed")
 
 
 @commands.command()
-def runs(form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
+def runs(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """List the runs, oldest first. CSV and JSON have more columns."""
-    from eloworld.cli.summary import RUN_COLUMNS, run_record
+    from eloworld.cli.terminal.summary import RUN_COLUMNS, run_record
     from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_runs
 
-    columns = RUNS_TABLE if form is o.Format.table else RUN_COLUMNS
+    columns = RUNS_TABLE if form is Format.table else RUN_COLUMNS
     with open_database(db) as database:
         records = map(run_record, current_runs(database))
     print_rows(columns, ([record[name] for name in columns] for record in records), form)
 
 
 @commands.command()
-def show(run: o.RunArgument = None, form: o.FormatOption = o.Format.table, db: o.Db = None) -> None:
+def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """Summarise a run: counts, grades, cohorts, leaders and ledger."""
-    from eloworld.cli.summary import print_record, print_summary
+    from eloworld.cli.terminal.summary import print_record, print_summary
     from eloworld.history.summary import summarise
     from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_run
@@ -42,7 +42,7 @@ def show(run: o.RunArgument = None, form: o.FormatOption = o.Format.table, db: o
         summary = summarise(database, found.id)
     if found.status == "interrupted":  # a busy or read-only database may still say "running"
         summary = replace(summary, run=replace(summary.run, status=found.status))
-    if form is not o.Format.table:
+    if form is not Format.table:
         print_record(summary, form)
         return
     print_summary(summary, in_full=True)
@@ -59,7 +59,7 @@ def standings(
         float | None,
         typer.Option(metavar="DT", help="The ladder at 0, DT, 2 DT… with each agent's group."),
     ] = None,
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
     """Print the ladder: now, at a past time, or as a panel over time."""
@@ -72,7 +72,7 @@ def standings(
         if every is None:
             rows = read_standings(database, found, at)
         else:
-            from eloworld.cli.panel import read_panel
+            from eloworld.analysis.standings import read_panel
 
             rows = read_panel(database, found, every, at)
         with closing(rows):
@@ -85,7 +85,7 @@ def sql(
         str,
         typer.Argument(metavar="QUERY", help="One SELECT, or - to read it from standard input."),
     ],
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
     """Run a read-only query, and stream its rows."""
@@ -103,11 +103,11 @@ def career(
     run: o.RunOption = None,
     start: o.From = None,
     end: o.To = None,
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
     """Tell one agent's story, event by event. CSV and JSON give just its rows of careers."""
-    from eloworld.cli.story import print_career
+    from eloworld.cli.terminal.story import print_career
     from eloworld.history.career import find_agent, read_career
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run
@@ -115,7 +115,7 @@ def career(
     with open_database(db) as database:
         found = find_run(database, run)
         subject = find_agent(database, found, agent)
-        if form is o.Format.table:
+        if form is Format.table:
             print_career(database, found, subject, start, end)
             return
         with closing(read_career(database, found, subject["id"], start, end)) as rows:
@@ -134,7 +134,7 @@ def replay(
     db: o.Db = None,
 ) -> None:
     """Play the log back on the map. When piped, print plain frames at once."""
-    from eloworld.cli.animation import play_back
+    from eloworld.cli.terminal.animation import play_back
     from eloworld.history.career import find_agent
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run

@@ -7,7 +7,7 @@ from math import isfinite
 from operator import le
 from typing import Any
 
-from eloworld.cli.text import bold, printable, width, wrap
+from eloworld.cli.terminal.text import bold, printable, width, wrap
 
 BLOCK_ROWS = 1_000
 GAP = "  "

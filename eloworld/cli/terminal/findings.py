@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
 
-from eloworld.cli.options import Format
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import say
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import say
 from eloworld.experiments.reproduction import Finding
 from eloworld.experiments.verdicts import DOES_NOT_HOLD, HOLDS, UNCLEAR
 

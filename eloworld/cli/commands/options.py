@@ -1,19 +1,12 @@
 """Arguments and options that several commands share."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
 
+from eloworld.cli.terminal.output import Format
 from eloworld.errors import InputError
 from eloworld.version import __version__
-
-
-class Format(StrEnum):
-    table = "table"
-    csv = "csv"
-    json = "json"
-
 
 Db = Annotated[
     str | None,

@@ -5,7 +5,7 @@ import shlex
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from eloworld.cli.text import note
+from eloworld.cli.terminal.text import note
 
 if TYPE_CHECKING:
     from eloworld.store.database import Database

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 
 import typer
 
-from eloworld.cli.hints import Hints
-from eloworld.cli.meter import Meter, duration
-from eloworld.cli.summary import print_summary
-from eloworld.cli.text import counted, note, world_time
+from eloworld.cli.commands.hints import Hints
+from eloworld.cli.terminal.meter import Meter, duration
+from eloworld.cli.terminal.summary import print_summary
+from eloworld.cli.terminal.text import counted, note, world_time
 from eloworld.errors import EloworldError, InputError, RunHeldError, StorageError
 from eloworld.history.summary import summarise
 from eloworld.runs.control import Control
@@ -79,7 +79,7 @@ class Session:
             with Meter(run.time, run.totals.games) as meter:
                 yield Options(meter)
         else:
-            from eloworld.cli.animation import watching
+            from eloworld.cli.terminal.animation import watching
 
             with watching(run, self._speed, self.control) as options:
                 yield options

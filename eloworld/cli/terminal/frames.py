@@ -9,8 +9,8 @@ from rich.cells import set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from eloworld.cli.text import counted, printable, width, world_time, wrap
-from eloworld.cli.worldmap import AWAY, DIM, FOLLOWED, TAKEN, Line, WorldMap
+from eloworld.cli.terminal.text import counted, printable, width, world_time, wrap
+from eloworld.cli.terminal.worldmap import AWAY, DIM, FOLLOWED, TAKEN, Line, WorldMap
 from eloworld.history.moment import Moment
 from eloworld.store.runs.catalog import Run
 

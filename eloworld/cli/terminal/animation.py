@@ -12,9 +12,9 @@ from typing import Any
 from rich.console import Console
 from rich.segment import SegmentLines
 
-from eloworld.cli.frames import Frames
-from eloworld.cli.text import is_screen, rough_time, world_time
-from eloworld.cli.worldmap import Line
+from eloworld.cli.terminal.frames import Frames
+from eloworld.cli.terminal.text import is_screen, rough_time, world_time
+from eloworld.cli.terminal.worldmap import Line
 from eloworld.errors import InputError
 from eloworld.history import moment as m
 from eloworld.history.playback import Playback, check_time

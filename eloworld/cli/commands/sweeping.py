@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from eloworld.cli import options
-from eloworld.cli.hints import Hints
-from eloworld.cli.text import counted, is_screen, note, say
+from eloworld.cli.commands import options
+from eloworld.cli.commands.hints import Hints
+from eloworld.cli.terminal.output import Format
+from eloworld.cli.terminal.text import counted, is_screen, note, say
 from eloworld.errors import EloworldError, InputError
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def reproduce(
         list[str] | None, typer.Option("--claim", metavar="NAME", help="Test only this claim.")
     ] = None,
     jobs: Jobs = None,
-    form: options.FormatOption = options.Format.table,
+    form: options.FormatOption = Format.table,
     keep: Annotated[
         bool, typer.Option("--keep", help="Also store the runs in the database, as a sweep.")
     ] = False,
@@ -111,7 +112,7 @@ def reproduce(
         from eloworld.analysis.metrics import require_analysis
 
         require_analysis()
-        from eloworld.cli.findings import print_findings
+        from eloworld.cli.terminal.findings import print_findings
         from eloworld.experiments import reproduction
         from eloworld.experiments.pools import count_jobs, open_pool
         from eloworld.store.opening import open_database

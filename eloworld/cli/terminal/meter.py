@@ -5,7 +5,7 @@ from collections import deque
 from contextlib import suppress
 from time import monotonic
 
-from eloworld.cli.text import is_screen, rough_time, terminal_width, world_time
+from eloworld.cli.terminal.text import is_screen, rough_time, terminal_width, world_time
 from eloworld.runs.control import Progress
 
 REDRAW_SECONDS = 0.1

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from eloworld.cli import options as o
-from eloworld.cli.hints import Hints
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import counted, note, say, world_time
+from eloworld.cli.commands import options as o
+from eloworld.cli.commands.hints import Hints
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import counted, note, say, world_time
 from eloworld.errors import InputError, require_extra
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ def metrics(
         bool,
         typer.Option("--per-agent", help="Give each agent's group, community and social capital."),
     ] = False,
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
     """Measure a run's ratings, space, society and spite. The results are stored for SQL."""
@@ -72,7 +72,7 @@ def metrics(
             print_rows(agents.columns, agents, form)
             return
         rows = load_metrics(database, found, final_only=not over_time)
-    if over_time or form is not o.Format.table:
+    if over_time or form is not Format.table:
         print_rows(MetricRow._fields, selection.pick(rows), form)
     else:
         say(f"Run {found.id} ({found.name}) up to time {world_time(rows[0].time)}", heading=True)
@@ -87,7 +87,7 @@ def compare(
     names: Metrics = None,
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
     """Compare a sweep's settings, with 95% intervals. Differences are from the first."""
@@ -102,7 +102,7 @@ def compare(
     with open_database(db) as database:
         found = find_sweep(database, sweep)
         result = analysis.compare(database, found, chosen, cohorts or (), by_grade, _progress())
-    if form is o.Format.table:
+    if form is Format.table:
         runs = counted(sum(len(setting.runs) for setting in result.settings), "run")
         varying = ", ".join(result.keys) or "only the seed"
         say(f"Sweep {found.id} ({found.name}): {runs}, varying {varying}", heading=True)
@@ -114,7 +114,7 @@ def compare(
         print_rows(rows.columns, rows, form)
     for caveat in result.caveats():
         note(caveat)
-    if form is o.Format.table and not names:
+    if form is Format.table and not names:
         Hints(database, db).suggest(
             ["compare", found.id, "--metric", "mean_rating,points_per_game"],
             ["report", "--sweep", found.id, "--out", f"sweep-{found.id}.html"],
@@ -170,7 +170,7 @@ def _print_tables(tables: Iterable["Table"]) -> None:
     for table in tables:
         say()
         say(table.title, heading=True)
-        print_rows(table.columns, _aligned(table), o.Format.table)
+        print_rows(table.columns, _aligned(table), Format.table)
     if table is None:
         say("None of these metrics is defined here.")
 

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from eloworld.cli import options as o
-from eloworld.cli.hints import Hints
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import counted, note, world_time
+from eloworld.cli.commands import options as o
+from eloworld.cli.commands.hints import Hints
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import counted, note, world_time
 from eloworld.errors import EloworldError, InputError
 
 commands = typer.Typer()
@@ -34,7 +34,7 @@ def run(
     db: o.Db = None,
 ) -> None:
     """Simulate a preset or a scenario file, and record everything."""
-    from eloworld.cli.session import Session, note_derived_skills
+    from eloworld.cli.commands.session import Session, note_derived_skills
     from eloworld.runs.lifecycle import Plan, open_run
     from eloworld.runs.plugins import load_plugins
     from eloworld.scenario.loading import load_scenario
@@ -68,7 +68,7 @@ def resume(
     db: o.Db = None,
 ) -> None:
     """Continue a stopped or killed run, or extend a finished one."""
-    from eloworld.cli.session import Session
+    from eloworld.cli.commands.session import Session
     from eloworld.runs.lifecycle import resume_run, resumed_scenario
     from eloworld.runs.plugins import load_plugins
     from eloworld.store.opening import open_database
@@ -128,7 +128,7 @@ def scenarios(
     name: Annotated[
         str | None, typer.Argument(metavar="NAME", help="A preset, or a file, to print in full.")
     ] = None,
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
 ) -> None:
     """List the presets, or print one as commented TOML to edit."""
     from eloworld.scenario.loading import PRESETS, load_scenario
@@ -138,7 +138,7 @@ def scenarios(
         presets = map(load_scenario, PRESETS)
         rows = [(each.name, each.starting_agents, each.description) for each in presets]
         print_rows(("name", "agents", "description"), rows, form)
-    elif form is o.Format.table:
+    elif form is Format.table:
         print(as_toml(load_scenario(name)), end="", flush=True)
     else:
         raise InputError("a scenario prints as TOML; --format is for the list of presets")
@@ -148,7 +148,7 @@ def scenarios(
 def items(
     scenario: ScenarioArgument = "arena",
     assignments: o.Assignments = None,
-    form: o.FormatOption = o.Format.table,
+    form: o.FormatOption = Format.table,
 ) -> None:
     """Print what each item is worth to take and to deny."""
     from eloworld.model.resources import Resources, worth_timing
@@ -165,7 +165,7 @@ def items(
     )
     if not kinds:
         note(f"{settings.name} has no items; the presets arena and duel do.")
-    elif form is o.Format.table:
+    elif form is Format.table:
         note("")
         note(f"A gain is the points an item adds over the next {counted(spite.horizon, 'game')}.")
         note(f"Its spite value is the {'greatest' if spite.estimate == 'max' else 'mean'} gain.")

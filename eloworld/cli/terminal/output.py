@@ -2,12 +2,18 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from enum import StrEnum
 from typing import Any
 
-from eloworld.cli.options import Format
-from eloworld.cli.table import table_lines
-from eloworld.cli.text import printable, terminal_width
+from eloworld.cli.terminal.table import table_lines
+from eloworld.cli.terminal.text import printable, terminal_width
 from eloworld.store.formats import json_objects, write_csv
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    json = "json"
 
 
 def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Format) -> None:

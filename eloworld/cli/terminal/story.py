@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from contextlib import closing
 from typing import Any
 
-from eloworld.cli.options import Format
-from eloworld.cli.output import print_rows
-from eloworld.cli.text import counted, say, world_time
+from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.text import counted, say, world_time
 from eloworld.engine.records import USUAL_REASON
 from eloworld.history.career import Story, tell_story
 from eloworld.history.chronicle import Entry, Terms, chronicle

@@ -1,0 +1,1 @@
+"""Drawing in a terminal: text, tables, the map and progress."""
