@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from eloworld.history.log import Array
 from eloworld.history.moment import Moment
-from eloworld.history.segments import Array
 
 REACH = 2  # king's steps
 

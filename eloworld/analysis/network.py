@@ -7,7 +7,7 @@ from scipy import sparse
 from eloworld.analysis.groups import number_by_size
 from eloworld.analysis.pool import find_rows
 from eloworld.analysis.slices import Members
-from eloworld.history.segments import Array
+from eloworld.history.log import Array
 
 ROWS_AT_ONCE = 1_000  # of a product of matrices, which can be far denser than they are
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from eloworld.errors import EloworldError
-from eloworld.history.segments import Array, Columns
+from eloworld.history.log import Array, Columns
 from eloworld.store.runs.catalog import Run
 
 RECENT_GAMES = 50

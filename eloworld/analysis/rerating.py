@@ -7,9 +7,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from eloworld.analysis.slices import Slicing
+from eloworld.engine.records import AgentRow, Log
+from eloworld.engine.scorekeeper import Scorekeeper
 from eloworld.errors import InputError
-from eloworld.history.log_reader import read_agents, read_rows
-from eloworld.model.rating_book import RatingBook, Standing
+from eloworld.events import Game
+from eloworld.history.log import LogReader
+from eloworld.model.rating_book import Scorecard
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
@@ -29,22 +32,19 @@ class Score(NamedTuple):
 
 class _Trial:
     def __init__(self, scenario: Scenario) -> None:
-        self._name, self._book = scenario.rating.system, RatingBook(scenario)
-        self._slicing = Slicing(scenario)
-        self._standings: dict[int, Standing] = {}
+        self._name, self._log = scenario.rating.system, Log()
+        self._keeper, self._slicing = Scorekeeper(scenario, self._log), Slicing(scenario)
+        self._cards: dict[int, Scorecard] = {}
         self._games, self._log_loss, self._brier = 0, 0.0, 0.0
 
-    def enrol(self, agent: Mapping[str, Any]) -> None:
-        standing = Standing(agent["initial_rating"], agent["initial_games"])
-        self._book.enrol(standing)
-        self._book.lift(standing)
-        self._standings[agent["id"]] = standing
+    def enrol(self, agent: AgentRow) -> None:
+        self._cards[agent.id] = Scorecard(agent.id, agent.initial_rating, agent.initial_games)
+        self._keeper.enrol(self._cards[agent.id], agent.joined_at)
 
-    def play(self, challenger_id: int, opponent_id: int, points: float) -> None:
-        first, second = self._standings[challenger_id], self._standings[opponent_id]
-        expected, _, _ = self._book.settle(first, second, points)
-        self._book.lift(first)
-        self._book.lift(second)
+    def play(self, first_id: int, second_id: int, points: float, time: float) -> None:
+        expected = self._keeper.record(self._cards[first_id], self._cards[second_id], points, time)
+        if not self._games % 1000:
+            self._log.take()  # only the forecasts are wanted
         held = min(max(expected, 1 - SUREST), SUREST)
         self._games += 1
         self._log_loss -= points * log(held) + (1 - points) * log(1 - held)
@@ -53,7 +53,7 @@ class _Trial:
     def score(self, skills: Mapping[int, float]) -> Score:
         if not self._games:
             return Score(self._name, 0, None, None, None)
-        ratings = np.array([self._standings[agent_id].rating for agent_id in skills])
+        ratings = np.array([self._cards[agent_id].rating for agent_id in skills])
         players = self._slicing.of(np.zeros(len(skills), np.intp), ratings)
         agreement = float(players.rank_correlation(ratings, np.array([*skills.values()]))[0])
         losses = self._log_loss / self._games, self._brier / self._games
@@ -73,13 +73,13 @@ def rerate(
     ]
     skills = {}
     with database.read() as connection:
-        for agent in read_agents(connection, run.id):
-            if agent["games"] > agent["initial_games"]:
-                skills[agent["id"]] = agent["skill"]
+        log = LogReader(connection, run)
+        for agent in log.read(AgentRow):
+            if agent.games > agent.initial_games:
+                skills[agent.id] = agent.skill
                 for trial in trials:
                     trial.enrol(agent)
-        columns = ("challenger_id", "opponent_id", "result")
-        for game in read_rows(connection, run.id, "game_log", columns):
+        for game in log.rows(Game, ("challenger_id", "opponent_id", "result", "ended_at")):
             for trial in trials:
                 trial.play(*game)
     return [trial.score(skills) for trial in trials]

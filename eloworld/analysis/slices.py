@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eloworld.history.segments import Array
+from eloworld.history.log import Array
 from eloworld.model.grades import GradeScale
 from eloworld.scenario.settings import Scenario
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from eloworld.analysis.groups import group_of
-from eloworld.engine.records import Row
+from eloworld.events import Row
 from eloworld.history.playback import check_time
 from eloworld.history.standings import COLUMNS, ranked, sample
 from eloworld.store.database import Database

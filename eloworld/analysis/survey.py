@@ -9,10 +9,12 @@ import sqlalchemy as sa
 from eloworld.analysis.groups import find_groups
 from eloworld.analysis.network import Network
 from eloworld.analysis.pool import Pool
+from eloworld.analysis.segments import Segment, read_joiners, read_segment
 from eloworld.analysis.slices import Members, Slicing, ratio
 from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
 from eloworld.errors import InputError
-from eloworld.history.segments import Array, Columns, Events, LogReader
+from eloworld.events import Move
+from eloworld.history.log import Array, Columns, LogReader, Mark, Span
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import HALF_DELETED, Run, read_run
@@ -57,7 +59,8 @@ class _Surveyor:
         learns = any(cohort.learning for cohort in scenario.cohorts.values())
         self._run = run
         # With items, a game's skill includes the kit, and only keyframes have the agent's own.
-        self._log = LogReader(connection, run, with_skills=learns and not scenario.resources)
+        self._with_skills = learns and not scenario.resources
+        self._log = LogReader(connection, run)
         self._pool = pool = Pool(run)
         self._slicing = slicing = Slicing(scenario)
         self._events = EventTally(slicing, pool)
@@ -69,19 +72,20 @@ class _Surveyor:
 
     def walk(self) -> Survey:
         pool, end, times = self._pool, self._run.time, deque(sample_times(self._run.time))
-        for segment in self._log.segments():
-            pool.admit(segment.joiners)
-            reached = segment.start
-            while times and (times[0] < segment.end or segment.end == end):
+        for span in self._log.spans():
+            pool.admit(read_joiners(self._log, span))
+            segment = read_segment(self._log, span, self._with_skills)
+            reached = span.start.time
+            while times and (times[0] < span.end.time or span.end.time == end):
                 time = times.popleft()
-                if reached == segment.start > 0:
-                    self._load_keyframe(segment.start)
-                self._follow(segment.events.between(reached, time))
+                if reached == span.start.time > 0:
+                    self._load_keyframe(span.start)
+                self._follow(segment.between(reached, time))
                 self._place(reached, time)
                 self._samples[time] = self._sample(time)
                 reached = time
-            self._follow(segment.events.between(reached, segment.end))
-            gone = pool["left_at"] < segment.end
+            self._follow(segment.between(reached, span.end.time))
+            gone = pool["left_at"] < span.end.time
             self._careers.close(gone)
             pool.drop(gone)
         return Survey(
@@ -94,15 +98,15 @@ class _Surveyor:
             self._events.refusal_shares(),
         )
 
-    def _follow(self, events: Events) -> None:
+    def _follow(self, events: Segment) -> None:
         seats = self._pool.seats(events.games)
         self._pool.play(seats, events.adjustments, self._pool_bias)
         self._events.add_games(seats)
         self._events.add_rejections(events.rejections)
         self._events.add_pickups(events.pickups)
 
-    def _load_keyframe(self, time: float) -> None:
-        pool, frame = self._pool, self._log.keyframe(time)
+    def _load_keyframe(self, mark: Mark) -> None:
+        pool, frame = self._pool, self._log.keyframe(mark)
         rows = pool.rows(np.array(frame.ids))
         pool["x"][rows], pool["y"][rows] = frame.xs, frame.ys
         if self._run.settings.resources:
@@ -114,7 +118,7 @@ class _Surveyor:
             for name in ("x", "y", "skill"):
                 pool[name][:] = pool[f"last_{name}"]
         else:
-            moves = self._log.moves(start, time)
+            moves = self._log.columns(Move, ("agent_id", "x", "y"), Span(Mark(start), Mark(time)))
             rows = pool.rows(moves["agent_id"])
             pool["x"][rows], pool["y"][rows] = moves["x"], moves["y"]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from eloworld.analysis.pool import Pool, opposite
 from eloworld.analysis.slices import Members, Slicing, ratio
-from eloworld.history.segments import Array, Columns
+from eloworld.history.log import Array, Columns
 
 FORECAST_BINS = 10
 LEAST_CHANCE = 1e-12  # keeps the log loss of a certain forecast finite

@@ -1,6 +1,6 @@
 """SimPy's environment, on whole ticks, with wake-ups that can be saved and restored in order."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from heapq import heappush
 from typing import Protocol, TypeVar
 
@@ -10,6 +10,7 @@ from simpy.events import NORMAL
 from eloworld.scenario.limits import TICKS_PER_UNIT
 
 T = TypeVar("T")
+Process = Generator[Event, int, None]  # it is sent the tick at which it wakes
 BURST = 50  # events between two calls of `Clock.poll`
 
 

@@ -1,12 +1,14 @@
 """Items in the world: placing them, going for them and taking them."""
 
+from collections.abc import Mapping
+
 from eloworld.engine.clock import ticks
+from eloworld.engine.records import Log
 from eloworld.engine.streams import Stream
-from eloworld.engine.world import World
-from eloworld.model.agent import Agent, Player
-from eloworld.model.movement import Pursuit
+from eloworld.events import Pickup
+from eloworld.model.agent import Agent, Player, Traits
 from eloworld.model.resources import Resources
-from eloworld.model.spite import Appraiser, Errand, Item, Kit
+from eloworld.model.spite import Appraiser, Item, Kit
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.settings import Scenario
 
@@ -30,16 +32,22 @@ def place_items(scenario: Scenario, resources: Resources, seed: int) -> list[Ite
 
 
 class Foraging:
-    def __init__(self, world: World, seed: int) -> None:
-        self._world = world
-        self._pursuit = Pursuit(world.scenario.world, world.streams["movement"])
-        self._resources = Resources(world.scenario)
-        self.items = place_items(world.scenario, self._resources, seed)
+    def __init__(
+        self,
+        scenario: Scenario,
+        seed: int,
+        agents: Mapping[int, Agent],
+        traits: Mapping[int, Traits],
+        log: Log,
+    ) -> None:
+        self._scenario, self._agents, self._traits, self._log = scenario, agents, traits, log
+        self._resources = Resources(scenario)
+        self.items = place_items(scenario, self._resources, seed)
         self.kits: dict[int, Kit] = {}
-        self._appraiser = Appraiser(world.scenario, self._resources, self.items)
+        self._appraiser = Appraiser(scenario, self._resources, self.items)
 
     def equip(self, agent: Agent) -> None:
-        pickup = self._world.scenario.cohorts[agent.cohort].pickup
+        pickup = self._scenario.cohorts[agent.cohort].pickup
         self.kits[agent.id] = Kit(pickup, self._resources.start)
 
     def use_kit(self, agent: Agent, skill: float) -> float:
@@ -49,39 +57,32 @@ class Foraging:
         kit.levels = self._resources.worn(kit.levels)
         return skill
 
-    def take_turn(self, agent: Agent, target: Player | None, now: int) -> bool:
-        """Step toward an item, or a haunt, if that beats the usual move; say whether it did."""
-        world, kit = self._world, self.kits[agent.id]
+    def choose_goal(self, agent: Agent, target: Player | None, now: int) -> Item | None:
+        """An item, or a haunt, if stepping toward it beats the usual move."""
+        kit = self.kits[agent.id]
         if kit.pickup == "none":
-            return False
-        traits, opponents = world.traits[agent.id], len(world.agents) - 1
+            return None
+        traits, opponents = self._traits[agent.id], len(self._agents) - 1
         errand = self._appraiser.choose(agent, traits, kit, target, opponents, now)
         if errand is None or kit.errand is None or errand.item_id != kit.errand.item_id:
             kit.errand = errand  # on the same errand, the terms stay those it set out with
         if errand is not None:
-            goal = self.items[errand.item_id - 1]
-        elif target is None and (haunt := self._appraiser.haunt(agent, kit)):
-            goal = haunt
-        else:
-            return False
-        world.move(agent, self._pursuit.step(agent, goal), target, now)
-        if kit.errand and agent.x == goal.x and agent.y == goal.y and goal.returns_at <= now:
-            self._take(agent, kit, goal, kit.errand, now)
-        return True
+            return self.items[errand.item_id - 1]
+        return self._appraiser.haunt(agent, kit) if target is None else None
 
-    def _take(self, agent: Agent, kit: Kit, item: Item, errand: Errand, now: int) -> None:
-        world, totals, kind = self._world, self._world.totals, item.kind
+    def take_if_there(self, agent: Agent, item: Item, now: int) -> None:
+        kit, kind, log = self.kits[agent.id], item.kind, self._log
+        if not (kit.errand and agent.x == item.x and agent.y == item.y and item.returns_at <= now):
+            return
         kit.levels = self._resources.raised(kit.levels, kind.resource, kind.amount)
         item.returns_at = now + ticks(kind.respawn)
-        totals.events += 1
-        totals.pickups += 1
-        totals.spiteful_pickups += errand.spiteful
-        world.log.pickups.append((
-            totals.events, now / TICKS_PER_UNIT, agent.id, kind.name, item.x, item.y,
-            agent.rating, item.returns_at / TICKS_PER_UNIT, *errand,
-        ))  # fmt: skip
+        log.totals.pickups += 1
+        log.totals.spiteful_pickups += kit.errand.spiteful
+        taken = log.next_seq(), now / TICKS_PER_UNIT, agent.id, kind.name, item.x, item.y
+        terms, returns_at = kit.errand._asdict(), item.returns_at / TICKS_PER_UNIT
+        log.add(Pickup(*taken, **terms, returns_at=returns_at, rating=agent.rating))
         for agent_id, other_kit in self.kits.items():
-            if self._appraiser.sees(world.agents[agent_id], item):
+            if self._appraiser.sees(self._agents[agent_id], item):
                 self._appraiser.witness(other_kit, item)
                 if other_kit.errand and other_kit.errand.item_id == item.id:
                     other_kit.errand = None

@@ -1,21 +1,16 @@
-"""Agents joining and leaving."""
+"""Agents joining the world, cohort by cohort."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import log1p
 
-from simpy import Event
-
-from eloworld.engine.clock import Alarm, ticks
-from eloworld.engine.foraging import Foraging
-from eloworld.engine.process import live
-from eloworld.engine.records import Row
-from eloworld.engine.referee import Referee
+from eloworld.engine.clock import Alarm, Process, ticks
+from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError
 from eloworld.model.agent import NEVER, Agent, Traits
 from eloworld.model.dice import skill_for_rating
-from eloworld.scenario.limits import MAX_AGENTS, TICKS_PER_UNIT
+from eloworld.scenario.limits import MAX_AGENTS
 from eloworld.scenario.sections import Arrivals, Member
 
 UNLISTED = Member.model_construct(name="")
@@ -32,10 +27,8 @@ class Gate:
 
 
 class Population:
-    def __init__(self, world: World, foraging: Foraging | None) -> None:
-        self._world = world
-        self._foraging = foraging
-        self._referee = Referee(world, foraging)
+    def __init__(self, world: World, matchmaker: Matchmaker) -> None:
+        self._world, self._matchmaker = world, matchmaker
         self.gates: list[Gate] = []
 
     def schedule_cohorts(self) -> None:
@@ -49,34 +42,10 @@ class Population:
         if isinstance(sleeper, Gate):
             self.gates.append(sleeper)
             world.clock.process(self._let_in(sleeper, alarm))
-            return
-        if not sleeper.partner:
-            world.field.add(sleeper)
-        world.clock.process(live(sleeper, alarm, world, self._referee, self._foraging, self.retire))
+        else:
+            world.clock.process(self._matchmaker.take_in(sleeper, alarm))
 
-    def retire(self, agent: Agent, now: int) -> None:
-        world = self._world
-        world.log.retired.append(self.describe(agent, now / TICKS_PER_UNIT))
-        world.totals.retired += 1
-        world.totals.exit_points += agent.rating
-        world.field.remove(agent)
-        del world.agents[agent.id], world.traits[agent.id]
-        if self._foraging:
-            del self._foraging.kits[agent.id]
-
-    def describe(self, agent: Agent, left_at: float | None = None) -> Row:
-        """The agent's row, in the order of AGENT_COLUMNS."""
-        traits = self._world.traits[agent.id]
-        return (
-            agent.id, agent.name, agent.cohort, agent.strategy, traits.skill, traits.initial_skill,
-            self._world.dice.true_rating(traits.skill), agent.whim, traits.spite,
-            traits.initial_rating, traits.initial_games, traits.initial_x, traits.initial_y,
-            agent.joined_at / TICKS_PER_UNIT, left_at,
-            agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses,
-            agent.x, agent.y,
-        )  # fmt: skip
-
-    def _let_in(self, gate: Gate, alarm: Alarm) -> Generator[Event, int, None]:
+    def _let_in(self, gate: Gate, alarm: Alarm) -> Process:
         cohort = self._world.scenario.cohorts[gate.cohort]
         arrivals = cohort.arrivals
         while True:
@@ -108,22 +77,16 @@ class Population:
         world = self._world
         if len(world.agents) >= 2 * MAX_AGENTS:
             raise EloworldError(f"arrivals took the population far past {MAX_AGENTS:,} agents")
-        world.totals.joined += 1
+        world.log.totals.joined += 1
         agent, traits = self._draw(cohort, member, world.streams[f"population/{cohort}"], now)
-        world.agents[agent.id], world.traits[agent.id] = agent, traits
-        world.totals.entry_points += agent.rating
-        world.book.enrol(agent)
-        world.apply_floor(agent, now)
-        if self._foraging:
-            self._foraging.equip(agent)
-        first_turn = now + int(world.streams["timing"]() * world.step_time())
-        self.start(agent, first_turn)
+        world.admit(agent, traits)
+        self.start(agent, self._matchmaker.first_turn(now))
 
     def _draw(
         self, name: str, member: Member, random: Callable[[], float], now: int
     ) -> tuple[Agent, Traits]:
         """Every trait takes one draw, used or not, so that changing one leaves the others be."""
-        scenario, agent_id = self._world.scenario, self._world.totals.joined
+        scenario, agent_id = self._world.scenario, self._world.log.totals.joined
         cohort, learning = scenario.cohorts[name], scenario.cohorts[name].learning
         x, y = int(scenario.world.width * random()), int(scenario.world.height * random())
         skill, whim = cohort.skill.at(random()), cohort.whim.at(random())

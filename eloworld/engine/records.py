@@ -1,38 +1,43 @@
-"""What the engine hands to the store. Rows are bare tuples, in the order of these columns."""
+"""What the engine hands to the store: events, agents, totals and keyframes, a batch at a time."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-Row = tuple[Any, ...]
+from eloworld.events import KINDS, Event, Int32, Row
 
-# The tables of the log, each with its columns. In a game, an empty accept_reason stands for
-# "differential" and a null skill for the agent's initial one: most rows are then much smaller.
-COLUMNS: dict[str, tuple[str, ...]] = {
-    "game_log": (
-        *("seq", "started_at", "ended_at", "challenger_id", "opponent_id", "x", "y"),
-        *("accept_reason", "challenger_score", "opponent_score", "result", "expected"),
-        *("challenger_before", "challenger_after", "challenger_k", "challenger_game"),
-        *("opponent_before", "opponent_after", "opponent_k", "opponent_game"),
-        *("challenger_skill", "opponent_skill", "thrown_by"),
-    ),
-    "rejections": (
-        *("seq", "time", "challenger_id", "target_id", "x", "y"),
-        *("challenger_rating", "target_rating", "reason"),
-    ),
-    "pickups": (
-        *("seq", "time", "agent_id", "item", "x", "y", "rating", "returns_at", "item_id"),
-        *("own_gain", "spite_value", "opponents", "spite_gain", "time_cost", "spiteful"),
-    ),
-    "adjustments": ("seq", "time", "agent_id", "reason", "rating_before", "rating_after"),
-    "moves": ("time", "agent_id", "x", "y", "target_id"),
-}
-AGENT_COLUMNS = (
-    *("id", "name", "cohort", "strategy", "skill", "initial_skill", "true_rating", "whim", "spite"),
-    *("initial_rating", "initial_games", "initial_x", "initial_y", "joined_at", "left_at"),
-    *("rating", "grade", "games", "wins", "draws", "losses", "x", "y"),
-)
-ITEM_COLUMNS = ("id", "name", "x", "y", "spite_value")
-USUAL_REASON = "differential"
+
+class AgentRow(NamedTuple):
+    id: int
+    name: str
+    cohort: str
+    strategy: str
+    skill: float
+    initial_skill: float
+    true_rating: float | None
+    whim: float
+    spite: float
+    initial_rating: float
+    initial_games: int
+    initial_x: Int32
+    initial_y: Int32
+    joined_at: float
+    left_at: float | None
+    rating: float
+    grade: str
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    x: Int32
+    y: Int32
+
+
+class ItemRow(NamedTuple):
+    id: Int32
+    name: str
+    x: Int32
+    y: Int32
+    spite_value: float
 
 
 @dataclass(slots=True)
@@ -73,21 +78,27 @@ class Keyframe:
 
 @dataclass(slots=True)
 class Log:
-    """Rows not yet handed over."""
+    """The totals so far, and the rows not yet handed over."""
 
-    game_log: list[Row] = field(default_factory=list)
-    rejections: list[Row] = field(default_factory=list)
-    pickups: list[Row] = field(default_factory=list)
-    adjustments: list[Row] = field(default_factory=list)
-    moves: list[Row] = field(default_factory=list)
+    totals: Totals = field(default_factory=Totals)
+    rows: dict[type, list[Row]] = field(default_factory=lambda: {kind: [] for kind in KINDS})
     retired: list[Row] = field(default_factory=list)
     keyframes: list[Keyframe] = field(default_factory=list)
 
-    def tables(self) -> dict[str, list[Row]]:
-        return {name: getattr(self, name) for name in COLUMNS}
+    def next_seq(self) -> int:
+        self.totals.events += 1
+        return self.totals.events
+
+    def add(self, event: Event) -> None:
+        self.rows[type(event)].append((*event,))
+
+    def take(self) -> "Log":
+        taken, empty = replace(self, totals=replace(self.totals)), Log()
+        self.rows, self.retired, self.keyframes = empty.rows, empty.retired, empty.keyframes
+        return taken
 
     def __len__(self) -> int:
-        return sum(map(len, self.tables().values())) + len(self.retired)
+        return sum(map(len, self.rows.values())) + len(self.retired)
 
 
 @dataclass(frozen=True)
@@ -97,5 +108,4 @@ class Batch:
     time: float
     log: Log
     present: list[Row]
-    totals: Totals
     snapshot: bytes

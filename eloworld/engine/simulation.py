@@ -1,14 +1,14 @@
 """One run of the engine: advance it a slice at a time, and take what it has logged."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from eloworld.engine import snapshot
 from eloworld.engine.clock import Clock, ticks
-from eloworld.engine.foraging import Foraging
+from eloworld.engine.matchmakers.walk import Walk
 from eloworld.engine.population import Population
-from eloworld.engine.records import Batch, Keyframe, Log, Row, Totals
+from eloworld.engine.records import Batch, ItemRow, Keyframe, Log, Totals
 from eloworld.engine.world import World
+from eloworld.events import Row
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.settings import Scenario
 
@@ -32,12 +32,11 @@ class Simulation:
         state = {} if saved is None else snapshot.parse(saved)
         self.tick: int = state.get("tick", 0)
         self._keyframe_rows: int = state.get("keyframe_rows", 0)
-        clock, totals = Clock(self.tick, poll), Totals(**state.get("totals", {}))
-        self.world = World(scenario, seed, clock, totals, state.get("drawn", {}))
-        self._foraging = Foraging(self.world, seed) if scenario.resources else None
-        self._population = Population(self.world, self._foraging)
+        self.log = Log(Totals(**state.get("totals", {})))
+        self.world = World(scenario, seed, Clock(self.tick, poll), self.log, state.get("drawn", {}))
+        self._population = Population(self.world, Walk(self.world))
         if state:
-            snapshot.restore(state, self.world, self._population, self._foraging)
+            snapshot.restore(state, self.world, self._population)
         else:
             self._population.schedule_cohorts()
 
@@ -51,43 +50,39 @@ class Simulation:
 
     def advance(self, until: float) -> bool:
         """Simulate one short slice of the way to `until`; say whether there is more."""
-        limit, totals = ticks(until), self.world.totals
+        limit, totals = ticks(until), self.log.totals
         if self.tick < limit:
             self.tick = self.world.clock.run_slice(limit, SLICE_EVENTS)
         rows = totals.events + totals.moves + totals.retired
         spacing = max(KEYFRAME_ROWS_PER_AGENT * len(self.world.agents), KEYFRAME_LEAST_ROWS)
         if rows - self._keyframe_rows >= spacing:
             self._keyframe_rows = rows
-            self.world.log.keyframes.append(self.keyframe())
+            self.log.keyframes.append(self.keyframe())
             self._sweep_avoidances()
         return self.tick < limit
 
-    def take_log(self) -> Log:
-        log, self.world.log = self.world.log, Log()
-        return log
-
     def save(self) -> bytes:
         marks = {"tick": self.tick, "keyframe_rows": self._keyframe_rows}
-        return snapshot.capture(self.world, self._population, self._foraging, **marks)
+        return snapshot.capture(self.world, self._population, **marks)
 
     def take_batch(self) -> Batch:
         saved = self.save()
-        return Batch(self.time, self.take_log(), self.present(), replace(self.world.totals), saved)
+        return Batch(self.time, self.log.take(), self.present(), saved)
 
     def present(self) -> list[Row]:
-        return list(map(self._population.describe, self.world.agents.values()))
+        return list(map(self.world.describe, self.world.agents.values()))
 
-    def items(self) -> list[Row]:
-        items = self._foraging.items if self._foraging else []
-        return [(i.id, i.kind.name, i.x, i.y, i.kind.spite_value) for i in items]
+    def items(self) -> list[ItemRow]:
+        items = self.world.foraging.items if self.world.foraging else []
+        return [ItemRow(i.id, i.kind.name, i.x, i.y, i.kind.spite_value) for i in items]
 
     def keyframe(self) -> Keyframe:
         world, agents = self.world, self.world.agents.values()
-        items = self._foraging.items if self._foraging else []
+        items = self.world.foraging.items if self.world.foraging else []
         return Keyframe(
             self.time,
-            world.totals.events,
-            world.totals.joined,
+            self.log.totals.events,
+            self.log.totals.joined,
             list(world.agents),
             [agent.x for agent in agents],
             [agent.y for agent in agents],

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 from pydantic_core import to_json
 
-from eloworld.engine.foraging import Foraging
 from eloworld.engine.population import Gate, Population
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError, InputError
@@ -22,13 +21,14 @@ T = TypeVar("T")
 State = dict[str, Any]
 
 
-def capture(world: World, population: Population, foraging: Foraging | None, **marks: int) -> bytes:
+def capture(world: World, population: Population, **marks: int) -> bytes:
     _check_plugin_memory(world)
     world.clock.stamp()
+    foraging = world.foraging
     state = {
         "version": VERSION,
         **marks,
-        "totals": asdict(world.totals),
+        "totals": asdict(world.log.totals),
         "drawn": world.streams.positions(),
         "gates": _table(Gate, population.gates),
         "agents": _table(Agent, world.agents.values()),
@@ -69,12 +69,12 @@ def essence(snapshot: bytes) -> State:
     return state
 
 
-def restore(state: State, world: World, population: Population, foraging: Foraging | None) -> None:
+def restore(state: State, world: World, population: Population) -> None:
     agents = list(world.clock.polling(_objects(Agent, state["agents"])))
     for agent, traits in zip(agents, _objects(Traits, state["traits"]), strict=True):
         agent.avoids = _by_id(agent.avoids)
         world.agents[agent.id], world.traits[agent.id] = agent, traits
-    if foraging:
+    if foraging := world.foraging:
         for agent, kit in zip(agents, _objects(Kit, state["kits"]), strict=True):
             errand = kit.errand and Errand(*kit.errand)
             foraging.kits[agent.id] = Kit(kit.pickup, tuple(kit.levels), errand, _by_id(kit.timers))

@@ -3,15 +3,13 @@
 from collections.abc import Callable, Mapping
 
 from eloworld.engine.clock import Clock
-from eloworld.engine.records import Log, Totals
+from eloworld.engine.foraging import Foraging
+from eloworld.engine.records import Log
+from eloworld.engine.scorekeeper import Scorekeeper
 from eloworld.engine.streams import Streams
-from eloworld.model.agent import Agent, Player, Traits
+from eloworld.events import Row
+from eloworld.model.agent import Agent, Traits
 from eloworld.model.dice import make_dice
-from eloworld.model.field import Index
-from eloworld.model.ladder import Ladder
-from eloworld.model.movement import make_movement
-from eloworld.model.neighbourhood import Neighbourhood
-from eloworld.model.rating_book import RatingBook
 from eloworld.model.registry import make_strategies
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.quantity import Quantity
@@ -20,52 +18,44 @@ from eloworld.scenario.settings import Scenario
 
 class World:
     def __init__(
-        self, scenario: Scenario, seed: int, clock: Clock, totals: Totals, drawn: Mapping[str, int]
+        self, scenario: Scenario, seed: int, clock: Clock, log: Log, drawn: Mapping[str, int]
     ) -> None:
-        self.scenario = scenario
-        self.clock = clock
-        self.totals = totals
+        self.scenario, self.clock, self.log = scenario, clock, log
         self.streams = Streams(seed, drawn)
-        self.log = Log()
         self.agents: dict[int, Agent] = {}
         self.traits: dict[int, Traits] = {}
-
         self.strategies = make_strategies(scenario, self.agents)
-        self.book = RatingBook(scenario)
+        self.scorekeeper = Scorekeeper(scenario, log)
         self.dice = make_dice(scenario)
-        self.movement = make_movement(scenario.world, self.streams["movement"])
-        self.field = self._make_field()
-        self.seek_time = self.duration(scenario.timing.seek)
-        self.step_time = self.duration(scenario.timing.step)
-        self._is_filed_by_place = isinstance(self.field, Neighbourhood)
-        self._records_moves = scenario.record.moves
+        self.foraging = (
+            Foraging(scenario, seed, self.agents, self.traits, log) if scenario.resources else None
+        )
 
     def duration(self, quantity: Quantity) -> Callable[[], int]:
         return quantity.whole_sampler(self.streams["timing"], TICKS_PER_UNIT)
 
-    def move(self, agent: Agent, cell: tuple[int, int], target: Player | None, now: int) -> None:
-        x, y = cell
-        if x != agent.x or y != agent.y:
-            if self._is_filed_by_place:
-                self.field.remove(agent)
-            agent.x, agent.y = x, y
-            if self._is_filed_by_place:
-                self.field.add(agent)
-            self.totals.moves += 1
-            if self._records_moves:
-                self.log.moves.append((now / TICKS_PER_UNIT, agent.id, x, y, target and target.id))
+    def admit(self, agent: Agent, traits: Traits) -> None:
+        self.agents[agent.id], self.traits[agent.id] = agent, traits
+        self.scorekeeper.enrol(agent, agent.joined_at / TICKS_PER_UNIT)
+        if self.foraging:
+            self.foraging.equip(agent)
 
-    def apply_floor(self, agent: Agent, now: int) -> None:
-        before, totals = agent.rating, self.totals
-        if self.book.lift(agent):
-            totals.events += 1
-            totals.floor_points += agent.rating - before
-            self.log.adjustments.append(
-                (totals.events, now / TICKS_PER_UNIT, agent.id, "floor", before, agent.rating)
-            )
+    def retire(self, agent: Agent, now: int) -> None:
+        self.log.retired.append(self.describe(agent, now / TICKS_PER_UNIT))
+        self.log.totals.retired += 1
+        self.log.totals.exit_points += agent.rating
+        del self.agents[agent.id], self.traits[agent.id]
+        if self.foraging:
+            del self.foraging.kits[agent.id]
 
-    def _make_field(self) -> Index:
-        plane, random = self.scenario.world, self.streams["whim"]
-        if plane.sight is None or plane.sight >= max(plane.width, plane.height) - 1:
-            return Ladder(random)
-        return Neighbourhood(random, plane.sight)
+    def describe(self, agent: Agent, left_at: float | None = None) -> Row:
+        """An `AgentRow`."""
+        traits = self.traits[agent.id]
+        return (
+            agent.id, agent.name, agent.cohort, agent.strategy, traits.skill, traits.initial_skill,
+            self.dice.true_rating(traits.skill), agent.whim, traits.spite,
+            traits.initial_rating, traits.initial_games, traits.initial_x, traits.initial_y,
+            agent.joined_at / TICKS_PER_UNIT, left_at,
+            agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses,
+            agent.x, agent.y,
+        )  # fmt: skip

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from eloworld.engine.records import AGENT_COLUMNS, COLUMNS, ITEM_COLUMNS, Row
+from eloworld.engine.records import AgentRow, ItemRow
 from eloworld.engine.simulation import Simulation
+from eloworld.events import Game, Pickup, Rejection, Row
 from eloworld.scenario.settings import Scenario
 
 Table = dict[str, NDArray[Any]]
@@ -31,14 +32,14 @@ def simulate(scenario: Scenario, seed: int) -> History:
     simulation = Simulation(scenario, seed)
     while simulation.advance(scenario.until):
         pass
-    log = simulation.take_log()
+    log = simulation.log
     return History(
         scenario,
-        _table(AGENT_COLUMNS, simulation.present()),
-        _table(COLUMNS["game_log"], log.game_log),
-        _table(COLUMNS["rejections"], log.rejections),
-        _table(COLUMNS["pickups"], log.pickups),
-        _table(ITEM_COLUMNS, simulation.items()),
+        _table(AgentRow._fields, simulation.present()),
+        _table(Game._fields, log.rows[Game]),
+        _table(Rejection._fields, log.rows[Rejection]),
+        _table(Pickup._fields, log.rows[Pickup]),
+        _table(ItemRow._fields, simulation.items()),
     )
 
 

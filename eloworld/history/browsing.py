@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
 
 import sqlalchemy as sa
 
 from eloworld.errors import InputError
+from eloworld.events import Event, Move
 from eloworld.history.career import career_query
-from eloworld.history.moment import Event, Moment
+from eloworld.history.log import LogReader
+from eloworld.history.moment import Moment
 from eloworld.history.playback import Playback
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store import schema
 from eloworld.store.database import Database
+from eloworld.store.rows import Query
 from eloworld.store.runs.catalog import Run
-
-Query = sa.Select[*tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,11 @@ def career_slice(
     newest_first: bool,
 ) -> Query:
     """`career_query`, with the bounds on seq that let an index be entered at the right place."""
-    careers, frames = schema.careers, schema.keyframes
-    query = career_query(run, agent_id, start, end)
-    counter = sa.select(frames.c.seq).where(frames.c.run_id == run.id).limit(1)
+    careers = schema.careers
     with database.read() as connection:
-        if start is not None:
-            before = counter.where(frames.c.time <= start).order_by(frames.c.time.desc())
-            query = query.where(careers.c.seq > (connection.scalar(before) or 0))
-        if end is not None:
-            after = counter.where(frames.c.time >= end).order_by(frames.c.time)
-            if (last := connection.scalar(after)) is not None:
-                query = query.where(careers.c.seq <= last)
+        after, last = LogReader(connection, run).around(start, end)
+    query = career_query(run, agent_id, start, end)
+    query = query.where(careers.c.seq > after.seq, careers.c.seq <= last.seq)
     if event is not None:
         query = query.where(careers.c.event == event)
     return query.order_by(None).order_by(careers.c.seq.desc()) if newest_first else query
@@ -79,7 +73,7 @@ def career_slice(
 
 def trail_query(run: Run, agent_id: int, start: float, end: float | None) -> Query:
     """The agent's moves with start <= time < end. The cost follows everyone's moves meanwhile."""
-    moves = schema.moves
+    moves = schema.events[Move]
     query = sa.select(moves.c.time, moves.c.x, moves.c.y, moves.c.target_id).where(
         moves.c.run_id == run.id, moves.c.agent_id == agent_id, moves.c.time >= start
     )

@@ -1,22 +1,26 @@
 """One agent's events, and the story they add up to. The cost follows that agent's events alone."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Generator, Iterable
 from dataclasses import dataclass
-from math import isnan
+from functools import lru_cache
+from math import inf, isnan
 from typing import Any
 
 import sqlalchemy as sa
 
 from eloworld.errors import InputError, NotFoundError
+from eloworld.events import Numbered
+from eloworld.history.log import LogReader
 from eloworld.model.grades import GradeScale
 from eloworld.store import schema
 from eloworld.store.database import Database
-from eloworld.store.rows import Rows, fetch, stream
+from eloworld.store.rows import Query, Rows, fetch, stream
 from eloworld.store.runs.catalog import Run, matching
 
 CURVE_POINTS = 1_000
 RIVALS = 5
+NAMES_KEPT = 10_000
 
 
 @dataclass(frozen=True)
@@ -61,19 +65,25 @@ def find_agent(database: Database, run: Run, reference: int | str) -> dict[str, 
 
 
 def agent_names(database: Database, run: Run, ids: Iterable[int]) -> dict[int, str]:
-    agents, wanted = schema.agents, sorted(set(ids))
-    query = sa.select(agents.c.id, agents.c.name).where(agents.c.run_id == run.id)
     with database.read() as connection:
-        return {
-            row.id: row.name
-            for start in range(0, len(wanted), 5_000)
-            for row in connection.execute(query.where(agents.c.id.in_(wanted[start:][:5_000])))
-        }
+        return {i: name for i, (name,) in LogReader(connection, run).agents(ids, "name").items()}
+
+
+def chronicle(
+    database: Database, run: Run, agent_id: int, start: float | None, end: float | None
+) -> Generator[tuple[Numbered, Callable[[int], str]], None, None]:
+    """The agent's events with start <= time < end, each with a way to look up others' names."""
+    with database.read() as connection:
+        log = LogReader(connection, run)
+        name_of = lru_cache(NAMES_KEPT)(lambda other: str(log.agents([other], "name")[other][0]))
+        for event in log.numbered(log.around(start, end), agent_id):
+            if (start or 0) <= event.time < (inf if end is None else end):
+                yield event, name_of
 
 
 def career_query(
     run: Run, agent_id: int, start: float | None = None, end: float | None = None
-) -> sa.Select[*tuple[Any, ...]]:
+) -> Query:
     """The agent's rows of `careers` with start <= time < end, in order."""
     return (
         sa.select(schema.careers)

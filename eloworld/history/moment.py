@@ -1,7 +1,8 @@
-"""The world at one time, and the events that lead from one moment to the next."""
+"""The world at one time, and how each event changes it."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from eloworld.events import Adjustment, Event, Game, Join, Leave, Move, Pickup
 
 
 @dataclass(slots=True)
@@ -32,82 +33,6 @@ class Moment:
     time: float
     agents: dict[int, AgentAt]
     items: dict[int, ItemAt]
-
-
-class Join(NamedTuple):
-    time: float
-    agent_id: int
-    name: str
-    cohort: str
-    x: int
-    y: int
-    rating: float
-    games: int
-    skill: float
-
-
-class Leave(NamedTuple):
-    time: float
-    agent_id: int
-
-
-class Move(NamedTuple):
-    time: float
-    agent_id: int
-    x: int
-    y: int
-    target_id: int | None
-
-
-class Game(NamedTuple):
-    time: float  # when it ended
-    seq: int
-    started_at: float
-    challenger_id: int
-    opponent_id: int
-    x: int
-    y: int
-    result: float
-    challenger_score: float
-    opponent_score: float
-    challenger_before: float
-    challenger_after: float
-    opponent_before: float
-    opponent_after: float
-
-
-class Rejection(NamedTuple):
-    time: float
-    seq: int
-    challenger_id: int
-    target_id: int
-    x: int
-    y: int
-    reason: str
-
-
-class Pickup(NamedTuple):
-    time: float
-    seq: int
-    agent_id: int
-    item_id: int
-    item: str
-    x: int
-    y: int
-    returns_at: float
-    spiteful: bool
-
-
-class Adjustment(NamedTuple):
-    time: float
-    seq: int
-    agent_id: int
-    reason: str
-    rating_before: float
-    rating_after: float
-
-
-Event = Join | Leave | Move | Game | Rejection | Pickup | Adjustment
 
 
 def apply(moment: Moment, event: Event) -> None:

@@ -5,8 +5,8 @@ from math import isfinite
 
 import sqlalchemy as sa
 
-from eloworld.engine.records import Row
 from eloworld.errors import InputError
+from eloworld.events import Row
 from eloworld.history.moment import AgentAt, Moment
 from eloworld.history.playback import Playback, check_time
 from eloworld.model.grades import GradeScale

@@ -11,21 +11,29 @@ from eloworld.model.registry import make_rating_system
 from eloworld.scenario.settings import Scenario
 
 
-class Graded(Rated, Protocol):
+class Competitor(Rated, Protocol):
+    id: int
     grade: str
     differential: float
+    wins: int
+    draws: int
+    losses: int
 
 
 @dataclass(slots=True)
-class Standing:
+class Scorecard:
     """The least that can be rated: enough to go through recorded games again."""
 
+    id: int
     rating: float
     games: int
     rating_state: Any = None
     grade: str = ""
     grade_k: float = 0.0
     differential: float = 0.0
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
 
 
 class RatingBook:
@@ -35,17 +43,17 @@ class RatingBook:
         scale = GradeScale(scenario.grades)
         self._tops, self._bands = scale.tops, [(*band,) for band in scale.bands]
 
-    def enrol(self, player: Graded) -> None:
+    def enrol(self, player: Competitor) -> None:
         self.set_rating(player, player.rating)
         player.rating_state = self.system.initial_state(player)
 
-    def set_rating(self, player: Graded, rating: float) -> None:
+    def set_rating(self, player: Competitor, rating: float) -> None:
         player.rating = rating
         player.grade, player.grade_k, player.differential = self._bands[
             bisect_left(self._tops, rating)
         ]
 
-    def settle(self, first: Graded, second: Graded, points: float) -> Settlement:
+    def settle(self, first: Competitor, second: Competitor, points: float) -> Settlement:
         """Rate a game in which `first` took `points`."""
         settlement = self.system._settle(first, second, points)
         tops, bands = self._tops, self._bands
@@ -53,9 +61,18 @@ class RatingBook:
         second.grade, second.grade_k, second.differential = bands[bisect_left(tops, second.rating)]
         first.games += 1
         second.games += 1
+        if points == 1.0:
+            first.wins += 1
+            second.losses += 1
+        elif points == 0.0:
+            first.losses += 1
+            second.wins += 1
+        else:
+            first.draws += 1
+            second.draws += 1
         return settlement
 
-    def lift(self, player: Graded) -> bool:
+    def lift(self, player: Competitor) -> bool:
         """Raise a rating that is under the floor; say whether it was."""
         if self.floor is None or player.rating >= self.floor:
             return False

@@ -51,9 +51,8 @@ class Committer:
         """Count the rows that wait. Those bound for the process are packed while still in cache."""
         ready = self._worker_ready
         if ready.done() and ready.exception() is None:
-            tables = log.tables()
-            self._parcels.append(marshal.dumps(tables, MARSHAL_VERSION))
-            for rows in tables.values():
+            self._parcels.append(marshal.dumps([*log.rows.values()], MARSHAL_VERSION))
+            for rows in log.rows.values():
                 self._packed_rows += len(rows)
                 rows.clear()
         return self._packed_rows + len(log)
@@ -117,9 +116,8 @@ def _get_ready(location: str) -> None:
 def _commit_in_worker(
     location: str, lease: Lease, batch: Batch, parcels: list[bytes], final_status: str | None
 ) -> bool:
-    tables = batch.log.tables()
     while parcels:  # each is let go as it is unpacked
-        for name, rows in marshal.loads(parcels.pop(0)).items():
-            tables[name] += rows
+        for rows, more in zip(batch.log.rows.values(), marshal.loads(parcels.pop(0)), strict=True):
+            rows += more
     with _database_at(location).write() as connection:
         return store_batch(connection, lease, batch, final_status)

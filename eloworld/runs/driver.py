@@ -82,14 +82,14 @@ def _loop(
                 time.sleep(FRAME_SECONDS)
         if options.observer:
             progress = Progress(
-                run_id, simulation.time, until, world.totals, lambda: _now(simulation)
+                run_id, simulation.time, until, simulation.log.totals, lambda: _now(simulation)
             )
             options.observer(progress)
         committer.poll()
         if control.status or simulation.has_reached(until):
             break
         rows, seconds = _batch_size(len(world.agents))
-        waiting = committer.collect(world.log)
+        waiting = committer.collect(simulation.log)
         if waiting >= (options.batch_rows or rows) or time.monotonic() - submitted >= seconds:
             committer.submit(simulation.take_batch())
             submitted = time.monotonic()

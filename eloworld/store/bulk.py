@@ -5,7 +5,7 @@ from itertools import chain
 
 import sqlalchemy as sa
 
-from eloworld.engine.records import Row
+from eloworld.events import Row
 from eloworld.store.database import driver_of
 
 SQLITE_MAX_VALUES = 32_766

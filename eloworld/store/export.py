@@ -9,8 +9,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.engine.records import Row
 from eloworld.errors import EloworldError, InputError, require_extra
+from eloworld.events import KINDS, Row, key_of
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.formats import json_objects, write_csv
@@ -22,9 +22,7 @@ PUBLIC: dict[sa.TableClause, str] = {
     schema.agents: "id",
     schema.games: "seq",
     schema.rating_changes: "seq agent_id",
-    schema.rejections: "seq",
-    schema.moves: "time agent_id",
-    schema.pickups: "seq",
+    **{schema.events[e]: " ".join(key_of(e)) for e, kind in KINDS.items() if kind.is_public},
     schema.careers: "seq agent_id",
     schema.items: "id",
     schema.run_totals: "run_id",

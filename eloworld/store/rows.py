@@ -6,10 +6,11 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.engine.records import Row
+from eloworld.events import Row
 from eloworld.store.database import Database
 
 FETCH_ROWS = 2_000
+Query = sa.Select[*tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Rows:
             self.source.close()
 
 
-def fetch(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> Iterator[Row]:
+def fetch(connection: sa.Connection, query: Query) -> Iterator[Row]:
     """The query's rows as tuples, in flat memory."""
     result = connection.execute(query, execution_options={"yield_per": FETCH_ROWS})
     # Closed with the transaction: a reader that stops early may outlive the database.
@@ -38,7 +39,7 @@ def fetch(connection: sa.Connection, query: sa.Select[*tuple[Any, ...]]) -> Iter
     return (tuple(row) for partition in result.partitions(FETCH_ROWS) for row in partition)
 
 
-def stream(database: Database, query: sa.Select[*tuple[Any, ...]]) -> Rows:
+def stream(database: Database, query: Query) -> Rows:
     def rows() -> Iterator[Row]:
         with database.read() as connection:
             yield from fetch(connection, query)

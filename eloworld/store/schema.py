@@ -1,8 +1,11 @@
 """The tables as the newest migration leaves them, and the views' columns."""
 
-from typing import Any
+from typing import Any, get_args, get_type_hints
 
 import sqlalchemy as sa
+
+from eloworld.engine.records import AgentRow, ItemRow, Totals
+from eloworld.events import KINDS, Int32, key_of
 
 # Every migration, oldest first. Listing them here spares most commands the import of Alembic.
 REVISIONS = ("0001",)
@@ -10,6 +13,22 @@ REVISIONS = ("0001",)
 metadata = sa.MetaData()
 # SQLite counts ids up only in a column declared INTEGER.
 Serial = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+SQL_TYPES: dict[Any, Any] = {
+    int: sa.BigInteger,
+    Int32: sa.Integer,
+    float: sa.Double,
+    str: sa.Text,
+    bool: sa.Boolean,
+}
+
+
+def _fields(record: type) -> list[sa.Column[Any]]:
+    """A column for each field. One that may be None is nullable."""
+    return [
+        sa.Column(name, SQL_TYPES.get(hint) or SQL_TYPES[get_args(hint)[0]], nullable=nullable)
+        for name, hint in get_type_hints(record, include_extras=True).items()
+        for nullable in [type(None) in get_args(hint)]
+    ]
 
 
 def _columns(kind: Any, names: str, nullable: bool = False) -> list[sa.Column[Any]]:
@@ -28,9 +47,14 @@ def _keyed(name: str, key: str, *parts: Any, clustered: bool = True) -> sa.Table
     )
 
 
-def _by_agent(table: str, column: str) -> sa.Index:
-    # The agent leads, so that no planner takes this index for a scan of a run.
-    return sa.Index(f"{table}_by_{column.removesuffix('_id')}", column, "run_id", "seq")
+def _event_table(event: type) -> sa.Table:
+    kind, key = KINDS[event], key_of(event)
+    # The agent leads, so that no planner takes one of these indexes for a scan of a run.
+    indexes = [
+        sa.Index(f"{kind.table}_by_{agent.removesuffix('_id')}", agent, "run_id", key[0])
+        for agent in kind.agents
+    ]
+    return _keyed(kind.table, " ".join(key), *_fields(event), *indexes)
 
 
 sweeps = sa.Table(
@@ -58,13 +82,7 @@ runs = sa.Table(
     *_columns(sa.Text, "error", nullable=True),
     sqlite_autoincrement=True,
 )
-run_totals = _keyed(
-    "run_totals",
-    "",
-    *_columns(sa.BigInteger, "turns events games draws rejections moves pickups"),
-    *_columns(sa.BigInteger, "spiteful_pickups joined retired"),
-    *_columns(sa.Double, "entry_points exit_points game_points floor_points"),
-)
+run_totals = _keyed("run_totals", "", *_fields(Totals))
 run_settings = _keyed("run_settings", "key", *_columns(sa.Text, "key value"))
 rules_changes = _keyed(
     "rules_changes",
@@ -96,94 +114,11 @@ grades = _keyed(
     *_columns(sa.Text, "name"),
     *_columns(sa.Double, "above up_to", nullable=True),
 )
-items = _keyed(
-    "items",
-    "id",
-    *_columns(sa.Integer, "id"),
-    *_columns(sa.Text, "name"),
-    *_columns(sa.Integer, "x y"),
-    *_columns(sa.Double, "spite_value"),
-)
+items = _keyed("items", "id", *_fields(ItemRow))
 agents = _keyed(
-    "agents",
-    "id",
-    *_columns(sa.BigInteger, "id"),
-    *_columns(sa.Text, "name cohort strategy"),
-    *_columns(sa.Double, "skill initial_skill"),
-    *_columns(sa.Double, "true_rating", nullable=True),
-    *_columns(sa.Double, "whim spite initial_rating"),
-    *_columns(sa.BigInteger, "initial_games"),
-    *_columns(sa.Integer, "initial_x initial_y"),
-    *_columns(sa.Double, "joined_at"),
-    *_columns(sa.Double, "left_at", nullable=True),
-    *_columns(sa.Double, "rating"),
-    *_columns(sa.Text, "grade"),
-    *_columns(sa.BigInteger, "games wins draws losses"),
-    *_columns(sa.Integer, "x y"),
-    sa.Index("agents_by_leaving", "run_id", "left_at"),
+    "agents", "id", *_fields(AgentRow), sa.Index("agents_by_leaving", "run_id", "left_at")
 )
-game_log = _keyed(
-    "game_log",
-    "seq",
-    *_columns(sa.BigInteger, "seq"),
-    *_columns(sa.Double, "started_at ended_at"),
-    *_columns(sa.BigInteger, "challenger_id opponent_id"),
-    *_columns(sa.Integer, "x y"),
-    *_columns(sa.Text, "accept_reason"),
-    *_columns(sa.Double, "challenger_score opponent_score result expected"),
-    *_columns(sa.Double, "challenger_before challenger_after opponent_before opponent_after"),
-    *_columns(sa.BigInteger, "challenger_game opponent_game"),
-    *_columns(sa.Double, "challenger_k opponent_k challenger_skill opponent_skill", nullable=True),
-    *_columns(sa.Text, "thrown_by", nullable=True),
-    _by_agent("game_log", "challenger_id"),
-    _by_agent("game_log", "opponent_id"),
-)
-rejections = _keyed(
-    "rejections",
-    "seq",
-    *_columns(sa.BigInteger, "seq"),
-    *_columns(sa.Double, "time"),
-    *_columns(sa.BigInteger, "challenger_id target_id"),
-    *_columns(sa.Integer, "x y"),
-    *_columns(sa.Double, "challenger_rating target_rating"),
-    *_columns(sa.Text, "reason"),
-    _by_agent("rejections", "challenger_id"),
-    _by_agent("rejections", "target_id"),
-)
-pickups = _keyed(
-    "pickups",
-    "seq",
-    *_columns(sa.BigInteger, "seq"),
-    *_columns(sa.Double, "time"),
-    *_columns(sa.BigInteger, "agent_id"),
-    *_columns(sa.Text, "item"),
-    *_columns(sa.Integer, "x y"),
-    *_columns(sa.Double, "own_gain spite_value"),
-    *_columns(sa.Integer, "opponents"),
-    *_columns(sa.Double, "spite_gain time_cost"),
-    *_columns(sa.Boolean, "spiteful"),
-    *_columns(sa.Integer, "item_id"),
-    *_columns(sa.Double, "returns_at rating"),
-    _by_agent("pickups", "agent_id"),
-)
-adjustments = _keyed(
-    "adjustments",
-    "seq",
-    *_columns(sa.BigInteger, "seq"),
-    *_columns(sa.Double, "time"),
-    *_columns(sa.BigInteger, "agent_id"),
-    *_columns(sa.Text, "reason"),
-    *_columns(sa.Double, "rating_before rating_after"),
-    _by_agent("adjustments", "agent_id"),
-)
-moves = _keyed(
-    "moves",
-    "time agent_id",
-    *_columns(sa.BigInteger, "agent_id"),
-    *_columns(sa.Double, "time"),
-    *_columns(sa.Integer, "x y"),
-    *_columns(sa.BigInteger, "target_id", nullable=True),
-)
+events = {event: _event_table(event) for event in KINDS}
 metrics = sa.Table(
     "metrics",
     metadata,

@@ -8,8 +8,8 @@ from contextlib import closing
 from decimal import Decimal
 from typing import Any
 
-from eloworld.engine.records import Row
 from eloworld.errors import InputError
+from eloworld.events import Row
 from eloworld.store.database import Database, driver_of
 from eloworld.store.rows import FETCH_ROWS, Rows
 

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import sqlalchemy as sa
 
-from eloworld.engine.records import AGENT_COLUMNS, COLUMNS, Batch
+from eloworld.engine.records import AgentRow, Batch
 from eloworld.store import keyframes, schema
 from eloworld.store.bulk import insert_rows
 from eloworld.store.database import GaveUpError
@@ -28,13 +28,12 @@ def store_batch(
 
     run_id, agents, snapshots = lease.run_id, schema.agents, schema.snapshots
     stop_requested = lease.renew(connection)
-    for name, rows in batch.log.tables().items():
-        table = schema.metadata.tables[name]
-        insert_rows(connection, table, COLUMNS[name], run_id, rows, pause)
+    for event, table in schema.events.items():
+        insert_rows(connection, table, event._fields, run_id, batch.log.rows[event], pause)
     present = agents.c.run_id == run_id, agents.c.left_at.is_(None)
     connection.execute(agents.delete().where(*present))
     for rows in (batch.log.retired, batch.present):
-        insert_rows(connection, agents, AGENT_COLUMNS, run_id, rows, pause)
+        insert_rows(connection, agents, AgentRow._fields, run_id, rows, pause)
     if batch.log.keyframes:
         frames = [{"run_id": run_id, **keyframes.pack(each)} for each in batch.log.keyframes]
         connection.execute(schema.keyframes.insert(), frames)
@@ -42,7 +41,7 @@ def store_batch(
     connection.execute(snapshots.delete().where(snapshots.c.run_id == run_id))
     connection.execute(snapshots.insert(), {"run_id": run_id, "state": batch.snapshot})
     totals = schema.run_totals.update().where(schema.run_totals.c.run_id == run_id)
-    connection.execute(totals, asdict(batch.totals))
+    connection.execute(totals, asdict(batch.log.totals))
     update_run(connection, run_id, time=batch.time, status="running")
     if final_status is not None:
         lease.release(connection, final_status)

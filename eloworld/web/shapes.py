@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, get_args, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from eloworld import events
 from eloworld.engine.records import Totals
 from eloworld.history import moment as m
 from eloworld.history.career import Story
@@ -181,15 +182,27 @@ class Frame(BaseModel):
     items: list[m.ItemAt]
 
 
-EVENT_KINDS: dict[type, str] = {kind: kind.__name__.lower() for kind in get_args(m.Event)}
+# Private to a game's row, or of no use on a map.
+UNSENT = {"ended_at", "accept_reason", "expected", "thrown_by"} | {
+    f"{seat}_{name}" for seat in ("challenger", "opponent") for name in ("k", "game", "skill")
+}
+EVENT_FIELDS: dict[type, dict[str, Any]] = {
+    kind: {"time": float} | {n: hint for n, hint in get_type_hints(kind).items() if n not in UNSENT}
+    for kind in get_args(events.Event)
+}
 
 
-def _event_model(kind: type) -> type[BaseModel]:
-    fields: dict[str, Any] = {"kind": Literal[EVENT_KINDS[kind]], **get_type_hints(kind)}
+def event_as_json(event: events.Event) -> dict[str, Any]:
+    kind = type(event)
+    return {"kind": kind.__name__.lower()} | {n: getattr(event, n) for n in EVENT_FIELDS[kind]}
+
+
+def _event_model(kind: Any) -> type[BaseModel]:
+    fields: dict[str, Any] = {"kind": Literal[kind.__name__.lower()], **EVENT_FIELDS[kind]}
     return create_model(kind.__name__, **fields)
 
 
-Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_KINDS)), Field(discriminator="kind")]
+Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_FIELDS)), Field(discriminator="kind")]
 
 
 class Window(BaseModel):

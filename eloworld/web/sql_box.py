@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import psutil
 from pydantic_core import to_json
 
-from eloworld.engine.records import Row
 from eloworld.errors import InputError
+from eloworld.events import Row
 from eloworld.store.opening import open_database
 from eloworld.store.user_sql import run_query
 from eloworld.web.limits import Limits

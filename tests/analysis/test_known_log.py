@@ -8,6 +8,7 @@ import pytest
 import eloworld
 from eloworld.analysis.definitions import METRICS, base_name
 from eloworld.analysis.metrics import agent_metrics, store_metrics
+from eloworld.events import Game, Move, Pickup, Rejection
 from eloworld.store import schema
 from eloworld.store.runs.catalog import add_run, find_run, update_run
 
@@ -140,10 +141,10 @@ def write_log(database, scenario=SCENARIO):
         settings = eloworld.Scenario.from_data(scenario)
         run_id = add_run(connection, settings, 1, [], name=None, origin="run")
         insert(connection, schema.agents, AGENTS, run_id)
-        insert(connection, schema.game_log, GAMES, run_id)
-        insert(connection, schema.rejections, REJECTIONS, run_id)
-        insert(connection, schema.pickups, PICKUPS, run_id)
-        insert(connection, schema.moves, MOVES, run_id)
+        insert(connection, schema.events[Game], GAMES, run_id)
+        insert(connection, schema.events[Rejection], REJECTIONS, run_id)
+        insert(connection, schema.events[Pickup], PICKUPS, run_id)
+        insert(connection, schema.events[Move], MOVES, run_id)
         connection.execute(schema.run_totals.update(), {"events": 10, "joined": 4})
         update_run(connection, run_id, time=20, status="finished")
     return find_run(database, run_id)

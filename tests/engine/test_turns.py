@@ -146,7 +146,7 @@ def test_nothing_of_the_departed_is_kept():
     def held_at(time):
         while simulation.advance(time):
             pass
-        simulation.take_log()
+        simulation.log.take()
         # With the collector off, a cycle left behind by a retirement would show too.
         return sys.getallocatedblocks()
 
@@ -155,5 +155,5 @@ def test_nothing_of_the_departed_is_kept():
         early, late = held_at(1000), held_at(3000)
     finally:
         gc.enable()
-    assert simulation.world.totals.retired > 5900
+    assert simulation.log.totals.retired > 5900
     assert late - early < 4000

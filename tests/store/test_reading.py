@@ -8,7 +8,8 @@ import pytest
 import eloworld
 from eloworld import InputError, query
 from eloworld.engine import simulation
-from eloworld.history import career, moment
+from eloworld.events import Join, Leave, Move
+from eloworld.history import career
 from eloworld.history.playback import Playback
 from eloworld.history.summary import summarise
 from tests.support.simulating import CROWDED_TICKS
@@ -55,8 +56,8 @@ def test_playback_gives_each_event_once_and_in_order(lively, database):
     kinds, totals = Counter(map(type, events)), lively.totals
     assert [event.time for event in events] == sorted(event.time for event in events)
     assert [e.seq for e in events if hasattr(e, "seq")] == list(range(1, totals.events + 1))
-    assert (kinds[moment.Move], kinds[moment.Leave]) == (totals.moves, totals.retired)
-    assert kinds[moment.Join] == totals.joined - 24
+    assert (kinds[Move], kinds[Leave]) == (totals.moves, totals.retired)
+    assert kinds[Join] == totals.joined - 24
     assert playback.moment == Playback(database, lively, 120).moment
 
 

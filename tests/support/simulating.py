@@ -6,8 +6,9 @@ from types import SimpleNamespace
 from hypothesis import strategies as st
 
 from eloworld import load_scenario
-from eloworld.engine.records import AGENT_COLUMNS, COLUMNS
+from eloworld.engine.records import AgentRow
 from eloworld.engine.simulation import Simulation
+from eloworld.events import KINDS
 from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
 
 # With times of a few ticks, many events share a tick.
@@ -29,14 +30,14 @@ def simulate(scenario="classic", seed=1, settings=None, stops=(), **options):
             pass
         batch = simulation.take_batch()
         saved = batch.snapshot
-        for name, found in batch.log.tables().items():
-            rows[name] += [dict(zip(COLUMNS[name], row, strict=True)) for row in found]
+        for event, found in batch.log.rows.items():
+            rows[KINDS[event].table] += [event(*row)._asdict() for row in found]
         rows["agents"] += batch.log.retired
     agents = sorted(rows.pop("agents") + batch.present)
     return SimpleNamespace(
-        agents=[dict(zip(AGENT_COLUMNS, row, strict=True)) for row in agents],
+        agents=[AgentRow(*row)._asdict() for row in agents],
         games=rows.pop("game_log"),
-        totals=batch.totals,
+        totals=batch.log.totals,
         **rows,
     )
 

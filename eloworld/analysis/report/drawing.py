@@ -17,7 +17,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from eloworld.analysis.report.page import Page
-from eloworld.history.segments import Array
+from eloworld.history.log import Array
 
 WIDTH = 7.2  # inches: the two columns of a journal
 # Okabe and Ito's colours, less the yellow. Markers repeat the distinction for print in grey.

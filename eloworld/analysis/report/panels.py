@@ -11,7 +11,7 @@ from eloworld.analysis.metrics import DECIMALS
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import TIME, axis_label
 from eloworld.analysis.survey import Survey
-from eloworld.history.segments import Array
+from eloworld.history.log import Array
 
 MOST_VECTOR_POINTS = 2_000
 MOST_LISTED_GRADES = 10

@@ -16,7 +16,8 @@ from eloworld.cli.terminal.frames import Frames
 from eloworld.cli.terminal.text import is_screen, rough_time, world_time
 from eloworld.cli.terminal.worldmap import Line
 from eloworld.errors import InputError
-from eloworld.history import moment as m
+from eloworld.events import Adjustment, Event, Game, Join, Leave, Pickup, Rejection
+from eloworld.history.moment import Moment
 from eloworld.history.playback import Playback, check_time
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import FRAME_SECONDS, Options
@@ -41,7 +42,7 @@ class Screen:
         self._last: list[Line] = []
         self._shown: float | None = None
 
-    def show(self, moment: m.Moment, end: float, news: Sequence[str] = ()) -> None:
+    def show(self, moment: Moment, end: float, news: Sequence[str] = ()) -> None:
         since = moment.time - self._flash
         since = since if self._shown is None else min(since, self._shown)
         self._shown = moment.time
@@ -154,25 +155,22 @@ def _frame_times(start: float, end: float, speed: float, is_live: bool) -> Itera
         yield now
 
 
-def _headline(event: m.Event, moment: m.Moment, me: int | None) -> str | None:
+def _headline(event: Event, moment: Moment, me: int | None) -> str | None:
     """What an event means to the followed agent; with none to follow, pickups are the news."""
     match event:
-        case m.Pickup() if me in (None, event.agent_id):
+        case Pickup() if me in (None, event.agent_id):
             who = "" if me else f"{moment.agents[event.agent_id].name} "
             return f"{who}took {event.item}{' in spite' if event.spiteful else ''}"
-        case m.Game() if me == event.challenger_id:
-            change = event.challenger_after - event.challenger_before
-            return f"{VERBS[event.result]} {moment.agents[event.opponent_id].name} {change:+.1f}"
-        case m.Game() if me == event.opponent_id:
-            change = event.opponent_after - event.opponent_before
-            other = moment.agents[event.challenger_id].name
-            return f"{VERBS[1 - event.result]} {other} {change:+.1f}"
-        case m.Rejection() if me == event.challenger_id:
+        case Game() if me in (event.challenger_id, event.opponent_id):
+            mine, _ = event.seats(me)
+            other = moment.agents[mine.other_id].name
+            return f"{VERBS[mine.points]} {other} {mine.after - mine.before:+.1f}"
+        case Rejection() if me == event.challenger_id:
             return f"rejected by {moment.agents[event.target_id].name}"
-        case m.Rejection() if me == event.target_id:
+        case Rejection() if me == event.target_id:
             return f"rejected {moment.agents[event.challenger_id].name}"
-        case m.Adjustment() if me == event.agent_id:
+        case Adjustment() if me == event.agent_id:
             return f"{event.reason} {event.rating_after - event.rating_before:+.1f}"
-        case m.Join() | m.Leave() if me == event.agent_id:
-            return "joined" if isinstance(event, m.Join) else "retired"
+        case Join() | Leave() if me == event.agent_id:
+            return "joined" if isinstance(event, Join) else "retired"
     return None

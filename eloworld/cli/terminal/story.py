@@ -1,15 +1,14 @@
 """A career in words: a summary, then a line for each event."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from typing import Any
 
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, say, world_time
-from eloworld.engine.records import USUAL_REASON
-from eloworld.history.career import Story, tell_story
-from eloworld.history.chronicle import Entry, Terms, chronicle
+from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat
+from eloworld.history.career import Story, chronicle, tell_story
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
@@ -17,6 +16,7 @@ from eloworld.store.runs.catalog import Run
 BLOCKS = "▁▂▃▄▅▆▇█"
 SPARK_CELLS = 50
 OUTCOMES = {1.0: "won", 0.5: "drew", 0.0: "lost"}
+THROWN = {(1, 0): "; threw it", (0, 1): "; the other threw it", (1, 1): "; both threw it"}
 
 
 def print_career(
@@ -27,11 +27,8 @@ def print_career(
     _introduce(run, agent, start, end)
     _summarise(story, scale, bool(run.settings.items))
     say()
-    with closing(chronicle(database, run, agent["id"], start, end)) as entries:
-        rows = (
-            (round(e.time, 2), round(e.rating_before, 1), round(e.rating_after, 1), _told(e, scale))
-            for e in entries
-        )
+    with closing(chronicle(database, run, agent["id"], start, end)) as events:
+        rows = (_line(event, agent["id"], name_of, scale) for event, name_of in events)
         print_rows(("time", "before", "after", "event"), rows, Format.table)
 
 
@@ -82,38 +79,38 @@ def sparkline(curve: Sequence[tuple[float, float]], cells: int = SPARK_CELLS) ->
     return "".join(BLOCKS[round((len(BLOCKS) - 1) * (rating - low) / span)] for _, rating in points)
 
 
-def _told(entry: Entry, scale: GradeScale) -> str:
-    if entry.terms:
-        text = f"took {entry.detail}{_why_taken(entry.terms)}"
-    elif entry.event == "game":
-        text = _game(entry)
-    elif entry.event == "rejection":
-        verb = "was rejected by" if entry.role == "challenger" else "rejected"
-        text = f"{verb} {entry.other} ({entry.detail})"
-    else:
-        text = "was lifted to the floor" if entry.detail == "floor" else entry.detail
-    before, after = scale.level(entry.rating_before), scale.level(entry.rating_after)
-    if before != after:
-        text += f"; {'promoted' if after > before else 'demoted'} to {scale.names[after]}"
-    return text
+def _line(event: Numbered, me: int, name_of: Callable[[int], str], scale: GradeScale) -> Row:
+    match event:
+        case Game():
+            mine, theirs = event.seats(me)
+            before, after = mine.before, mine.after
+            text = _game(mine, theirs, name_of(theirs.agent_id), event.accept_reason)
+        case Rejection() if event.challenger_id == me:
+            before = after = event.challenger_rating
+            text = f"was rejected by {name_of(event.target_id)} ({event.reason})"
+        case Rejection():
+            before = after = event.target_rating
+            text = f"rejected {name_of(event.challenger_id)} ({event.reason})"
+        case Pickup():
+            before = after = event.rating
+            text = f"took {event.item}{_why_taken(event)}"
+        case Adjustment():
+            before, after, text = event.rating_before, event.rating_after, "was lifted to the floor"
+        case _:
+            return round(event.time, 2), None, None, KINDS[type(event)].noun
+    if rise := scale.level(after) - scale.level(before):
+        text += f"; {'promoted' if rise > 0 else 'demoted'} to {scale.band(after).name}"
+    return round(event.time, 2), round(before, 1), round(after, 1), text
 
 
-def _game(entry: Entry) -> str:
-    challenged = entry.role == "challenger"
-    reason = "" if entry.detail == USUAL_REASON else f" ({entry.detail})"
-    text = (
-        f"{'challenged' if challenged else 'accepted'} {entry.other}{reason} and "
-        f"{OUTCOMES[entry.points]}, {entry.score:.2f} to {entry.other_score:.2f}"
-    )
-    if entry.thrown_by == "both":
-        return f"{text}; both threw it"
-    if entry.thrown_by:
-        is_own = (entry.thrown_by == "challenger") == challenged
-        return f"{text}; {'threw it' if is_own else 'the other threw it'}"
-    return text
+def _game(mine: Seat, theirs: Seat, other: str, reason: str) -> str:
+    verb, why = "challenged" if mine.name == "challenger" else "accepted", reason and f" ({reason})"
+    scores = f"{mine.score:.2f} to {theirs.score:.2f}"
+    thrown = THROWN.get((mine.threw, theirs.threw), "")
+    return f"{verb} {other}{why} and {OUTCOMES[mine.points]}, {scores}{thrown}"
 
 
-def _why_taken(terms: Terms) -> str:
+def _why_taken(terms: Pickup) -> str:
     pays = terms.own_gain + terms.spite_gain > terms.time_cost
     motive = " to deny it" if terms.spiteful else "" if pays else " anyway"
     return (

@@ -1,26 +1,24 @@
 """Checking a log against the rules, from the log alone: no random number is drawn."""
 
 import heapq
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from math import inf, isclose
 from typing import Any
 
 import sqlalchemy as sa
 
 from eloworld.engine.clock import ticks
-from eloworld.engine.records import ITEM_COLUMNS
-from eloworld.history.log_reader import Entry, read_agents, read_entries, read_numbered, read_rows
+from eloworld.engine.records import AgentRow, ItemRow
+from eloworld.events import Adjustment, Game, Move, Numbered, Pickup, Rejection, Seat
+from eloworld.history.log import LogReader
 from eloworld.model.dice import forfeit, judge, make_dice
 from eloworld.model.movement import distance
-from eloworld.model.rating_book import RatingBook, Standing
+from eloworld.model.rating_book import RatingBook, Scorecard
 from eloworld.model.registry import STRATEGIES
 from eloworld.model.resources import Levels, Resources
 from eloworld.runs.verification.finding import Finding, about
 from eloworld.store.runs.catalog import Run
-
-Values = dict[str, Any]
-SEATS = ("challenger", "opponent")
 
 
 class BrokenRuleError(Exception):
@@ -43,38 +41,40 @@ def require_equal(name: str, stored: Any, due: Any) -> None:
 class Fold:
     """What the log so far says of one agent."""
 
-    row: Values
-    standing: Standing
+    row: AgentRow
+    card: Scorecard
     levels: Levels
     # Its last two cells, each with when it came there: a tick's moves are taken before its events.
     here: tuple[int, int, float]
     before: tuple[int, int, float]
     free_from: float = 0.0
-    points: list[int] = field(default_factory=lambda: [0, 0, 0])  # losses, draws, wins
 
 
 def audit(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
     """Raise the first `Finding`, if there is one."""
-    auditor = Auditor(connection, run)
-    moves, numbered = read_entries(connection, run.id, "moves"), read_numbered(connection, run.id)
-    for count, entry in enumerate(heapq.merge(moves, numbered, key=lambda entry: entry.time)):
+    log = LogReader(connection, run)
+    auditor = Auditor(log)
+    streams: list[Iterator[Numbered | Move]] = [log.read(Move), log.numbered()]
+    for count, event in enumerate(heapq.merge(*streams, key=lambda event: event.time)):
         try:
-            auditor.check(entry)
+            auditor.check(event)
         except BrokenRuleError as error:
-            raise about(entry, str(error)) from None
+            raise about(event, str(error)) from None
         if not count % 5_000:
-            on_time(entry.time)
+            on_time(event.time)
     auditor.finish()
 
 
 class Auditor:
-    def __init__(self, connection: sa.Connection, run: Run) -> None:
-        self._run, self._scenario = run, run.settings
-        self._book, self._dice = RatingBook(run.settings), make_dice(run.settings)
-        self._resources = Resources(run.settings)
-        self._items = {row[0]: row for row in read_rows(connection, run.id, "items", ITEM_COLUMNS)}
+    """An event's own rules are in the method named after it, such as `_check_game`."""
+
+    def __init__(self, log: LogReader) -> None:
+        self._run, self._scenario = log.run, log.run.settings
+        self._book, self._dice = RatingBook(self._scenario), make_dice(self._scenario)
+        self._resources = Resources(self._scenario)
+        self._items = {item.id: item for item in log.read(ItemRow)}
         self._item_returns: dict[int, float] = {}
-        self._newcomers = read_agents(connection, run.id)
+        self._newcomers = log.read(AgentRow)
         self._next_in = next(self._newcomers, None)
         self._present: dict[int, Fold] = {}
         self._departures: list[tuple[float, int]] = []
@@ -82,15 +82,14 @@ class Auditor:
         self._barred_limit = 0
         self._seq, self._time = 0, 0.0
 
-    def check(self, entry: Entry) -> None:
-        values, time = entry.values(), entry.time
-        if entry.table != "moves":
+    def check(self, event: Numbered | Move) -> None:
+        if not isinstance(event, Move):
             self._seq += 1
-            require(values["seq"] == self._seq, f"event {self._seq} should come here")
-        require(self._time <= time < self._run.time, "it is out of the order of time")
-        self._time = time
-        self._update_presence(time)
-        getattr(self, f"_check_{entry.table}")(values, time)
+            require(event.seq == self._seq, f"event {self._seq} should come here")
+        require(self._time <= event.time < self._run.time, "it is out of the order of time")
+        self._time = event.time
+        self._update_presence(event.time)
+        getattr(self, f"_check_{type(event).__name__.lower()}")(event)
 
     def finish(self) -> None:
         run = self._run
@@ -102,13 +101,13 @@ class Auditor:
             self._check_last_state(agent)
 
     def _update_presence(self, time: float) -> None:
-        while (row := self._next_in) and row["joined_at"] <= time:
-            standing = Standing(row["initial_rating"], row["initial_games"])
-            self._book.enrol(standing)
-            start = row["initial_x"], row["initial_y"], -inf
-            self._present[row["id"]] = Fold(row, standing, self._resources.start, start, start)
-            if row["left_at"] is not None:
-                heapq.heappush(self._departures, (row["left_at"], row["id"]))
+        while (row := self._next_in) and row.joined_at <= time:
+            card = Scorecard(row.id, row.initial_rating, row.initial_games)
+            self._book.enrol(card)
+            start = row.initial_x, row.initial_y, -inf
+            self._present[row.id] = Fold(row, card, self._resources.start, start, start)
+            if row.left_at is not None:
+                heapq.heappush(self._departures, (row.left_at, row.id))
             self._next_in = next(self._newcomers, None)
         while self._departures and self._departures[0][0] < time:
             self._check_last_state(self._present.pop(heapq.heappop(self._departures)[1]))
@@ -117,50 +116,46 @@ class Auditor:
         require(agent_id in self._present, f"agent {agent_id} is not in the world")
         return self._present[agent_id]
 
-    def _stood(self, agent_id: int, values: Values, start: float, end: float) -> Fold:
+    def _stood(self, agent_id: int, event: Game | Rejection | Pickup, start: float) -> Fold:
         """The agent, which must have been free at the start, and on the event's cell throughout."""
         agent = self._agent(agent_id)
         require(agent.free_from <= start, f"agent {agent_id} was in another game")
-        cells = (agent.here, agent.before) if agent.here[2] == end else (agent.here,)
-        was_there = any((x, y) == (values["x"], values["y"]) and t <= start for x, y, t in cells)
+        cells = (agent.here, agent.before) if agent.here[2] == event.time else (agent.here,)
+        was_there = any((x, y) == (event.x, event.y) and t <= start for x, y, t in cells)
         require(was_there or not self._scenario.record.moves, f"agent {agent_id} was elsewhere")
         return agent
 
-    def _check_moves(self, move: Values, time: float) -> None:
-        agent, world, timing = (
-            self._agent(move["agent_id"]),
+    def _check_move(self, move: Move) -> None:
+        agent, world, step = (
+            self._agent(move.agent_id),
             self._scenario.world,
-            self._scenario.timing,
+            self._scenario.timing.step,
         )
         x, y, since = agent.here
-        require(
-            0 <= move["x"] < world.width and 0 <= move["y"] < world.height, "it leaves the world"
-        )
-        require(distance(x, y, move["x"], move["y"]) == 1, f"it is not one step from ({x}, {y})")
-        is_rested = since == -inf or ticks(time) - ticks(since) >= ticks(timing.step.low)
+        require(0 <= move.x < world.width and 0 <= move.y < world.height, "it leaves the world")
+        require(distance(x, y, move.x, move.y) == 1, f"it is not one step from ({x}, {y})")
+        is_rested = since == -inf or ticks(move.time) - ticks(since) >= ticks(step.low)
         require(is_rested, f"it comes less than a step after the move at {since}")
-        agent.before, agent.here = agent.here, (move["x"], move["y"], time)
+        agent.before, agent.here = agent.here, (move.x, move.y, move.time)
 
-    def _check_game_log(self, game: Values, time: float) -> None:
-        start, timing = game["started_at"], self._scenario.timing.game
-        length = ticks(time) - ticks(start)
+    def _check_game(self, game: Game) -> None:
+        timing, length = self._scenario.timing.game, ticks(game.time) - ticks(game.started_at)
         require(ticks(timing.low) <= length <= ticks(timing.high), "no game is that long or short")
-        first, second = (self._stood(game[f"{seat}_id"], game, start, time) for seat in SEATS)
-        self._check_pairing(frozenset((first.row["id"], second.row["id"])), start, time)
-        self._check_answer(first, second, game["accept_reason"] or "differential", accepted=True)
-        self._check_result(game, first, second)
-        for seat, agent in zip(SEATS, (first, second), strict=True):
-            self._check_rating(f"{seat}_before", game, agent)
-        settled = self._book.settle(first.standing, second.standing, game["result"])
-        for column, due in zip(("expected", "challenger_k", "opponent_k"), settled, strict=True):
-            require_equal(column, game[column], due)
-        for seat, agent in zip(SEATS, (first, second), strict=True):
-            require_equal(f"{seat}_after", game[f"{seat}_after"], agent.standing.rating)
-            require_equal(f"{seat}_game", game[f"{seat}_game"], agent.standing.games)
-            self._book.set_rating(agent.standing, game[f"{seat}_after"])
-            agent.free_from, agent.levels = time, self._resources.worn(agent.levels)
-        first.points[round(2 * game["result"])] += 1
-        second.points[round(2 - 2 * game["result"])] += 1
+        seats = game.seats()
+        first, second = agents = [self._stood(s.agent_id, game, game.started_at) for s in seats]
+        self._check_pairing(frozenset((first.row.id, second.row.id)), game.started_at, game.time)
+        self._check_answer(first, second, game.accept_reason or "differential", accepted=True)
+        self._check_result(*seats, self._skill(seats[0], first), self._skill(seats[1], second))
+        for seat, agent in zip(seats, agents, strict=True):
+            self._check_rating(f"{seat.name}_before", seat.before, agent)
+        expected, *ks = self._book.settle(first.card, second.card, game.result)
+        require_equal("expected", game.expected, expected)
+        for seat, agent, k in zip(seats, agents, ks, strict=True):
+            require_equal(f"{seat.name}_k", seat.k, k)
+            require_equal(f"{seat.name}_after", seat.after, agent.card.rating)
+            require_equal(f"{seat.name}_game", seat.game, agent.card.games)
+            self._book.set_rating(agent.card, seat.after)
+            agent.free_from, agent.levels = game.time, self._resources.worn(agent.levels)
 
     def _check_pairing(self, pair: frozenset[int], start: float, end: float) -> None:
         require(len(pair) == 2, "an agent cannot play itself")
@@ -175,88 +170,78 @@ class Auditor:
             self._barred_limit = 2 * len(self._barred) + 1000
 
     def _check_answer(self, challenger: Fold, target: Fold, reason: str, accepted: bool) -> None:
-        if target.row["strategy"] in STRATEGIES.built_in and reason in ("differential", "whim"):
-            gap = abs(challenger.standing.rating - target.standing.rating)
-            is_within = gap < target.standing.differential
+        if target.row.strategy in STRATEGIES.built_in and reason in ("differential", "whim"):
+            gap = abs(challenger.card.rating - target.card.rating)
             require(
-                is_within == (accepted and reason == "differential"),
+                (gap < target.card.differential) == (accepted and reason == "differential"),
                 f"a gap of {gap:.1f} does not go with the reason '{reason}'",
             )
 
-    def _check_result(self, game: Values, first: Fold, second: Fold) -> None:
-        skill, other = (
-            self._skill(game, *each) for each in zip(SEATS, (first, second), strict=True)
+    def _check_result(self, first: Seat, second: Seat, skill: float, other: float) -> None:
+        for seat, skills in ((first, (skill, other)), (second, (other, skill))):
+            low, high = (0, 0) if seat.threw else self._dice.score_range(*skills)
+            is_possible = low - 1e-9 <= seat.score <= high + 1e-9
+            require(is_possible, f"{seat.name}_score cannot be rolled with that skill")
+        due = judge(first.score, second.score, self._dice.margin(skill, other))
+        is_thrown = first.threw or second.threw
+        require_equal(
+            "result", first.points, forfeit(first.threw, second.threw) if is_thrown else due
         )
-        throws = [game["thrown_by"] in (seat, "both") for seat in SEATS]
-        for seat, threw, skills in zip(
-            SEATS, throws, ((skill, other), (other, skill)), strict=True
-        ):
-            low, high = (0, 0) if threw else self._dice.score_range(*skills)
-            is_possible = low - 1e-9 <= game[f"{seat}_score"] <= high + 1e-9
-            require(is_possible, f"{seat}_score cannot be rolled with that skill")
-        scores = game["challenger_score"], game["opponent_score"]
-        due = forfeit(*throws) if any(throws) else judge(*scores, self._dice.margin(skill, other))
-        require_equal("result", game["result"], due)
 
-    def _skill(self, game: Values, seat: str, agent: Fold) -> float:
+    def _skill(self, seat: Seat, agent: Fold) -> float:
         """The stored skill, checked as far as the log can: practice lies between two known ends."""
-        stored, row = game[f"{seat}_skill"], agent.row
-        skill: float = row["initial_skill"] if stored is None else stored
-        least, most = (
-            self._resources.effective_skill(row[end], agent.levels)
-            for end in ("initial_skill", "skill")
-        )
-        require_equal(f"{seat}_skill", skill, min(max(skill, least), most))
+        ends = agent.row.initial_skill, agent.row.skill
+        least, most = (self._resources.effective_skill(end, agent.levels) for end in ends)
+        skill = agent.row.initial_skill if seat.skill is None else seat.skill
+        require_equal(f"{seat.name}_skill", skill, min(max(skill, least), most))
         return skill
 
-    def _check_rating(self, column: str, values: Values, agent: Fold) -> None:
-        require_equal(column, values[column], agent.standing.rating)
+    def _check_rating(self, column: str, stored: float, agent: Fold) -> None:
+        require_equal(column, stored, agent.card.rating)
         floor = self._book.floor
-        require(floor is None or values[column] >= floor, f"{column} is under the floor")
+        require(floor is None or stored >= floor, f"{column} is under the floor")
 
-    def _check_rejections(self, rejection: Values, time: float) -> None:
-        roles = ("challenger", "target")
-        challenger, target = (
-            self._stood(rejection[f"{r}_id"], rejection, time, time) for r in roles
-        )
-        self._check_rating("challenger_rating", rejection, challenger)
-        self._check_rating("target_rating", rejection, target)
-        self._check_answer(challenger, target, rejection["reason"], accepted=False)
+    def _check_rejection(self, rejection: Rejection) -> None:
+        challenger = self._stood(rejection.challenger_id, rejection, rejection.time)
+        target = self._stood(rejection.target_id, rejection, rejection.time)
+        self._check_rating("challenger_rating", rejection.challenger_rating, challenger)
+        self._check_rating("target_rating", rejection.target_rating, target)
+        self._check_answer(challenger, target, rejection.reason, accepted=False)
 
-    def _check_adjustments(self, change: Values, time: float) -> None:
-        standing = self._agent(change["agent_id"]).standing
-        require_equal("rating_before", change["rating_before"], standing.rating)
-        require(self._book.lift(standing), "the rating was not under a floor")
-        require_equal("rating_after", change["rating_after"], standing.rating)
+    def _check_adjustment(self, change: Adjustment) -> None:
+        card = self._agent(change.agent_id).card
+        require_equal("rating_before", change.rating_before, card.rating)
+        require(self._book.lift(card), "the rating was not under a floor")
+        require_equal("rating_after", change.rating_after, card.rating)
 
-    def _check_pickups(self, pickup: Values, time: float) -> None:
-        agent, item_id = self._stood(pickup["agent_id"], pickup, time, time), pickup["item_id"]
-        place = item_id, pickup["item"], pickup["x"], pickup["y"]
+    def _check_pickup(self, pickup: Pickup) -> None:
+        agent, item_id = self._stood(pickup.agent_id, pickup, pickup.time), pickup.item_id
+        place = item_id, pickup.item, pickup.x, pickup.y
         require(self._items.get(item_id, ())[:4] == place, "no such item lies there")
-        require(self._item_returns.get(item_id, 0) <= time, "the item had not come back yet")
-        kind = next(kind for kind in self._resources.kinds if kind.name == pickup["item"])
-        require_equal("returns_at", ticks(pickup["returns_at"]), ticks(time) + ticks(kind.respawn))
-        require_equal("spite_value", pickup["spite_value"], kind.spite_value)
-        share = agent.row["spite"] / pickup["opponents"] if pickup["opponents"] else 0
-        require_equal("spite_gain", pickup["spite_gain"], share * kind.spite_value)
-        policy = self._scenario.cohorts[agent.row["cohort"]].pickup
-        worth = pickup["own_gain"] + pickup["spite_gain"] - pickup["time_cost"]
+        require(self._item_returns.get(item_id, 0) <= pickup.time, "the item had not come back yet")
+        kind = next(kind for kind in self._resources.kinds if kind.name == pickup.item)
+        returns_at = ticks(pickup.time) + ticks(kind.respawn)
+        require_equal("returns_at", ticks(pickup.returns_at), returns_at)
+        require_equal("spite_value", pickup.spite_value, kind.spite_value)
+        share = agent.row.spite / pickup.opponents if pickup.opponents else 0
+        require_equal("spite_gain", pickup.spite_gain, share * kind.spite_value)
+        policy = self._scenario.cohorts[agent.row.cohort].pickup
+        worth = pickup.own_gain + pickup.spite_gain - pickup.time_cost
         require(policy == "all" or (policy == "worth" and worth > 0), "it was not worth taking")
-        is_spiteful = policy == "worth" and pickup["own_gain"] <= pickup["time_cost"]
-        require_equal("spiteful", pickup["spiteful"], is_spiteful)
-        self._check_rating("rating", pickup, agent)
-        self._item_returns[item_id] = pickup["returns_at"]
+        is_spiteful = policy == "worth" and pickup.own_gain <= pickup.time_cost
+        require_equal("spiteful", pickup.spiteful, is_spiteful)
+        self._check_rating("rating", pickup.rating, agent)
+        self._item_returns[item_id] = pickup.returns_at
         agent.levels = self._resources.raised(agent.levels, kind.resource, kind.amount)
 
     def _check_last_state(self, agent: Fold) -> None:
-        row, standing = agent.row, agent.standing
-        due = {"rating": standing.rating, "games": standing.games}
-        due.update(zip(("losses", "draws", "wins"), agent.points, strict=True))
+        row = agent.row
+        due = {n: getattr(agent.card, n) for n in ("rating", "games", "losses", "draws", "wins")}
         if self._scenario.record.moves:
             due.update(x=agent.here[0], y=agent.here[1])
         try:
             for column, value in due.items():
-                require_equal(column, row[column], value)
+                require_equal(column, getattr(row, column), value)
         except BrokenRuleError as error:
-            time = self._run.time if row["left_at"] is None else row["left_at"]
-            raise Finding(time, f"agent {row['id']}", str(error)) from None
+            time = self._run.time if row.left_at is None else row.left_at
+            raise Finding(time, f"agent {row.id}", str(error)) from None

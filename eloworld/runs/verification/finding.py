@@ -1,13 +1,6 @@
 """What is wrong with a log, and how its events are named."""
 
-from eloworld.history.log_reader import Entry
-
-NOUNS = {
-    "game_log": "game",
-    "rejections": "rejection",
-    "pickups": "pickup",
-    "adjustments": "rating change",
-}
+from eloworld.events import KINDS, Move, Numbered
 
 
 class Finding(Exception):
@@ -18,10 +11,10 @@ class Finding(Exception):
         self.time = time if isinstance(time, int | float) else 0.0
 
 
-def about(entry: Entry, problem: str) -> Finding:
-    if entry.table == "moves":
-        return Finding(
-            entry.time, f"the move of agent {entry.row[1]} at time {entry.time}", problem
-        )
-    subject = f"event {entry.row[0]}, a {NOUNS[entry.table]} at time {entry.time}"
-    return Finding(entry.time, subject, problem)
+def about(event: Numbered | Move, problem: str) -> Finding:
+    what = KINDS[type(event)].noun
+    if isinstance(event, Move):
+        subject = f"the {what} of agent {event.agent_id}"
+    else:
+        subject = f"event {event.seq}, a {what}"
+    return Finding(event.time, f"{subject} at time {event.time}", problem)

@@ -1,5 +1,6 @@
 """The verdict on a stored run."""
 
+import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -39,7 +40,7 @@ def verify_run(
                 check(connection, run, partial(on_time, name))
             except Finding as finding:
                 findings[name] = finding
-            except (TypeError, ValueError, OverflowError, KeyError) as error:
+            except (TypeError, ValueError, OverflowError, KeyError, struct.error) as error:
                 # SQLite lets any value into any column.
                 findings[name] = Finding(run.time, "the log", f"holds an impossible value: {error}")
     earliest_first = sorted(findings.items(), key=lambda item: item[1].time)

@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.engine.records import ITEM_COLUMNS, Row, Totals
+from eloworld.engine.records import ItemRow, Totals
 from eloworld.errors import InputError, NotFoundError
 from eloworld.model.grades import GradeScale
 from eloworld.scenario.names import check_label, check_name, is_id
@@ -66,7 +66,7 @@ def add_run(
     connection: sa.Connection,
     scenario: Scenario,
     seed: int,
-    items: Sequence[Row],
+    items: Sequence[ItemRow],
     *,
     name: str | None,
     origin: str,
@@ -106,7 +106,7 @@ def add_run(
     ]
     connection.execute(schema.grades.insert(), grades)
     if items:
-        rows = [{"run_id": run_id, **dict(zip(ITEM_COLUMNS, item, strict=True))} for item in items]
+        rows = [{"run_id": run_id, **item._asdict()} for item in items]
         connection.execute(schema.items.insert(), rows)
     return run_id
 

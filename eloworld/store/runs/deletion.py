@@ -11,24 +11,16 @@ from eloworld.store.runs.lease import evict
 
 CHUNK_ROWS = 10_000
 GAP_SECONDS = 0.02  # longer than a waiting writer's turn, so that one gets in
-LARGE_TABLES = {
-    schema.moves: "time",
-    schema.game_log: "seq",
-    schema.rejections: "seq",
-    schema.pickups: "seq",
-    schema.adjustments: "seq",
-    schema.agents: "id",
-    schema.keyframes: "time",
-}
+LARGE_TABLES = (*schema.events.values(), schema.agents, schema.keyframes)
 
 
 def delete_run(database: Database, run_id: int) -> None:
     with database.write() as connection:
         evict(connection, run_id)
         update_run(connection, run_id, status="failed", error=HALF_DELETED)
-    for table, key in LARGE_TABLES.items():
+    for table in LARGE_TABLES:
         rows = 20 if table is schema.keyframes else CHUNK_ROWS
-        while _delete_chunk(database, run_id, table.c[key], rows):
+        while _delete_chunk(database, run_id, table.primary_key.columns[1], rows):
             time.sleep(GAP_SECONDS if database.is_sqlite else 0)
     with database.write() as connection:
         for table in schema.metadata.tables.values():

@@ -75,7 +75,7 @@ def read_frames(
         {"time": each.time, "agents": [*each.agents.values()], "items": [*each.items.values()]}
         for each in window.frames
     ]
-    events = [{"kind": shapes.EVENT_KINDS[type(e)], **e._asdict()} for e in window.events]
+    events = list(map(shapes.event_as_json, window.events))
     # Encoded directly: validating so many rows on the way out would double the time.
     body = {"from": window.start, "to": window.end, "frames": frames, "events": events}
     return Response(to_json(body), media_type="application/json")

@@ -1,0 +1,71 @@
+"""A match: two agents from pairing to rated result, however they met."""
+
+from eloworld.engine.clock import ticks
+from eloworld.engine.world import World
+from eloworld.events import USUAL_REASON
+from eloworld.model.agent import PLAYING, Agent
+from eloworld.model.dice import forfeit
+from eloworld.model.strategies import Strategy
+from eloworld.scenario.limits import TICKS_PER_UNIT
+
+THROWN_BY = {(True, False): "challenger", (False, True): "opponent", (True, True): "both"}
+
+
+class Referee:
+    """Runs every match. A match's state is on its two agents, so a snapshot has it."""
+
+    def __init__(self, world: World) -> None:
+        scenario = world.scenario
+        self._world = world
+        self._roll = world.streams["dice"]
+        self._game_time = world.duration(scenario.timing.game)
+        self._opponent_time = ticks(scenario.memory.opponent_time)
+        learns = any(cohort.learning for cohort in scenario.cohorts.values())
+        self._skill_changes = learns or world.foraging is not None
+        self._someone_may_throw = any(
+            type(strategy).throws is not Strategy.throws for strategy in world.strategies.values()
+        )
+
+    def start(self, challenger: Agent, opponent: Agent, reason: str, now: int) -> None:
+        """Both are busy until `busy_until`, when the challenger's process must call `finish`."""
+        challenger.phase, challenger.game_started = PLAYING, now
+        challenger.accept_reason = "" if reason == USUAL_REASON else reason
+        challenger.partner, opponent.partner = opponent.id, challenger.id
+        challenger.busy_until = opponent.busy_until = now + self._game_time()
+
+    def finish(self, challenger: Agent, now: int) -> Agent:
+        """Play, rate and log the game, and free both agents. Give the opponent."""
+        world = self._world
+        opponent = world.agents[challenger.partner]
+        skill = other_skill = None
+        if self._skill_changes:
+            skill, other_skill = self._use_skill(challenger), self._use_skill(opponent)
+            score, other_score, result = world.dice.play(skill, other_skill, self._roll)
+        else:
+            score, other_score, result = world.dice.play(
+                world.traits[challenger.id].skill, world.traits[opponent.id].skill, self._roll
+            )
+        thrown_by = None
+        if self._someone_may_throw:
+            throws = self._throws(challenger, opponent), self._throws(opponent, challenger)
+            if any(throws):
+                thrown_by, result = THROWN_BY[throws], forfeit(*throws)
+                score, other_score = 0.0 if throws[0] else score, 0.0 if throws[1] else other_score
+        played = (
+            challenger.game_started / TICKS_PER_UNIT, challenger.x, challenger.y,
+            challenger.accept_reason, score, other_score, skill, other_skill, thrown_by,
+        )  # fmt: skip
+        world.scorekeeper.record(challenger, opponent, result, now / TICKS_PER_UNIT, played)
+        challenger.avoids[opponent.id] = opponent.avoids[challenger.id] = now + self._opponent_time
+        challenger.partner = opponent.partner = 0
+        return opponent
+
+    def _use_skill(self, agent: Agent) -> float:
+        """The skill that the agent brings to this game, which also trains it and wears its kit."""
+        traits, foraging = self._world.traits[agent.id], self._world.foraging
+        skill = foraging.use_kit(agent, traits.skill) if foraging else traits.skill
+        traits.practise()
+        return skill
+
+    def _throws(self, agent: Agent, opponent: Agent) -> bool:
+        return self._world.strategies[agent.strategy].throws(agent, opponent)

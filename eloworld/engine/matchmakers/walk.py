@@ -1,0 +1,127 @@
+"""The walk on the plane. Each agent is a SimPy process that seeks, moves, challenges and plays."""
+
+from eloworld.engine.clock import Alarm, Process, ticks
+from eloworld.engine.matchmakers.base import Matchmaker
+from eloworld.engine.world import World
+from eloworld.events import Move, Rejection
+from eloworld.model.agent import CHALLENGING, PLAYING, RESTING, SEEKING, Agent, Player
+from eloworld.model.ladder import Ladder
+from eloworld.model.movement import Pursuit, make_movement
+from eloworld.model.neighbourhood import Neighbourhood
+from eloworld.scenario.limits import TICKS_PER_UNIT
+
+
+class Walk(Matchmaker):
+    def __init__(self, world: World) -> None:
+        super().__init__(world)
+        scenario, plane, whim = world.scenario, world.scenario.world, world.streams["whim"]
+        sight = None if (plane.sight or 0) >= max(plane.width, plane.height) - 1 else plane.sight
+        self._field = Ladder(whim) if sight is None else Neighbourhood(whim, sight)
+        self._is_filed_by_place = sight is not None
+        self._movement = make_movement(plane, world.streams["movement"])
+        self._to_items = Pursuit(plane, world.streams["movement"])
+        self._seek_time = world.duration(scenario.timing.seek)
+        self._step_time = world.duration(scenario.timing.step)
+        self._challenge_time = world.duration(scenario.timing.challenge)
+        self._rejection_time = ticks(scenario.memory.rejection_time)
+        self._records_moves = scenario.record.moves
+
+    def first_turn(self, now: int) -> int:
+        return now + int(self.world.streams["timing"]() * self._step_time())
+
+    def take_in(self, agent: Agent, alarm: Alarm) -> Process:
+        if not agent.partner:
+            self._field.add(agent)
+        return self._live(agent, alarm)
+
+    def _live(self, agent: Agent, alarm: Alarm) -> Process:
+        world, field, strategy = self.world, self._field, self.world.strategies[agent.strategy]
+        clock, foraging, totals = world.clock, world.foraging, world.log.totals
+        now = yield alarm
+        while True:
+            if agent.phase == RESTING:
+                while agent.partner:  # challenged meanwhile; the challenger runs the game
+                    now = yield clock.sleep(alarm, agent.busy_until)
+                if now >= agent.retires_at:
+                    field.remove(agent)
+                    return world.retire(agent, now)
+                agent.phase = SEEKING
+                if duration := self._seek_time():
+                    now = yield clock.sleep(alarm, now + duration)
+
+            if agent.phase == SEEKING:
+                agent.phase = RESTING
+                if agent.partner:  # a seek that ends in a game is lost
+                    continue
+                field.tick = now
+                target = strategy.seek(agent, field)
+                if foraging and (item := foraging.choose_goal(agent, target, now)):
+                    self._move(agent, self._to_items.step(agent, item), target, now)
+                    foraging.take_if_there(agent, item, now)
+                else:
+                    self._move(agent, self._movement.step(agent, target), target, now)
+                totals.turns += 1
+                agent.next_turn = now + self._step_time()
+                if target is not None and target.x == agent.x and target.y == agent.y:
+                    agent.phase, agent.partner = CHALLENGING, target.id
+                    if duration := self._challenge_time():
+                        self._await_answer(agent, world.agents[target.id], now + duration)
+                        now = yield clock.sleep(alarm, agent.busy_until)
+
+            if agent.phase == CHALLENGING:
+                self._answer(agent, world.agents[agent.partner], now)
+                if agent.phase == PLAYING and agent.busy_until > now:
+                    now = yield clock.sleep(alarm, agent.busy_until)
+
+            if agent.phase == PLAYING:
+                self._part(agent, self.referee.finish(agent, now), now)
+
+            if agent.next_turn > now:
+                now = yield clock.sleep(alarm, agent.next_turn)
+
+    def _move(self, agent: Agent, cell: tuple[int, int], target: Player | None, now: int) -> None:
+        x, y = cell
+        if x != agent.x or y != agent.y:
+            if self._is_filed_by_place:
+                self._field.remove(agent)
+            agent.x, agent.y = x, y
+            if self._is_filed_by_place:
+                self._field.add(agent)
+            log = self.world.log
+            log.totals.moves += 1
+            if self._records_moves:
+                log.rows[Move].append((agent.id, now / TICKS_PER_UNIT, x, y, target and target.id))
+
+    def _await_answer(self, challenger: Agent, target: Agent, until: int) -> None:
+        challenger.busy_until = target.busy_until = until
+        target.partner = challenger.id
+        self._field.remove(challenger)
+        self._field.remove(target)
+
+    def _answer(self, challenger: Agent, target: Agent, now: int) -> None:
+        """Start the match, or log the rejection."""
+        field, log = self._field, self.world.log
+        field.tick = now
+        accepts, reason = self.world.strategies[target.strategy].answer(target, challenger, field)
+        if accepts:
+            if not target.partner:
+                field.remove(challenger)
+                field.remove(target)
+            self.referee.start(challenger, target, reason, now)
+            return
+        log.totals.rejections += 1
+        facts = challenger.id, target.id, target.x, target.y, challenger.rating, target.rating
+        log.add(Rejection(log.next_seq(), now / TICKS_PER_UNIT, *facts, reason))
+        if self._rejection_time:
+            challenger.avoids[target.id] = now + self._rejection_time
+        if target.partner:
+            self._part(challenger, target, now)
+        challenger.phase, challenger.partner, target.partner = RESTING, 0, 0
+
+    def _part(self, challenger: Agent, target: Agent, now: int) -> None:
+        challenger.phase = RESTING
+        self._field.add(challenger)
+        self._field.add(target)
+        # Else a target that is challenged again the moment it is free could never retire.
+        if now >= target.retires_at and challenger.avoids.get(target.id, 0) <= now:
+            challenger.avoids[target.id] = now + 1

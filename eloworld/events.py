@@ -1,0 +1,182 @@
+"""Every event of a run, declared once.
+
+Its table, the writer, the export, the log reader and the service all follow from here. Between
+the engine and the store a row is a bare tuple, in the order of the fields.
+"""
+
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple, TypeVar
+
+Row = tuple[Any, ...]
+Int32 = Annotated[int, "stored in 32 bits"]
+USUAL_REASON = "differential"
+E = TypeVar("E")
+
+
+class Kind(NamedTuple):
+    table: str
+    noun: str
+    agents: tuple[str, ...]  # the fields by which one agent's events are found quickly
+    time: str
+    is_public: bool  # if not, users read it through views
+
+
+KINDS: dict[type[Any], Kind] = {}
+
+
+def logged(
+    table: str, noun: str, *agents: str, time: str = "time", is_public: bool = True
+) -> Callable[[type[E]], type[E]]:
+    """Give an event its table. One with a field `seq` is numbered, and is kept in that order."""
+
+    def declare(event: type[E]) -> type[E]:
+        KINDS[event] = Kind(table, noun, agents, time, is_public)
+        return event
+
+    return declare
+
+
+class Seat(NamedTuple):
+    """A game as one of its two players saw it."""
+
+    name: str  # "challenger" or "opponent"
+    agent_id: int
+    other_id: int
+    points: float
+    expected: float
+    before: float
+    after: float
+    k: float | None
+    game: int
+    score: float
+    skill: float | None
+    threw: bool
+
+
+@logged("game_log", "game", "challenger_id", "opponent_id", time="ended_at", is_public=False)
+class Game(NamedTuple):
+    seq: int
+    ended_at: float
+    challenger_id: int
+    opponent_id: int
+    result: float  # the challenger's points
+    expected: float  # the points that the ratings forecast for the challenger
+    challenger_before: float
+    challenger_after: float
+    challenger_k: float | None
+    challenger_game: int  # how many games it has now played
+    opponent_before: float
+    opponent_after: float
+    opponent_k: float | None
+    opponent_game: int
+    # How it was played. Blanks stand for the usual values, which keeps most rows small.
+    started_at: float
+    x: Int32
+    y: Int32
+    accept_reason: str  # empty for USUAL_REASON
+    challenger_score: float
+    opponent_score: float
+    challenger_skill: float | None  # null for the agent's initial skill
+    opponent_skill: float | None
+    thrown_by: str | None  # "challenger", "opponent" or "both"
+
+    @property
+    def time(self) -> float:
+        return self.ended_at
+
+    def seats(self, first_id: int | None = None) -> tuple[Seat, Seat]:
+        """The challenger's and the opponent's, or else with the given agent's first."""
+        challenger = Seat(
+            "challenger", self.challenger_id, self.opponent_id, self.result, self.expected,
+            self.challenger_before, self.challenger_after, self.challenger_k, self.challenger_game,
+            self.challenger_score, self.challenger_skill, self.thrown_by in ("challenger", "both"),
+        )  # fmt: skip
+        opponent = Seat(
+            "opponent", self.opponent_id, self.challenger_id, 1 - self.result, 1 - self.expected,
+            self.opponent_before, self.opponent_after, self.opponent_k, self.opponent_game,
+            self.opponent_score, self.opponent_skill, self.thrown_by in ("opponent", "both"),
+        )  # fmt: skip
+        return (opponent, challenger) if first_id == self.opponent_id else (challenger, opponent)
+
+
+@logged("rejections", "rejection", "challenger_id", "target_id")
+class Rejection(NamedTuple):
+    seq: int
+    time: float
+    challenger_id: int
+    target_id: int  # the one who refused
+    x: Int32
+    y: Int32
+    challenger_rating: float
+    target_rating: float
+    reason: str
+
+
+@logged("pickups", "pickup", "agent_id")
+class Pickup(NamedTuple):
+    seq: int
+    time: float
+    agent_id: int
+    item: str
+    x: Int32
+    y: Int32
+    # The terms as they stood when the agent set out, in game points.
+    own_gain: float
+    spite_value: float
+    opponents: Int32
+    spite_gain: float
+    time_cost: float
+    spiteful: bool  # only spite_gain made it worth taking
+    item_id: Int32
+    returns_at: float
+    rating: float
+
+
+@logged("adjustments", "rating change", "agent_id", is_public=False)
+class Adjustment(NamedTuple):
+    """A change of rating outside a game."""
+
+    seq: int
+    time: float
+    agent_id: int
+    reason: str  # "floor"
+    rating_before: float
+    rating_after: float
+
+
+@logged("moves", "move")
+class Move(NamedTuple):
+    agent_id: int
+    time: float
+    x: Int32
+    y: Int32
+    target_id: int | None  # whom it was after
+
+
+class Join(NamedTuple):
+    """Like `Leave`, this is read from the agent's own row."""
+
+    time: float
+    agent_id: int
+    name: str
+    cohort: str
+    x: int
+    y: int
+    rating: float
+    games: int
+    skill: float
+
+
+class Leave(NamedTuple):
+    time: float
+    agent_id: int
+
+
+Numbered = Game | Rejection | Pickup | Adjustment
+Event = Numbered | Move | Join | Leave
+NUMBERED = tuple(event for event in KINDS if "seq" in event._fields)
+
+
+def key_of(event: type[Any]) -> tuple[str, ...]:
+    """The fields that order a run's events of this kind, and tell them apart."""
+    return ("seq",) if event in NUMBERED else (KINDS[event].time, "agent_id")

@@ -1,0 +1,140 @@
+"""The one reader of a run's log: whole, a span at a time, or for one agent."""
+
+import heapq
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+import sqlalchemy as sa
+from numpy.typing import NDArray
+
+from eloworld.engine.records import AgentRow, ItemRow, Keyframe
+from eloworld.events import KINDS, NUMBERED, Event, Join, Leave, Move, Numbered, Row
+from eloworld.store import keyframes, schema
+from eloworld.store.rows import Query, fetch
+from eloworld.store.runs.catalog import Run
+
+Array = NDArray[Any]
+Columns = dict[str, Array]  # doubles of one length, in which NULL is NaN
+R = TypeVar("R", bound=NamedTuple)
+
+TABLES = {**schema.events, AgentRow: schema.agents, ItemRow: schema.items}
+JOIN_FIELDS = ("joined_at", "id", "name", "cohort", *(f"initial_{n}" for n in Join._fields[4:]))
+IDS_PER_QUERY = 5_000
+BEGINNING = Keyframe(0.0, 0, 0, [], [], [], [], [], [], [])
+
+
+class Mark(NamedTuple):
+    """A time, with the last event and the last agent that came before it."""
+
+    time: float = 0.0
+    seq: int = 0
+    last_agent_id: int = 0
+
+
+class Span(NamedTuple):
+    start: Mark
+    end: Mark
+
+
+class LogReader:
+    """Give it one read transaction, so that a run being written is seen at one moment.
+
+    Keyframes cut the log into spans whose size follows the population, not the run's length.
+    """
+
+    def __init__(self, connection: sa.Connection, run: Run) -> None:
+        self._connection, self.run = connection, run
+        self.whole = Span(Mark(), Mark(run.time, run.totals.events, run.totals.joined))
+
+    def marks(self) -> list[Mark]:
+        """Where the keyframes are."""
+        return list(map(Mark._make, self._connection.execute(self._marks())))
+
+    def span_at(self, time: float) -> Span:
+        """From the last keyframe at or before the time, to the next one or the end."""
+        times = schema.keyframes.c.time
+        before = self._marks().where(times <= time).order_by(None).order_by(times.desc())
+        after = self._marks().where(times > time)
+        start, end = (self._connection.execute(each.limit(1)).first() for each in (before, after))
+        return Span(Mark(*start or ()), Mark(*end or self.whole.end))
+
+    def spans(self) -> Iterator[Span]:
+        """The last one, and no other, ends at the run's time."""
+        yield (span := self.span_at(0))
+        while span.end.time < self.run.time:
+            yield (span := self.span_at(span.end.time))
+
+    def around(self, start: float | None, end: float | None) -> Span:
+        """Whole spans that cover these times, by which an index is entered at the right place."""
+        last = self.whole if end is None else self.span_at(end)
+        return Span(self.span_at(start or 0).start, last.end)
+
+    def keyframe(self, mark: Mark) -> Keyframe:
+        frames = schema.keyframes
+        query = sa.select(frames).where(frames.c.run_id == self.run.id, frames.c.time == mark.time)
+        return keyframes.unpack(self._connection.execute(query).one()) if mark.time else BEGINNING
+
+    def read(self, kind: type[R], span: Span | None = None) -> Iterator[R]:
+        """Events of one kind, agents or items, in order. Without a span, all that are stored."""
+        return map(kind._make, self.rows(kind, kind._fields, span))
+
+    def numbered(self, span: Span | None = None, agent_id: int | None = None) -> Iterator[Numbered]:
+        """The events that have a `seq`, in its order; perhaps only those of one agent."""
+        streams: list[Iterator[Any]] = []
+        for kind in NUMBERED:
+            query, fields = self._select(kind, kind._fields, span), TABLES[kind].c
+            parts = [query.where(fields[role] == agent_id) for role in KINDS[kind].agents]
+            for part in [query] if agent_id is None else parts:
+                streams.append(map(kind._make, fetch(self._connection, part)))
+        return heapq.merge(*streams, key=attrgetter("seq"))
+
+    def events(self, span: Span) -> list[Event]:
+        """All of a span. Within a tick: joins, moves, numbered events, then departures."""
+        joins = self.rows(AgentRow, JOIN_FIELDS, span)
+        left_at = schema.agents.c.left_at
+        leaves = self._select(AgentRow, ("left_at", "id")).order_by(None)
+        leaves = leaves.where(left_at >= span.start.time, left_at < span.end.time)
+        parts: list[Iterable[Event]] = [
+            map(Join._make, joins),
+            self.read(Move, span),
+            sorted(chain(*(self.read(kind, span) for kind in NUMBERED)), key=attrgetter("seq")),
+            sorted(map(Leave._make, self._connection.execute(leaves))),
+        ]
+        return sorted(chain(*parts), key=attrgetter("time"))
+
+    def rows(self, kind: type, fields: Sequence[str], span: Span | None = None) -> Iterable[Row]:
+        query = self._select(kind, fields, span)
+        if span in (None, self.whole):
+            return fetch(self._connection, query)
+        return self._connection.execute(query).all()
+
+    def columns(self, kind: type, fields: Sequence[str], span: Span) -> Columns:
+        """Numeric fields as arrays."""
+        values = np.fromiter(chain.from_iterable(self.rows(kind, fields, span)), float)
+        return dict(zip(fields, values.reshape(-1, len(fields)).T, strict=True))
+
+    def agents(self, ids: Iterable[int], *fields: str) -> dict[int, Row]:
+        """These fields of the agents with these ids."""
+        wanted, query = sorted(set(ids)), self._select(AgentRow, ("id", *fields))
+        parts = (wanted[n : n + IDS_PER_QUERY] for n in range(0, len(wanted), IDS_PER_QUERY))
+        queries = (query.where(schema.agents.c.id.in_(part)) for part in parts)
+        return {row[0]: row[1:] for each in queries for row in self._connection.execute(each)}
+
+    def _marks(self) -> Query:
+        frames = schema.keyframes.c
+        query = sa.select(*(frames[name] for name in Mark._fields)).order_by(frames.time)
+        return query.where(frames.run_id == self.run.id, frames.time <= self.run.time)
+
+    def _select(self, kind: type, fields: Sequence[str], span: Span | None = None) -> Query:
+        table = TABLES[kind]
+        _, key, *_ = table.primary_key.columns
+        query = sa.select(*(table.c[name] for name in fields)).where(table.c.run_id == self.run.id)
+        if span is not None and isinstance(key.type, sa.Double):
+            query = query.where(key >= span.start.time, key < span.end.time)
+        elif span is not None:
+            after, last = (mark.seq if key.name == "seq" else mark.last_agent_id for mark in span)
+            query = query.where(key > after, key <= last)
+        return query.order_by(*table.primary_key)
