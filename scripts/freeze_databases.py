@@ -14,6 +14,7 @@ import eloworld
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, start_run
+from eloworld.store.runs.status import Status
 from eloworld.store.schema import REVISIONS
 
 FOLDER = Path(__file__).resolve().parents[1] / "tests" / "store" / "released" / REVISIONS[-1]
@@ -36,7 +37,7 @@ def fill(db: str) -> dict[str, int]:
     eloworld.run(eloworld.load_scenario(agents=9), db=db, seed=1, until=40)
     plan = Plan(eloworld.load_scenario("arena", EVERY_FEATURE, agents=6, until=2_000), 2)
     control = Control()
-    options = Options(lambda at: control.stop("interrupted") if at.time > 900 else None)
+    options = Options(lambda at: control.stop(Status.INTERRUPTED) if at.time > 900 else None)
     with eloworld.open_database(db) as database:
         start_run(database, plan, control, options)
     sweep = "sweep duel --vary rating.k=8,32 --seeds 1 --until 10 --jobs 1"

@@ -15,6 +15,7 @@ from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.current import current_runs
+from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep, settings_by_run
 
 NO_PAIRS = Interval(0, None, None, None)
@@ -150,7 +151,7 @@ def read_settings(database: Database, sweep: Sweep) -> list[Setting]:
 def _setting(values: dict[str, str], runs: list[Run]) -> Setting:
     setting, until = Setting(values, [], []), min((run.until for run in runs), default=0)
     for run in runs:
-        if run.status != "finished":
+        if run.status != Status.FINISHED:
             setting.left_out.append(run.status)
         elif run.until > until:
             setting.left_out.append("extended past the others")

@@ -11,6 +11,7 @@ from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow, read_agent_names, read_metrics, replace_metrics
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.status import Status
 
 if TYPE_CHECKING:
     from eloworld.analysis.survey import Survey
@@ -44,7 +45,7 @@ def load_metrics(database: Database, run: Run, final_only: bool = False) -> list
     if rows := read_metrics(database, run, final_only):
         return rows
     rows = compute_metrics(database, run)
-    if run.status not in ("queued", "running"):
+    if run.status not in (Status.QUEUED, Status.RUNNING):
         with suppress(StorageError):  # a read-only database still gives its answers
             replace_metrics(database, run.id, rows)
     return final_rows(rows) if final_only else rows

@@ -12,12 +12,11 @@ from eloworld.analysis.pool import Pool
 from eloworld.analysis.segments import Segment, read_joiners, read_segment
 from eloworld.analysis.slices import Members, Slicing, ratio
 from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
-from eloworld.errors import InputError
 from eloworld.events import Move
 from eloworld.history.log import Array, Columns, LogReader, Mark, Span
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import HALF_DELETED, Run, read_run
+from eloworld.store.runs.catalog import Run, read_run, whole
 
 STEPS = 20
 # The network, and above all its communities, cost more than the rest of a sample, so they are
@@ -41,9 +40,7 @@ class Survey:
 
 def survey(database: Database, run_id: int) -> Survey:
     with database.read() as connection:
-        run = read_run(connection, run_id)
-        if run.error == HALF_DELETED:
-            raise InputError(f"run {run.id} cannot be measured: {HALF_DELETED}")
+        run = whole(read_run(connection, run_id))
         return _Surveyor(connection, run).walk()
 
 

@@ -19,12 +19,13 @@ from eloworld.runs.workers import WorkerDiedError
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import read_metrics
 from eloworld.store.opening import open_database
+from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import requeue_halted
 from eloworld.version import RULES_VERSION, __version__
 
 MAX_DEATHS = 3  # a run that takes this many workers with it is taken to be the cause
 RETRY_SECONDS = 0.5
-WAITING = ("queued", "running", "interrupted")
+WAITING = (Status.QUEUED, Status.RUNNING, Status.INTERRUPTED)
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ def _work(task: Task) -> Outcome:
 
     def stop_if_cancelled(_: object) -> None:
         if is_cancelled():
-            control.stop("interrupted")
+            control.stop(Status.INTERRUPTED)
 
     try:
         if task.release != (__version__, RULES_VERSION):
@@ -108,10 +109,10 @@ def _work(task: Task) -> Outcome:
         with open_database(task.location) as database:
             with control.on_signals(signal.SIGTERM):
                 options = Options(observer=stop_if_cancelled, spare_core=False)
-                run = resume_run(database, task.run_id, None, control, options, only_if=WAITING)
+                run = resume_run(database, task.run_id, None, control, options, if_pending=True)
             if control.signal or is_cancelled():
                 return Outcome(run.id, was_cut_short=True)
-            if run.status != "finished":
+            if run.status != Status.FINISHED:
                 return Outcome(run.id, run.error or f"it was {run.status} on request")
             if not read_metrics(database, run, final_only=True):
                 store_metrics(database, run)

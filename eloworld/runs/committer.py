@@ -17,6 +17,7 @@ from eloworld.runs.workers import Worker, usable_cores
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.opening import connect
 from eloworld.store.runs.lease import Lease
+from eloworld.store.runs.status import Status
 from eloworld.store.writer import store_batch
 
 # This version keeps no table of objects seen, and takes half of pickle's time.
@@ -57,7 +58,7 @@ class Committer:
                 rows.clear()
         return self._packed_rows + len(log)
 
-    def submit(self, batch: Batch, final_status: str | None = None) -> None:
+    def submit(self, batch: Batch, final_status: Status | None = None) -> None:
         """Waiting for the batch before keeps memory flat when the database is the slower."""
         self.finish()
         self.collect(batch.log)
@@ -93,7 +94,7 @@ class Committer:
         if commit is not None and commit.result():
             self._control.stop()
 
-    def _commit_here(self, batch: Batch, final_status: str | None) -> bool:
+    def _commit_here(self, batch: Batch, final_status: Status | None) -> bool:
         with self._database.write(self._should_give_up) as connection:
             self._is_writing.set()
             return store_batch(connection, self._lease, batch, final_status, self._should_give_up)
@@ -114,7 +115,7 @@ def _get_ready(location: str) -> None:
 
 
 def _commit_in_worker(
-    location: str, lease: Lease, batch: Batch, parcels: list[bytes], final_status: str | None
+    location: str, lease: Lease, batch: Batch, parcels: list[bytes], final_status: Status | None
 ) -> bool:
     while parcels:  # each is let go as it is unpacked
         for rows, more in zip(batch.log.rows.values(), marshal.loads(parcels.pop(0)), strict=True):

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 
 from eloworld.engine.records import Totals
 from eloworld.history.moment import Moment
+from eloworld.store.runs.status import Status
 
 # What is not committed this long after a stop is dropped, to be simulated again on resuming.
 GRACE_SECONDS = 1.1
@@ -29,11 +30,11 @@ class Control:
     """A handle by which another thread, or a signal, stops a run."""
 
     def __init__(self) -> None:
-        self.status: str | None = None
+        self.status: Status | None = None
         self.signal: int | None = None
         self._deadline = float("inf")
 
-    def stop(self, status: str = "stopped") -> None:
+    def stop(self, status: Status = Status.STOPPED) -> None:
         """Stop at the next slice, as `stopped` or as `interrupted`."""
         if self.status is None:
             self.status, self._deadline = status, time.monotonic() + GRACE_SECONDS
@@ -42,7 +43,7 @@ class Control:
         return time.monotonic() > self._deadline
 
     @contextmanager
-    def on_signals(self, *numbers: int, status: str = "stopped") -> Iterator[None]:
+    def on_signals(self, *numbers: int, status: Status = Status.STOPPED) -> Iterator[None]:
         """Within the block these signals stop the run. Only the main thread can hear them."""
 
         def handle(number: int, _: object) -> None:

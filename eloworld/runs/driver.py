@@ -16,6 +16,7 @@ from eloworld.runs.committer import Committer
 from eloworld.runs.control import Control, Progress
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs.lease import Lease
+from eloworld.store.runs.status import Status
 
 FRAME_SECONDS = 0.1
 SLICE_SECONDS = 0.5  # where turns are slow, a slice ends early to keep progress and commits coming
@@ -48,10 +49,10 @@ def drive(
             raise
         _leave(database, lease, control.status, None)
     except Exception as error:
-        _leave(database, lease, "failed", str(error) or type(error).__name__)
+        _leave(database, lease, Status.FAILED, str(error) or type(error).__name__)
         raise
     except BaseException:
-        _leave(database, lease, "stopped", None)
+        _leave(database, lease, Status.STOPPED, None)
         raise
     finally:
         lease.forget()
@@ -94,7 +95,7 @@ def _loop(
             committer.submit(simulation.take_batch())
             submitted = time.monotonic()
     poll()
-    status = "finished" if simulation.has_reached(until) else control.status
+    status = Status.FINISHED if simulation.has_reached(until) else control.status
     committer.submit(simulation.take_batch(), status)
     committer.finish()
 
@@ -109,7 +110,7 @@ def _batch_size(agents: int) -> tuple[int, float]:
     return rows, min(2.0 + agents / 25_000, 20.0)
 
 
-def _leave(database: Database, lease: Lease, status: str, error: str | None) -> None:
+def _leave(database: Database, lease: Lease, status: Status, error: str | None) -> None:
     """Record how the run ended. If the database is the trouble, it will show as interrupted."""
     patience = time.monotonic() + (0.2 if error is None else 5)
     with suppress(EloworldError), database.write(lambda: time.monotonic() > patience) as connection:

@@ -16,7 +16,8 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs import catalog, lease
-from eloworld.store.runs.catalog import HALF_DELETED, Run
+from eloworld.store.runs.catalog import Run, set_status
+from eloworld.store.runs.status import Status
 from eloworld.store.writer import read_snapshot
 from eloworld.version import RULES_VERSION
 
@@ -81,12 +82,12 @@ def resume_run(
     until: float | None = None,
     control: Control | None = None,
     options: Options | None = None,
-    only_if: tuple[str, ...] | None = None,
+    if_pending: bool = False,
 ) -> Run:
     """Go on from the last snapshot, or from the seed if there is none.
 
-    A run with nothing left to do is returned as it is. So is one whose status is not in
-    `only_if`, by which a queue's worker leaves alone a run that was stopped while it waited.
+    A run with nothing left to do is returned as it is. With `if_pending`, so is one that was
+    stopped while it waited for a worker.
     """
     load_installed_plugins()
     control = control or Control()
@@ -102,7 +103,7 @@ def resume_run(
             lease.refuse_if_held(connection, run)
             saved = read_snapshot(connection, run_id)
         scenario = resumed_scenario(run, until)
-        if run.status == "finished" and scenario.until == run.until:
+        if run.status == Status.FINISHED and scenario.until == run.until:
             return run
         # Restored first, so that a missing plugin changes nothing and no lock is held meanwhile.
         try:
@@ -113,11 +114,11 @@ def resume_run(
             raise EloworldError(f"run {run.id} cannot go on: it has no snapshot of time {run.time}")
         with database.write(control.is_overdue) as connection:
             current = lease.evict(connection, run_id)
-            if only_if is not None and current.status not in only_if:
+            if if_pending and not current.status.is_pending:
                 return current
             if (current.time, current.config, current.error) == (run.time, run.config, run.error):
                 _record_resumption(connection, run, scenario)
-                if only_if is None and run.origin == "serve":  # no longer the server's to restart
+                if not if_pending and run.origin == "serve":  # no longer the server's to restart
                     catalog.update_run(connection, run_id, origin="run")
                 held = lease.acquire(connection, run_id)
                 break
@@ -130,16 +131,15 @@ def requeue_run(database: Database, run_id: int, origin: str, until: float | Non
     with database.write() as connection:
         run = lease.evict(connection, run_id)
         scenario = resumed_scenario(run, until)
-        if run.status != "finished" or scenario.until != run.until:
+        if run.status != Status.FINISHED or scenario.until != run.until:
             _record_resumption(connection, run, scenario)
-            catalog.update_run(connection, run_id, status="queued", origin=origin, error=None)
+            catalog.update_run(connection, run_id, origin=origin)
+            set_status(connection, run_id, Status.QUEUED)
         return catalog.read_run(connection, run_id)
 
 
 def resumed_scenario(run: Run, until: float | None) -> Scenario:
-    if run.error == HALF_DELETED:
-        raise InputError(f"run {run.id} cannot go on: {HALF_DELETED}")
-    if run.rules_version > RULES_VERSION:
+    if catalog.whole(run).rules_version > RULES_VERSION:
         raise InputError(f"run {run.id} follows the rules of a newer Eloworld; upgrade the package")
     scenario = run.settings if until is None else load_scenario(run.settings, until=until)
     if until is not None and scenario.until < run.time:

@@ -11,13 +11,14 @@ from eloworld.store.bulk import insert_rows
 from eloworld.store.database import GaveUpError
 from eloworld.store.runs.catalog import update_run
 from eloworld.store.runs.lease import Lease
+from eloworld.store.runs.status import Status
 
 
 def store_batch(
     connection: sa.Connection,
     lease: Lease,
     batch: Batch,
-    final_status: str | None = None,
+    final_status: Status | None = None,
     give_up: Callable[[], bool] | None = None,
 ) -> bool:
     """Store a batch, and end the run if given a status. Say whether a stop has been requested."""
@@ -42,7 +43,7 @@ def store_batch(
     connection.execute(snapshots.insert(), {"run_id": run_id, "state": batch.snapshot})
     totals = schema.run_totals.update().where(schema.run_totals.c.run_id == run_id)
     connection.execute(totals, asdict(batch.log.totals))
-    update_run(connection, run_id, time=batch.time, status="running")
+    update_run(connection, run_id, time=batch.time)
     if final_status is not None:
         lease.release(connection, final_status)
     return stop_requested

@@ -24,11 +24,12 @@ from eloworld.store.database import Database
 from eloworld.store.opening import open_database
 from eloworld.store.runs import catalog, lease
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.status import Status
 from eloworld.store.schema import runs
 from eloworld.web.errors import BusyError
 
 ORIGIN = "serve"
-WAITING = ("queued", "interrupted")
+WAITING = (Status.QUEUED, Status.INTERRUPTED)
 LOOK_SECONDS = 1.0
 PAUSE_SECONDS = 0.5  # before a run that came back unfinished is tried again
 SAVING_SECONDS = 5.0
@@ -41,11 +42,11 @@ log = logging.getLogger("eloworld")
 def execute(location: str, run_id: int, plugins: Sequence[Plugin]) -> None:
     """What a worker does. SIGTERM saves the run, to be taken up again unless it was stopped."""
     control = Control()
-    with control.on_signals(signal.SIGTERM, status="interrupted"):
+    with control.on_signals(signal.SIGTERM, status=Status.INTERRUPTED):
         for plugin in plugins:
             load_plugin_source(*plugin)
         with open_database(location) as database:
-            resume_run(database, run_id, None, control, Options(spare_core=False), WAITING)
+            resume_run(database, run_id, None, control, Options(spare_core=False), if_pending=True)
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Dispatcher:
 
     def resume(self, run: Run, until: float | None) -> None:
         with self._admitting:
-            if run.status != "queued":
+            if run.status != Status.QUEUED:
                 self.refuse_if_full()
             requeue_run(self._database, run.id, ORIGIN, until)
         self._wake.set()
@@ -105,7 +106,7 @@ class Dispatcher:
 
     def refuse_if_full(self) -> None:
         queued = sa.select(sa.func.count()).where(
-            runs.c.origin == ORIGIN, runs.c.status == "queued"
+            runs.c.origin == ORIGIN, runs.c.status == Status.QUEUED
         )
         with self._database.read() as connection:
             if (connection.scalar(queued) or 0) >= self._most_queued:
@@ -157,7 +158,7 @@ class Dispatcher:
             return
         lease.notice_interrupted(self._database)
         run, cause = catalog.find_run(self._database, run_id), str(error) or type(error).__name__
-        if run.status == "stopped":
+        if run.status == Status.STOPPED:
             return
         log.warning("run %d: %s", run_id, cause)
         if isinstance(error, WorkerDiedError | StorageError):
@@ -169,5 +170,5 @@ class Dispatcher:
             cause = f"gave up after {DEATHS} tries with no progress: {cause}"
         self._deaths.pop(run_id, None)
         with self._database.write() as connection:
-            if lease.evict(connection, run_id).status in (*WAITING, "running"):
-                catalog.update_run(connection, run_id, status="failed", error=cause)
+            if lease.evict(connection, run_id).status in (*WAITING, Status.RUNNING):
+                catalog.update_run(connection, run_id, status=Status.FAILED, error=cause)

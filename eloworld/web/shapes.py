@@ -12,12 +12,12 @@ from eloworld.history import moment as m
 from eloworld.history.career import Story
 from eloworld.history.summary import CohortSummary, Ledger
 from eloworld.scenario.limits import MAX_NAME, MAX_SEED, MAX_TIME, TICK
+from eloworld.store.runs.status import Status
 from eloworld.web.limits import Limits
 
 Until = Annotated[
     float | None, Field(ge=TICK, le=MAX_TIME, description="The time at which to end.")
 ]
-Status = Literal["queued", "running", "stopped", "interrupted", "finished", "failed"]
 
 
 class Body(BaseModel):

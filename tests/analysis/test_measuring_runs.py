@@ -19,8 +19,9 @@ from eloworld.runs.lifecycle import Plan
 from eloworld.scenario.loading import PRESETS
 from eloworld.store import schema
 from eloworld.store.metric_rows import read_metrics
-from eloworld.store.runs.catalog import HALF_DELETED, find_run, update_run
+from eloworld.store.runs.catalog import find_run, update_run
 from eloworld.store.runs.deletion import delete_run
+from eloworld.store.runs.status import HALF_DELETED
 
 TURNOVER = {"cohorts.members.lifetime": [5, 60], "cohorts.members.arrivals": {"rate": 2}}
 

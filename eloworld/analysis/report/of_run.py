@@ -18,6 +18,7 @@ from eloworld.analysis.tables import final_tables
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.status import Status
 
 
 def run_report(database: Database, run: Run) -> str:
@@ -39,7 +40,7 @@ class _RunReport:
         self.page = Page(f"Run {self.run.id}: {self.run.name}")
         self._panels = Panels(survey)
 
-    def introduce(self, status: str) -> None:
+    def introduce(self, status: Status) -> None:
         run, totals, cohorts = self.run, self.run.totals, len(self._survey.slicing.cohorts)
         if run.settings.description:
             self.page.paragraph(run.settings.description)
@@ -49,7 +50,7 @@ class _RunReport:
             f"Games: {totals.games:,}. Rejections: {totals.rejections:,}. "
             "One run has no error bars: a sweep over seeds gives them."
         )
-        if status != "finished":
+        if status != Status.FINISHED:
             self.page.caveat(f"This run is {status}, short of time {run.until:,.15g}.")
         if cohorts > len(self._panels.looks):
             self.page.caveat(

@@ -13,6 +13,7 @@ from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, note, say, world_time
 from eloworld.errors import InputError, require_extra
+from eloworld.store.runs.status import Status
 
 if TYPE_CHECKING:
     from eloworld.analysis.tables import Table
@@ -77,7 +78,7 @@ def metrics(
     else:
         say(f"Run {found.id} ({found.name}) up to time {world_time(rows[0].time)}", heading=True)
         _print_tables(final_tables(selection, rows))
-    if found.status != "finished":
+    if found.status != Status.FINISHED:
         note(f"run {found.id} is {found.status}: this covers only what it has stored")
 
 

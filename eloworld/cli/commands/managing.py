@@ -11,6 +11,7 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, note, printable
 from eloworld.errors import InputError
+from eloworld.store.runs.status import Status
 
 commands = typer.Typer()
 schema_commands = typer.Typer(help="Look after the database's schema.", no_args_is_help=True)
@@ -57,7 +58,7 @@ def export(
     what = f"run {runs[0].id}" if sweep is None else counted(len(runs), "run")
     rows = counted(sum(counts.values()), "row")
     note(f"Exported {what} to {out}: {rows} in {len(counts)} {form} files.")
-    if unfinished := sum(each.status != "finished" for each in runs):
+    if unfinished := sum(each.status != Status.FINISHED for each in runs):
         note(f"{counted(unfinished, 'run')} had not finished; the files hold what was saved.")
     for other in other_exports(out, form):
         note(f"The {other} files there are from an earlier export, and are unchanged.")

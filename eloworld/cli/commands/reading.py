@@ -11,6 +11,7 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import note
+from eloworld.store.runs.status import Status
 
 commands = typer.Typer()
 RUNS_TABLE = ("id", "name", "status", "time", "until", "agents", "games", "seed")
@@ -40,13 +41,13 @@ def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.D
     with open_database(db) as database:
         found = current_run(database, run)
         summary = summarise(database, found.id)
-    if found.status == "interrupted":  # a busy or read-only database may still say "running"
+    if found.status == Status.INTERRUPTED:  # a busy or read-only database may still say "running"
         summary = replace(summary, run=replace(summary.run, status=found.status))
     if form is not Format.table:
         print_record(summary, form)
         return
     print_summary(summary, in_full=True)
-    if found.status in ("stopped", "interrupted"):
+    if found.status in (Status.STOPPED, Status.INTERRUPTED):
         note("")
         note(f"Go on with: {Hints(database, db).resume(found.id)}")
 

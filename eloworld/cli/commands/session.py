@@ -18,6 +18,7 @@ from eloworld.runs.driver import Options
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.status import Status
 
 
 class Session:
@@ -53,7 +54,7 @@ class Session:
             note(f"error: {error}")
             note(f"Run {before.id} keeps what it had saved. Go on with: {go_on}")
             raise typer.Exit(128 + self.control.signal if self.control.signal else 1) from None
-        if run.status != "finished":
+        if run.status != Status.FINISHED:
             reach = f"{world_time(run.time)} of {world_time(run.until)}"
             note(f"Run {run.id} stopped at time {reach}. Go on with: {go_on}")
             return

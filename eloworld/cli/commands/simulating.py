@@ -10,6 +10,7 @@ from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, note, world_time
 from eloworld.errors import EloworldError, InputError
+from eloworld.store.runs.status import Status
 
 commands = typer.Typer()
 ScenarioArgument = Annotated[
@@ -79,14 +80,14 @@ def resume(
     with open_database(db) as database:
         found = current_run(database, run)
         end = resumed_scenario(found, until).until
-        if found.status == "finished" and end == found.until:
+        if found.status == Status.FINISHED and end == found.until:
             command = Hints(database, db).resume(found.id, plugins)
             note(f"Run {found.id} has finished at time {world_time(end)}.")
             note(f"Extend it with: {command} --until {2 * end:.15g}")
             return
         session = Session(database, db, plugins, speed)
         with session.hearing_signals():
-            if found.status != "running":
+            if found.status != Status.RUNNING:
                 note(f"Run {found.id}: from time {world_time(found.time)} until {world_time(end)}")
             session.follow(
                 found,
@@ -109,17 +110,17 @@ def stop(run: o.NamedRun, db: o.Db = None) -> None:
 
     with open_database(db) as database:
         found = current_run(database, run)
-        if found.status in ("finished", "stopped", "failed"):
+        if not found.status.is_pending:
             note(f"Run {found.id} is not running; its status is {found.status}.")
             return
         found, deadline = request_stop(database, found.id), time.monotonic() + STOP_PATIENCE
-        while found.status == "running":
+        while found.status == Status.RUNNING:
             if time.monotonic() > deadline:
                 raise EloworldError(f"run {found.id} has not answered yet; the request stands")
             time.sleep(0.1)
             found = current_run(database, found.id)
         note(f"Run {found.id} {found.status} at time {world_time(found.time)}.")
-        if found.status != "finished":
+        if found.status != Status.FINISHED:
             note(f"Go on with: {Hints(database, db).resume(found.id)}")
 
 

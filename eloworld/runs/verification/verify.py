@@ -5,13 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from eloworld.errors import InputError
 from eloworld.runs.plugins import load_installed_plugins
 from eloworld.runs.verification.audit import audit
 from eloworld.runs.verification.finding import Finding
 from eloworld.runs.verification.resimulation import resimulate
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import HALF_DELETED, Run, read_run
+from eloworld.store.runs.catalog import Run, read_run, whole
 from eloworld.version import RULES_VERSION
 
 
@@ -29,9 +28,7 @@ def verify_run(
     load_installed_plugins()
     findings = {}
     with database.read() as connection:
-        run = read_run(connection, run_id)
-        if run.error == HALF_DELETED:
-            raise InputError(f"run {run.id} cannot be verified: {HALF_DELETED}")
+        run = whole(read_run(connection, run_id))
         checks = {"re-simulation": resimulate, "audit": audit}
         if run.rules_version != RULES_VERSION:
             del checks["re-simulation"]

@@ -16,11 +16,10 @@ from eloworld.scenario.names import check_label, check_name, is_id
 from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
 from eloworld.store.database import Database
+from eloworld.store.runs.status import HALF_DELETED, Status
 from eloworld.version import RULES_VERSION, __version__
 
 Reference = int | str | None
-STATUSES = ("queued", "running", "stopped", "interrupted", "finished", "failed")
-HALF_DELETED = "its deletion did not finish; delete it again"
 MAX_ID = 2**63 - 1
 
 
@@ -33,7 +32,7 @@ class Run:
     scenario: str
     seed: int
     config: str = field(repr=False)
-    status: str
+    status: Status
     time: float
     until: float
     version: str
@@ -49,6 +48,13 @@ class Run:
     def settings(self) -> Scenario:
         """The whole scenario that the run follows."""
         return Scenario.from_json(self.config)
+
+
+def whole(run: Run) -> Run:
+    """The run, unless part of its log has been deleted."""
+    if run.error == HALF_DELETED:
+        raise InputError(f"run {run.id} cannot be used: {HALF_DELETED}")
+    return run
 
 
 def timestamp() -> str:
@@ -79,7 +85,7 @@ def add_run(
         "scenario": scenario.name,
         "seed": seed,
         "config": scenario.to_json(),
-        "status": "queued",
+        "status": Status.QUEUED,
         "time": 0.0,
         "until": scenario.until,
         "version": __version__,
@@ -157,6 +163,17 @@ def update_run(connection: sa.Connection, run_id: int, **values: Any) -> None:
     connection.execute(schema.runs.update().where(schema.runs.c.id == run_id), values)
 
 
+def set_status(
+    connection: sa.Connection, run_id: int, status: Status, error: str | None = None
+) -> None:
+    """Take the step, unless the run's present status does not allow it."""
+    runs = schema.runs
+    allowed = runs.c.status.in_([each for each in Status if each.can_become(status)])
+    is_whole = runs.c.error.is_distinct_from(HALF_DELETED)
+    step = runs.update().where(runs.c.id == run_id, allowed, is_whole)
+    connection.execute(step, {"status": status, "error": error})
+
+
 def _with_totals() -> sa.Select[*tuple[Any, ...]]:
     runs, totals = schema.runs, schema.run_totals
     counts = (totals.c[each.name] for each in fields(Totals))
@@ -166,4 +183,5 @@ def _with_totals() -> sa.Select[*tuple[Any, ...]]:
 def _as_run(connection: sa.Connection, row: sa.Row[*tuple[Any, ...]]) -> Run:
     values = row._asdict()
     totals = Totals(**{each.name: values.pop(each.name) for each in fields(Totals)})
+    values["status"] = Status(values["status"])
     return Run(**values, totals=totals, _home=connection.engine.url)

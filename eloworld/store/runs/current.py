@@ -7,6 +7,7 @@ import sqlalchemy as sa
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Reference, Run, find_run, list_runs
 from eloworld.store.runs.lease import notice_interrupted
+from eloworld.store.runs.status import Status
 
 
 def current_run(database: Database, reference: Reference = None) -> Run:
@@ -28,5 +29,5 @@ def current_runs(
 
 def _as_shown(run: Run, interrupted: set[int]) -> Run:
     """A database that was busy, or read-only, may still say that a dead run is running."""
-    is_dead = run.status == "running" and run.id in interrupted
-    return replace(run, status="interrupted") if is_dead else run
+    is_dead = run.status == Status.RUNNING and run.id in interrupted
+    return replace(run, status=Status.INTERRUPTED) if is_dead else run

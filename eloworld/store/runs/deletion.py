@@ -6,8 +6,9 @@ import sqlalchemy as sa
 
 from eloworld.store import schema
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import HALF_DELETED, update_run
+from eloworld.store.runs.catalog import set_status
 from eloworld.store.runs.lease import evict
+from eloworld.store.runs.status import HALF_DELETED, Status
 
 CHUNK_ROWS = 10_000
 GAP_SECONDS = 0.02  # longer than a waiting writer's turn, so that one gets in
@@ -17,7 +18,7 @@ LARGE_TABLES = (*schema.events.values(), schema.agents, schema.keyframes)
 def delete_run(database: Database, run_id: int) -> None:
     with database.write() as connection:
         evict(connection, run_id)
-        update_run(connection, run_id, status="failed", error=HALF_DELETED)
+        set_status(connection, run_id, Status.FAILED, HALF_DELETED)
     for table in LARGE_TABLES:
         rows = 20 if table is schema.keyframes else CHUNK_ROWS
         while _delete_chunk(database, run_id, table.primary_key.columns[1], rows):

@@ -13,7 +13,8 @@ import sqlalchemy as sa
 
 from eloworld.errors import RunHeldError, StorageError
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, read_run, update_run
+from eloworld.store.runs.catalog import Run, read_run, set_status
+from eloworld.store.runs.status import Status
 from eloworld.store.schema import leases, runs
 
 # An owner that has committed nothing for this long is taken to be dead, wherever it runs.
@@ -36,13 +37,14 @@ class Lease:
         requested = connection.scalar(renewal, {"heartbeat": _now(connection)})
         if requested is None:
             raise RunHeldError(f"run {self.run_id} was taken over by another process, or deleted")
+        set_status(connection, self.run_id, Status.RUNNING)  # it may have been taken for dead
         return bool(requested)
 
-    def release(self, connection: sa.Connection, status: str, error: str | None = None) -> None:
-        if self.renew(connection) and status == "interrupted":
-            status = "stopped"
+    def release(self, connection: sa.Connection, status: Status, error: str | None = None) -> None:
+        if self.renew(connection) and status == Status.INTERRUPTED:
+            status = Status.STOPPED
         connection.execute(leases.delete().where(*self._is_mine()))
-        update_run(connection, self.run_id, status=status, error=error)
+        set_status(connection, self.run_id, status, error)
 
     def forget(self) -> None:
         """Let the lease count as dead, even if the database could not be told."""
@@ -91,7 +93,7 @@ def acquire(connection: sa.Connection, run_id: int) -> Lease:
         "stop_requested": False,
     }
     connection.execute(leases.insert(), row)
-    update_run(connection, run_id, status="running", error=None)
+    set_status(connection, run_id, Status.RUNNING)
     _held_here.add(lease.token)
     return lease
 
@@ -103,8 +105,9 @@ def request_stop(database: Database, run_id: int) -> Run:
         if live_holder(connection, run_id):
             asking = leases.update().where(leases.c.run_id == run_id)
             connection.execute(asking, {"stop_requested": True})
-        elif evict(connection, run_id).status in ("queued", "running", "interrupted"):
-            update_run(connection, run_id, status="stopped")
+        else:
+            evict(connection, run_id)
+            set_status(connection, run_id, Status.STOPPED)
         return read_run(connection, run_id)
 
 
@@ -115,7 +118,7 @@ def notice_interrupted(database: Database) -> set[int]:
     """
     running = sa.select(leases).join(runs, runs.c.id == leases.c.run_id)
     with database.read() as connection:
-        holders = connection.execute(running.where(runs.c.status == "running")).all()
+        holders = connection.execute(running.where(runs.c.status == Status.RUNNING)).all()
         dead = [holder for holder in holders if not _is_alive(holder, _now(connection))]
     if not dead:
         return set()
@@ -128,8 +131,8 @@ def notice_interrupted(database: Database) -> set[int]:
                 leases.c.token == holder.token, leases.c.heartbeat == holder.heartbeat
             )
             if (asked_to_stop := connection.scalar(same)) is not None:
-                status = "stopped" if asked_to_stop else "interrupted"
-                update_run(connection, holder.run_id, status=status)
+                status = Status.STOPPED if asked_to_stop else Status.INTERRUPTED
+                set_status(connection, holder.run_id, status)
     return {holder.run_id for holder in dead}
 
 

@@ -10,7 +10,8 @@ import sqlalchemy as sa
 
 from eloworld.errors import NotFoundError
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import HALF_DELETED, matching, timestamp
+from eloworld.store.runs.catalog import matching, set_status, timestamp
+from eloworld.store.runs.status import Status
 from eloworld.store.schema import metrics, run_settings, runs, sweeps
 
 SWEEPS_LOCK = 0x737765657073  # "sweeps"
@@ -96,7 +97,7 @@ def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, 
 def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> list[Member]:
     """The sweep's runs, oldest first."""
     is_measured = sa.exists().where(metrics.c.run_id == runs.c.id, metrics.c.time == runs.c.time)
-    is_done = sa.and_(runs.c.status == "finished", is_measured)
+    is_done = sa.and_(runs.c.status == Status.FINISHED, is_measured)
     query = (
         sa.select(runs.c.id, runs.c.seed, is_done, run_settings.c.key, run_settings.c.value)
         .outerjoin(run_settings, run_settings.c.run_id == runs.c.id)
@@ -113,9 +114,6 @@ def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> 
 
 def requeue_halted(connection: sa.Connection, run_ids: Sequence[int]) -> None:
     """Let those of the runs that were stopped, or that failed, wait for a worker again."""
-    halted = runs.update().where(
-        runs.c.id.in_(run_ids),
-        runs.c.status.in_(("stopped", "failed")),
-        runs.c.error.is_distinct_from(HALF_DELETED),
-    )
-    connection.execute(halted, {"status": "queued", "error": None})
+    halted = runs.c.id.in_(run_ids), runs.c.status.in_((Status.STOPPED, Status.FAILED))
+    for run_id in connection.scalars(sa.select(runs.c.id).where(*halted).with_for_update()).all():
+        set_status(connection, run_id, Status.QUEUED)

@@ -16,6 +16,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
 from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.current import current_run, current_runs
+from eloworld.store.runs.status import Status
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
 from eloworld.web.limits import turn_time
@@ -28,7 +29,7 @@ router = APIRouter(prefix="/runs", tags=["Runs"])
 def list_runs(
     shared: Shared,
     pager: Paging,
-    status: Annotated[shapes.Status | None, Query(description="Only runs in this state.")] = None,
+    status: Annotated[Status | None, Query(description="Only runs in this state.")] = None,
 ) -> Any:
     """Every run in the database, newest first, whatever started it."""
     wanted = [] if status is None else [schema.runs.c.status == status]
@@ -73,7 +74,7 @@ def resume_run(shared: Shared, run: NamedRun, wish: shapes.Resumption | None = N
     """Queue a stopped, interrupted or failed run again, or extend a finished one to `until`."""
     until = wish.until if wish else None
     scenario = resumed_scenario(run, until)
-    if run.status != "finished" or scenario.until != run.until:
+    if run.status != Status.FINISHED or scenario.until != run.until:
         shared.limits.check(scenario)
         shared.dispatcher.resume(run, until)
     return _in_full(current_run(shared.database, run.id))
