@@ -1,3 +1,6 @@
+import gc
+import sys
+
 import numpy as np
 import pytest
 
@@ -21,3 +24,12 @@ def test_numpy_values_are_taken():
     assert eloworld.run(scenario, seed=np.int64(7)).totals.joined == 4
     with pytest.raises(eloworld.InputError, match="agents: must be a whole number"):
         eloworld.load_scenario(agents=3.5)
+
+
+def test_the_callers_interpreter_is_left_as_it_is():
+    def settings(_=None):
+        return gc.get_threshold(), sys.getswitchinterval()
+
+    during = []
+    eloworld.run(until=5, on_progress=lambda _: during.append(settings()))
+    assert set(during) == {settings()}

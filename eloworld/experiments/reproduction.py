@@ -9,9 +9,9 @@ from eloworld.errors import InputError, suggest
 from eloworld.experiments.claims import CLAIMS, Claim, Reading
 from eloworld.experiments.grid import Grid, Setting
 from eloworld.experiments.history import simulate
-from eloworld.experiments.pools import Pool
 from eloworld.experiments.verdicts import Result, judge
 from eloworld.experiments.worlds import World
+from eloworld.runs.pools import Pool
 from eloworld.scenario.loading import load_scenario
 
 MAX_SEEDS = 1_000

@@ -2,10 +2,9 @@
 
 import gc
 import sys
-import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 
 from eloworld.engine.simulation import Simulation
@@ -32,6 +31,7 @@ class Options:
     pace: float | None = None  # time units a second, for watching; None is flat out
     batch_rows: int | None = None
     spare_core: bool = True  # whether a second core may do the writing
+    owns_process: bool = False  # whether the interpreter's own settings may be changed
 
 
 def drive(
@@ -40,7 +40,7 @@ def drive(
     """Simulate to the scenario's end or until stopped, and leave the run's status true."""
     try:
         with (
-            _tuned_interpreter(),
+            _tuned_interpreter() if options.owns_process else nullcontext(),
             Committer(database, lease, control, options.spare_core) as committer,
         ):
             _loop(lease.run_id, simulation, committer, control, options)
@@ -122,18 +122,9 @@ def _now(simulation: Simulation) -> Moment:
     return moment_of(simulation.keyframe(), labels, simulation.items())
 
 
-_tuning = threading.Lock()
-
-
 @contextmanager
 def _tuned_interpreter() -> Iterator[None]:
-    """Pass the GIL to the writer promptly, and keep the collector off the growing log.
-
-    Both settings are the whole process's, so of runs in several threads only the first sets them.
-    """
-    if not _tuning.acquire(blocking=False):
-        yield
-        return
+    """Pass the GIL to the writer promptly, and keep the collector off the growing log."""
     interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(0.0002)
     gc.set_threshold(1_000_000, *thresholds[1:])
@@ -142,4 +133,3 @@ def _tuned_interpreter() -> Iterator[None]:
     finally:
         gc.set_threshold(*thresholds)
         sys.setswitchinterval(interval)
-        _tuning.release()

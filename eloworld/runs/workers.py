@@ -10,8 +10,8 @@ import subprocess
 import sys
 import threading
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar, cast
@@ -64,6 +64,9 @@ class Worker:
             raise error
         return cast(T, result)
 
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
     def terminate(self) -> None:
         """Send SIGTERM, which ends it unless the call under way has set a handler."""
         self._process.terminate()
@@ -75,6 +78,38 @@ class Worker:
         self._answers.close()
         with suppress(OSError):
             self._calls.close()
+
+
+class Crew:
+    """Workers that are started when needed and kept for the next call. A dead one is dropped."""
+
+    def __init__(self, *modules: str, ready: int = 0) -> None:
+        self._modules, self._lock, self._is_closed = modules, threading.Lock(), False
+        self._idle = [Worker(*modules) for _ in range(ready)]
+        self.workers = set(self._idle)
+
+    @contextmanager
+    def hire(self) -> Iterator[Worker]:
+        with self._lock:
+            if self._is_closed:
+                raise WorkerDiedError("its workers were ended")
+            for dead in [each for each in self._idle if not each.is_alive()]:
+                dead.close()
+                self._idle.remove(dead)
+                self.workers.remove(dead)
+            worker = self._idle.pop() if self._idle else Worker(*self._modules)
+            self.workers.add(worker)
+        try:
+            yield worker
+        finally:
+            with self._lock:
+                self._idle.append(worker)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+        for worker in self.workers:
+            worker.close()
 
 
 def _serve(modules: list[str]) -> None:

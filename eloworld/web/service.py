@@ -18,7 +18,7 @@ from eloworld.version import __version__
 from eloworld.web import shapes
 from eloworld.web.access import Access
 from eloworld.web.context import Context
-from eloworld.web.dispatcher import Dispatcher, Plugin
+from eloworld.web.dispatcher import Dispatcher
 from eloworld.web.guard import Guard
 from eloworld.web.limits import Limits
 from eloworld.web.problems import explain_failures
@@ -37,7 +37,7 @@ def create_app(
     *,
     workers: int | None = None,
     limits: Limits | None = None,
-    plugins: Sequence[Plugin] = (),
+    plugins: Sequence[tuple[str, bytes]] = (),
 ) -> FastAPI:
     """Runs execute during the application's lifespan. `plugins` are for the workers to load."""
     access, limits = access or Access(), limits or Limits()
@@ -47,9 +47,9 @@ def create_app(
         database,
         access,
         limits,
-        Dispatcher(database, workers, limits.queued_runs, plugins),
-        TimedWorkers("queries", limits.sql_at_once),
-        TimedWorkers("computations of metrics", 1),
+        Dispatcher(database, workers, limits.queued_runs, dict(plugins)),
+        TimedWorkers("queries", limits.sql_at_once, "eloworld.web.sql_box"),
+        TimedWorkers("computations of metrics", 1, "eloworld.web.measuring"),
     )
 
     @asynccontextmanager

@@ -96,11 +96,11 @@ def test_a_failing_run_is_named_stops_no_other_and_is_tried_again(cli, sqlite, m
 
 
 def test_a_run_that_kills_every_worker_is_given_up(cli, sqlite, monkeypatch):
-    monkeypatch.setattr("eloworld.experiments.sweep.MAX_DEATHS", 1)
+    monkeypatch.setattr("eloworld.runs.supervisor.MAX_TRIES", 1)
     varied = "--vary", "cohorts.low.strategy=fatal,peer"
     result = cli("sweep", *SMALL, *varied, "--seeds", 1, "--jobs", 1, "--plugin", write_plugin())
     assert result.returncode == 1 and "exited with 7" in result.stderr
-    assert [run.status for run in eloworld.list_runs(db=sqlite)] == ["interrupted", "finished"]
+    assert [run.status for run in eloworld.list_runs(db=sqlite)] == ["failed", "finished"]
 
 
 def test_racing_commands_share_one_sweep(eloworld_process, location):
@@ -126,8 +126,7 @@ def test_a_sweep_survives_ctrl_c_its_own_death_and_its_workers(eloworld_process,
     sweep.send_signal(signal.SIGINT)
     assert "to go on, repeat the same sweep command" in sweep.communicate()[1]
     assert sweep.returncode == 130 and is_gone(worker)
-    # On a crowded machine the worker may miss its grace, and be killed.
-    assert statuses() in (["stopped", "queued"], ["interrupted", "queued"])
+    assert statuses() == ["interrupted", "queued"]
 
     sweep, worker = start()
     sweep.kill()

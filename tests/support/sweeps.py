@@ -48,7 +48,7 @@ class InlinePool:
 
 def run_jobs_inline(monkeypatch):
     pool = nullcontext(InlinePool())
-    monkeypatch.setattr("eloworld.experiments.pools.open_pool", lambda *_: pool)
+    monkeypatch.setattr("eloworld.runs.pools.open_pool", lambda *_: pool)
 
 
 def write_plugin():

@@ -105,7 +105,7 @@ def test_time_and_memory_are_limited(strict, stocked):
 
 
 def test_a_call_that_will_not_end_loses_its_worker():
-    workers, failures = TimedWorkers("naps", 1), []
+    workers, failures = TimedWorkers("naps", 1, "time"), []
 
     def nap():
         with pytest.raises(InputError) as failure:

@@ -78,7 +78,7 @@ class Session:
     def _display(self, run: Run) -> Iterator[Options]:
         if self._speed is None:
             with Meter(run.time, run.totals.games) as meter:
-                yield Options(meter)
+                yield Options(meter, owns_process=True)
         else:
             from eloworld.cli.terminal.animation import watching
 

@@ -18,8 +18,8 @@ from eloworld.errors import EloworldError, InputError
 if TYPE_CHECKING:
     from eloworld.experiments.enrolment import Enrolment
     from eloworld.experiments.grid import Grid
-    from eloworld.experiments.pools import Pool
-    from eloworld.experiments.sweep import Outcome
+    from eloworld.runs.pools import Pool
+    from eloworld.runs.supervisor import Outcome
     from eloworld.store.database import Database
 
 T = TypeVar("T")
@@ -61,8 +61,8 @@ def sweep(
 
         require_analysis()
         from eloworld.experiments.grid import make_grid, parse_varied
-        from eloworld.experiments.pools import count_jobs, open_pool
         from eloworld.runs.plugins import load_plugin_source, read_plugin
+        from eloworld.runs.pools import count_jobs, open_pool
         from eloworld.scenario.overrides import parse_assignments
         from eloworld.store.opening import open_database
         from eloworld.store.runs.catalog import check_run_name
@@ -114,7 +114,7 @@ def reproduce(
         require_analysis()
         from eloworld.cli.terminal.findings import print_findings
         from eloworld.experiments import reproduction
-        from eloworld.experiments.pools import count_jobs, open_pool
+        from eloworld.runs.pools import count_jobs, open_pool
         from eloworld.store.opening import open_database
 
         claims = reproduction.choose_claims(names or ())

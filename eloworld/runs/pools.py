@@ -5,12 +5,10 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from queue import SimpleQueue
-from threading import Lock
 from typing import Any, Protocol
 
 from eloworld.errors import InputError, require_extra
-from eloworld.runs.workers import Worker, WorkerDiedError, usable_cores
+from eloworld.runs.workers import Crew, Worker, usable_cores
 
 MAX_JOBS = 512
 CONNECT_SECONDS = 10
@@ -35,20 +33,19 @@ def count_jobs(wanted: int | None, runs: int) -> int:
 
 def open_pool(jobs: int, scheduler: str | None = None) -> AbstractContextManager[Pool]:
     """Leaving the block stops whatever is still running, each run at a snapshot."""
-    return closing(LocalPool(jobs)) if scheduler is None else _cluster(scheduler)
+    if scheduler is not None:
+        return _cluster(scheduler)
+    return closing(LocalPool(jobs, Crew(*JOB_MODULES, ready=jobs)))
 
 
 class LocalPool:
     """A worker that dies is replaced, and the others never notice."""
 
-    def __init__(self, jobs: int) -> None:
-        self._workers = [Worker(*JOB_MODULES) for _ in range(jobs)]
-        self._free_slots: SimpleQueue[int] = SimpleQueue()
-        for slot in range(jobs):
-            self._free_slots.put(slot)
-        self._threads = ThreadPoolExecutor(jobs, "eloworld-job")
+    def __init__(self, jobs: int, crew: Crew, saving_seconds: float = SAVING_SECONDS) -> None:
+        self._jobs, self._crew, self._saving_seconds = jobs, crew, saving_seconds
+        self._threads = ThreadPoolExecutor(max(jobs, 1), "eloworld-job")
         self._pending: set[Future[Any]] = set()
-        self._replacing, self._is_closed = Lock(), False
+        self._tasks: dict[Worker, object] = {}
 
     def submit(self, job: Job, task: object) -> Future[Any]:
         future = self._threads.submit(self._call, job, task)
@@ -57,31 +54,27 @@ class LocalPool:
         return future
 
     def describe(self) -> str:
-        return "1 job" if len(self._workers) == 1 else f"{len(self._workers)} jobs"
+        return "1 job" if self._jobs == 1 else f"{self._jobs} jobs"
+
+    def terminate(self, task: object = None) -> None:
+        """Send SIGTERM to the worker that has this task, or else to all that have one."""
+        for worker, its_task in self._tasks.copy().items():
+            if task is None or task == its_task:
+                worker.terminate()
 
     def close(self) -> None:
-        with self._replacing:
-            self._is_closed = True
         self._threads.shutdown(wait=False, cancel_futures=True)
-        try:
-            for worker in self._workers:
-                worker.terminate()
-            wait(self._pending.copy(), SAVING_SECONDS)
-        finally:
-            for worker in self._workers:
-                worker.close()
+        with closing(self._crew):
+            self.terminate()
+            wait(self._pending.copy(), self._saving_seconds)
 
     def _call(self, job: Job, task: object) -> Any:
-        slot = self._free_slots.get()
-        try:
-            return self._workers[slot].call(job, task)
-        except WorkerDiedError:
-            with self._replacing:
-                if not self._is_closed:
-                    self._workers[slot] = Worker(*JOB_MODULES)
-            raise
-        finally:
-            self._free_slots.put(slot)
+        with self._crew.hire() as worker:
+            self._tasks[worker] = task
+            try:
+                return worker.call(job, task)
+            finally:
+                del self._tasks[worker]
 
 
 class ClusterPool:
@@ -124,13 +117,15 @@ def _cluster(scheduler: str) -> Iterator[Pool]:
             client.close(timeout=1)
 
 
+def dask_worker() -> Any:
+    """The Dask worker whose job this is, or None."""
+    with suppress(KeyError, ValueError):
+        return sys.modules["distributed"].get_worker()
+
+
 def is_cancelled() -> bool:
     """Whether this is a Dask job whose client, however it went, is gone. Dask stops no thread."""
-    if "distributed" not in sys.modules:
-        return False
-    try:
-        worker = sys.modules["distributed"].get_worker()
-    except ValueError:
+    if (worker := dask_worker()) is None:
         return False
     task = worker.state.tasks.get(worker.get_current_task())
     return task is None or task.state == "cancelled"
