@@ -26,7 +26,7 @@ COLUMNS = (
 
 
 @dataclass(frozen=True)
-class Setting:
+class SettingRuns:
     values: dict[str, str]  # of the varied keys
     runs: list[Run]  # those that count
     left_out: list[str]  # why each of the others does not
@@ -41,7 +41,7 @@ class Setting:
 
 
 class Estimate(NamedTuple):
-    setting: Setting
+    setting: SettingRuns
     value: Interval
     difference: Interval  # from the first setting, seed by seed
 
@@ -61,7 +61,7 @@ class Estimate(NamedTuple):
 @dataclass(frozen=True)
 class Comparison:
     sweep: Sweep
-    settings: list[Setting]
+    settings: list[SettingRuns]
     selection: Selection
     estimates: dict[Measure, list[Estimate]]  # each has one for every setting
 
@@ -134,7 +134,7 @@ def compare(
     return Comparison(sweep, settings, selection, estimates)
 
 
-def read_settings(database: Database, sweep: Sweep) -> list[Setting]:
+def read_settings(database: Database, sweep: Sweep) -> list[SettingRuns]:
     """In the order in which their values were given."""
     runs = current_runs(database, schema.runs.c.sweep_id == sweep.id)
     values_of, varied = settings_by_run(database, sweep), sweep.varied
@@ -148,8 +148,8 @@ def read_settings(database: Database, sweep: Sweep) -> list[Setting]:
     ]
 
 
-def _setting(values: dict[str, str], runs: list[Run]) -> Setting:
-    setting, until = Setting(values, [], []), min((run.until for run in runs), default=0)
+def _setting(values: dict[str, str], runs: list[Run]) -> SettingRuns:
+    setting, until = SettingRuns(values, [], []), min((run.until for run in runs), default=0)
     for run in runs:
         if run.status != Status.FINISHED:
             setting.left_out.append(run.status)
@@ -160,7 +160,7 @@ def _setting(values: dict[str, str], runs: list[Run]) -> Setting:
     return setting
 
 
-def _estimate(settings: list[Setting], values: list[dict[int, float | None]]) -> list[Estimate]:
+def _estimate(settings: list[SettingRuns], values: list[dict[int, float | None]]) -> list[Estimate]:
     return [
         Estimate(
             setting,

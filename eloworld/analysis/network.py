@@ -4,8 +4,8 @@ import networkx as nx
 import numpy as np
 from scipy import sparse
 
+from eloworld.analysis.cast import find_rows
 from eloworld.analysis.groups import number_by_size
-from eloworld.analysis.pool import find_rows
 from eloworld.analysis.slices import Members
 from eloworld.history.log import Array
 

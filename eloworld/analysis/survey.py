@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import sqlalchemy as sa
 
+from eloworld.analysis.cast import Cast
 from eloworld.analysis.groups import find_groups
 from eloworld.analysis.network import Network
-from eloworld.analysis.pool import Pool
 from eloworld.analysis.segments import Segment, read_joiners, read_segment
 from eloworld.analysis.slices import Members, Slicing, ratio
 from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
@@ -58,19 +58,19 @@ class _Surveyor:
         # With items, a game's skill includes the kit, and only keyframes have the agent's own.
         self._with_skills = learns and not scenario.resources
         self._log = LogReader(connection, run)
-        self._pool = pool = Pool(run)
+        self._cast = cast = Cast(run)
         self._slicing = slicing = Slicing(scenario)
-        self._events = EventTally(slicing, pool)
-        self._careers = CareerTally(slicing, pool)
-        self._transitions = TransitionTally(slicing, pool)
+        self._events = EventTally(slicing, cast)
+        self._careers = CareerTally(slicing, cast)
+        self._transitions = TransitionTally(slicing, cast)
         self._samples: dict[float, Columns] = {}
         self._agents: Columns = {}
         self._pool_bias = 0.0
 
     def walk(self) -> Survey:
-        pool, end, times = self._pool, self._run.time, deque(sample_times(self._run.time))
+        cast, end, times = self._cast, self._run.time, deque(sample_times(self._run.time))
         for span in self._log.spans():
-            pool.admit(read_joiners(self._log, span))
+            cast.admit(read_joiners(self._log, span))
             segment = read_segment(self._log, span, self._with_skills)
             reached = span.start.time
             while times and (times[0] < span.end.time or span.end.time == end):
@@ -82,9 +82,9 @@ class _Surveyor:
                 self._samples[time] = self._sample(time)
                 reached = time
             self._follow(segment.between(reached, span.end.time))
-            gone = pool["left_at"] < span.end.time
+            gone = cast["left_at"] < span.end.time
             self._careers.close(gone)
-            pool.drop(gone)
+            cast.drop(gone)
         return Survey(
             self._run,
             self._slicing,
@@ -96,35 +96,35 @@ class _Surveyor:
         )
 
     def _follow(self, events: Segment) -> None:
-        seats = self._pool.seats(events.games)
-        self._pool.play(seats, events.adjustments, self._pool_bias)
+        seats = self._cast.seats(events.games)
+        self._cast.play(seats, events.adjustments, self._pool_bias)
         self._events.add_games(seats)
         self._events.add_rejections(events.rejections)
         self._events.add_pickups(events.pickups)
 
     def _load_keyframe(self, mark: Mark) -> None:
-        pool, frame = self._pool, self._log.keyframe(mark)
-        rows = pool.rows(np.array(frame.ids))
-        pool["x"][rows], pool["y"][rows] = frame.xs, frame.ys
+        cast, frame = self._cast, self._log.keyframe(mark)
+        rows = cast.rows(np.array(frame.ids))
+        cast["x"][rows], cast["y"][rows] = frame.xs, frame.ys
         if self._run.settings.resources:
-            pool["skill"][rows] = frame.skills
+            cast["skill"][rows] = frame.skills
 
     def _place(self, start: float, time: float) -> None:
-        pool = self._pool
+        cast = self._cast
         if time == self._run.time:
             for name in ("x", "y", "skill"):
-                pool[name][:] = pool[f"last_{name}"]
+                cast[name][:] = cast[f"last_{name}"]
         else:
             moves = self._log.columns(Move, ("agent_id", "x", "y"), Span(Mark(start), Mark(time)))
-            rows = pool.rows(moves["agent_id"])
-            pool["x"][rows], pool["y"][rows] = moves["x"], moves["y"]
+            rows = cast.rows(moves["agent_id"])
+            cast["x"][rows], cast["y"][rows] = moves["x"], moves["y"]
 
     def _sample(self, time: float) -> Columns:
-        pool, is_last = self._pool, time == self._run.time
-        present = pool.present_at(time)
+        cast, is_last = self._cast, time == self._run.time
+        present = cast.present_at(time)
         kept = ("id", "cohort", "rating", "initial_rating", "skill", "x", "y", "games_to_settle")
-        agents = self._agents = {name: pool[name][present] for name in kept}
-        agents["true_rating"] = pool.true_ratings(agents["skill"])
+        agents = self._agents = {name: cast[name][present] for name in kept}
+        agents["true_rating"] = cast.true_ratings(agents["skill"])
         members = self._slicing.of(agents["cohort"], agents["rating"])
         self._transitions.add_sample(present)
         values = {
@@ -137,7 +137,7 @@ class _Surveyor:
             values |= self._space(members, agents)
         step, is_crowd = STEPS if is_last else len(self._samples), len(present) > CROWD
         if step % NETWORK_STEPS[is_crowd] == 0:
-            network = Network(agents["id"], pool["recent_opponents"][present])
+            network = Network(agents["id"], cast["recent_opponents"][present])
             values |= _society(members, agents, network)
             if step % COMMUNITY_STEPS[is_crowd] == 0:
                 values |= _communities(members, agents, network)

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from eloworld.analysis.pool import Pool, opposite
+from eloworld.analysis.cast import Cast, opposite
 from eloworld.analysis.slices import Members, Slicing, ratio
 from eloworld.history.log import Array, Columns
 
@@ -15,8 +15,8 @@ LEAST_CHANCE = 1e-12  # keeps the log loss of a certain forecast finite
 class EventTally:
     """An event counts for the cohort of the agent, and for the grade that it held then."""
 
-    def __init__(self, slicing: Slicing, pool: Pool) -> None:
-        self._slicing, self._pool, size = slicing, pool, len(slicing)
+    def __init__(self, slicing: Slicing, cast: Cast) -> None:
+        self._slicing, self._cast, size = slicing, cast, len(slicing)
         self._sums: defaultdict[str, Array] = defaultdict(lambda: np.zeros(size))
         self._forecasts = np.zeros((3, size * FORECAST_BINS))  # seats, expected points, points
         # By the slice of the one challenged, then by the challenger's of the same kind.
@@ -43,15 +43,15 @@ class EventTally:
 
     def add_rejections(self, rejections: Columns) -> None:
         challengers, targets = (
-            self._members(self._pool.rows(rejections[f"{role}_id"]), rejections[f"{role}_rating"])
+            self._members(self._cast.rows(rejections[f"{role}_id"]), rejections[f"{role}_rating"])
             for role in ("challenger", "target")
         )
         np.add.at(self._refused, (targets.slices, challengers.slices), 1.0)
         self._add(targets, snubs=rejections["target_rating"] > rejections["challenger_rating"])
 
     def add_pickups(self, pickups: Columns) -> None:
-        rows = self._pool.rows(pickups["agent_id"])
-        np.add.at(self._pool["pickups"], rows, 1.0)
+        rows = self._cast.rows(pickups["agent_id"])
+        np.add.at(self._cast["pickups"], rows, 1.0)
         members = self._members(rows, pickups["rating"])
         self._add(members, pickups=np.ones(len(rows)), spiteful=pickups["spiteful"])
 
@@ -86,7 +86,7 @@ class EventTally:
         return {"seats": seats, "expected": ratio(expected, seats), "points": ratio(points, seats)}
 
     def _members(self, rows: Array, ratings: Array) -> Members:
-        return self._slicing.of(self._pool["cohort"][rows], ratings)
+        return self._slicing.of(self._cast["cohort"][rows], ratings)
 
     def _add(self, members: Members, **columns: Array) -> None:
         for name, values in columns.items():
@@ -96,15 +96,15 @@ class EventTally:
 class CareerTally:
     """Everyone who has joined counts, for its cohort and for the grade in which it joined."""
 
-    def __init__(self, slicing: Slicing, pool: Pool) -> None:
-        self._slicing, self._pool = slicing, pool
+    def __init__(self, slicing: Slicing, cast: Cast) -> None:
+        self._slicing, self._cast = slicing, cast
         self._closed: Array | float = 0.0
 
     def close(self, gone: Array) -> None:
         self._closed = self._closed + self._sums(gone)
 
     def values(self, time: float) -> Columns:
-        sums = self._closed + self._sums(self._pool.joined_by(time))
+        sums = self._closed + self._sums(self._cast.joined_by(time))
         agents, games, points, pickups, moved, newcomers, settled, settling_games = sums
         each = ratio(points, agents)
         return {
@@ -118,14 +118,14 @@ class CareerTally:
         }
 
     def _sums(self, chosen: Array) -> Array:
-        pool, levels = self._pool, self._slicing.levels
-        members = self._slicing.of(pool["cohort"][chosen], pool["initial_rating"][chosen])
+        cast, levels = self._cast, self._slicing.levels
+        members = self._slicing.of(cast["cohort"][chosen], cast["initial_rating"][chosen])
         columns = (
-            *(pool["games"], pool["points"], pool["pickups"]),
-            levels(pool["rating"]) != levels(pool["initial_rating"]),
-            pool["is_newcomer"],
-            ~np.isnan(pool["games_to_settle"]),
-            np.nan_to_num(pool["games_to_settle"]),
+            *(cast["games"], cast["points"], cast["pickups"]),
+            levels(cast["rating"]) != levels(cast["initial_rating"]),
+            cast["is_newcomer"],
+            ~np.isnan(cast["games_to_settle"]),
+            np.nan_to_num(cast["games_to_settle"]),
         )
         return np.array([members.count(), *(members.sum(each[chosen]) for each in columns)])
 
@@ -133,16 +133,16 @@ class CareerTally:
 class TransitionTally:
     """A step is one agent's passage from one sample to the next. It counts for its first grade."""
 
-    def __init__(self, slicing: Slicing, pool: Pool) -> None:
-        self._slicing, self._pool = slicing, pool
+    def __init__(self, slicing: Slicing, cast: Cast) -> None:
+        self._slicing, self._cast = slicing, cast
         self._steps = np.zeros((len(slicing.cohorts), len(slicing.grades), len(slicing.grades)))
 
     def add_sample(self, present: Array) -> None:
-        pool = self._pool
-        before, now = pool["sampled_level"][present], self._slicing.levels(pool["rating"][present])
+        cast = self._cast
+        before, now = cast["sampled_level"][present], self._slicing.levels(cast["rating"][present])
         seen = before >= 0
-        np.add.at(self._steps, (pool["cohort"][present][seen], before[seen], now[seen]), 1.0)
-        pool["sampled_level"][present] = now
+        np.add.at(self._steps, (cast["cohort"][present][seen], before[seen], now[seen]), 1.0)
+        cast["sampled_level"][present] = now
 
     def values(self) -> Columns:
         steps, stays = self._steps.sum(axis=2), self._steps.diagonal(axis1=1, axis2=2)

@@ -11,9 +11,9 @@ from eloworld.errors import EloworldError
 from eloworld.model.agent import NEVER, Agent, Traits
 from eloworld.model.dice import skill_for_rating
 from eloworld.scenario.limits import MAX_AGENTS
-from eloworld.scenario.sections import Arrivals, Member
+from eloworld.scenario.sections import Arrivals, RosterEntry
 
-UNLISTED = Member.model_construct(name="")
+UNLISTED = RosterEntry.model_construct(name="")
 
 
 @dataclass(slots=True, eq=False)
@@ -73,7 +73,7 @@ class Population:
             None if arrivals.until is not None and following >= ticks(arrivals.until) else following
         )
 
-    def _admit(self, cohort: str, member: Member, now: int) -> None:
+    def _admit(self, cohort: str, member: RosterEntry, now: int) -> None:
         world = self._world
         if len(world.agents) >= 2 * MAX_AGENTS:
             raise EloworldError(f"arrivals took the population far past {MAX_AGENTS:,} agents")
@@ -83,7 +83,7 @@ class Population:
         self.start(agent, self._matchmaker.first_turn(now))
 
     def _draw(
-        self, name: str, member: Member, random: Callable[[], float], now: int
+        self, name: str, member: RosterEntry, random: Callable[[], float], now: int
     ) -> tuple[Agent, Traits]:
         """Every trait takes one draw, used or not, so that changing one leaves the others be."""
         scenario, agent_id = self._world.scenario, self._world.log.totals.joined

@@ -11,7 +11,7 @@ from eloworld.experiments.grid import Grid
 from eloworld.runs.lifecycle import Plan
 from eloworld.store.database import Database
 from eloworld.store.runs import sweeps
-from eloworld.store.runs.sweeps import Member, Sweep
+from eloworld.store.runs.sweeps import Sweep, SweepRun
 
 RUNS_PER_TRANSACTION = 50
 Place = tuple[int, frozenset[tuple[str, str]]]
@@ -20,7 +20,7 @@ Place = tuple[int, frozenset[tuple[str, str]]]
 @dataclass(frozen=True)
 class Enrolment:
     sweep: Sweep
-    members: list[Member]  # in the order of the grid
+    members: list[SweepRun]  # in the order of the grid
     has_other_plugins: bool  # than those with which the sweep began
 
 
@@ -30,7 +30,7 @@ def enrol(
     """Find the sweep of this grid, or add it; add the runs it lacks and requeue the halted."""
     plugin_digests = sorted(sha256(source).hexdigest() for source in plugins.values())
     sweep = _find_or_add(database, grid, name, plugin_digests)
-    known: dict[Place, Member] = {}
+    known: dict[Place, SweepRun] = {}
     last_id, cells = 0, iter(grid)
     while chunk := list(islice(cells, RUNS_PER_TRANSACTION)):
         places = [_place(seed, setting.labels) for seed, setting in chunk]
@@ -48,7 +48,7 @@ def enrol(
                 if place not in known:
                     last_id = plan.enqueue(connection, "sweep", sweep.id)
                     sweeps.add_settings(connection, last_id, labels)
-                    known[place] = Member(last_id, plan.seed, labels, is_done=False)
+                    known[place] = SweepRun(last_id, plan.seed, labels, is_done=False)
             sweeps.requeue_halted(connection, [known[place].run_id for place in places])
     members = [known[_place(seed, setting.labels)] for seed, setting in grid]
     return Enrolment(sweep, members, json.loads(sweep.definition)["plugins"] != plugin_digests)

@@ -11,7 +11,7 @@ from eloworld.experiments.grid import Grid, Setting
 from eloworld.experiments.history import simulate
 from eloworld.experiments.verdicts import Result, judge
 from eloworld.experiments.worlds import World
-from eloworld.runs.pools import Pool
+from eloworld.runs.pools import WorkerPool
 from eloworld.scenario.loading import load_scenario
 
 MAX_SEEDS = 1_000
@@ -57,7 +57,7 @@ def plan_trials(claims: Iterable[Claim], seeds: int) -> list[Trial]:
     return [Trial(w, seed, readings[w]) for seed in range(1, seeds + 1) for w in readings]
 
 
-def run_trials(pool: Pool, trials: Iterable[Trial]) -> Iterator[Measured]:
+def run_trials(pool: WorkerPool, trials: Iterable[Trial]) -> Iterator[Measured]:
     futures = {pool.submit(_measure, trial): trial for trial in trials}
     for future in as_completed(futures):
         yield futures[future], future.result()

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 
 from eloworld.analysis.metrics import store_metrics
-from eloworld.runs.pools import Pool
+from eloworld.runs.pools import WorkerPool
 from eloworld.runs.supervisor import PAUSE_SECONDS, Outcome, Supervisor, Task
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import read_metrics
@@ -12,7 +12,7 @@ from eloworld.store.runs.catalog import Run
 
 
 def finish_runs(
-    pool: Pool, database: Database, run_ids: Iterable[int], plugins: Mapping[str, bytes]
+    pool: WorkerPool, database: Database, run_ids: Iterable[int], plugins: Mapping[str, bytes]
 ) -> Iterator[Outcome]:
     """One outcome for each run, as they come. A run that another process holds is waited for."""
     task = Task(database.location, plugins, _measure)

@@ -19,7 +19,7 @@ from eloworld.store.runs.catalog import Run
 
 
 @dataclass(frozen=True)
-class Window:
+class Excerpt:
     """The frames and the events with start <= time < end. The first frame is at `start`."""
 
     start: float
@@ -28,9 +28,9 @@ class Window:
     events: list[Event]
 
 
-def read_window(
+def read_excerpt(
     database: Database, run: Run, start: float, end: float, every: float | None, most_rows: int
-) -> Window:
+) -> Excerpt:
     """The window ends early, between two ticks, once its events and frames reach `most_rows`."""
     _check_span(start, end)
     playback = Playback(database, run, start)
@@ -40,15 +40,15 @@ def read_window(
     room = most_rows
     for stop in _stops(start, end, every):
         if frames and room <= 0:
-            return Window(start, playback.moment.time, frames, events)
+            return Excerpt(start, playback.moment.time, frames, events)
         frames.append(_copy(playback.moment))
         room -= 1 + len(playback.moment.agents) + len(playback.moment.items)
         for event in playback.advance(stop):
             if len(events) >= most_rows and event.time > events[-1].time:
                 earlier = [frame for frame in frames if frame.time < event.time]
-                return Window(start, event.time, earlier, events)
+                return Excerpt(start, event.time, earlier, events)
             events.append(event)
-    return Window(start, end, frames, events)
+    return Excerpt(start, end, frames, events)
 
 
 def career_slice(

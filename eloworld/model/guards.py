@@ -37,7 +37,7 @@ def _is_plain(value: Any) -> bool:
     return isfinite(value) if type(value) is float else type(value) in (int, bool, str, NoneType)
 
 
-class Guard:
+class PluginGuard:
     def __init__(self, label: str) -> None:
         self._label = label
 
@@ -75,7 +75,7 @@ class GuardedStrategy(Strategy):
         self, name: str, plugin: type[Strategy], settings: Strategies, agents: Mapping[int, Agent]
     ) -> None:
         super().__init__(settings)
-        self.guard = Guard(f"strategy '{name}'")
+        self.guard = PluginGuard(f"strategy '{name}'")
         self._plugin = self.guard.call(plugin, settings)
         self._agents = agents
 
@@ -114,7 +114,7 @@ class GuardedStrategy(Strategy):
 class GuardedRatingSystem(RatingSystem):
     def __init__(self, name: str, plugin: type[RatingSystem], settings: Rating) -> None:
         super().__init__(settings)
-        self._guard = Guard(f"rating system '{name}'")
+        self._guard = PluginGuard(f"rating system '{name}'")
         self._plugin = self._guard.call(plugin, settings)
 
     def initial_state(self, player: Rated) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from eloworld.model.agent import Player
-from eloworld.scenario.sections import World
+from eloworld.scenario.sections import WorldSettings
 
 
 class Place(Protocol):
@@ -29,7 +29,7 @@ def distance(x: int, y: int, other_x: int, other_y: int) -> int:
 class Pursuit:
     """The slides: a king's step toward the goal, or at random without one."""
 
-    def __init__(self, world: World, random: Callable[[], float]) -> None:
+    def __init__(self, world: WorldSettings, random: Callable[[], float]) -> None:
         self._last_x, self._last_y = world.width - 1, world.height - 1
         self._random = random
 
@@ -55,5 +55,5 @@ class Drift(Pursuit):
         return super().step(me, point)
 
 
-def make_movement(world: World, random: Callable[[], float]) -> Pursuit:
+def make_movement(world: WorldSettings, random: Callable[[], float]) -> Pursuit:
     return (Drift if world.movement == "drift" else Pursuit)(world, random)

@@ -19,7 +19,7 @@ JOB_MODULES = ("eloworld.experiments.sweep", "eloworld.analysis.survey")
 Job = Callable[[Any], Any]  # a module-level function
 
 
-class Pool(Protocol):
+class WorkerPool(Protocol):
     def submit(self, job: Job, task: object) -> Future[Any]: ...
 
     def describe(self) -> str: ...
@@ -31,7 +31,7 @@ def count_jobs(wanted: int | None, runs: int) -> int:
     return min(wanted or usable_cores(), runs)
 
 
-def open_pool(jobs: int, scheduler: str | None = None) -> AbstractContextManager[Pool]:
+def open_pool(jobs: int, scheduler: str | None = None) -> AbstractContextManager[WorkerPool]:
     """Leaving the block stops whatever is still running, each run at a snapshot."""
     if scheduler is not None:
         return _cluster(scheduler)
@@ -96,7 +96,7 @@ class ClusterPool:
 
 
 @contextmanager
-def _cluster(scheduler: str) -> Iterator[Pool]:
+def _cluster(scheduler: str) -> Iterator[WorkerPool]:
     require_extra("cluster", "distributed")
     from distributed import Client
     from distributed.comm.addressing import get_address_host_port

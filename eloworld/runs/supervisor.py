@@ -12,7 +12,7 @@ from eloworld.runs.control import Control
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import resume_run
 from eloworld.runs.plugins import load_plugin_source
-from eloworld.runs.pools import Pool, dask_worker, is_cancelled
+from eloworld.runs.pools import WorkerPool, dask_worker, is_cancelled
 from eloworld.runs.workers import WorkerDiedError
 from eloworld.store.database import Database
 from eloworld.store.opening import open_database
@@ -44,7 +44,7 @@ class Outcome:
 class Supervisor:
     """Only one thread may use it, but any may `wake` it."""
 
-    def __init__(self, pool: Pool, database: Database, task: Task) -> None:
+    def __init__(self, pool: WorkerPool, database: Database, task: Task) -> None:
         self._pool, self._database, self._task = pool, database, task
         self.jobs: dict[int, Future[Outcome | None]] = {}
         self._ended: SimpleQueue[int | None] = SimpleQueue()

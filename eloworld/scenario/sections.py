@@ -13,7 +13,7 @@ Cell = Annotated[list[Cells], Field(min_length=2, max_length=2)]
 CLASSIC_PROVISIONAL_K = 64.0
 
 
-class World(Section):
+class WorldSettings(Section):
     width: int = setting(50, "cells from left to right", ge=1, le=MAX_SIDE)
     height: int = setting(20, "cells from top to bottom", ge=1, le=MAX_SIDE)
     movement: Literal["pursue", "drift"] = setting(
@@ -29,7 +29,7 @@ class Timing(Section):
     game: f.DrawnTime = setting([1, 2], "time to play")
 
 
-class Game(Section):
+class GameSettings(Section):
     dice: Literal["slides", "capped", "logistic"] = setting("slides", "slides, capped or logistic")
     draw_margin: float = setting(0.1, "slides, capped: scores this close draw", ge=0, le=2)
     draw_rate: f.Share = setting(0, "logistic: the share of draws between equals")
@@ -75,18 +75,18 @@ class Record(Section):
     moves: bool = setting(True, "log every move; replays and past positions need them")
 
 
-class Protector(Section):
+class ProtectorSettings(Section):
     margin: f.Gap = setting(50, "refuses anyone rated more than this below itself")
 
 
-class Sandbagger(Section):
+class SandbaggerSettings(Section):
     throw_games: f.GameCount = setting(20, "games thrown in each cycle")
     climb_games: f.GameCount = setting(40, "games then played to win", ge=1)
 
 
 class Strategies(Section):
-    protector: Protector = setting({}, "")
-    sandbagger: Sandbagger = setting({}, "")
+    protector: ProtectorSettings = setting({}, "")
+    sandbagger: SandbaggerSettings = setting({}, "")
     options: f.Options = setting({}, "free settings for plugins' strategies")
 
 
@@ -110,7 +110,7 @@ class Learning(Section):
     ceiling: f.DrawnShare = setting(1, "the skill that practice leads toward")
 
 
-class Member(Section):
+class RosterEntry(Section):
     """One row of a roster. What it leaves out comes from its cohort."""
 
     name: f.Name
@@ -137,7 +137,7 @@ class Cohort(Section):
     learning: Annotated[Learning | None, OrNone] = setting(
         None, "skill that grows with games: { rate = 0.01, ceiling = 0.8 }"
     )
-    roster: Annotated[list[Member] | None, OrNone] = setting(
+    roster: Annotated[list[RosterEntry] | None, OrNone] = setting(
         None, "a CSV file of named agents, in place of count"
     )
     pickup: Literal["worth", "all", "none"] = setting("worth", "items taken: worth, all or none")
@@ -154,7 +154,7 @@ class Resource(Section):
     weight: float = Field(description="skill added by a full level", ge=-1, le=1)
 
 
-class Item(Section):
+class ItemSettings(Section):
     resource: f.Label = Field(description="the resource that it raises")
     amount: f.Share = setting(1, "by how much")
     respawn: f.PositiveTime = Field(description="time from being taken to coming back")

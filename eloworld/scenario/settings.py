@@ -19,9 +19,9 @@ class Scenario(Section):
     name: Label = setting("custom", "what runs of it are called")
     description: str = setting("", "the question that it poses", max_length=2000)
     until: PositiveTime = setting(1000, "the run covers times from 0 up to this")
-    world: sections.World = setting({}, "")
+    world: sections.WorldSettings = setting({}, "")
     timing: sections.Timing = setting({}, "")
-    game: sections.Game = setting({}, "")
+    game: sections.GameSettings = setting({}, "")
     rating: sections.Rating = setting({}, "")
     memory: sections.Memory = setting({}, "")
     record: sections.Record = setting({}, "")
@@ -29,7 +29,7 @@ class Scenario(Section):
     cohorts: dict[Label, sections.Cohort] = Field(min_length=1, max_length=1000)
     strategies: sections.Strategies = setting({}, "")
     resources: dict[Label, sections.Resource] = setting({}, "", max_length=100)
-    items: dict[Label, sections.Item] = setting({}, "", max_length=MAX_ITEMS)
+    items: dict[Label, sections.ItemSettings] = setting({}, "", max_length=MAX_ITEMS)
     spite: sections.Spite = setting({}, "")
 
     @classmethod

@@ -21,7 +21,7 @@ HEADERS = {
 }
 
 
-class Guard:
+class RequestGuard:
     def __init__(self, app: ASGIApp, access: Access, body_bytes: int) -> None:
         self._app, self._access, self._body_bytes = app, access, body_bytes
 

@@ -19,7 +19,7 @@ from eloworld.web import shapes
 from eloworld.web.access import Access
 from eloworld.web.context import Context
 from eloworld.web.dispatcher import Dispatcher
-from eloworld.web.guard import Guard
+from eloworld.web.guard import RequestGuard
 from eloworld.web.limits import Limits
 from eloworld.web.problems import explain_failures
 from eloworld.web.routes import about, history, runs, sql
@@ -72,7 +72,7 @@ def create_app(
         lifespan=lifespan,
     )
     app.state.context = context
-    app.add_middleware(Guard, access=access, body_bytes=limits.body_bytes)
+    app.add_middleware(RequestGuard, access=access, body_bytes=limits.body_bytes)
     explain_failures(app)
     # The guard checks the token. This only tells the OpenAPI document of it.
     declared = [Depends(HTTPBearer(auto_error=False))] if access.token else []

@@ -69,7 +69,7 @@ class Preset(BaseModel):
     settings: dict[str, Any]
 
 
-class Run(BaseModel):
+class RunInBrief(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
     id: int
@@ -88,18 +88,18 @@ class Run(BaseModel):
     totals: Totals
 
 
-class Grade(BaseModel):
+class GradeBand(BaseModel):
     name: str
     up_to: float | None
 
 
-class RunInFull(Run):
+class RunInFull(RunInBrief):
     turn_time: float = Field(description="The usual time from one step of an agent to its next.")
-    grades: list[Grade] = Field(description="Lowest first.")
+    grades: list[GradeBand] = Field(description="Lowest first.")
     settings: dict[str, Any] = Field(description="The whole scenario.")
 
 
-class Agent(BaseModel):
+class AgentInBrief(BaseModel):
     id: int
     name: str
     cohort: str
@@ -122,20 +122,20 @@ class Agent(BaseModel):
     y: int
 
 
-class AgentInFull(Agent):
+class AgentInFull(AgentInBrief):
     story: Story
 
 
-class Summary(BaseModel):
+class Overview(BaseModel):
     model_config = ConfigDict(from_attributes=True)
 
-    run: Run
+    run: RunInBrief
     present: int
     grades: dict[str, int]
     cohorts: list[CohortSummary]
-    top: list[Agent]
-    riser: Agent | None
-    faller: Agent | None
+    top: list[AgentInBrief]
+    riser: AgentInBrief | None
+    faller: AgentInBrief | None
     ledger: Ledger
 
 
@@ -217,7 +217,7 @@ class Census(BaseModel):
     grades: dict[str, list[int]] = Field(description="Agents at each time, lowest grade first.")
 
 
-class Metric(BaseModel):
+class Measurement(BaseModel):
     time: float
     cohort: str | None = Field(description="Null means all.")
     grade: str | None = Field(description="Null means all.")

@@ -43,18 +43,18 @@ def a_seq(database, table):
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_verifies_after_a_resume(preset, sqlite):
     eloworld.run(eloworld.load_scenario(preset, agents=12), db=sqlite, seed=1, until=110)
-    assert verify_run(sqlite, eloworld.resume(db=sqlite, until=240).id).findings == {}
+    assert verify_run(sqlite, eloworld.resume(db=sqlite, until=240).id).discrepancies == {}
 
 
 @settings(max_examples=60, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(scenario=scenarios())
 def test_any_true_log_verifies(scenario, sqlite):
-    assert verify_run(sqlite, eloworld.run(scenario, db=sqlite, seed=1).id).findings == {}
+    assert verify_run(sqlite, eloworld.run(scenario, db=sqlite, seed=1).id).discrepancies == {}
 
 
 def test_a_log_full_of_ties_verifies(database):
     run = eloworld.run(eloworld.load_scenario("classic", CROWDED_TICKS), db=database, seed=1)
-    assert verify_run(database, run.id).findings == {}
+    assert verify_run(database, run.id).discrepancies == {}
 
 
 @pytest.mark.parametrize(
@@ -81,20 +81,20 @@ def test_a_log_full_of_ties_verifies(database):
 def test_a_changed_event_is_named(table, change, breaks_a_rule, sound):
     seq = a_seq(sound, table)
     execute(sound, f"update {table} set {change} where seq = {seq}")
-    findings = verify_run(sound, 1).findings
-    assert set(findings) == {"re-simulation", *["audit"] * breaks_a_rule}
-    assert all(str(finding).startswith(f"event {seq}, ") for finding in findings.values())
-    assert f"{change.split()[0]} is " in str(findings["re-simulation"])
+    discrepancies = verify_run(sound, 1).discrepancies
+    assert set(discrepancies) == {"re-simulation", *["audit"] * breaks_a_rule}
+    assert all(str(each).startswith(f"event {seq}, ") for each in discrepancies.values())
+    assert f"{change.split()[0]} is " in str(discrepancies["re-simulation"])
 
 
 @pytest.mark.parametrize("table", ["game_log", "rejections", "pickups", "adjustments"])
 def test_a_removed_event_is_named(table, sound):
     seq = a_seq(sound, table)
     execute(sound, f"delete from {table} where seq = {seq}")
-    findings = verify_run(sound, 1).findings
-    assert str(findings["re-simulation"]).startswith(f"event {seq}, ")
-    assert str(findings["re-simulation"]).endswith("is missing from the log")
-    assert f"event {seq} should come here" in str(findings["audit"])
+    discrepancies = verify_run(sound, 1).discrepancies
+    assert str(discrepancies["re-simulation"]).startswith(f"event {seq}, ")
+    assert str(discrepancies["re-simulation"]).endswith("is missing from the log")
+    assert f"event {seq} should come here" in str(discrepancies["audit"])
 
 
 @pytest.mark.parametrize(

@@ -37,4 +37,4 @@ def test_it_is_upgraded_read_whole_and_resumed(stored_under, location):
         assert eloworld.standings(unfinished, db=database, at=unfinished.time - 1)
         assert eloworld.resume(unfinished, db=database).time == unfinished.until
         for run in eloworld.list_runs(db=database):
-            assert verify_run(database, run.id).findings == {}
+            assert verify_run(database, run.id).discrepancies == {}

@@ -16,7 +16,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from eloworld.analysis.report.page import Page
+from eloworld.analysis.report.page import Document
 from eloworld.history.log import Array
 
 WIDTH = 7.2  # inches: the two columns of a journal
@@ -51,7 +51,7 @@ STYLE = {
 
 @contextmanager
 def figure(
-    page: Page, caption: str, count: int, height: float = 2.7, **layout: Any
+    page: Document, caption: str, count: int, height: float = 2.7, **layout: Any
 ) -> Iterator[list[Axes]]:
     """A row of lettered panels, which goes onto the page once they are drawn."""
     with style.context(["default", STYLE]), warnings.catch_warnings():

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from eloworld.analysis.cast import RECENT_GAMES, SETTLED_WITHIN
 from eloworld.analysis.definitions import METRICS
 from eloworld.analysis.groups import REACH
 from eloworld.analysis.metrics import final_rows, rows_of, survey_run
-from eloworld.analysis.pool import RECENT_GAMES, SETTLED_WITHIN
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import GUIDE, axis_label, figure
-from eloworld.analysis.report.page import Page
+from eloworld.analysis.report.page import Document
 from eloworld.analysis.report.panels import Panels
 from eloworld.analysis.selection import Selection
 from eloworld.analysis.survey import Survey
@@ -37,7 +37,7 @@ def run_report(database: Database, run: Run) -> str:
 class _RunReport:
     def __init__(self, survey: Survey) -> None:
         self.run, self._survey, self._agents = survey.run, survey, survey.agents
-        self.page = Page(f"Run {self.run.id}: {self.run.name}")
+        self.page = Document(f"Run {self.run.id}: {self.run.name}")
         self._panels = Panels(survey)
 
     def introduce(self, status: Status) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from eloworld.analysis.comparison import Comparison, Estimate, Setting, compare
+from eloworld.analysis.comparison import Comparison, Estimate, SettingRuns, compare
 from eloworld.analysis.definitions import METRICS, base_name
 from eloworld.analysis.intervals import Interval, mean_interval
 from eloworld.analysis.metrics import load_metrics
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import GUIDE, axis_label, figure, short
-from eloworld.analysis.report.page import Page
+from eloworld.analysis.report.page import Document
 from eloworld.analysis.selection import Measure
 from eloworld.analysis.tables import KEY, comparison_tables
 from eloworld.scenario.printing import as_toml
@@ -38,7 +38,7 @@ def sweep_report(
     on_run: Callable[[int, int], None] = lambda done, total: None,
 ) -> str:
     comparison = compare(database, sweep, metrics, on_run=on_run)
-    page, tables = Page(f"Sweep {sweep.id}: {sweep.name}"), comparison_tables(comparison)
+    page, tables = Document(f"Sweep {sweep.id}: {sweep.name}"), comparison_tables(comparison)
     first = next(setting for setting in comparison.settings if setting.runs)
     _introduce(page, comparison, first)
     measured, family = comparison.by_metric(), None
@@ -67,7 +67,7 @@ def _varies(measures: dict[Measure, list[Estimate]]) -> bool:
     return len({number for each in values for number in (each.mean, each.high)} - {None}) > 1
 
 
-def _introduce(page: Page, comparison: Comparison, first: Setting) -> None:
+def _introduce(page: Document, comparison: Comparison, first: SettingRuns) -> None:
     runs = [run for setting in comparison.settings for run in setting.runs]
     if description := first.runs[0].settings.description:
         page.paragraph(description)
@@ -82,7 +82,7 @@ def _introduce(page: Page, comparison: Comparison, first: Setting) -> None:
 
 
 def _plot_estimates(
-    page: Page, comparison: Comparison, name: str, measures: dict[Measure, list[Estimate]]
+    page: Document, comparison: Comparison, name: str, measures: dict[Measure, list[Estimate]]
 ) -> None:
     settings, metric = comparison.settings, METRICS[base_name(name)]
     looks = _looks(list(measures), comparison.selection.cohorts)
@@ -134,7 +134,7 @@ def _bars(panel: Axes, rows: Any, intervals: list[Interval], look: dict[str, Any
     panel.plot(means, rows, linestyle="none", **look)
 
 
-def _plot_courses(page: Page, database: Database, comparison: Comparison) -> None:
+def _plot_courses(page: Document, database: Database, comparison: Comparison) -> None:
     settings = [each for each in comparison.settings if each.runs][: len(drawing.COLOURS)]
     courses = [_read_courses(database, setting) for setting in settings]
     looks = {setting.label: drawing.look(place) for place, setting in enumerate(settings)}
@@ -159,7 +159,7 @@ def _plot_courses(page: Page, database: Database, comparison: Comparison) -> Non
             drawing.legend(panels[0], looks, ", ".join(map(short, comparison.keys)))
 
 
-def _read_courses(database: Database, setting: Setting) -> dict[str, dict[float, list[float]]]:
+def _read_courses(database: Database, setting: SettingRuns) -> dict[str, dict[float, list[float]]]:
     """Everybody's values in each run, by metric and time."""
     courses: dict[str, dict[float, list[float]]]
     courses = {name: defaultdict(list) for names in COURSES for name in names}

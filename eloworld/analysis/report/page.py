@@ -32,7 +32,7 @@ tbody tr:nth-child(even) { background: #f5f5f5 }
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-class Page:
+class Document:
     def __init__(self, title: str) -> None:
         self._title = title
         self._parts = [_tag("h1", title)]

@@ -38,10 +38,10 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
             f"Run {run_id} followed version {checked.rules_version} of the rules, which this "
             "release does not: it is only audited, not simulated again."
         )
-    if verdict.findings:
+    if verdict.discrepancies:
         print(f"Run {run_id} does not verify.")
-        for check, finding in verdict.findings.items():
-            print(printable(f"  {check}: {finding}"))
+        for check, discrepancy in verdict.discrepancies.items():
+            print(printable(f"  {check}: {discrepancy}"))
         raise typer.Exit(1)
     events, moves = checked.totals.events, checked.totals.moves * checked.settings.record.moves
     print(

@@ -18,7 +18,7 @@ from eloworld.errors import EloworldError, InputError
 if TYPE_CHECKING:
     from eloworld.experiments.enrolment import Enrolment
     from eloworld.experiments.grid import Grid
-    from eloworld.runs.pools import Pool
+    from eloworld.runs.pools import WorkerPool
     from eloworld.runs.supervisor import Outcome
     from eloworld.store.database import Database
 
@@ -131,7 +131,11 @@ def reproduce(
 
 
 def _complete(
-    pool: "Pool", database: "Database", grid: "Grid", name: str | None, plugins: dict[str, bytes]
+    pool: "WorkerPool",
+    database: "Database",
+    grid: "Grid",
+    name: str | None,
+    plugins: dict[str, bytes],
 ) -> tuple[int, str]:
     """Make whichever of the grid's runs are missing; return the sweep's id and a summary."""
     from eloworld.experiments.enrolment import enrol

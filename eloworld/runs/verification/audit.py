@@ -17,7 +17,7 @@ from eloworld.model.movement import distance
 from eloworld.model.rating_book import RatingBook, Scorecard
 from eloworld.model.registry import STRATEGIES
 from eloworld.model.resources import Levels, Resources
-from eloworld.runs.verification.finding import Finding, about
+from eloworld.runs.verification.discrepancy import Discrepancy, about
 from eloworld.store.runs.catalog import Run
 
 
@@ -51,7 +51,7 @@ class Fold:
 
 
 def audit(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
-    """Raise the first `Finding`, if there is one."""
+    """Raise the first `Discrepancy`, if there is one."""
     log = LogReader(connection, run)
     auditor = Auditor(log)
     streams: list[Iterator[Numbered | Move]] = [log.read(Move), log.numbered()]
@@ -95,7 +95,7 @@ class Auditor:
         run = self._run
         if self._seq != run.totals.events:
             problem = f"the run counts {run.totals.events} events, and the log {self._seq}"
-            raise Finding(run.time, f"event {min(self._seq, run.totals.events) + 1}", problem)
+            raise Discrepancy(run.time, f"event {min(self._seq, run.totals.events) + 1}", problem)
         self._update_presence(inf)
         for agent in self._present.values():
             self._check_last_state(agent)
@@ -244,4 +244,4 @@ class Auditor:
                 require_equal(column, getattr(row, column), value)
         except BrokenRuleError as error:
             time = self._run.time if row.left_at is None else row.left_at
-            raise Finding(time, f"agent {row.id}", str(error)) from None
+            raise Discrepancy(time, f"agent {row.id}", str(error)) from None

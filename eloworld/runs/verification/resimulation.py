@@ -14,7 +14,7 @@ from eloworld.errors import EloworldError
 from eloworld.events import NUMBERED, Move, Numbered, Row, key_of
 from eloworld.history.log import LogReader
 from eloworld.model.grades import GradeScale
-from eloworld.runs.verification.finding import Finding, about
+from eloworld.runs.verification.discrepancy import Discrepancy, about
 from eloworld.store.runs.catalog import Run
 from eloworld.store.schema import agents, grades
 from eloworld.store.writer import read_snapshot
@@ -24,17 +24,19 @@ Logged = Numbered | Move
 
 
 def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
-    """Raise the first `Finding`, if there is one."""
+    """Raise the first `Discrepancy`, if there is one."""
     simulation, log = Simulation(run.settings, run.seed), LogReader(connection, run)
     for item, stored in zip_longest(simulation.items(), log.read(ItemRow)):
         if item != stored:
-            raise Finding(0, f"item {(item or stored).id}", f"stored {stored}, simulated {item}")
+            raise Discrepancy(
+                0, f"item {(item or stored).id}", f"stored {stored}, simulated {item}"
+            )
 
     scale = GradeScale(run.settings.grades)
     bands = sa.select(grades.c.name, grades.c.up_to).where(grades.c.run_id == run.id)
     due = list(zip(scale.names, [*scale.tops[:-1], None], strict=True))
     if list(map(tuple, connection.execute(bands.order_by(grades.c.level)))) != due:
-        raise Finding(0, "the table of grades", "is not the scenario's")
+        raise Discrepancy(0, "the table of grades", "is not the scenario's")
 
     streams: dict[tuple[Any, ...], Iterator[Logged]]
     streams = {NUMBERED: log.numbered(), (Move,): log.read(Move)}
@@ -53,7 +55,9 @@ def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], N
     for mark in log.marks():
         simulate_to(mark.time)
         if log.keyframe(mark) != simulation.keyframe():
-            raise Finding(mark.time, f"the keyframe at time {mark.time}", "is not the world then")
+            raise Discrepancy(
+                mark.time, f"the keyframe at time {mark.time}", "is not the world then"
+            )
     simulate_to(run.time)
     extras = (about(e, "was never simulated") for s in streams.values() for e in islice(s, 1))
     _raise_first(*extras, _changed_agent(log, simulation.present()))
@@ -61,9 +65,9 @@ def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], N
     beyond = sa.or_(agents.c.id < 1, agents.c.id > totals.joined)
     stranger = connection.scalar(sa.select(agents.c.id).where(agents.c.run_id == run.id, beyond))
     if stranger is not None:
-        raise Finding(run.time, f"agent {stranger}", "was never simulated")
+        raise Discrepancy(run.time, f"agent {stranger}", "was never simulated")
     if changed := _changed(asdict(run.totals), asdict(totals)):
-        raise Finding(run.time, "run_totals", changed[1])
+        raise Discrepancy(run.time, "run_totals", changed[1])
     _check_snapshot(read_snapshot(connection, run.id), run, simulation)
 
 
@@ -72,21 +76,23 @@ def _check_snapshot(saved: bytes | None, run: Run, simulation: Simulation) -> No
         # Restored and saved again, so that one from an older release has today's fields.
         stored = Simulation(run.settings, run.seed, saved).save()
     except EloworldError as error:
-        raise Finding(run.time, "the snapshot", str(error)) from None
+        raise Discrepancy(run.time, "the snapshot", str(error)) from None
     if snapshot.essence(stored) != snapshot.essence(simulation.save()):
-        raise Finding(run.time, "the snapshot", "is not the world then, so a resume would go wrong")
+        raise Discrepancy(
+            run.time, "the snapshot", "is not the world then, so a resume would go wrong"
+        )
 
 
-def _raise_first(*findings: Finding | None) -> None:
-    if found := [finding for finding in findings if finding is not None]:
-        raise min(found, key=lambda finding: finding.time)
+def _raise_first(*discrepancies: Discrepancy | None) -> None:
+    if found := [discrepancy for discrepancy in discrepancies if discrepancy is not None]:
+        raise min(found, key=lambda discrepancy: discrepancy.time)
 
 
 def _key(event: Logged) -> list[Any]:
     return [getattr(event, name) for name in key_of(type(event))]
 
 
-def _first_difference(simulated: Iterable[Logged], stored: Iterator[Logged]) -> Finding | None:
+def _first_difference(simulated: Iterable[Logged], stored: Iterator[Logged]) -> Discrepancy | None:
     for expected in sorted(simulated, key=_key):
         found = next(stored, None)
         if found == expected:
@@ -100,16 +106,16 @@ def _first_difference(simulated: Iterable[Logged], stored: Iterator[Logged]) -> 
     return None
 
 
-def _changed_agent(log: LogReader, simulated: list[Row]) -> Finding | None:
+def _changed_agent(log: LogReader, simulated: list[Row]) -> Discrepancy | None:
     stored = log.agents((row[0] for row in simulated), *AgentRow._fields)
     for agent in map(AgentRow._make, simulated):
         if agent.id not in stored:
-            return Finding(agent.joined_at, f"agent {agent.id}", "is missing from the log")
+            return Discrepancy(agent.joined_at, f"agent {agent.id}", "is missing from the log")
         if changed := _changed(AgentRow(*stored[agent.id])._asdict(), agent._asdict()):
             column, problem = changed
             is_early = column in SET_ON_JOINING or column.startswith("initial_")
             time = agent.joined_at if is_early else agent.left_at or log.run.time
-            return Finding(time, f"agent {agent.id}", problem)
+            return Discrepancy(time, f"agent {agent.id}", problem)
     return None
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from eloworld.runs.plugins import load_installed_plugins
 from eloworld.runs.verification.audit import audit
-from eloworld.runs.verification.finding import Finding
+from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.runs.verification.resimulation import resimulate
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, read_run, whole
@@ -18,7 +18,7 @@ from eloworld.version import RULES_VERSION
 class Verdict:
     run: Run
     resimulated: bool  # not when the run followed other rules than this release does
-    findings: dict[str, Finding]  # by check, the earliest first
+    discrepancies: dict[str, Discrepancy]  # by check, the earliest first
 
 
 def verify_run(
@@ -26,7 +26,7 @@ def verify_run(
 ) -> Verdict:
     """Check one consistent view of the log, so that a run still going can be checked too."""
     load_installed_plugins()
-    findings = {}
+    discrepancies = {}
     with database.read() as connection:
         run = whole(read_run(connection, run_id))
         checks = {"re-simulation": resimulate, "audit": audit}
@@ -35,10 +35,12 @@ def verify_run(
         for name, check in checks.items():
             try:
                 check(connection, run, partial(on_time, name))
-            except Finding as finding:
-                findings[name] = finding
+            except Discrepancy as discrepancy:
+                discrepancies[name] = discrepancy
             except (TypeError, ValueError, OverflowError, KeyError, struct.error) as error:
                 # SQLite lets any value into any column.
-                findings[name] = Finding(run.time, "the log", f"holds an impossible value: {error}")
-    earliest_first = sorted(findings.items(), key=lambda item: item[1].time)
+                discrepancies[name] = Discrepancy(
+                    run.time, "the log", f"holds an impossible value: {error}"
+                )
+    earliest_first = sorted(discrepancies.items(), key=lambda item: item[1].time)
     return Verdict(run, len(checks) == 2, dict(earliest_first))

@@ -32,7 +32,7 @@ class Sweep:
 
 
 @dataclass(frozen=True)
-class Member:
+class SweepRun:
     """A run's place in its sweep."""
 
     run_id: int
@@ -94,7 +94,7 @@ def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, 
         connection.execute(run_settings.insert(), rows)
 
 
-def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> list[Member]:
+def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> list[SweepRun]:
     """The sweep's runs, oldest first."""
     is_measured = sa.exists().where(metrics.c.run_id == runs.c.id, metrics.c.time == runs.c.time)
     is_done = sa.and_(runs.c.status == Status.FINISHED, is_measured)
@@ -104,9 +104,9 @@ def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> 
         .where(runs.c.sweep_id == sweep.id, runs.c.id > after_id)
         .order_by(runs.c.id)
     )
-    members: dict[int, Member] = {}
+    members: dict[int, SweepRun] = {}
     for run_id, seed, done, key, value in connection.execute(query):
-        member = members.setdefault(run_id, Member(run_id, seed, {}, bool(done)))
+        member = members.setdefault(run_id, SweepRun(run_id, seed, {}, bool(done)))
         if key is not None:
             member.settings[key] = value
     return list(members.values())

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from eloworld.analysis.definitions import MATRICES, METRICS, base_name
 from eloworld.errors import InputError, suggest
-from eloworld.history.browsing import career_slice, read_window, trail_query
+from eloworld.history.browsing import career_slice, read_excerpt, trail_query
 from eloworld.history.career import agent_names, find_agent, tell_story
 from eloworld.history.census import count_grades
 from eloworld.history.standings import read_standings
@@ -70,7 +70,7 @@ def read_frames(
         raise InputError(f"run {run.id} has {present:,} agents; the map's limit is {most:,}")
     if end is None:
         end = start + DEFAULT_WINDOW_TURNS * turn_time(run.settings)
-    window = read_window(shared.database, run, start, end, every, shared.limits.window_rows)
+    window = read_excerpt(shared.database, run, start, end, every, shared.limits.window_rows)
     frames = [
         {"time": each.time, "agents": [*each.agents.values()], "items": [*each.items.values()]}
         for each in window.frames
@@ -125,7 +125,7 @@ def list_trail(
     return pager.of_query(shared.database, trail_query(run, agent["id"], start, end))
 
 
-@router.get("/metrics", response_model=Page[shapes.Metric])
+@router.get("/metrics", response_model=Page[shapes.Measurement])
 def list_metrics(
     shared: Shared,
     run: NamedRun,

@@ -25,7 +25,7 @@ from eloworld.web.paging import Page, Paging
 router = APIRouter(prefix="/runs", tags=["Runs"])
 
 
-@router.get("", response_model=Page[shapes.Run])
+@router.get("", response_model=Page[shapes.RunInBrief])
 def list_runs(
     shared: Shared,
     pager: Paging,
@@ -56,7 +56,7 @@ def read_run(run: NamedRun) -> Any:
     return _in_full(run)
 
 
-@router.get("/{run}/summary", response_model=shapes.Summary)
+@router.get("/{run}/summary", response_model=shapes.Overview)
 def read_summary(shared: Shared, run: NamedRun) -> Any:
     """What `eloworld show` prints: grades, cohorts, the top, the movers and the points ledger."""
     return summarise(shared.database, run.id)

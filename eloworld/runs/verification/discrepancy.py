@@ -3,7 +3,7 @@
 from eloworld.events import KINDS, Move, Numbered
 
 
-class Finding(Exception):
+class Discrepancy(Exception):
     """Raised to leave a check at the first thing that is wrong."""
 
     def __init__(self, time: float, subject: str, problem: str) -> None:
@@ -11,10 +11,10 @@ class Finding(Exception):
         self.time = time if isinstance(time, int | float) else 0.0
 
 
-def about(event: Numbered | Move, problem: str) -> Finding:
+def about(event: Numbered | Move, problem: str) -> Discrepancy:
     what = KINDS[type(event)].noun
     if isinstance(event, Move):
         subject = f"the {what} of agent {event.agent_id}"
     else:
         subject = f"event {event.seq}, a {what}"
-    return Finding(event.time, f"{subject} at time {event.time}", problem)
+    return Discrepancy(event.time, f"{subject} at time {event.time}", problem)

@@ -10,7 +10,7 @@ RECENT_GAMES = 50
 SETTLED_WITHIN = 0.25  # of rating.scale
 
 
-class Pool:
+class Cast:
     """Rows are in order of id. Those who have left are dropped, so turnover costs no memory."""
 
     def __init__(self, run: Run) -> None:
