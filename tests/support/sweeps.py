@@ -39,7 +39,10 @@ class InlinePool:
 
     def submit(self, job, task):
         future = Future()
-        future.set_result(job(task))
+        try:
+            future.set_result(job(task))
+        except Exception as error:
+            future.set_exception(error)
         return future
 
     def describe(self):
