@@ -46,7 +46,7 @@ def parse(snapshot: bytes) -> State:
         if version <= VERSION and not state.keys() >= PARTS:
             raise KeyError
     except (ValueError, TypeError, KeyError):
-        raise EloworldError("the run's snapshot is damaged") from None
+        raise EloworldError("the run's snapshot is corrupt") from None
     if version > VERSION:
         raise InputError("the run's snapshot is from a newer Eloworld; upgrade the package")
     return state

@@ -64,7 +64,7 @@ def _find_or_add(database: Database, grid: Grid, name: str | None, plugins: list
                 return sweep
             if name == sweep.name:
                 raise InputError(
-                    f"the sweep '{name}' has other settings, and only its --seeds can change; "
+                    f"the sweep '{name}' exists with different settings (only --seeds can change); "
                     "choose another --name"
                 )
         record = {"scenario": scenario, "vary": grid.varied, "digest": digest, "plugins": plugins}

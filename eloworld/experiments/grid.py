@@ -132,4 +132,4 @@ def _check_keys(varied: Varied, fixed: set[str]) -> None:
             raise InputError(f"{key}: cannot be both varied and fixed")
         if key in ("seed", "agents"):
             instead = "--seeds N" if key == "seed" else "--agents N, or vary cohorts.NAME.count"
-            raise InputError(f"{key}: is not a scenario's setting; use {instead}")
+            raise InputError(f"{key}: is not a scenario key; use {instead}")

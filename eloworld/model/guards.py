@@ -64,8 +64,8 @@ class PluginGuard:
         """A value that a snapshot would give back changed would make a resumed run differ."""
         if not _is_plain(value):
             raise self.error(
-                f"{what} may hold only finite numbers, text, and plain lists and dicts "
-                f"with text keys, not {value!r:.60}"
+                f"{what} may contain only finite numbers, strings, and plain lists and dicts "
+                f"with string keys, not {value!r:.60}"
             )
         return value
 
@@ -88,7 +88,7 @@ class GuardedStrategy(Strategy):
             and not target.partner
             and field.offers(me, target)
         ):
-            raise self.guard.error("seek must return None or an agent that the field found")
+            raise self.guard.error("seek must return None or an agent returned by field")
         return target
 
     def answer(self, me: Player, challenger: Player, field: Field) -> tuple[bool, str]:

@@ -111,7 +111,7 @@ def resume_run(
         except GaveUpError:
             return run
         if simulation.time != run.time:
-            raise EloworldError(f"run {run.id} cannot go on: it has no snapshot of time {run.time}")
+            raise EloworldError(f"run {run.id} cannot resume: no snapshot at time {run.time}")
         with database.write(control.is_overdue) as connection:
             current = lease.evict(connection, run_id)
             if if_pending and not current.status.is_pending:

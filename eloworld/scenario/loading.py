@@ -102,7 +102,7 @@ def _with_rosters(data: Data, folder: Path | None) -> Data:
         path = cohort.get("roster") if isinstance(cohort, dict) else None
         if isinstance(path, str | os.PathLike) and path != "none":
             if folder is None:
-                raise InputError(f"cohorts.{name}.roster: a file cannot be named here")
+                raise InputError(f"cohorts.{name}.roster: file paths are not allowed here")
             rows = read_roster(folder / path)
             data = merge(data, {"cohorts": {name: {"roster": rows, "count": len(rows)}}})
     return data
@@ -148,7 +148,7 @@ def _scaled(scenario: Scenario, agents: int) -> Scenario:
     listed = sum(len(cohort.roster or ()) for cohort in starting.values())
     counts = {name: cohort.count for name, cohort in starting.items() if cohort.roster is None}
     if listed and counts and agents <= listed:
-        raise InputError(f"agents: must be more than the {listed:,} that rosters list")
+        raise InputError(f"agents: must be more than the {listed:,} listed in rosters")
     shares = apportion(counts, agents - listed if counts else agents)
     cohorts = {name: {"count": count} for name, count in shares.items()}
     return Scenario.from_data(merge(scenario.model_dump(), {"cohorts": cohorts}))

@@ -11,7 +11,7 @@ def check_label(name: str) -> str:
     if len(name) > MAX_NAME:
         raise ValueError(f"a name can have at most {MAX_NAME} characters")
     if not name.isprintable() and any(category(letter) in ("Cc", "Cs") for letter in name):
-        raise ValueError(f"the name {name!r} holds a control character")
+        raise ValueError(f"the name {name!r} contains a control character")
     return name
 
 
@@ -22,5 +22,5 @@ def is_id(reference: str) -> bool:
 def check_name(name: str) -> str:
     """A label that can stand where an id can."""
     if is_id(name):
-        raise ValueError(f"the name '{name}' is all digits, and would be taken for an id")
+        raise ValueError(f"the name '{name}' is all digits, and would be mistaken for an id")
     return check_label(name)

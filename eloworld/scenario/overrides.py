@@ -61,7 +61,7 @@ def nest(settings: Mapping[str, Any]) -> Data:
     for key, value in plain(settings).items():
         parts = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|([^.]+)', key)]
         if not parts:
-            raise InputError(f"'{key}' is not a setting's key")
+            raise InputError(f"'{key}' is not a scenario key")
         for part in reversed(parts):
             value = {part: value}
         nested = merge(nested, value)

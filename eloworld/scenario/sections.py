@@ -25,14 +25,14 @@ class WorldSettings(Section):
 class Timing(Section):
     seek: f.DrawnTime = setting(0, "time to choose a target")
     step: f.DrawnPositiveTime = setting(1, "time to move one cell")
-    challenge: f.DrawnTime = setting(0, "time to get an answer")
-    game: f.DrawnTime = setting([1, 2], "time to play")
+    challenge: f.DrawnTime = setting(0, "time to answer a challenge")
+    game: f.DrawnTime = setting([1, 2], "time to play a game")
 
 
 class GameSettings(Section):
     dice: Literal["slides", "capped", "logistic"] = setting("slides", "slides, capped or logistic")
-    draw_margin: float = setting(0.1, "slides, capped: scores this close draw", ge=0, le=2)
-    draw_rate: f.Share = setting(0, "logistic: the share of draws between equals")
+    draw_margin: float = setting(0.1, "slides, capped: the largest gap that draws", ge=0, le=2)
+    draw_rate: f.Share = setting(0, "logistic: the draw probability between equal players")
     base_rating: f.Points = setting(200, "the true rating of skill 0 (logistic game, rosters)")
     skill_scale: f.Scale = setting(2400, "rating points from skill 0 to skill 1")
 
@@ -40,18 +40,18 @@ class GameSettings(Section):
 class Rating(Section):
     system: f.Label = setting("elo", "elo, glicko2, weng-lin or a plugin's name")
     scale: f.Scale = setting(400, "the rating gap that means odds of 10 to 1")
-    k: Annotated[f.Gap | None, OrNone] = setting(None, "elo: one K for everybody, not the grade's")
+    k: Annotated[f.Gap | None, OrNone] = setting(None, "elo: one K for all; overrides grades")
     provisional_k: Annotated[f.Gap | None, OrNone] = setting(
-        None, "elo: a newcomer's K; if none, k, or 64 when that is none too"
+        None, "elo: a newcomer's K; defaults to k, or to 64 if k is unset"
     )
-    provisional_games: f.GameCount = setting(30, "games for which an agent is a newcomer")
-    floor: Annotated[f.Points | None, OrNone] = setting(None, "no rating stays below this")
-    deviation: f.Scale = setting(350, "glicko2: a newcomer's rating deviation, and the greatest")
-    settled_deviation: f.Scale = setting(80, "glicko2: the deviation of one who joins with games")
+    provisional_games: f.GameCount = setting(30, "an agent is a newcomer for this many games")
+    floor: Annotated[f.Points | None, OrNone] = setting(None, "the minimum rating")
+    deviation: f.Scale = setting(350, "glicko2: a newcomer's rating deviation, also the maximum")
+    settled_deviation: f.Scale = setting(80, "glicko2: a non-newcomer's starting deviation")
     volatility: float = setting(0.06, "glicko2: the starting volatility", ge=1e-6, le=1)
-    max_volatility: float = setting(0.1, "glicko2: the cap on volatility", ge=1e-6, le=1)
+    max_volatility: float = setting(0.1, "glicko2: the maximum volatility", ge=1e-6, le=1)
     tau: float = setting(0.5, "glicko2: how fast volatility may change", ge=0.01, le=10)
-    options: f.Options = setting({}, "free settings for a plugin's rating system")
+    options: f.Options = setting({}, "custom options for a plugin rating system")
 
     @property
     def newcomer_k(self) -> float:
@@ -61,14 +61,14 @@ class Rating(Section):
 
 
 class Grade(Section):
-    up_to: Annotated[f.Points | None, OrNone] = setting(None, "its highest rating; none at the top")
+    up_to: Annotated[f.Points | None, OrNone] = setting(None, "highest rating; unset for top grade")
     k: f.Gap = Field(description="Elo's K")
-    differential: f.Gap = Field(description="the rating gap within which it seeks and accepts")
+    differential: f.Gap = Field(description="agents seek and accept within this rating gap")
 
 
 class Memory(Section):
-    opponent_time: f.Time = setting(5, "time before two who played may meet again")
-    rejection_time: f.Time = setting(0, "time for which a challenger avoids one who refused")
+    opponent_time: f.Time = setting(5, "time before two agents can play each other again")
+    rejection_time: f.Time = setting(0, "how long a challenger avoids an agent that rejected it")
 
 
 class Record(Section):
@@ -76,38 +76,38 @@ class Record(Section):
 
 
 class ProtectorSettings(Section):
-    margin: f.Gap = setting(50, "refuses anyone rated more than this below itself")
+    margin: f.Gap = setting(50, "rejects anyone rated more than this far below it")
 
 
 class SandbaggerSettings(Section):
-    throw_games: f.GameCount = setting(20, "games thrown in each cycle")
+    throw_games: f.GameCount = setting(20, "games lost on purpose in each cycle")
     climb_games: f.GameCount = setting(40, "games then played to win", ge=1)
 
 
 class Strategies(Section):
     protector: ProtectorSettings = setting({}, "")
     sandbagger: SandbaggerSettings = setting({}, "")
-    options: f.Options = setting({}, "free settings for plugins' strategies")
+    options: f.Options = setting({}, "custom options for plugin strategies")
 
 
 class Arrivals(Section):
     every: Annotated[f.PositiveTime | None, OrNone] = setting(None, "time between arrivals")
     rate: Annotated[Annotated[float, Field(ge=1e-9, le=1e6)] | None, OrNone] = setting(
-        None, "or arrivals per time unit, as a Poisson stream"
+        None, "instead of every: arrivals per time unit, as a Poisson process"
     )
     count: int = setting(1, "agents in each arrival", ge=0, le=MAX_AGENTS)
-    until: Annotated[f.Time | None, OrNone] = setting(None, "none arrive from this time on")
+    until: Annotated[f.Time | None, OrNone] = setting(None, "the time at which arrivals stop")
 
     @model_validator(mode="after")
     def _has_one_rhythm(self) -> Self:
         if (self.every is None) == (self.rate is None):
-            raise ValueError("give either 'every' (a schedule) or 'rate' (a Poisson stream)")
+            raise ValueError("give either 'every' (a schedule) or 'rate' (a Poisson process)")
         return self
 
 
 class Learning(Section):
-    rate: f.DrawnShare = Field(description="the share of the gap to the ceiling closed by a game")
-    ceiling: f.DrawnShare = setting(1, "the skill that practice leads toward")
+    rate: f.DrawnShare = Field(description="fraction of the gap to the ceiling closed per game")
+    ceiling: f.DrawnShare = setting(1, "the skill that learning approaches")
 
 
 class RosterEntry(Section):
@@ -123,13 +123,13 @@ class RosterEntry(Section):
 class Cohort(Section):
     count: int = setting(25, "agents at the start", ge=0, le=MAX_AGENTS)
     skill: f.DrawnShare = setting([0, 1], "true skill")
-    whim: f.DrawnShare = setting([0, 1], "the chance of accepting from outside the differential")
+    whim: f.DrawnShare = setting([0, 1], "chance to accept a challenger outside the differential")
     rating: f.DrawnPoints = setting(1000, "starting rating")
     games: f.DrawnGames = setting(0, "games played before joining")
     strategy: f.Label = setting("climber", "climber, farmer, peer, random, protector, sandbagger")
-    joins_at: f.Time = setting(0, "when the cohort enters")
+    joins_at: f.Time = setting(0, "the time at which the cohort joins")
     arrivals: Annotated[Arrivals | None, OrNone] = setting(
-        None, "later entries: { every = 100, count = 5 } or { rate = 0.5 }"
+        None, "agents that join later: { every = 100, count = 5 } or { rate = 0.5 }"
     )
     lifetime: Annotated[f.DrawnPositiveTime | None, OrNone] = setting(
         None, "time from joining to retiring"
@@ -138,10 +138,10 @@ class Cohort(Section):
         None, "skill that grows with games: { rate = 0.01, ceiling = 0.8 }"
     )
     roster: Annotated[list[RosterEntry] | None, OrNone] = setting(
-        None, "a CSV file of named agents, in place of count"
+        None, "a CSV file of named agents, used instead of count"
     )
-    pickup: Literal["worth", "all", "none"] = setting("worth", "items taken: worth, all or none")
-    spite: f.DrawnSpite = setting(0, "the weight of denying an item to others; 1 is BrainWorks'")
+    pickup: Literal["worth", "all", "none"] = setting("worth", "items to take: worth, all or none")
+    spite: f.DrawnSpite = setting(0, "weight on denying items to others; 1 is the BrainWorks rule")
 
     @property
     def starting_count(self) -> int:
@@ -149,19 +149,19 @@ class Cohort(Section):
 
 
 class Resource(Section):
-    start: f.Share = setting(0, "the level on joining")
+    start: f.Share = setting(0, "an agent's level when it joins")
     wear: f.Share = setting(0, "the level lost in each game")
     weight: float = Field(description="skill added by a full level", ge=-1, le=1)
 
 
 class ItemSettings(Section):
     resource: f.Label = Field(description="the resource that it raises")
-    amount: f.Share = setting(1, "by how much")
-    respawn: f.PositiveTime = Field(description="time from being taken to coming back")
+    amount: f.Share = setting(1, "how much it raises the resource")
+    respawn: f.PositiveTime = Field(description="time until a taken item reappears")
     count: Annotated[Annotated[int, Field(ge=0, le=MAX_ITEMS)] | None, OrNone] = setting(
-        None, "copies, placed at random; if none, one for each of cells, or one"
+        None, "copies, placed at random; defaults to one per entry in cells, or 1"
     )
-    cells: Annotated[list[Cell] | None, OrNone] = setting(None, "fixed places: [[x, y], ...]")
+    cells: Annotated[list[Cell] | None, OrNone] = setting(None, "fixed cells: [[x, y], ...]")
 
     @property
     def copies(self) -> int:
@@ -171,16 +171,16 @@ class ItemSettings(Section):
 
 
 class Spite(Section):
-    time_price: float = setting(0.15, "points that a time unit of detour costs", ge=0, le=1e6)
+    time_price: float = setting(0.15, "detour cost, in points per time unit", ge=0, le=1e6)
     estimate: Literal["max", "mean"] = setting("max", "spite value over archetypes: max or mean")
-    horizon: int = setting(10, "games over which an item's gain is summed", ge=1, le=1000)
+    horizon: int = setting(10, "future games counted in an item's gain", ge=1, le=1000)
     typical_skill: f.Share = setting(0.5, "the skill of the archetypes and the typical opponent")
     sight: Cells = setting(6, "cells within which items are seen")
-    timed_items: int = setting(3, "respawns that an agent keeps track of", ge=0, le=MAX_ITEMS)
+    timed_items: int = setting(3, "respawn times that an agent remembers", ge=0, le=MAX_ITEMS)
     max_wait: f.Time = setting(2, "the longest that an agent plans to wait for a respawn")
     haunt: bool = setting(True, "with no target, head for the most valuable known item")
     archetypes: dict[f.Label, dict[f.Label, f.Share]] = setting(
-        {"fresh": {}}, "typical players, by the levels that differ from the start", min_length=1
+        {"fresh": {}}, "typical players, as changes to the starting resource levels", min_length=1
     )
     weights: dict[f.Label, f.Gap] = setting({}, "each archetype's weight in the mean; 1 if absent")
 

@@ -16,9 +16,9 @@ from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS
 class Scenario(Section):
     """Every setting of a world. Make one with `load_scenario`."""
 
-    name: Label = setting("custom", "what runs of it are called")
-    description: str = setting("", "the question that it poses", max_length=2000)
-    until: PositiveTime = setting(1000, "the run covers times from 0 up to this")
+    name: Label = setting("custom", "the scenario's name, used to name its runs")
+    description: str = setting("", "what the scenario is for", max_length=2000)
+    until: PositiveTime = setting(1000, "the time at which the run ends")
     world: sections.WorldSettings = setting({}, "")
     timing: sections.Timing = setting({}, "")
     game: sections.GameSettings = setting({}, "")
@@ -44,7 +44,7 @@ class Scenario(Section):
         try:
             return cls.from_data(json.loads(text))
         except json.JSONDecodeError as error:
-            raise InputError(f"the stored scenario is damaged: {error}") from None
+            raise InputError(f"the stored scenario is corrupt: {error}") from None
 
     def to_json(self) -> str:
         return self.model_dump_json()
@@ -98,7 +98,7 @@ class Scenario(Section):
                 generated = re.fullmatch(r"(.+)-[1-9][0-9]*", member.name)
                 owner = self.cohorts.get(generated[1]) if generated else None
                 if owner and (owner.roster is None or owner.arrivals):
-                    raise SettingError(key, f"names like '{member.name}' are given out by a cohort")
+                    raise SettingError(key, f"names like '{member.name}' are reserved for a cohort")
 
     def _check_items(self) -> None:
         for name, item in self.items.items():
@@ -111,7 +111,7 @@ class Scenario(Section):
                 if x >= self.world.width or y >= self.world.height:
                     raise SettingError(f"items.{name}.cells", f"[{x}, {y}] is outside the world")
         if sum(item.copies for item in self.items.values()) > MAX_ITEMS:
-            raise SettingError("items", f"a world holds at most {MAX_ITEMS:,} items")
+            raise SettingError("items", f"a world can have at most {MAX_ITEMS:,} items")
         for archetype, levels in self.spite.archetypes.items():
             for resource in levels:
                 self._check_resource(f"spite.archetypes.{archetype}.{resource}", resource)
@@ -144,7 +144,7 @@ def _explain(error: ValidationError) -> str:
     elif problem["type"] == "missing":
         message = "is required"
     elif problem["type"] in ("model_type", "dict_type"):
-        message = f"must be a table of settings, not {problem['input']!r:.60}"
+        message = f"must be a table of keys, not {problem['input']!r:.60}"
     elif problem["type"] in ("too_short", "too_long"):
         message = problem["msg"].split(" ", 1)[1].replace(" after validation", "")
     else:

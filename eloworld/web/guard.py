@@ -51,14 +51,14 @@ class RequestGuard:
         headers = request.headers
         host, origin = headers.get("host", ""), headers.get("origin")
         if not self._access.accepts_host(host):
-            return problem(403, f"the host name '{host}' is not this service's; see --allow-host")
+            return problem(403, f"the host name '{host}' is not allowed; see --allow-host")
         if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
             return problem(403, f"requests from the origin '{origin}' are refused")
         # The app's own files hold no data, and the page must load before it can ask for the token.
         if not request.scope["path"].startswith("/api"):
             return None
         if headers.get("sec-fetch-site") in ("cross-site", "same-site"):
-            return problem(403, "requests from the pages of other origins are refused")
+            return problem(403, "cross-origin requests are refused")
         if not self._access.accepts_token(headers.get("authorization", "")):
             detail = "this service needs its token, as the header Authorization: Bearer TOKEN"
             return problem(401, detail, {"WWW-Authenticate": "Bearer"})
@@ -76,5 +76,5 @@ class RequestGuard:
                 if len(body) > self._body_bytes:
                     return too_large
         except ClientDisconnect:
-            return problem(400, "the body was cut short")
+            return problem(400, "the request body is incomplete")
         return body

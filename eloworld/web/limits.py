@@ -50,7 +50,7 @@ class Limits:
             if amount > most:
                 raise InputError(
                     f"{key}: {amount:,.0f} {unit}, and the service's limit is {most:,}; "
-                    "the command line takes more"
+                    "the command line has higher limits"
                 )
 
 

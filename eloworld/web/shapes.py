@@ -26,13 +26,13 @@ class Body(BaseModel):
 
 class NewRun(Body):
     scenario: str = Field("classic", max_length=MAX_NAME, description="A preset's name.")
-    seed: int | None = Field(None, ge=0, le=MAX_SEED, description="Drawn if absent.")
+    seed: int | None = Field(None, ge=0, le=MAX_SEED, description="Random if omitted.")
     until: Until = None
     agents: int | None = Field(None, ge=1, description="Scale the starting cohorts to this many.")
-    name: str | None = Field(None, description="Unique; made from the scenario's if absent.")
+    name: str | None = Field(None, description="Unique; by default based on the scenario's.")
     set: dict[str, Any] | list[str] = Field(
         {},
-        description='Settings, as {"world.width": 30} or, like --set, as ["world.width=30"].',
+        description='Scenario keys, as {"world.width": 30} or, like --set, as ["world.width=30"].',
         examples=[{"world.width": 30}],
     )
 
@@ -42,7 +42,7 @@ class Resumption(Body):
 
 
 class SqlRequest(Body):
-    query: str = Field(description="One query that reads.", examples=["select * from runs"])
+    query: str = Field(description="One read-only query.", examples=["select * from runs"])
     limit: int | None = Field(None, ge=1, description="Rows wanted, up to the service's limit.")
     format: Literal["json", "csv"] = "json"
 
@@ -77,7 +77,7 @@ class RunInBrief(BaseModel):
     scenario: str
     seed: int
     status: Status
-    time: float = Field(description="How far the log reaches.")
+    time: float = Field(description="The time that the log has reached.")
     until: float
     error: str | None
     origin: str = Field(description="What started it, or last resumed it: run, sweep or serve.")
@@ -207,7 +207,7 @@ Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_FIELDS)), Field(discr
 
 class Window(BaseModel):
     start: float = Field(alias="from")
-    end: float = Field(alias="to", description="Earlier than asked if the log or the room ran out.")
+    end: float = Field(alias="to", description="Earlier if the log or the row limit ends first.")
     frames: list[Frame] = Field(description="The world at `from`, and at each `every` after it.")
     events: list[Event] = Field(description="All with from <= time < to, in order.")
 
@@ -228,4 +228,4 @@ class Measurement(BaseModel):
 class SqlResult(BaseModel):
     columns: list[str]
     rows: list[list[Any]]
-    truncated: bool = Field(description="Whether a limit on rows or bytes left some out.")
+    truncated: bool = Field(description="Whether rows were omitted because of a row or byte limit.")

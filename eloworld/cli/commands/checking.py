@@ -15,7 +15,7 @@ commands = typer.Typer()
 
 @commands.command()
 def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None) -> None:
-    """Audit a log, simulate it again, and name the first bad event."""
+    """Check a log against the rules and a re-simulation, and report the first bad event."""
     from eloworld.runs.plugins import load_plugins
     from eloworld.runs.verification.verify import verify_run
     from eloworld.store.opening import open_database
@@ -39,7 +39,7 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
             "release does not: it is only audited, not simulated again."
         )
     if verdict.discrepancies:
-        print(f"Run {run_id} does not verify.")
+        print(f"Run {run_id} failed verification.")
         for check, discrepancy in verdict.discrepancies.items():
             print(printable(f"  {check}: {discrepancy}"))
         raise typer.Exit(1)

@@ -13,7 +13,7 @@ Db = Annotated[
     typer.Option(
         "--db",
         metavar="PATH|URL",
-        help="A SQLite file or a Postgres URL; else ELOWORLD_DB, else ./eloworld.db.",
+        help="A SQLite file or a Postgres URL. Defaults to ELOWORLD_DB, then ./eloworld.db.",
     ),
 ]
 RunArgument = Annotated[
@@ -27,7 +27,7 @@ Agents = Annotated[
 ]
 Assignments = Annotated[
     list[str] | None,
-    typer.Option("--set", metavar="KEY=VALUE", help="Change one setting, such as world.width=30."),
+    typer.Option("--set", metavar="KEY=VALUE", help="Set a scenario key, such as world.width=30."),
 ]
 Plugins = Annotated[
     list[str] | None,
@@ -41,10 +41,10 @@ RunOption = Annotated[
 ]
 From = Annotated[float | None, typer.Option("--from", metavar="T", help="Start at this time.")]
 To = Annotated[float | None, typer.Option("--to", metavar="T", help="End just before this time.")]
-Watch = Annotated[bool, typer.Option("--watch", help="Draw the map while the run goes on.")]
+Watch = Annotated[bool, typer.Option("--watch", help="Draw the map during the run.")]
 Speed = Annotated[
     float | None,
-    typer.Option(metavar="X", help="Time units that the map shows in a second; 10 by default."),
+    typer.Option(metavar="X", help="Map speed, in time units per second; 10 by default."),
 ]
 
 

@@ -15,15 +15,15 @@ commands = typer.Typer()
 def serve(
     db: options.Db = None,
     host: Annotated[
-        str, typer.Option(metavar="H", help="Where to listen. Any but loopback needs a token.")
+        str, typer.Option(metavar="H", help="Where to listen. Non-loopback hosts need a token.")
     ] = "127.0.0.1",
     port: Annotated[
-        int, typer.Option(metavar="P", min=0, max=65_535, help="0 takes any free port.")
+        int, typer.Option(metavar="P", min=0, max=65_535, help="The port; 0 picks a free one.")
     ] = 8000,
     workers: Annotated[
         int | None,
         typer.Option(
-            metavar="N", min=1, max=1024, help="Runs at once; by default all cores but one."
+            metavar="N", min=1, max=1024, help="Parallel runs; by default all cores but one."
         ),
     ] = None,
     token: Annotated[
@@ -31,12 +31,12 @@ def serve(
         typer.Option(
             metavar="SECRET",
             envvar="ELOWORLD_TOKEN",
-            help="Require this bearer token. The variable keeps it out of process lists.",
+            help="Require this bearer token. Use ELOWORLD_TOKEN to keep it out of process lists.",
         ),
     ] = None,
     allow_host: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME", help="Another host name to answer to, such as a proxy's."),
+        typer.Option(metavar="NAME", help="Another host name to accept, such as a proxy's."),
     ] = None,
     sql: Annotated[
         bool | None,
@@ -59,5 +59,5 @@ def serve(
     with server.listen(host, port) as listener, open_database(db, create=True) as database:
         app = create_app(database, access, workers=workers, plugins=plugins)
         note(f"Serving {database.label} at {server.url_of(listener)}")
-        note("Open that in a browser. Ctrl-C stops; unfinished runs go on at the next start.")
+        note("Open that in a browser. Ctrl-C stops; unfinished runs resume at the next start.")
         server.serve(app, listener)

@@ -52,11 +52,11 @@ class Session:
             raise
         except EloworldError as error:
             note(f"error: {error}")
-            note(f"Run {before.id} keeps what it had saved. Go on with: {go_on}")
+            note(f"Run {before.id} is saved up to its last commit. Resume with: {go_on}")
             raise typer.Exit(128 + self.control.signal if self.control.signal else 1) from None
         if run.status != Status.FINISHED:
             reach = f"{world_time(run.time)} of {world_time(run.until)}"
-            note(f"Run {run.id} stopped at time {reach}. Go on with: {go_on}")
+            note(f"Run {run.id} stopped at time {reach}. Resume with: {go_on}")
             return
         seconds, games = time.monotonic() - began, run.totals.games - before.totals.games
         note(f"Played {counted(games, 'game')} in {duration(seconds)} ({games / seconds:,.0f}/s).")
@@ -102,6 +102,6 @@ def note_derived_skills(scenario: Scenario) -> None:
         if clipped := sum(not lowest <= rating <= highest for rating in ratings):
             note(
                 f"{clipped:,} of them fell outside that range and "
-                f"{'was' if clipped == 1 else 'were'} clipped to 0 or 1; "
+                f"{'was' if clipped == 1 else 'were'} clamped to 0 or 1; "
                 "widen it with game.base_rating and game.skill_scale."
             )

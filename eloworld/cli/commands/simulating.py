@@ -23,7 +23,7 @@ STOP_PATIENCE = 60.0
 def run(
     scenario: ScenarioArgument = "classic",
     seed: Annotated[
-        int | None, typer.Option(metavar="N", help="The seed; drawn and shown if left out.")
+        int | None, typer.Option(metavar="N", help="The seed; by default a random one, printed.")
     ] = None,
     until: o.Until = None,
     agents: o.Agents = None,
@@ -97,7 +97,7 @@ def resume(
 
 def _watch_speed(watch: bool, speed: float | None) -> float | None:
     if speed is not None and not watch:
-        raise InputError("--speed is the speed of the map; add --watch")
+        raise InputError("--speed applies only to the map; add --watch")
     return o.map_speed(speed) if watch else None
 
 
@@ -116,12 +116,12 @@ def stop(run: o.NamedRun, db: o.Db = None) -> None:
         found, deadline = request_stop(database, found.id), time.monotonic() + STOP_PATIENCE
         while found.status == Status.RUNNING:
             if time.monotonic() > deadline:
-                raise EloworldError(f"run {found.id} has not answered yet; the request stands")
+                raise EloworldError(f"run {found.id} has not stopped yet; the stop is pending")
             time.sleep(0.1)
             found = current_run(database, found.id)
         note(f"Run {found.id} {found.status} at time {world_time(found.time)}.")
         if found.status != Status.FINISHED:
-            note(f"Go on with: {Hints(database, db).resume(found.id)}")
+            note(f"Resume with: {Hints(database, db).resume(found.id)}")
 
 
 @commands.command()
@@ -169,5 +169,5 @@ def items(
     elif form is Format.table:
         note("")
         note(f"A gain is the points an item adds over the next {counted(spite.horizon, 'game')}.")
-        note(f"Its spite value is the {'greatest' if spite.estimate == 'max' else 'mean'} gain.")
-        note(f"An agent times at most {counted(spite.timed_items, 'respawn')}, the most valuable.")
+        note(f"Its spite value is the {'largest' if spite.estimate == 'max' else 'mean'} gain.")
+        note(f"An agent tracks at most {counted(spite.timed_items, 'respawn')}, the most valuable.")

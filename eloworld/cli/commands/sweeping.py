@@ -27,7 +27,7 @@ PIPED_PROGRESS_SECONDS = 10
 
 commands = typer.Typer()
 Jobs = Annotated[
-    int | None, typer.Option(metavar="N", help="Runs at a time; by default one for each core.")
+    int | None, typer.Option(metavar="N", help="Parallel runs; by default one per core.")
 ]
 
 
@@ -36,7 +36,7 @@ def sweep(
     scenario: Annotated[str, typer.Argument(help="A preset or a TOML file.")] = "classic",
     vary: Annotated[
         list[str] | None,
-        typer.Option(metavar="KEY=A,B,C", help="A setting and its values. Repeat it for a grid."),
+        typer.Option(metavar="KEY=A,B,C", help="A scenario key and the values to try."),
     ] = None,
     seeds: Annotated[
         int, typer.Option(metavar="N", help="Run every setting with the seeds 1 to N.")
@@ -55,8 +55,8 @@ def sweep(
     plugins: options.Plugins = None,
     db: options.Db = None,
 ) -> None:
-    """Run a grid of settings × seeds. Repeat the command to finish it, or to add seeds."""
-    with _interruptible("what is done is saved; to go on, repeat the same sweep command"):
+    """Run every combination of values with each seed. Repeat to resume, or to add seeds."""
+    with _interruptible("progress is saved; to resume, repeat the same sweep command"):
         from eloworld.analysis.metrics import require_analysis
 
         require_analysis()
@@ -92,7 +92,7 @@ def sweep(
 @commands.command()
 def reproduce(
     seeds: Annotated[
-        int, typer.Option(metavar="N", help="Run every world with seeds 1 to N.")
+        int, typer.Option(metavar="N", help="Run every scenario with seeds 1 to N.")
     ] = 20,
     names: Annotated[
         list[str] | None, typer.Option("--claim", metavar="NAME", help="Test only this claim.")
@@ -105,9 +105,7 @@ def reproduce(
     db: options.Db = None,
 ) -> None:
     """Test the claims of Peck's slides and of the BrainWorks post."""
-    advice = (
-        "what is stored is saved; to go on, repeat the command" if keep else "nothing is stored"
-    )
+    advice = "progress is saved; to resume, repeat the command" if keep else "nothing is stored"
     with _interruptible(advice), ExitStack() as stack:
         from eloworld.analysis.metrics import require_analysis
 
@@ -162,7 +160,7 @@ def _check_cluster_options(db: str | None, jobs: int | None) -> None:
     from eloworld.store.location import file_of, resolve
 
     if jobs is not None:
-        raise InputError("--jobs counts local processes; with --scheduler the workers decide")
+        raise InputError("--jobs is for local runs, and cannot be used with --scheduler")
     if file_of(resolve(db)):
         raise InputError(
             "machines cannot share a SQLite file: with --scheduler, "
@@ -172,9 +170,9 @@ def _check_cluster_options(db: str | None, jobs: int | None) -> None:
 
 def _note_earlier_work(enrolment: "Enrolment", left: int) -> None:
     if done := len(enrolment.members) - left:
-        note(f"{enrolment.sweep.name} has {done:,} of them already")
+        note(f"{enrolment.sweep.name} already has {done:,} of these runs")
         if enrolment.has_other_plugins:
-            note("its plugins have changed since it began; a new --name would run it all afresh")
+            note("the plugins have changed since the sweep began; use a new --name to start over")
 
 
 def _note_failures(enrolment: "Enrolment", outcomes: Iterable["Outcome"]) -> int:

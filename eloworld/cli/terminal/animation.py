@@ -129,7 +129,7 @@ def _span(
 ) -> tuple[float, float]:
     """By default, the whole run or the agent's stay in it."""
     if end is not None and (isnan(end) or end < 0):
-        raise InputError(f"--to: must be a time from 0 up, not {end:g}")
+        raise InputError(f"--to: must be 0 or more, not {end:g}")
     if start is None:
         joined = agent["joined_at"] if agent else 0.0
         start = joined if joined <= (run.time if end is None else min(end, run.time)) else 0.0
@@ -138,7 +138,7 @@ def _span(
         left = agent and agent["left_at"]
         end = left + TICK if left and left >= start else run.time
     if start > end:
-        raise InputError(f"the span starts at {start:g}, after its end at {end:g}")
+        raise InputError(f"the time range starts at {start:g}, after its end at {end:g}")
     return start, min(end, run.time)
 
 
@@ -160,7 +160,7 @@ def _headline(event: Event, moment: Moment, me: int | None) -> str | None:
     match event:
         case Pickup() if me in (None, event.agent_id):
             who = "" if me else f"{moment.agents[event.agent_id].name} "
-            return f"{who}took {event.item}{' in spite' if event.spiteful else ''}"
+            return f"{who}took {event.item}{' out of spite' if event.spiteful else ''}"
         case Game() if me in (event.challenger_id, event.opponent_id):
             mine, _ = event.seats(me)
             other = moment.agents[mine.other_id].name

@@ -108,7 +108,7 @@ class Frames:
         if moment.items:
             parts.append(f"{TAKEN.text} just taken  {AWAY.text} respawning")
         if self._map.is_fanned:
-            parts.append("lower case: fanned out from a crowd")
+            parts.append("lower case: from a crowded cell")
         return [Segment("  ".join(parts), DIM)]
 
 

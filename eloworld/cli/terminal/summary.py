@@ -102,7 +102,7 @@ def _cohorts(summary: Summary) -> None:
         )
         for cohort in summary.cohorts
     ]
-    _section(("cohort", "agents", "mean rating", "mean change", "games", "points a game"), rows)
+    _section(("cohort", "agents", "mean rating", "mean change", "games", "points per game"), rows)
 
 
 def _ladder(summary: Summary) -> None:
@@ -131,9 +131,9 @@ def _ladder(summary: Summary) -> None:
 def _ledger(summary: Summary) -> None:
     ledger = summary.ledger
     rows = [
-        ("entries", ledger.entries, "brought by those who joined"),
-        ("exits", ledger.exits, "taken away by those who retired"),
-        ("games", ledger.games, "made or lost when gains and losses differ"),
+        ("entries", ledger.entries, "added by agents that joined"),
+        ("exits", ledger.exits, "removed by agents that retired"),
+        ("games", ledger.games, "net change from games"),
         ("floors", ledger.floors, "added by the rating floor"),
         ("pool", ledger.pool, "the sum of the above, and of all ratings now"),
     ]

@@ -86,7 +86,7 @@ class Auditor:
         if not isinstance(event, Move):
             self._seq += 1
             require(event.seq == self._seq, f"event {self._seq} should come here")
-        require(self._time <= event.time < self._run.time, "it is out of the order of time")
+        require(self._time <= event.time < self._run.time, "its time is out of order")
         self._time = event.time
         self._update_presence(event.time)
         getattr(self, f"_check_{type(event).__name__.lower()}")(event)
@@ -140,7 +140,7 @@ class Auditor:
 
     def _check_game(self, game: Game) -> None:
         timing, length = self._scenario.timing.game, ticks(game.time) - ticks(game.started_at)
-        require(ticks(timing.low) <= length <= ticks(timing.high), "no game is that long or short")
+        require(ticks(timing.low) <= length <= ticks(timing.high), "its duration is out of range")
         seats = game.seats()
         first, second = agents = [self._stood(s.agent_id, game, game.started_at) for s in seats]
         self._check_pairing(frozenset((first.row.id, second.row.id)), game.started_at, game.time)
@@ -174,7 +174,7 @@ class Auditor:
             gap = abs(challenger.card.rating - target.card.rating)
             require(
                 (gap < target.card.differential) == (accepted and reason == "differential"),
-                f"a gap of {gap:.1f} does not go with the reason '{reason}'",
+                f"a gap of {gap:.1f} does not match the reason '{reason}'",
             )
 
     def _check_result(self, first: Seat, second: Seat, skill: float, other: float) -> None:
@@ -217,8 +217,8 @@ class Auditor:
     def _check_pickup(self, pickup: Pickup) -> None:
         agent, item_id = self._stood(pickup.agent_id, pickup, pickup.time), pickup.item_id
         place = item_id, pickup.item, pickup.x, pickup.y
-        require(self._items.get(item_id, ())[:4] == place, "no such item lies there")
-        require(self._item_returns.get(item_id, 0) <= pickup.time, "the item had not come back yet")
+        require(self._items.get(item_id, ())[:4] == place, "there is no such item there")
+        require(self._item_returns.get(item_id, 0) <= pickup.time, "the item had not respawned yet")
         kind = next(kind for kind in self._resources.kinds if kind.name == pickup.item)
         returns_at = ticks(pickup.time) + ticks(kind.respawn)
         require_equal("returns_at", ticks(pickup.returns_at), returns_at)

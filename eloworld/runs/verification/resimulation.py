@@ -36,7 +36,7 @@ def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], N
     bands = sa.select(grades.c.name, grades.c.up_to).where(grades.c.run_id == run.id)
     due = list(zip(scale.names, [*scale.tops[:-1], None], strict=True))
     if list(map(tuple, connection.execute(bands.order_by(grades.c.level)))) != due:
-        raise Discrepancy(0, "the table of grades", "is not the scenario's")
+        raise Discrepancy(0, "the table of grades", "does not match the scenario")
 
     streams: dict[tuple[Any, ...], Iterator[Logged]]
     streams = {NUMBERED: log.numbered(), (Move,): log.read(Move)}
@@ -79,7 +79,7 @@ def _check_snapshot(saved: bytes | None, run: Run, simulation: Simulation) -> No
         raise Discrepancy(run.time, "the snapshot", str(error)) from None
     if snapshot.essence(stored) != snapshot.essence(simulation.save()):
         raise Discrepancy(
-            run.time, "the snapshot", "is not the world then, so a resume would go wrong"
+            run.time, "the snapshot", "does not match the seed, so resuming is unsafe"
         )
 
 

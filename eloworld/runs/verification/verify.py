@@ -40,7 +40,7 @@ def verify_run(
             except (TypeError, ValueError, OverflowError, KeyError, struct.error) as error:
                 # SQLite lets any value into any column.
                 discrepancies[name] = Discrepancy(
-                    run.time, "the log", f"holds an impossible value: {error}"
+                    run.time, "the log", f"has an impossible value: {error}"
                 )
     earliest_first = sorted(discrepancies.items(), key=lambda item: item[1].time)
     return Verdict(run, len(checks) == 2, dict(earliest_first))

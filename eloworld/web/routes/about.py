@@ -18,7 +18,7 @@ router = APIRouter(tags=["Service"])
 
 @router.get("/service", response_model=shapes.Service)
 def read_service(shared: Shared) -> Any:
-    """The version, the database, the limits, and the rules that a run can name."""
+    """The version, the database, the limits, and the available strategies and rating systems."""
     return {
         "version": __version__,
         "database": shared.database.label,
@@ -33,7 +33,7 @@ def read_service(shared: Shared) -> Any:
 
 @router.get("/scenarios", response_model=Page[shapes.Preset])
 def list_scenarios(pager: Paging) -> Any:
-    """The presets, each with all its settings."""
+    """The presets, each with all its keys."""
     return pager.of_all(list(map(_preset, PRESETS)))
 
 

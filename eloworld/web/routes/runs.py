@@ -64,7 +64,7 @@ def read_summary(shared: Shared, run: NamedRun) -> Any:
 
 @router.post("/{run}/stop", response_model=shapes.RunInFull, status_code=202)
 def stop_run(shared: Shared, run: NamedRun) -> Any:
-    """Stop a run, whichever process has it. A running one takes a moment to save itself."""
+    """Stop a run, whichever process is running it. Saving it takes a moment."""
     shared.dispatcher.stop(run.id)
     return _in_full(current_run(shared.database, run.id))
 

@@ -22,8 +22,8 @@ def sql_refusal(shared: Context) -> str | None:
         return "SQL is off on this service; to switch it on, start it with: eloworld serve --sql"
     if power := excess_power(shared.database):
         return (
-            f"SQL is refused because {power}, which a read-only transaction does not restrain; "
-            "serve under an ordinary role, as docs/service.md shows"
+            f"SQL is refused because {power}, which a read-only transaction does not restrict; "
+            "connect with an unprivileged role; see docs/service.md"
         )
     return None
 
@@ -32,7 +32,7 @@ def sql_refusal(shared: Context) -> str | None:
     "/sql", response_model=shapes.SqlResult, responses={200: {"content": {"text/csv": {}}}}
 )
 def run_sql(shared: Shared, wish: shapes.SqlRequest) -> Response:
-    """Run a query that reads. In CSV, the header X-Truncated tells whether rows were left out."""
+    """Run a read-only query. For CSV, the X-Truncated header says whether rows were omitted."""
     if refusal := sql_refusal(shared):
         raise ForbiddenError(refusal)
     limits = shared.limits

@@ -31,7 +31,7 @@ async function send(path, body) {
       ...(token && { Authorization: `Bearer ${token}` }),
     },
   }).catch(() => {
-    throw new ApiError(0, "The service does not answer. Is eloworld serve still running?");
+    throw new ApiError(0, "The service is not responding. Is eloworld serve still running?");
   });
   if (response.ok) return response;
   const problem = await response.json().catch(() => ({ detail: response.statusText }));

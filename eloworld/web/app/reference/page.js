@@ -36,7 +36,7 @@ export async function referencePage() {
       h(
         "p",
         {},
-        ...withCode("All that this app does, a script can do. A refusal is a 4xx whose `detail` "),
+        ...withCode("A script can do everything this app does. An error is a 4xx whose `detail` "),
         "names the cause. For generating a client there is ",
         link("api/openapi.json", "", "the OpenAPI document"),
         ".",

@@ -47,7 +47,7 @@ export function agentPanel(player, following, palette, signal) {
     peak.onclick = () => story && player.visit(story.peak_time);
     setText(record, story ? `in all ${tally(story)}` : "");
     const rows = story?.rivals.slice(0, RIVALS).map((rival) => rivalRow(rival, following)) ?? [];
-    fill(rivals, ...rows, story && !rows.length && h("p.faint", {}, "It has played nobody."));
+    fill(rivals, ...rows, story && !rows.length && h("p.faint", {}, "No games yet."));
   }
 
   function show() {

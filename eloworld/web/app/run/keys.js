@@ -28,18 +28,18 @@ export function keyboard(map, search, signal) {
   /** @type {[string, Bindings][]} */
   const commands = [
     ["Play or pause", { " ": () => player.toggle() }],
-    ["A turn back or on; 25 with Shift", { ArrowLeft: step(-1), ArrowRight: step(1) }],
+    ["Back or forward a turn; 25 with Shift", { ArrowLeft: step(-1), ArrowRight: step(1) }],
     ["The start or the end", { Home: () => player.seek(0), End: () => player.seek(Infinity) }],
     ["Slower or faster", { "[": shift(-1), "]": shift(1) }],
     [
-      "Follow up or down the ladder",
+      "Follow the next agent up or down the ladder",
       { ArrowUp: () => following.shift(-1), ArrowDown: () => following.shift(1) },
     ],
     ["Stop following", { Escape: () => following.follow(null) }],
     ["Find an agent", { "/": () => search.focus() }],
     ["Zoom out or in", { "-": () => map.zoom(-1), "+": () => map.zoom(1) }],
     [
-      "Frame the crowd or the whole world",
+      "Fit the view to the crowd or the whole world",
       { c: () => map.frame("crowd"), w: () => map.frame("world") },
     ],
     [

@@ -37,7 +37,7 @@ export function ladder(player, following, palette) {
       .map((agent, index) => ({ agent, rank: index + 1 }))
       .filter(({ agent }) => !wanted || agent.name.toLowerCase().includes(wanted));
     setText(size, player.world ? counted(agents.length, "agent") : "");
-    setText(nobody, wanted ? "No agent here has such a name." : "Nobody is here yet.");
+    setText(nobody, wanted ? "No agent matches that name." : "Nobody is here yet.");
     nobody.hidden = listed.length > 0 || player.isLoading;
     body.style.height = `${listed.length * ROW_PIXELS}px`;
     const place = listed.findIndex(({ agent }) => agent.id === following.id);

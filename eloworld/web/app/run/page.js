@@ -113,7 +113,7 @@ export async function runPage(reference, { query, signal }) {
   update(run);
   playback.refresh();
 
-  const blind = "This run did not record moves, so the map places agents only now and then.";
+  const blind = "This run did not record moves, so the map updates only occasionally.";
   return h(
     "div.run",
     {},

@@ -42,7 +42,7 @@ export function timeline(player, palette, signal, fail) {
     "select",
     {
       ariaLabel: "Speed",
-      title: "Turns a second",
+      title: "Turns per second",
       onchange: () => {
         player.setSpeed(Number(speed.value));
         speed.blur();

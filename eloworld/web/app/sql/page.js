@@ -68,7 +68,7 @@ export async function sqlPage({ service, query }) {
     );
     const rows = counted(result.rows.length, "row");
     const most = whole(service.limits.sql_rows);
-    return result.truncated ? `The first ${rows}. The download holds up to ${most}.` : rows;
+    return result.truncated ? `The first ${rows}. A download includes up to ${most}.` : rows;
   }
 
   async function save() {
@@ -106,14 +106,14 @@ export async function sqlPage({ service, query }) {
     ),
     h("section.card", {}, editor, h("div.row", {}, run, download, status), problem.element, output),
   );
-  const limits = `A query can only read, for up to ${service.limits.sql_seconds} seconds.`;
+  const limits = `Queries are read-only and stop after ${service.limits.sql_seconds} seconds.`;
   return h(
     "div.page",
     {},
     h(
       "header.intro",
       {},
-      h("h1", {}, "Ask the log"),
+      h("h1", {}, "Query the log"),
       h("p", {}, `Every game, rejection, move and pickup is a row. ${limits}`),
     ),
     controls,
