@@ -1,0 +1,97 @@
+"""Nothing that a release offered goes missing. Additions pass."""
+
+import json
+from copy import deepcopy
+from functools import reduce
+from operator import getitem
+
+import pytest
+
+import eloworld
+from scripts.record_surface import sql_columns, surface
+from tests.released.records import FIRST_SURFACE, FOLDER, restore_first_database
+from tests.support.terminal import printed
+
+each_release = pytest.mark.parametrize(
+    "released",
+    [
+        pytest.param(json.loads(file.read_text(encoding="utf-8")), id=file.stem)
+        for file in sorted((FOLDER / "surface").glob("*.json"))
+    ],
+)
+
+
+def losses(released, now, path=()):
+    """A table may gain keys, and a list may gain entries anywhere. All else must be equal."""
+    where = " > ".join(path)
+    if isinstance(released, dict) and isinstance(now, dict):
+        gone = [f"{where} lost {key}" for key in released if key not in now]
+        kept = (losses(released[key], now[key], (*path, key)) for key in released if key in now)
+        return gone + [loss for each in kept for loss in each]
+    if isinstance(released, list) and isinstance(now, list):
+        if gone := [f"{where} lost {entry}" for entry in released if entry not in now]:
+            return gone
+        now = [entry for entry in now if entry in released]
+    return [] if now == released else [f"{where} was {released!r}, and is {now!r}"]
+
+
+@pytest.fixture(scope="module")
+def current(tmp_path_factory):
+    return surface(tmp_path_factory.mktemp("surface"))
+
+
+@each_release
+@pytest.mark.parametrize("part", FIRST_SURFACE)
+def test_nothing_released_is_lost(released, part, current):
+    assert losses(released[part], current[part], (part,)) == []
+
+
+@each_release
+@pytest.mark.parametrize("age", ["new", "upgraded"])
+def test_sql_names_keep_their_columns(released, age, location, cli):
+    if age == "upgraded":
+        restore_first_database(location)
+    printed(cli("db", "upgrade", "--db", location))
+    assert losses(released["sql"], sql_columns(location), ("sql",)) == []
+
+
+def test_removals_from_the_package_are_noticed(monkeypatch, tmp_path):
+    monkeypatch.setattr(eloworld, "__all__", [n for n in eloworld.__all__ if n != "resume"])
+    monkeypatch.setattr(eloworld, "query", lambda sql: [])
+    monkeypatch.delattr(eloworld.Field, "closest")
+    assert set(losses(FIRST_SURFACE, surface(tmp_path))) >= {
+        "python lost resume",
+        "python > query lost parameter db",
+        "python > Field > members lost closest",
+    }
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        ("commands", "eloworld db status"),
+        ("commands", "eloworld delete", "-y"),
+        ("commands", "eloworld export", "--format", "choices", "parquet"),
+        ("http", "GET /api/runs/{run}/frames", "parameters", "query from"),
+        ("http", "POST /api/runs", "body", "application/json", "$.seed"),
+        ("http", "GET /api/runs/{run}", "responses", "200", "application/json", "$.totals.games"),
+        ("sql", "games", "thrown_by"),
+        ("scenario", "cohorts.NAME.whim"),
+        ("presets", "duel"),
+        ("metrics", "all", "rejects_grade"),
+        ("json", "show", "ledger.pool"),
+    ],
+    ids=" ".join,
+)
+def test_a_removal_is_noticed_and_an_addition_is_not(path):
+    *parents, last = path
+    smaller = deepcopy(FIRST_SURFACE)
+    holder = reduce(getitem, parents, smaller)
+    holder.pop(holder.index(last) if isinstance(holder, list) else last)
+    assert losses(FIRST_SURFACE, smaller) == [f"{' > '.join(parents)} lost {last}"]
+    assert losses(smaller, FIRST_SURFACE) == []
+
+
+@pytest.mark.parametrize(("released", "now"), [("10", "20"), (["x", "y"], ["y", "z", "x"])])
+def test_a_new_default_or_order_is_noticed(released, now):
+    assert len(losses({"key": released}, {"key": now})) == 1
