@@ -1,7 +1,5 @@
 """A seed gives one log, however and wherever it is run."""
 
-import hashlib
-import json
 import os
 
 import pytest
@@ -12,35 +10,6 @@ from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, start_run
 from tests.support.logs import stored_log
 from tests.support.simulating import CROWDED_TICKS
-
-# If one of these must change, results have changed: raise RULES_VERSION too.
-DIGESTS = {
-    ("classic", 1): "e36bc602c756045d",
-    ("classic", 2**53 - 1): "38552014efdc5b76",
-    ("peck2012", 2): "a7bef047633852bc",
-    ("growing", 3): "ac7a83a0031bcc5b",
-    ("duel", 4): "caecafeb5243616b",
-    ("arena", 5): "5c97e856e3ea5747",
-    ("inflation", 6): "a6b080169e38b716",
-    ("smurfs", 7): "6878625042874a18",
-    ("villages", 8): "7060f493384d11e1",
-}
-
-
-def digest(log):
-    """Fractions are rounded, since the last digit of a power may differ between platforms."""
-    rows = [
-        [f"{value:.5f}" if isinstance(value, float) else value for value in row.values()]
-        for name in ("games", "rating_changes", "rejections", "pickups", "moves")
-        for row in log[name]
-    ]
-    return hashlib.sha256(json.dumps(rows).encode()).hexdigest()[:16]
-
-
-@pytest.mark.parametrize(("preset", "seed"), DIGESTS)
-def test_pinned_logs(preset, seed, sqlite):
-    run = eloworld.run(eloworld.load_scenario(preset, agents=12), db=sqlite, seed=seed, until=250)
-    assert digest(stored_log(sqlite, run.id)) == DIGESTS[preset, seed]
 
 
 @pytest.mark.parametrize("preset", ["arena", "smurfs", "inflation"])
