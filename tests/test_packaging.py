@@ -1,6 +1,7 @@
 """The wheel, as a user gets it."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -25,9 +26,13 @@ def test_the_wheel_runs_from_another_folder(tmp_path):
         packed = set(archive.namelist())
     shipped = [file for file in (ROOT / "eloworld").rglob("*") if file.suffix not in ("", ".pyc")]
     assert {str(file.relative_to(ROOT)) for file in shipped} <= packed
+    assert {name.rpartition("/")[2] for name in packed if "/migrations/versions/" in name} == {
+        file.name for file in (ROOT / "migrations" / "versions").glob("*.py")
+    }
     env = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
-    where = "from eloworld.store.opening import _migrations; print(_migrations())"
-    assert python("-c", where, env=env).startswith(str(tmp_path))
+    where = python("-c", "import eloworld; print(eloworld.__file__)", env=env)
+    assert where == f"{tmp_path / 'site' / 'eloworld' / '__init__.py'}\n"
+    # A run makes its database with the wheel's own migrations: no checkout is beside it.
     assert "games" in python("-m", "eloworld", "run", "arena", "--until", 20, env=env).lower()
     assert eloworld.list_runs()[0].status == "finished"
 
@@ -42,9 +47,12 @@ def test_help_waits_for_no_heavy_import():
 
 def test_every_promised_name_exists_and_is_documented():
     page = (ROOT / "docs" / "python.md").read_text()
+    first_cells = " ".join(re.findall(r"(?m)^\| (.+?) \|", page))
+    with_a_row = re.findall(r"`(\w+)[`(]", first_cells)
+    classes = re.findall(r"`([A-Z]\w+)`", page)  # some are told of where they are returned
+    assert set(eloworld.__all__) <= {*with_a_row, *classes}
     for name in eloworld.__all__:
         assert getattr(eloworld, name) is not None
-        assert f"`{name}" in page
 
 
 def test_the_python_page_runs(capsys):
