@@ -10,7 +10,7 @@ from eloworld.experiments.claims import CLAIMS, Claim, Reading
 from eloworld.experiments.grid import Grid, Setting
 from eloworld.experiments.history import simulate
 from eloworld.experiments.verdicts import Result, judge
-from eloworld.experiments.worlds import World
+from eloworld.experiments.worlds import Testbed
 from eloworld.runs.pools import WorkerPool
 from eloworld.scenario.loading import load_scenario
 
@@ -19,7 +19,7 @@ MAX_SEEDS = 1_000
 
 @dataclass(frozen=True)
 class Trial:
-    world: World
+    world: Testbed
     seed: int
     readings: list[Reading]
 
@@ -49,11 +49,11 @@ def choose_claims(names: Sequence[str]) -> list[Claim]:
 def plan_trials(claims: Iterable[Claim], seeds: int) -> list[Trial]:
     if not 2 <= seeds <= MAX_SEEDS:
         raise InputError(f"seeds: must be from 2, for an interval, to {MAX_SEEDS:,}, not {seeds}")
-    readings: defaultdict[World, list[Reading]] = defaultdict(list)
+    readings: defaultdict[Testbed, list[Reading]] = defaultdict(list)
     for claim in claims:
         for condition in claim.conditions:
             for reading in (claim.value, claim.control_value):
-                readings[World(reading.variant, condition)].append(reading)
+                readings[Testbed(reading.variant, condition)].append(reading)
     return [Trial(w, seed, readings[w]) for seed in range(1, seeds + 1) for w in readings]
 
 

@@ -29,7 +29,7 @@ LADDER_WORLDS: dict[str, dict[str, Any]] = {
 }
 
 
-class World(NamedTuple):
+class Testbed(NamedTuple):
     variant: str
     condition: str  # one of RULES, or of TIME_PRICES
 

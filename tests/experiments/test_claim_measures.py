@@ -8,7 +8,7 @@ import pytest
 import eloworld
 from eloworld.experiments import measures as m
 from eloworld.experiments.history import History, simulate
-from eloworld.experiments.worlds import World
+from eloworld.experiments.worlds import Testbed
 from eloworld.model.resources import Resources
 from eloworld.scenario.loading import load_scenario
 
@@ -129,7 +129,7 @@ def test_distance_from_items():
 
 
 def test_a_history_is_what_a_run_stores(sqlite):
-    scenario = load_scenario(World("mixed", "classic").scenario(), until=30)
+    scenario = load_scenario(Testbed("mixed", "classic").scenario(), until=30)
     eloworld.run(scenario, db=sqlite, seed=3)
     stored = eloworld.query("select id, rating, x from agents order by id", db=sqlite)
     agents = simulate(load_scenario(scenario, {"record.moves": False}), 3).agents
