@@ -10,6 +10,7 @@ from eloworld.errors import EloworldError, InputError, PluginError, RunHeldError
 from eloworld.version import __version__
 
 if TYPE_CHECKING:
+    from eloworld.analysis.registry import register_metric
     from eloworld.api import career, list_runs, query, resume, run, standings
     from eloworld.model.agent import Player, Rated
     from eloworld.model.field import Field
@@ -43,6 +44,7 @@ __all__ = [
     "load_scenario",
     "open_database",
     "query",
+    "register_metric",
     "register_rating_system",
     "register_strategy",
     "resume",
@@ -52,6 +54,7 @@ __all__ = [
 
 # Imported on first use, so that `eloworld --help` waits for neither SQLAlchemy nor NumPy.
 _HOMES = {
+    "analysis.registry": ("register_metric",),
     "api": ("career", "list_runs", "query", "resume", "run", "standings"),
     "model.agent": ("Player", "Rated"),
     "model.field": ("Field",),

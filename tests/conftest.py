@@ -9,6 +9,8 @@ import pytest
 import sqlalchemy as sa
 from hypothesis import settings
 
+import eloworld.experiments.measures  # noqa: F401 (its metrics stay registered in every test)
+from eloworld.analysis.registry import METRICS
 from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
 from eloworld.store.location import resolve
 from eloworld.store.opening import open_database
@@ -26,6 +28,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for registry in (STRATEGIES, RATING_SYSTEMS):
         monkeypatch.setattr(registry, "plugins", {})
+    monkeypatch.setattr(METRICS, "plugins", dict(METRICS.plugins))
 
 
 @pytest.fixture(scope="session")

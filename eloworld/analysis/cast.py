@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from eloworld.analysis.slices import Slicing
 from eloworld.errors import EloworldError
 from eloworld.history.log import Array, Columns
 from eloworld.store.runs.catalog import Run
@@ -14,7 +15,7 @@ class Cast:
     """Rows are in order of id. Those who have left are dropped, so turnover costs no memory."""
 
     def __init__(self, run: Run) -> None:
-        self._run = run
+        self.run, self.slicing = run, Slicing(run.settings)
         self._columns: Columns = {}
         self.has_true_ratings = run.settings.game.dice == "logistic"
 
@@ -25,7 +26,7 @@ class Cast:
         count = len(joiners["id"])
         if self._columns and not count:
             return
-        newcomer_games = max(self._run.settings.rating.provisional_games, 1)
+        newcomer_games = max(self.run.settings.rating.provisional_games, 1)
         columns = {
             "id": joiners["id"].astype(np.int64),
             "cohort": joiners["cohort"].astype(np.intp),
@@ -39,7 +40,7 @@ class Cast:
             "pickups": np.zeros(count),
             "games_to_settle": np.full(count, np.nan),
             "recent_opponents": np.zeros((count, RECENT_GAMES), np.int64),  # 0 where unused
-            "sampled_level": np.full(count, -1),
+            "sampled_rating": np.full(count, np.nan),
         }
         for name in ("rating", "skill", "x", "y"):
             columns[name], columns[f"last_{name}"] = joiners[f"initial_{name}"], joiners[name]
@@ -55,7 +56,7 @@ class Cast:
     def rows(self, ids: Array) -> Array:
         rows, found = find_rows(self["id"], ids)
         if not found.all():
-            run_id = self._run.id
+            run_id = self.run.id
             raise EloworldError(
                 f"the log of run {run_id} is not whole; check it with: eloworld verify {run_id}"
             )
@@ -71,7 +72,7 @@ class Cast:
     def true_ratings(self, skills: Array) -> Array:
         if not self.has_true_ratings:
             return np.full(len(skills), np.nan)
-        game = self._run.settings.game
+        game = self.run.settings.game
         return game.base_rating + game.skill_scale * skills
 
     def seats(self, games: Columns) -> Columns:
@@ -111,7 +112,7 @@ class Cast:
             level = self.true_ratings(seats["skill"]) + pool_bias
         else:
             level = self["last_rating"][rows]
-        band = SETTLED_WITHIN * self._run.settings.rating.scale
+        band = SETTLED_WITHIN * self.run.settings.rating.scale
         was_near, is_near = (abs(seats[when] - level) <= band for when in ("before", "after"))
         near = (was_near | is_near) & self["is_newcomer"][rows]
         near &= np.isnan(self["games_to_settle"][rows])

@@ -1,11 +1,11 @@
 """A sweep's final metrics, setting by setting, with intervals over seeds."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
 from itertools import product
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
+from eloworld.analysis.custom import custom_rows
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval
 from eloworld.analysis.metrics import load_metrics
 from eloworld.analysis.selection import Measure, Selection
@@ -25,8 +25,7 @@ COLUMNS = (
 )
 
 
-@dataclass(frozen=True)
-class SettingRuns:
+class SettingRuns(NamedTuple):
     values: dict[str, str]  # of the varied keys
     runs: list[Run]  # those that count
     left_out: list[str]  # why each of the others does not
@@ -45,12 +44,9 @@ class Estimate(NamedTuple):
     value: Interval
     difference: Interval  # from the first setting, seed by seed
 
-    @property
-    def differs(self) -> bool:
-        return self.difference.is_above(0) or self.difference.is_below(0)
-
     def show_difference(self) -> str:
-        return self.difference.show(signed=True) + (" *" if self.differs else "")
+        differs = self.difference.is_above(0) or self.difference.is_below(0)
+        return self.difference.show(signed=True) + (" *" if differs else "")
 
     def show_seeds(self) -> str:
         """With the number of pairs, if that is less."""
@@ -58,8 +54,7 @@ class Estimate(NamedTuple):
         return f"{n} ({pairs} paired)" if 0 < pairs < n else str(n)
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     sweep: Sweep
     settings: list[SettingRuns]
     selection: Selection
@@ -71,14 +66,12 @@ class Comparison:
 
     def rows(self) -> Rows:
         """After COLUMNS, a column for each varied key."""
-
-        def rows() -> Iterator[tuple[Any, ...]]:
-            for (name, cohort, grade), estimates in self.estimates.items():
-                for setting, value, difference in estimates:
-                    labels = setting.description, cohort, grade, name
-                    yield *labels, *value, *difference, *setting.values.values()
-
-        return Rows((*COLUMNS, *self.keys), rows())
+        rows = (
+            (setting.description, cohort, grade, name, *value, *change, *setting.values.values())
+            for (name, cohort, grade), estimates in self.estimates.items()
+            for setting, value, change in estimates
+        )
+        return Rows((*COLUMNS, *self.keys), rows)
 
     def by_metric(self) -> dict[str, dict[Measure, list[Estimate]]]:
         """For reading: without what is undefined in every run."""
@@ -124,13 +117,12 @@ def compare(
     values = defaultdict(lambda: [{} for _ in settings])
     for done, (place, run) in enumerate(runs):
         on_run(done, len(runs))
-        for row in load_metrics(database, run, final_only=True):
+        custom = custom_rows(database, run, selection.metrics)
+        for row in (*load_metrics(database, run, final_only=True), *custom):
             if (measure := Measure.of(row)) in selection:
                 values[measure][place][run.seed] = row.value
-    estimates = {
-        measure: _estimate(settings, values[measure])
-        for measure in sorted(values, key=selection.order)
-    }
+    measures = sorted(values, key=selection.order)
+    estimates = {measure: _estimate(settings, values[measure]) for measure in measures}
     return Comparison(sweep, settings, selection, estimates)
 
 
@@ -142,10 +134,7 @@ def read_settings(database: Database, sweep: Sweep) -> list[SettingRuns]:
     grouped: dict[tuple[str, ...], list[Run]] = {each: [] for each in product(*varied.values())}
     for run in runs:
         grouped[tuple(values_of[run.id][key] for key in varied)].append(run)
-    return [
-        _setting(dict(zip(varied, values, strict=True)), members)
-        for values, members in grouped.items()
-    ]
+    return [_setting(dict(zip(varied, each, strict=True)), grouped[each]) for each in grouped]
 
 
 def _setting(values: dict[str, str], runs: list[Run]) -> SettingRuns:

@@ -1,92 +1,128 @@
-"""Every metric's name, and how it is labelled. docs/metrics.md defines them in full."""
+"""The built-in metrics, each declared once. docs/metrics.md defines them in full."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eloworld.errors import InputError, suggest
+from eloworld.analysis.sample import Sample
+from eloworld.analysis.slices import ratio
+from eloworld.history.log import Array
 from eloworld.scenario.settings import Scenario
 
+Source = TypeVar("Source")
+FAMILIES: dict[str, dict[str, "Metric[Sample]"]] = {}
+POINTS, PER_GAME = "rating points", "points per game"
 
-class Metric(NamedTuple):
-    family: str
+
+class Metric(NamedTuple, Generic[Source]):
+    """A built-in one reads a `Sample`, and gives a value for each slice or one for the world."""
+
     title: str
+    value: Callable[[Source], Any]
     unit: str = ""
+    is_shown: Callable[[Scenario], bool] = lambda _: True  # when no metric is asked for by name
+    # A matrix is taken only at the end. Its rows name the other party too: "transition_to:B".
+    across: Literal["cohorts", "grades"] | None = None
+    family: str = ""
 
     @property
     def label(self) -> str:
         return f"{self.title} ({self.unit})" if self.unit else self.title
 
 
-POINTS = "rating points"
-METRICS = {
-    "agents": Metric("outcomes", "Agents present"),
-    "mean_rating": Metric("outcomes", "Mean rating", POINTS),
-    "games": Metric("outcomes", "Games"),
-    "games_per_agent": Metric("outcomes", "Games per agent"),
-    "points_per_game": Metric("outcomes", "Points per game"),
-    "points_per_agent": Metric("outcomes", "Points per agent"),
-    "draw_share": Metric("outcomes", "Share of games drawn"),
-    "opponent_gap": Metric("outcomes", "Opponent's lead", POINTS),
-    "rejections": Metric("outcomes", "Rejections suffered"),
-    "rejected_share": Metric("outcomes", "Share of own challenges refused"),
-    "skill_correlation": Metric("ratings", "Rank correlation of rating and skill"),
-    "rating_bias": Metric("ratings", "Rating above true rating", POINTS),
-    "rating_error": Metric("ratings", "RMS rating error", POINTS),
-    "relative_rating_error": Metric("ratings", "RMS error within the pool", POINTS),
-    "rating_sd": Metric("ratings", "Spread of ratings", POINTS),
-    "rating_drift": Metric("ratings", "Change since joining", POINTS),
-    "brier_score": Metric("ratings", "Brier score"),
-    "log_loss": Metric("ratings", "Log loss", "nats"),
-    "calibration_error": Metric("ratings", "Calibration error", "points per game"),
-    "points_above_forecast": Metric("ratings", "Result above forecast", "points per game"),
-    "games_to_settle": Metric("ratings", "Games a newcomer needs to settle"),
-    "settled_share": Metric("ratings", "Share of newcomers settled"),
-    "distance_from_centre": Metric("space", "Distance from the centre", "cells"),
-    "distance_from_centroid": Metric("space", "Distance from the centroid", "cells"),
-    "groups": Metric("space", "Groups"),
-    "largest_group_share": Metric("space", "Share in the largest group"),
-    "grade_mobility": Metric("society", "Share changing grade per step"),
-    "changed_grade_share": Metric("society", "Share outside their first grade"),
-    "transition_to": Metric("society", "Share of steps ending in a grade"),
-    "partners": Metric("society", "Different recent opponents"),
-    "partner_variety": Metric("society", "Different opponents per game"),
-    "rating_assortativity": Metric("society", "Assortativity by rating"),
-    "cohort_assortativity": Metric("society", "Assortativity by cohort"),
-    "communities": Metric("society", "Communities"),
-    "modularity": Metric("society", "Modularity"),
-    "social_capital": Metric("society", "Social capital", "effective contacts"),
-    "refusal_share": Metric("society", "Share of challenges it refuses"),
-    "downward_refusal_share": Metric("society", "Share of refusals aimed downward"),
-    "rejects_cohort": Metric("society", "Share of a cohort's challenges refused"),
-    "rejects_grade": Metric("society", "Share of a grade's challenges refused"),
-    "relative_points": Metric("spite", "Points above the other agents' mean"),
-    "pickups": Metric("spite", "Pickups"),
-    "pickups_per_agent": Metric("spite", "Pickups per agent"),
-    "spiteful_share": Metric("spite", "Share of pickups that are spiteful"),
+def _of_events(total: str, per: str = "seats") -> Callable[[Sample], Array]:
+    return lambda s: ratio(s.events[total], s.events[per])
+
+
+def _of_careers(total: str, per: str = "agents") -> Callable[[Sample], Array]:
+    return lambda s: ratio(s.careers[total], s.careers[per])
+
+
+def _has_items(scenario: Scenario) -> bool:
+    return bool(scenario.items)
+
+
+def _relative_points(sample: Sample) -> Any:
+    each, agents = _of_careers("points")(sample), sample.careers["agents"][0]
+    return (each - each[0]) * ratio(agents, agents - 1)
+
+
+FAMILIES["outcomes"] = {
+    "agents": Metric("Agents present", Sample.count),
+    "mean_rating": Metric("Mean rating", lambda s: s.mean(s.ratings), POINTS),
+    "games": Metric("Games", lambda s: s.events["games"]),
+    "games_per_agent": Metric("Games per agent", _of_careers("games")),
+    "points_per_game": Metric("Points per game", _of_events("points")),
+    "points_per_agent": Metric("Points per agent", _of_careers("points")),
+    "draw_share": Metric("Share of games drawn", _of_events("draws")),
+    "opponent_gap": Metric("Opponent's lead", _of_events("gap"), POINTS),
+    "rejections": Metric("Rejections suffered", lambda s: s.events["rejections"]),
+    "rejected_share": Metric("Share of own challenges refused", _of_events("rejections", "sent")),
 }
-# Their rows are named after the other party as well, as in "transition_to:B".
-MATRICES = ("transition_to", "rejects_cohort", "rejects_grade")
-OF_ITEMS = ("pickups", "pickups_per_agent", "spiteful_share")
-FAMILIES = tuple(dict.fromkeys(metric.family for metric in METRICS.values()))
-
-
-def usual_metrics(scenarios: Iterable[Scenario]) -> list[str]:
-    """What is shown unasked: no matrices, and nothing about items where there are none."""
-    has_items = any(scenario.items for scenario in scenarios)
-    left_out = MATRICES if has_items else (*MATRICES, *OF_ITEMS)
-    return [name for name in METRICS if name not in left_out]
-
-
-def base_name(name: str) -> str:
-    return name.partition(":")[0]
-
-
-def choose_metrics(words: Iterable[str]) -> list[str]:
-    """The metrics meant by names, families and "all", alone or between commas."""
-    chosen: list[str] = []
-    for word in (part.strip() for each in words for part in each.split(",")):
-        meant = [name for name, each in METRICS.items() if word in (name, each.family, "all")]
-        if not meant:
-            raise InputError(f"no metric '{word}'; {suggest(word, [*FAMILIES, *METRICS])}")
-        chosen += meant
-    return list(dict.fromkeys(chosen))
+FAMILIES["ratings"] = {
+    "skill_correlation": Metric(
+        "Rank correlation of rating and skill", lambda s: s.rank_correlation(s.skills, s.ratings)
+    ),
+    "rating_bias": Metric("Rating above true rating", lambda s: s.mean(s.errors), POINTS),
+    "rating_error": Metric("RMS rating error", lambda s: s.rms(s.errors), POINTS),
+    "relative_rating_error": Metric(
+        "RMS error within the pool", lambda s: s.rms(s.errors - s.pool_bias), POINTS
+    ),
+    "rating_sd": Metric("Spread of ratings", lambda s: s.sd(s.ratings), POINTS),
+    "rating_drift": Metric("Change since joining", lambda s: s.mean(s.drifts), POINTS),
+    "brier_score": Metric("Brier score", _of_events("squared_error")),
+    "log_loss": Metric("Log loss", _of_events("surprise"), "nats"),
+    "calibration_error": Metric("Calibration error", _of_events("binned_error"), PER_GAME),
+    "points_above_forecast": Metric("Result above forecast", _of_events("surplus"), PER_GAME),
+    "games_to_settle": Metric(
+        "Games a newcomer needs to settle", _of_careers("settling_games", "settled")
+    ),
+    "settled_share": Metric("Share of newcomers settled", _of_careers("settled", "newcomers")),
+}
+FAMILIES["space"] = {
+    "distance_from_centre": Metric(
+        "Distance from the centre", lambda s: s.distance_from(*s.centre), "cells"
+    ),
+    "distance_from_centroid": Metric(
+        "Distance from the centroid", lambda s: s.distance_from(*s.centroid), "cells"
+    ),
+    "groups": Metric("Groups", lambda s: s.distinct(s.groups)),
+    "largest_group_share": Metric("Share in the largest group", lambda s: s.mean(s.groups == 1)),
+}
+FAMILIES["society"] = {
+    "grade_mobility": Metric("Share changing grade per step", lambda s: s.transitions.mobility()),
+    "changed_grade_share": Metric("Share outside their first grade", _of_careers("regraded")),
+    "transition_to": Metric(
+        "Share of steps ending in a grade", lambda s: s.transitions.matrix(), across="grades"
+    ),
+    "partners": Metric("Different recent opponents", lambda s: s.mean(s.network.partners)),
+    "partner_variety": Metric("Different opponents per game", lambda s: s.mean(s.network.variety)),
+    "rating_assortativity": Metric(
+        "Assortativity by rating", lambda s: s.network.assortativity(s, s.ratings)
+    ),
+    "cohort_assortativity": Metric(
+        "Assortativity by cohort", lambda s: s.network.kind_assortativity(s.cohorts)
+    ),
+    "communities": Metric("Communities", Sample.count_communities),
+    "modularity": Metric("Modularity", lambda s: s.network.modularity(s.communities)),
+    "social_capital": Metric(
+        "Social capital", lambda s: s.mean(s.network.effective_sizes()), "effective contacts"
+    ),
+    "refusal_share": Metric("Share of challenges it refuses", _of_events("refusals", "received")),
+    "downward_refusal_share": Metric(
+        "Share of refusals aimed downward", _of_events("snubs", "refusals")
+    ),
+    "rejects_cohort": Metric(
+        "Share of a cohort's challenges refused", lambda s: s.refusals("cohorts"), across="cohorts"
+    ),
+    "rejects_grade": Metric(
+        "Share of a grade's challenges refused", lambda s: s.refusals("grades"), across="grades"
+    ),
+}
+FAMILIES["spite"] = {
+    "relative_points": Metric("Points above the other agents' mean", _relative_points),
+    "pickups": Metric("Pickups", lambda s: s.events["pickups"], is_shown=_has_items),
+    "pickups_per_agent": Metric("Pickups per agent", _of_careers("pickups"), is_shown=_has_items),
+    "spiteful_share": Metric(
+        "Share of pickups that are spiteful", _of_events("spiteful", "pickups"), is_shown=_has_items
+    ),
+}

@@ -1,20 +1,18 @@
 """A run's metrics as rows. Those at the run's `time` are the final ones, for the whole run."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from math import isfinite
-from typing import TYPE_CHECKING
 
-from eloworld.analysis.definitions import MATRICES, METRICS
+from eloworld.analysis.registry import MATRICES, METRICS
+from eloworld.analysis.survey import Survey, survey_run
 from eloworld.errors import StorageError, require_extra
+from eloworld.history.log import Array
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow, read_agent_names, read_metrics, replace_metrics
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.status import Status
-
-if TYPE_CHECKING:
-    from eloworld.analysis.survey import Survey
 
 DECIMALS = 9  # else the rounding errors of a constant, such as a closed pool's mean, look like data
 
@@ -23,16 +21,10 @@ def require_analysis() -> None:
     require_extra("analysis", "scipy", "networkx")
 
 
-def survey_run(database: Database, run: Run) -> "Survey":
-    require_analysis()
-    from eloworld.analysis.survey import survey
-
-    return survey(database, run.id)
-
-
-def compute_metrics(database: Database, run: Run) -> list[MetricRow]:
+def compute_metrics(database: Database, run: Run, names: Collection[str] = ()) -> list[MetricRow]:
     """The rows for the log as it stands now. Nothing is written."""
-    return rows_of(survey_run(database, run))
+    require_analysis()
+    return list(rows_of(survey_run(database, run, names or METRICS.built_in)))
 
 
 def store_metrics(database: Database, run: Run) -> None:
@@ -40,77 +32,64 @@ def store_metrics(database: Database, run: Run) -> None:
     replace_metrics(database, run.id, compute_metrics(database, run))
 
 
-def load_metrics(database: Database, run: Run, final_only: bool = False) -> list[MetricRow]:
-    """The stored rows, in no order. If they are missing or out of date they are computed."""
-    if rows := read_metrics(database, run, final_only):
+def load_metrics(
+    database: Database, run: Run, final_only: bool = False, names: Collection[str] = ()
+) -> list[MetricRow]:
+    """The stored rows, in no order. If they are missing or out of date they are computed.
+
+    With `names`, only those are computed, and so are not stored: a run has all its rows or none.
+    """
+    wanted = [name for name in METRICS.built_in if name in names or not names]
+    if (rows := read_metrics(database, run, final_only)) or not wanted:
         return rows
-    rows = compute_metrics(database, run)
-    if run.status not in (Status.QUEUED, Status.RUNNING):
+    rows = compute_metrics(database, run, wanted)
+    if len(wanted) == len(METRICS.built_in) and run.status not in (Status.QUEUED, Status.RUNNING):
         with suppress(StorageError):  # a read-only database still gives its answers
             replace_metrics(database, run.id, rows)
-    return final_rows(rows) if final_only else rows
-
-
-def final_rows(rows: Sequence[MetricRow]) -> list[MetricRow]:
-    end = max(row.time for row in rows)
-    return [row for row in rows if row.time == end]
+    end = max((row.time for row in rows), default=0)
+    return [row for row in rows if row.time == end or not final_only]
 
 
 def agent_metrics(database: Database, run: Run) -> Rows:
     """A row for each agent present at the end."""
-    survey = survey_run(database, run)
-    agents, slicing = survey.agents, survey.slicing
+    survey = survey_run(database, run, names=())
+    last, slicing, ids = survey.last, survey.slicing, survey.last.column("id").tolist()
     with database.read() as connection:
         names = read_agent_names(connection, survey.run)
 
-    def whole(column: str) -> list[int | None]:
-        return [int(each) if isfinite(each) else None for each in agents[column].tolist()]
+    def known(column: Array, kind: type = int) -> list[object]:
+        return [kind(each) if isfinite(each) else None for each in column.tolist()]
 
-    ids = agents["id"].tolist()
+    communities = [0] * len(ids) if last.communities is None else last.communities.tolist()
     columns: dict[str, Iterable[object]] = {
         "agent_id": ids,
         "name": map(names.get, ids),
-        "cohort": (slicing.cohorts[place] for place in agents["cohort"]),
-        "grade": (slicing.grades[level] for level in slicing.levels(agents["rating"])),
-        "rating": agents["rating"].tolist(),
-        "true_rating": (
-            each if isfinite(each) else None for each in agents["true_rating"].tolist()
-        ),
-        "group": whole("group"),
-        "community": (number or None for number in whole("community")),
-        "partners": whole("partners"),
-        "social_capital": agents["social_capital"].tolist(),
-        "games_to_settle": whole("games_to_settle"),
+        "cohort": (slicing.cohorts[place] for place in last.cohorts),
+        "grade": (slicing.grades[level] for level in slicing.levels(last.ratings)),
+        "rating": last.ratings.tolist(),
+        "true_rating": known(last.true_ratings, float),
+        "group": known(last.groups),
+        "community": (number or None for number in communities),
+        "partners": known(last.network.partners),
+        "social_capital": last.network.effective_sizes().tolist(),
+        "games_to_settle": known(last.column("games_to_settle")),
     }
     return Rows(list(columns), zip(*columns.values(), strict=True))
 
 
-def rows_of(survey: "Survey") -> list[MetricRow]:
-    """An undefined value is a null at the end, and has no row before it."""
-    rows, labels = [], survey.slicing.labels
+def rows_of(survey: Survey) -> Iterator[MetricRow]:
+    """An undefined value is a null at the end, and has no row before it or in a matrix."""
+    end, labels = survey.run.time, survey.slicing.labels
     for time, values in survey.samples.items():
-        is_final = time == survey.run.time
-        for name in filter(values.__contains__, METRICS):
+        for name in (name for name in values if name not in MATRICES):
             rounded = values[name].round(DECIMALS) + 0.0
             # A metric of the whole world has one value only.
-            for (cohort, grade), value in zip(labels, rounded.tolist(), strict=False):
-                if isfinite(value):
-                    rows.append(MetricRow(time, cohort, grade, name, value))
-                elif is_final:
-                    rows.append(MetricRow(time, cohort, grade, name, None))
-    return [*rows, *_matrix_rows(survey)]
-
-
-def _matrix_rows(survey: "Survey") -> Iterator[MetricRow]:
-    labels, first_grade = survey.slicing.labels, 1 + len(survey.slicing.cohorts)
-    cohorts, grades = slice(1, first_grade), slice(first_grade, None)
-    parts = (
-        (survey.transitions, labels[grades]),
-        (survey.refusals[cohorts, cohorts], labels[cohorts]),
-        (survey.refusals[grades, grades], labels[grades]),
-    )
-    for name, (matrix, parties) in zip(MATRICES, parts, strict=True):
-        for party, shares in zip(parties, matrix.tolist(), strict=True):
+            for label, value in zip(labels, rounded.tolist(), strict=False):
+                if isfinite(value) or time == end:
+                    yield MetricRow(time, *label, name, value if isfinite(value) else None)
+    for name in filter(survey.samples[end].__contains__, MATRICES):
+        parties = labels[survey.slicing.parts[MATRICES[name]]]
+        for party, shares in zip(parties, survey.samples[end][name].tolist(), strict=True):
             for (cohort, grade), share in zip(parties, shares, strict=True):
                 if isfinite(share):
-                    yield MetricRow(survey.run.time, *party, f"{name}:{cohort or grade}", share)
+                    yield MetricRow(end, *party, f"{name}:{cohort or grade}", share)

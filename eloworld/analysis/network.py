@@ -1,12 +1,10 @@
 """The who-played-whom network of the agents present, from each one's recent games."""
 
-import networkx as nx
 import numpy as np
-from scipy import sparse
 
 from eloworld.analysis.cast import find_rows
 from eloworld.analysis.groups import number_by_size
-from eloworld.analysis.slices import Members
+from eloworld.analysis.slices import Members, ratio
 from eloworld.history.log import Array
 
 ROWS_AT_ONCE = 1_000  # of a product of matrices, which can be far denser than they are
@@ -16,21 +14,18 @@ class Network:
     """A tie's weight is the number of times each of the two is among the other's opponents."""
 
     def __init__(self, ids: Array, recent_opponents: Array) -> None:
-        self._recent = recent_opponents
+        from scipy import sparse  # optional, like networkx
+
         others, is_present = find_rows(ids, recent_opponents)
         ends = np.nonzero(is_present)[0], others[is_present]
         listed = sparse.csr_array((np.ones(len(ends[0])), ends), shape=(len(ids), len(ids)))
         self._weights = listed + listed.T
         self._ties = self._weights.tocoo()
         self.has_ties: Array = np.diff(self._weights.indptr) > 0
-
-    def partners(self) -> Array:
-        """The different opponents in each agent's recent games, present or not."""
-        changes = np.diff(np.sort(self._recent, axis=1), axis=1, prepend=0)
-        return np.asarray(np.count_nonzero(changes, axis=1), float)
-
-    def recent_games(self) -> Array:
-        return np.asarray(np.count_nonzero(self._recent, axis=1))
+        # The different opponents in each agent's recent games, present or not.
+        changes = np.diff(np.sort(recent_opponents, axis=1), axis=1, prepend=0)
+        self.partners: Array = np.asarray(np.count_nonzero(changes, axis=1), float)
+        self.variety = ratio(self.partners, np.count_nonzero(recent_opponents, axis=1))
 
     def effective_sizes(self) -> Array:
         """Burt's, unweighted: an agent's contacts, less their mean number of ties to each other."""
@@ -52,13 +47,16 @@ class Network:
         within, by_chance = self._mixing(kinds)
         return (within - by_chance) / (1 - by_chance) if by_chance < 1 else np.nan
 
-    def modularity(self, communities: Array) -> float:
-        within, by_chance = self._mixing(communities)
+    def modularity(self, communities: Array | None) -> float:
+        within, by_chance = (np.nan, np.nan) if communities is None else self._mixing(communities)
         return within - by_chance
 
     def communities(self) -> Array:
         """Numbered from 1 by size; 0 for an agent without ties."""
-        labels, once = np.zeros(len(self.has_ties), np.int64), sparse.triu(self._weights)
+        import networkx as nx
+        from scipy.sparse import triu
+
+        labels, once = np.zeros(len(self.has_ties), np.int64), triu(self._weights)
         graph = nx.Graph()
         graph.add_nodes_from(np.flatnonzero(self.has_ties).tolist())
         edges = zip(once.row.tolist(), once.col.tolist(), once.data.tolist(), strict=True)

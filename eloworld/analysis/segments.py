@@ -1,7 +1,5 @@
 """What the metrics need of one span of the log, as NumPy columns."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from eloworld.engine.records import AgentRow
@@ -19,31 +17,23 @@ AGENT_FIELDS = (
     "id joined_at left_at initial_rating initial_skill initial_games initial_x initial_y"
     " rating skill x y"
 )
+Segment = dict[type, Columns]  # each kind of event in the order logged
 
 
-class Segment(NamedTuple):
-    """Each kind of event in the order logged, with a column `time`."""
+def between(segment: Segment, start: float, end: float) -> Segment:
+    def cut(kind: type) -> Columns:
+        first, last = np.searchsorted(segment[kind][KINDS[kind].time], (start, end))
+        return {name: column[first:last] for name, column in segment[kind].items()}
 
-    games: Columns
-    rejections: Columns
-    pickups: Columns
-    adjustments: Columns
-
-    def between(self, start: float, end: float) -> "Segment":
-        def cut(columns: Columns) -> Columns:
-            first, last = np.searchsorted(columns["time"], (start, end))
-            return {name: column[first:last] for name, column in columns.items()}
-
-        return Segment(*map(cut, self))
+    return {kind: cut(kind) for kind in segment}
 
 
 def read_segment(log: LogReader, span: Span, with_skills: bool) -> Segment:
     def read(kind: type, fields: str) -> Columns:
         skills = ["challenger_skill", "opponent_skill"] if kind is Game and with_skills else []
-        columns = log.columns(kind, [KINDS[kind].time, *fields.split(), *skills], span)
-        return {"time": columns.pop(KINDS[kind].time), **columns}
+        return log.columns(kind, [KINDS[kind].time, *fields.split(), *skills], span)
 
-    return Segment(*(read(kind, fields) for kind, fields in EVENT_FIELDS.items()))
+    return {kind: read(kind, fields) for kind, fields in EVENT_FIELDS.items()}
 
 
 def read_joiners(log: LogReader, span: Span) -> Columns:

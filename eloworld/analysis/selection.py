@@ -1,9 +1,9 @@
 """Which metrics and slices of the population to show, and in what order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from eloworld.analysis.definitions import MATRICES, base_name, usual_metrics
+from eloworld.analysis.registry import MATRICES, METRICS, base_name
 from eloworld.errors import InputError, suggest
 from eloworld.model.grades import GradeScale
 from eloworld.scenario.settings import Scenario
@@ -35,18 +35,18 @@ class Selection:
         cohorts: Sequence[str] = (),
         by_grade: bool = False,
     ) -> None:
-        self._metrics = _places(metrics or usual_metrics(scenarios))
-        self._cohorts = _places(name for each in scenarios for name in each.cohorts)
+        shown = (name for name in METRICS.names if any(map(METRICS[name].is_shown, scenarios)))
+        self.metrics = _places(metrics or (name for name in shown if name not in MATRICES))
+        self.cohorts = _places(name for each in scenarios for name in each.cohorts)
         self._grades = _places(name for each in scenarios for name in GradeScale(each.grades).names)
-        self.cohorts = list(self._cohorts)
         self._wanted_cohorts, self._by_grade = cohorts, by_grade
         for name in cohorts:
-            if name not in self._cohorts:
-                raise InputError(f"no cohort '{name}'; {suggest(name, self._cohorts)}")
+            if name not in self.cohorts:
+                raise InputError(f"no cohort '{name}'; {suggest(name, self.cohorts)}")
 
     def __contains__(self, measure: Measure) -> bool:
         name = base_name(measure.name)
-        if name not in self._metrics:
+        if name not in self.metrics:
             return False
         if measure.grade is not None:
             return self._by_grade or name in MATRICES
@@ -54,26 +54,23 @@ class Selection:
 
     def order(self, measure: Measure) -> tuple[int, ...]:
         name, _, other = measure.name.partition(":")
-        others = self._cohorts if name == "rejects_cohort" else self._grades
+        others = self.cohorts if MATRICES.get(name) == "cohorts" else self._grades
         return (
-            self._metrics[name],
+            self.metrics[name],
             others.get(other, -1),
             self._grades.get(measure.grade or "", -1),
-            self._cohorts.get(measure.cohort or "", -1),
+            self.cohorts.get(measure.cohort or "", -1),
         )
 
     def pick(self, rows: Iterable[MetricRow]) -> list[MetricRow]:
         chosen = (row for row in rows if Measure.of(row) in self)
         return sorted(chosen, key=lambda row: (self.order(Measure.of(row)), row.time))
 
-    def readable(self, measures: Iterable[Measure]) -> list[Measure]:
+    def readable(self, measures: Collection[Measure]) -> list[Measure]:
         """In order, and without repeating for an only cohort what is said of everybody."""
-        repeats = len(self._cohorts) == 1 and not self._wanted_cohorts
-        shown = (
-            each
-            for each in measures
-            if not (repeats and each.cohort and base_name(each.name) not in MATRICES)
-        )
+        repeats = len(self.cohorts) == 1 and not self._wanted_cohorts
+        repeated = {each for each in measures if each._replace(cohort=None) in measures}
+        shown = (each for each in measures if not (repeats and each.cohort and each in repeated))
         return sorted(shown, key=self.order)
 
 

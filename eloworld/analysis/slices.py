@@ -21,6 +21,8 @@ class Slicing:
             *((cohort, None) for cohort in self.cohorts),
             *((None, grade) for grade in self.grades),
         ]
+        first_grade = 1 + len(self.cohorts)
+        self.parts = {"cohorts": slice(1, first_grade), "grades": slice(first_grade, None)}
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -61,8 +63,11 @@ class Members:
         known = ~np.isnan(values)
         return ratio(self.sum(np.where(known, values, 0)), self.sum(known))
 
+    def rms(self, values: Array) -> Array:
+        return np.asarray(np.sqrt(self.mean(values**2)))
+
     def sd(self, values: Array) -> Array:
-        return np.asarray(np.sqrt(self.mean(self._centred(values) ** 2)))
+        return self.rms(self._centred(values))
 
     def distinct(self, labels: Array) -> Array:
         pairs = np.unique(labels * self._size + self.slices)

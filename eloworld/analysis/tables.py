@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from eloworld.analysis.comparison import Comparison
-from eloworld.analysis.definitions import MATRICES, METRICS, base_name
 from eloworld.analysis.intervals import show_number
+from eloworld.analysis.registry import MATRICES, METRICS, base_name
 from eloworld.analysis.selection import Measure, Selection
 from eloworld.store.metric_rows import MetricRow
 
@@ -15,11 +15,6 @@ KEY = (
     "first setting, paired by seed; * marks one whose interval excludes 0, as 1 in 20 will by "
     "chance alone."
 )
-CORNERS = {
-    "transition_to": "from \\ to",
-    "rejects_cohort": "challenged \\ challenger",
-    "rejects_grade": "challenged \\ challenger",
-}
 
 
 class Table(NamedTuple):
@@ -45,7 +40,8 @@ def final_tables(selection: Selection, rows: Iterable[MetricRow]) -> Iterator[Ta
                 [each.cohort or each.grade or "", *(_cell(values, name, each) for name in names)]
                 for each in slices
             ]
-            yield Table(_title(group), [CORNERS[group], *others], lines)
+            corner = "from \\ to" if group == "transition_to" else "challenged \\ challenger"
+            yield Table(_title(group), [corner, *others], lines)
         else:
             lines = [[name, *(_cell(values, name, each) for each in slices)] for name in names]
             yield Table(group.capitalize(), ["metric", *(each.who for each in slices)], lines)

@@ -3,29 +3,40 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import as_completed
-from dataclasses import dataclass
+from functools import partial
+from math import nan
+from statistics import fmean
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
 
+import eloworld.experiments.measures  # noqa: F401 (it registers the claims' metrics)
+from eloworld.analysis.custom import take_custom
+from eloworld.analysis.registry import METRICS
+from eloworld.analysis.survey import survey_run
 from eloworld.errors import InputError, suggest
 from eloworld.experiments.claims import CLAIMS, Claim, Reading
 from eloworld.experiments.grid import Grid, Setting
-from eloworld.experiments.history import simulate
 from eloworld.experiments.verdicts import Result, judge
 from eloworld.experiments.worlds import Testbed
+from eloworld.runs.driver import Options
+from eloworld.runs.lifecycle import Plan, start_run
 from eloworld.runs.pools import WorkerPool
 from eloworld.scenario.loading import load_scenario
+from eloworld.store.database import Database
+from eloworld.store.opening import open_database
+from eloworld.store.runs.catalog import Run
 
 MAX_SEEDS = 1_000
+IN_ONE_BATCH = Options(batch_rows=10**6, spare_core=False, owns_process=True)
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(NamedTuple):
     world: Testbed
     seed: int
-    readings: list[Reading]
+    readings: set[Reading]
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     claim: Claim
     condition: str
     result: Result
@@ -35,7 +46,7 @@ class Finding:
         return self.condition if self.claim.source == "slides" else f"price {self.condition}"
 
 
-Measured = tuple[Trial, list[float]]
+Measured = tuple[Trial, dict[Reading, float]]
 
 
 def choose_claims(names: Sequence[str]) -> list[Claim]:
@@ -49,37 +60,31 @@ def choose_claims(names: Sequence[str]) -> list[Claim]:
 def plan_trials(claims: Iterable[Claim], seeds: int) -> list[Trial]:
     if not 2 <= seeds <= MAX_SEEDS:
         raise InputError(f"seeds: must be from 2, for an interval, to {MAX_SEEDS:,}, not {seeds}")
-    readings: defaultdict[Testbed, list[Reading]] = defaultdict(list)
+    readings: defaultdict[Testbed, set[Reading]] = defaultdict(set)
     for claim in claims:
         for condition in claim.conditions:
-            for reading in (claim.value, claim.control_value):
-                readings[Testbed(reading.variant, condition)].append(reading)
+            for reading in claim.readings:
+                readings[Testbed(reading.variant, condition)].add(reading)
     return [Trial(w, seed, readings[w]) for seed in range(1, seeds + 1) for w in readings]
 
 
 def run_trials(pool: WorkerPool, trials: Iterable[Trial]) -> Iterator[Measured]:
-    futures = {pool.submit(_measure, trial): trial for trial in trials}
-    for future in as_completed(futures):
-        yield futures[future], future.result()
+    # Made here, because a worker that is killed cannot remove its own files.
+    with TemporaryDirectory(prefix="eloworld-", ignore_cleanup_errors=True) as scratch:
+        futures = {pool.submit(partial(_measure, scratch), trial): trial for trial in trials}
+        for future in as_completed(futures):
+            yield futures[future], future.result()
 
 
 def conclude(claims: Iterable[Claim], measured: Iterable[Measured]) -> list[Finding]:
     by_seed: defaultdict[tuple[Reading, str], list[float]] = defaultdict(list)
     for trial, values in sorted(measured, key=lambda each: each[0].seed):
-        for reading, value in zip(trial.readings, values, strict=True):
+        for reading, value in values.items():
             by_seed[reading, trial.world.condition].append(value)
     return [
-        Finding(
-            claim,
-            condition,
-            judge(
-                claim.prediction,
-                by_seed[claim.value, condition],
-                by_seed[claim.control_value, condition],
-            ),
-        )
+        Finding(claim, each, judge(claim.prediction, *(by_seed[r, each] for r in claim.readings)))
         for claim in claims
-        for condition in claim.conditions
+        for each in claim.conditions
     ]
 
 
@@ -90,7 +95,27 @@ def as_grid(trials: Sequence[Trial]) -> Grid:
     return Grid({"world": [world.name for world in worlds]}, settings, trials[-1].seed)
 
 
-def _measure(trial: Trial) -> list[float]:
-    scenario = load_scenario(trial.world.scenario(), {"record.moves": False})
-    history = simulate(scenario, trial.seed)
-    return [reading.take(history) for reading in trial.readings]
+def _measure(scratch: str, trial: Trial) -> dict[Reading, float]:
+    plan = Plan(load_scenario(trial.world.scenario(), {"record.moves": False}), trial.seed)
+    with TemporaryDirectory(dir=scratch) as own, open_database(f"{own}/run.db", create=True) as db:
+        return take_readings(db, start_run(db, plan, options=IN_ONE_BATCH), trial.readings)
+
+
+def take_readings(database: Database, run: Run, readings: set[Reading]) -> dict[Reading, float]:
+    """NaN where there was nothing to measure."""
+    built_in = {reading.metric for reading in readings} & set(METRICS.built_in)
+    survey = survey_run(database, run, built_in) if built_in else None
+
+    def take(reading: Reading) -> float:
+        if survey and reading.metric in built_in:
+            values = survey.samples[0 if reading.at_start else run.time][reading.metric].tolist()
+            by_cohort = dict(zip([None, *survey.slicing.cohorts], values, strict=False))
+        else:
+            by_cohort = take_custom(database, run, reading.metric)
+        parts = map(by_cohort.get, reading.cohorts)
+        value = fmean(nan if part is None else part for part in parts)
+        if reading.relative:
+            return 100 * value / (by_cohort[None] or nan)
+        return 100 * value if "share" in reading.metric else value
+
+    return {reading: take(reading) for reading in readings}

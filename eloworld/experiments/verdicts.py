@@ -1,9 +1,8 @@
 """From a measure and its control, seed by seed, to a verdict."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import inf, isnan
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 from eloworld.analysis.intervals import Interval, mean_interval
 
@@ -13,36 +12,23 @@ HOLDS, DOES_NOT_HOLD, UNCLEAR = "holds", "does not hold", "unclear"
 class Prediction(NamedTuple):
     """Where a claim puts the measure less its control."""
 
-    least: float
-    most: float
-
-    @classmethod
-    def above(cls, least: float) -> Self:
-        return cls(least, inf)
-
-    @classmethod
-    def below(cls, most: float) -> Self:
-        return cls(-inf, most)
-
-    @classmethod
-    def within(cls, margin: float) -> Self:
-        return cls(-margin, margin)
+    above: float = -inf
+    below: float = inf
 
     def __str__(self) -> str:
-        if self.most == inf:
-            return f"above {self.least:g}"
-        return f"below {self.most:g}" if self.least == -inf else f"within ±{self.most:g}"
+        if self.below == inf:
+            return f"above {self.above:g}"
+        return f"below {self.below:g}" if self.above == -inf else f"within ±{self.below:g}"
 
     def verdict(self, interval: Interval) -> str:
         """The whole interval must lie inside the prediction, or outside it."""
-        if interval.is_above(self.least) and interval.is_below(self.most):
+        if interval.is_above(self.above) and interval.is_below(self.below):
             return HOLDS
-        is_outside = interval.is_below(self.least) or interval.is_above(self.most)
+        is_outside = interval.is_below(self.above) or interval.is_above(self.below)
         return DOES_NOT_HOLD if is_outside else UNCLEAR
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     """Means over the seeds in which both the measure and its control had a value."""
 
     value: float | None

@@ -1,7 +1,8 @@
-"""Strategies and rating systems by name. Looking a name up never imports anything of a user's."""
+"""Built-in things and plugins by name. Looking a name up never imports anything of a user's."""
 
 from collections.abc import Callable, Mapping
-from typing import Generic, TypeVar
+from functools import partial
+from typing import Any, Generic, TypeVar
 
 from eloworld.errors import InputError, suggest
 from eloworld.model import strategies
@@ -21,23 +22,27 @@ AnySystem = TypeVar("AnySystem", bound=type[RatingSystem])
 
 
 class Registry(Generic[T]):
-    def __init__(self, kind: str, base: type, built_in: dict[str, type[T]]) -> None:
+    def __init__(self, kind: str, built_in: dict[str, T], base: type | None = None) -> None:
         self._kind, self._base = kind, base
         self.built_in = built_in
-        self.plugins: dict[str, type[T]] = {}
+        self.plugins: dict[str, T] = {}
+
+    def __getitem__(self, name: str) -> T:
+        return self.built_in.get(name) or self.plugins[name]
 
     @property
     def names(self) -> list[str]:
         return [*self.built_in, *self.plugins]
 
-    def add(self, name: str, plugin: type[T]) -> None:
+    def add(self, name: str, plugin: Any) -> Any:
         if name in self.built_in:
             raise InputError(f"the {self._kind} '{name}' is built in; choose another name")
-        if not (isinstance(plugin, type) and issubclass(plugin, self._base)):
+        if self._base and not (isinstance(plugin, type) and issubclass(plugin, self._base)):
             raise InputError(f"the {self._kind} '{name}' must subclass {self._base.__name__}")
         self.plugins[name] = plugin
+        return plugin
 
-    def plugin(self, name: str, key: str) -> type[T]:
+    def plugin(self, name: str, key: str) -> T:
         if name not in self.plugins:
             raise InputError(
                 f"{key}: no {self._kind} '{name}'; {suggest(name, self.names)} "
@@ -46,9 +51,8 @@ class Registry(Generic[T]):
         return self.plugins[name]
 
 
-STRATEGIES: Registry[Strategy] = Registry(
+STRATEGIES: Registry[type[Strategy]] = Registry(
     "strategy",
-    Strategy,
     {
         "climber": Strategy,
         "farmer": strategies.Farmer,
@@ -57,30 +61,21 @@ STRATEGIES: Registry[Strategy] = Registry(
         "protector": strategies.Protector,
         "sandbagger": strategies.Sandbagger,
     },
+    Strategy,
 )
-RATING_SYSTEMS: Registry[RatingSystem] = Registry(
-    "rating system", RatingSystem, {"elo": Elo, "glicko2": Glicko2, "weng-lin": WengLin}
+RATING_SYSTEMS: Registry[type[RatingSystem]] = Registry(
+    "rating system", {"elo": Elo, "glicko2": Glicko2, "weng-lin": WengLin}, RatingSystem
 )
 
 
 def register_strategy(name: str) -> Callable[[AnyStrategy], AnyStrategy]:
     """A class decorator that makes a strategy available as `cohorts.NAME.strategy`."""
-
-    def register(plugin: AnyStrategy) -> AnyStrategy:
-        STRATEGIES.add(name, plugin)
-        return plugin
-
-    return register
+    return partial(STRATEGIES.add, name)
 
 
 def register_rating_system(name: str) -> Callable[[AnySystem], AnySystem]:
     """A class decorator that makes a rating system available as `rating.system`."""
-
-    def register(plugin: AnySystem) -> AnySystem:
-        RATING_SYSTEMS.add(name, plugin)
-        return plugin
-
-    return register
+    return partial(RATING_SYSTEMS.add, name)
 
 
 def make_strategies(scenario: Scenario, agents: Mapping[int, Agent]) -> dict[str, Strategy]:

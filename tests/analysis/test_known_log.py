@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import eloworld
-from eloworld.analysis.definitions import METRICS, base_name
 from eloworld.analysis.metrics import agent_metrics, store_metrics
+from eloworld.analysis.registry import METRICS, base_name
 from eloworld.events import Game, Move, Pickup, Rejection
 from eloworld.store import schema
 from eloworld.store.runs.catalog import add_run, find_run, update_run
@@ -151,7 +151,7 @@ def write_log(database, scenario=SCENARIO):
 
 
 def test_every_metric_has_a_worked_answer():
-    assert set(map(base_name, FINAL)) == set(METRICS)
+    assert set(map(base_name, FINAL)) == set(METRICS.built_in)
 
 
 def test_stored_metrics_match_the_worked_answers(database):

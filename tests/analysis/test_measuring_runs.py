@@ -10,10 +10,14 @@ import pytest
 from scipy.stats import spearmanr
 
 import eloworld
-from eloworld.analysis import survey
+from eloworld.analysis import sample, survey
 from eloworld.analysis.groups import group_of
 from eloworld.analysis.metrics import agent_metrics, compute_metrics, load_metrics, store_metrics
+from eloworld.analysis.network import Network
+from eloworld.analysis.registry import METRICS, base_name
 from eloworld.errors import InputError, NotFoundError
+from eloworld.events import Move
+from eloworld.history.log import LogReader
 from eloworld.history.playback import Playback
 from eloworld.runs.lifecycle import Plan
 from eloworld.scenario.loading import PRESETS
@@ -129,7 +133,7 @@ def test_memory_does_not_grow_with_a_run_under_turnover(sqlite):
         run = simulate(sqlite, "inflation", settings, until=until)
         tracemalloc.start()
         try:
-            survey.survey(sqlite, run.id)
+            survey.survey_run(sqlite, run)
             return tracemalloc.get_traced_memory()[1]
         finally:
             tracemalloc.stop()
@@ -187,8 +191,49 @@ def test_a_crowds_network_is_measured_less_often(sqlite, monkeypatch):
     samples = overall(compute_metrics(sqlite, run))
     assert [time for time in samples if "partners" in samples[time]] == [0, 2.5, 5, 7.5, 10]
     assert samples[10]["modularity"] > 0
-    monkeypatch.setattr(survey, "MOST_IN_COMMUNITIES", 1)
+    monkeypatch.setattr(sample, "MOST_IN_COMMUNITIES", 1)
     assert overall(compute_metrics(sqlite, run))[10]["communities"] is None
+
+
+def test_each_metric_alone_has_the_values_that_it_has_among_all(sqlite):
+    run = simulate(sqlite, "arena", until=10)
+    rows = compute_metrics(sqlite, run)
+    for name in METRICS.built_in:
+        assert compute_metrics(sqlite, run, [name]) == [
+            r for r in rows if base_name(r.name) == name
+        ]
+
+
+@pytest.mark.parametrize(
+    "name, needed",
+    [
+        ("mean_rating", set()),
+        ("distance_from_centre", {Move}),
+        ("groups", {Move, "find_groups"}),
+        ("partners", {"Network"}),
+        ("modularity", {"Network", "communities"}),
+    ],
+)
+def test_only_the_parts_that_a_metric_needs_are_computed(sqlite, monkeypatch, name, needed):
+    run, used = simulate(sqlite, until=10), set()
+
+    def watch(owner, attribute):
+        original = getattr(owner, attribute)
+
+        def watched(*arguments):
+            if owner is not LogReader or arguments[1] is Move:
+                used.add(Move if owner is LogReader else attribute)
+            return original(*arguments)
+
+        monkeypatch.setattr(owner, attribute, watched)
+
+    watch(LogReader, "columns")
+    watch(Network, "communities")
+    watch(sample, "find_groups")
+    watch(sample, "Network")
+    assert {row.name for row in load_metrics(sqlite, run, names=[name])} == {name}
+    assert used == needed
+    assert count_rows(sqlite) == 0
 
 
 def test_storing_replaces_and_extending_outdates(database):
@@ -203,12 +248,12 @@ def test_storing_replaces_and_extending_outdates(database):
 
 
 def test_others_can_write_while_metrics_are_computed(database, monkeypatch):
-    run, sample = simulate(database, "duel", until=20), survey._Surveyor._sample
+    run, take = simulate(database, "duel", until=20), survey._Surveyor._sample
 
-    def delete_meanwhile(self, time):
+    def delete_meanwhile(self, time, step):
         if time == 5:
             delete_run(database, run.id)
-        return sample(self, time)
+        return take(self, time, step)
 
     monkeypatch.setattr(survey._Surveyor, "_sample", delete_meanwhile)
     with pytest.raises(NotFoundError):

@@ -11,7 +11,7 @@ import pytest
 from scipy import stats
 
 import eloworld
-from eloworld.analysis.definitions import METRICS
+from eloworld.analysis.registry import METRICS
 from eloworld.experiments.enrolment import enrol
 from eloworld.experiments.grid import make_grid, parse_varied
 from eloworld.runs.lifecycle import Plan
@@ -189,7 +189,9 @@ def test_a_sweeps_report_holds_what_compare_prints(cli, sqlite):
 
 
 def test_the_manual_defines_every_metric():
-    assert re.findall(r"^\| `([a-z_]+)(?::[A-Z]+)?` \|", MANUAL, re.MULTILINE) == list(METRICS)
+    assert re.findall(r"^\| `([a-z_]+)(?::[A-Z]+)?` \|", MANUAL, re.MULTILINE) == list(
+        METRICS.built_in
+    )
 
 
 def test_the_manuals_queries_give_rows(cli, database, location):

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from eloworld.analysis.cast import RECENT_GAMES, SETTLED_WITHIN
-from eloworld.analysis.definitions import METRICS
+from eloworld.analysis.custom import custom_rows
 from eloworld.analysis.groups import REACH
-from eloworld.analysis.metrics import final_rows, rows_of, survey_run
+from eloworld.analysis.metrics import rows_of
+from eloworld.analysis.registry import METRICS
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import GUIDE, axis_label, figure
 from eloworld.analysis.report.page import Document
 from eloworld.analysis.report.panels import Panels
 from eloworld.analysis.selection import Selection
-from eloworld.analysis.survey import Survey
+from eloworld.analysis.survey import Survey, survey_run
 from eloworld.analysis.tables import final_tables
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
@@ -30,13 +31,13 @@ def run_report(database: Database, run: Run) -> str:
         report.society()
         if report.run.settings.items:
             report.spite()
-    report.numbers()
+    report.numbers(database)
     return report.page.html()
 
 
 class _RunReport:
     def __init__(self, survey: Survey) -> None:
-        self.run, self._survey, self._agents = survey.run, survey, survey.agents
+        self.run, self._survey, self._last = survey.run, survey, survey.last
         self.page = Document(f"Run {self.run.id}: {self.run.name}")
         self._panels = Panels(survey)
 
@@ -58,7 +59,7 @@ class _RunReport:
             )
 
     def ratings(self) -> None:
-        page, agents, scenario = self.page, self._agents, self.run.settings
+        page, scenario = self.page, self.run.settings
         is_logistic = scenario.game.dice == "logistic"
         page.heading("Ratings")
         caption = (
@@ -70,7 +71,7 @@ class _RunReport:
             self._panels.lines(left, "mean_rating")
             self._panels.grades(right)
             self._panels.legend(left)
-        if len(np.unique(agents["skill"])) > 1:
+        if len(np.unique(self._last.skills)) > 1:
             self._skill(is_logistic)
         else:
             page.paragraph("The agents do not differ in skill, so ratings have no order to find.")
@@ -83,17 +84,17 @@ class _RunReport:
         self._forecasts_and_drift(is_logistic)
 
     def _skill(self, is_logistic: bool) -> None:
-        page, agents = self.page, self._agents
+        page, last = self.page, self._last
         caption = (
             "(a) Each agent's last rating against its true skill"
             + ("; the dashed line is the true rating. " if is_logistic else ". ")
             + "(b) Spearman's correlation of the two, within each cohort and over all."
         )
         with figure(page, caption, 2) as (left, right):
-            self._panels.scatter(left, agents["skill"], agents["rating"])
+            self._panels.scatter(left, last.skills, last.ratings)
             left.set(xlabel="True skill", ylabel="Rating (rating points)")
-            order = np.argsort(agents["skill"])
-            left.plot(agents["skill"][order], agents["true_rating"][order], **GUIDE)
+            order = np.argsort(last.skills)
+            left.plot(last.skills[order], last.true_ratings[order], **GUIDE)
             self._panels.lines(right, "skill_correlation")
             self._panels.legend(left)
 
@@ -104,7 +105,7 @@ class _RunReport:
             "perfect. (b) Mean squared error of all forecasts so far."
         )
         with figure(self.page, caption, 2) as (left, right):
-            bins = self._survey.calibration
+            bins = self._last.calibration()
             left.plot([0, 1], [0, 1], **GUIDE)
             sizes = 6 + 60 * bins["seats"] / max(bins["seats"].max(), 1)
             left.scatter(bins["expected"], bins["points"], sizes, color="black", linewidths=0)
@@ -129,9 +130,9 @@ class _RunReport:
         if not self.run.settings.record.moves:
             page.caveat("Moves were not recorded, so places are known only at the start and end.")
         with figure(page, caption, 2, width_ratios=(1.3, 1)) as (left, right):
-            jitter = np.random.default_rng(0).uniform(-0.4, 0.4, (2, len(self._agents["x"])))
-            self._panels.scatter(left, self._agents["x"] + jitter[0], self._agents["y"] + jitter[1])
-            left.plot((world.width - 1) / 2, (world.height - 1) / 2, "k+", markersize=8)
+            jitter = np.random.default_rng(0).uniform(-0.4, 0.4, (2, len(self._last.ratings)))
+            self._panels.scatter(left, *(self._last.places + jitter))
+            left.plot(*self._last.centre, "k+", markersize=8)
             left.set(xlim=(-0.5, world.width - 0.5), ylim=(world.height - 0.5, -0.5))
             left.set(xlabel="x (cells)", ylabel="y (cells)")
             left.set_box_aspect(min(max(world.height / world.width, 0.2), 2))
@@ -149,13 +150,12 @@ class _RunReport:
             self._errors_by_group()
 
     def _errors_by_group(self) -> None:
-        agents = self._agents
         caption = (
             "Does a rating mean the same everywhere? Each agent's last rating less its true "
             "rating, by the group in which it ended."
         )
         with figure(self.page, caption, 1) as (panel,):
-            self._panels.scatter(panel, agents["group"], agents["rating"] - agents["true_rating"])
+            self._panels.scatter(panel, self._last.groups, self._last.errors)
             panel.axhline(0, **GUIDE)
             panel.set(
                 xlabel="Group, largest first", ylabel=axis_label(METRICS["rating_bias"].label)
@@ -172,7 +172,8 @@ class _RunReport:
             "to 100%, and grey has no observations. (b) Share of steps so far that changed grade."
         )
         with figure(page, caption, 2) as (left, right):
-            drawing.heatmap(left, survey.transitions, slicing.grades, "From grade", "To grade")
+            shares = self._last.transitions.matrix()
+            drawing.heatmap(left, shares, slicing.grades, "From grade", "To grade")
             self._panels.lines(right, "grade_mobility")
             self._panels.legend(left)
         if self.run.totals.rejections:
@@ -190,27 +191,26 @@ class _RunReport:
             "at the end. (b) The mean."
         )
         with figure(page, caption, 2) as (left, right):
-            self._panels.scatter(left, self._agents["rating"], self._agents["social_capital"])
+            self._panels.scatter(left, self._last.ratings, self._last.network.effective_sizes())
             left.set_xlabel("Rating (rating points)")
             left.set_ylabel(axis_label(METRICS["social_capital"].label))
             self._panels.lines(right, "social_capital")
             self._panels.legend(left)
 
     def _rejections(self) -> None:
-        refusals, slicing = self._survey.refusals, self._survey.slicing
-        cohorts, first_grade = list(self._panels.looks), 1 + len(slicing.cohorts)
+        slicing, cohorts = self._survey.slicing, list(self._panels.looks)
         caption = (
             "Who rejects whom: the share of challenges refused, (a) by grade at the time and "
             f"(b) {'by cohort' if len(cohorts) > 1 else 'so far'}. "
             "Grey: no such challenge was made."
         )
         with figure(self.page, caption, 2) as (left, right):
-            shares = refusals[first_grade:, first_grade:]
+            shares = self._last.refusals("grades")
             drawing.heatmap(left, shares, slicing.grades, "Grade challenged", "Challenger's grade")
             if len(cohorts) == 1:
                 self._panels.lines(right, "refusal_share")
                 return
-            shares = refusals[1:, 1:][np.ix_(cohorts, cohorts)]
+            shares = self._last.refusals("cohorts")[np.ix_(cohorts, cohorts)]
             names = [slicing.cohorts[each] for each in cohorts]
             drawing.heatmap(right, shares, names, "Cohort challenged", "Challenger's cohort")
 
@@ -222,10 +222,12 @@ class _RunReport:
             ["relative_points", "pickups_per_agent", "spiteful_share"],
         )
 
-    def numbers(self) -> None:
-        page, rows = self.page, final_rows(rows_of(self._survey))
+    def numbers(self, database: Database) -> None:
+        page, selection = self.page, Selection([self.run.settings])
+        rows = [row for row in rows_of(self._survey) if row.time == self.run.time]
+        rows += custom_rows(database, self.run, selection.metrics)
         page.heading("Final values")
-        for table in final_tables(Selection([self.run.settings]), rows):
+        for table in final_tables(selection, rows):
             page.table(table)
         with page.folded("The same by grade"):
             of_grades = [row for row in rows if row.grade is not None]

@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from eloworld.analysis.comparison import Comparison, Estimate, SettingRuns, compare
-from eloworld.analysis.definitions import METRICS, base_name
 from eloworld.analysis.intervals import Interval, mean_interval
 from eloworld.analysis.metrics import load_metrics
+from eloworld.analysis.registry import METRICS, base_name
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import GUIDE, axis_label, figure, short
 from eloworld.analysis.report.page import Document
@@ -43,7 +43,8 @@ def sweep_report(
     _introduce(page, comparison, first)
     measured, family = comparison.by_metric(), None
     usual = (*USUAL_PLOTS, *SPITE_PLOTS) if "pickups" in measured else USUAL_PLOTS
-    plotted = [name for name in measured if metrics or (name in usual and _varies(measured[name]))]
+    telling = [name for name in usual if _varies(measured.get(name, {}))]
+    plotted = [name for name in measured if metrics or name in (*telling, *METRICS.plugins)]
     for name in plotted:
         if family != (family := METRICS[base_name(name)].family):
             page.heading(family.capitalize())
@@ -85,7 +86,7 @@ def _plot_estimates(
     page: Document, comparison: Comparison, name: str, measures: dict[Measure, list[Estimate]]
 ) -> None:
     settings, metric = comparison.settings, METRICS[base_name(name)]
-    looks = _looks(list(measures), comparison.selection.cohorts)
+    looks = _looks(list(measures), list(comparison.selection.cohorts))
     has_differences = len(settings) > 1
     caption = f"{metric.title} [{name}]: " + (
         "(a) mean over seeds and (b) paired difference from the first setting, with 95% intervals."

@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from eloworld.analysis.definitions import METRICS
 from eloworld.analysis.metrics import DECIMALS
+from eloworld.analysis.registry import METRICS
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import TIME, axis_label
 from eloworld.analysis.survey import Survey
@@ -64,7 +64,7 @@ class Panels:
             )
 
     def scatter(self, panel: Axes, xs: Array, ys: Array) -> None:
-        cohorts, is_crowd = self._survey.agents["cohort"], len(xs) > MOST_VECTOR_POINTS
+        cohorts, is_crowd = self._survey.last.cohorts, len(xs) > MOST_VECTOR_POINTS
         dots: dict[str, Any] = {"s": 3 if is_crowd else 12, "alpha": 0.75, "linewidths": 0}
         others = ~np.isin(cohorts, list(self.looks))
         panel.scatter(xs[others], ys[others], color="#999999", rasterized=is_crowd, **dots)

@@ -34,6 +34,9 @@ Cohorts = Annotated[
     list[str] | None, typer.Option("--cohort", metavar="NAME", help="Only this cohort; repeatable.")
 ]
 ByGrade = Annotated[bool, typer.Option("--by-grade", help="Give each grade's values too.")]
+Plugins = Annotated[
+    list[str] | None, typer.Option("--plugin", metavar="FILE", help="A file of your own metrics.")
+]
 
 
 @commands.command()
@@ -50,11 +53,12 @@ def metrics(
         typer.Option("--per-agent", help="Give each agent's group, community and social capital."),
     ] = False,
     form: o.FormatOption = Format.table,
+    plugins: Plugins = None,
     db: o.Db = None,
 ) -> None:
     """Measure a run's ratings, space, society and spite. The results are stored for SQL."""
     require_extra("analysis", "scipy", "networkx")
-    from eloworld.analysis.definitions import choose_metrics
+    from eloworld.analysis.custom import custom_rows
     from eloworld.analysis.metrics import agent_metrics, load_metrics
     from eloworld.analysis.selection import Selection
     from eloworld.analysis.tables import final_tables
@@ -64,7 +68,7 @@ def metrics(
 
     if per_agent and (names or cohorts or by_grade or over_time):
         raise InputError("--per-agent takes no --metric, --cohort, --by-grade or --over-time")
-    chosen = choose_metrics(names or ())
+    chosen = _choose(names, plugins)
     with open_database(db) as database:
         found = current_run(database, run)
         selection = Selection([found.settings], chosen, cohorts or (), by_grade)
@@ -72,11 +76,13 @@ def metrics(
             agents = agent_metrics(database, found)
             print_rows(agents.columns, agents, form)
             return
-        rows = load_metrics(database, found, final_only=not over_time)
+        rows = load_metrics(database, found, not over_time, chosen)
+        rows += custom_rows(database, found, selection.metrics)
     if over_time or form is not Format.table:
         print_rows(MetricRow._fields, selection.pick(rows), form)
     else:
-        say(f"Run {found.id} ({found.name}) up to time {world_time(rows[0].time)}", heading=True)
+        end = world_time(rows[0].time if rows else found.time)
+        say(f"Run {found.id} ({found.name}) up to time {end}", heading=True)
         _print_tables(final_tables(selection, rows))
     if found.status != Status.FINISHED:
         note(f"run {found.id} is {found.status}: this covers only what it has stored")
@@ -89,17 +95,17 @@ def compare(
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
     form: o.FormatOption = Format.table,
+    plugins: Plugins = None,
     db: o.Db = None,
 ) -> None:
     """Compare a sweep's settings, with 95% intervals. Differences are from the first."""
     require_extra("analysis", "scipy", "networkx")
     from eloworld.analysis import comparison as analysis
-    from eloworld.analysis.definitions import choose_metrics
     from eloworld.analysis.tables import KEY, comparison_tables
     from eloworld.store.opening import open_database
     from eloworld.store.runs.sweeps import find_sweep
 
-    chosen = choose_metrics(names or ())
+    chosen = _choose(names, plugins)
     with open_database(db) as database:
         found = find_sweep(database, sweep)
         result = analysis.compare(database, found, chosen, cohorts or (), by_grade, _progress())
@@ -116,9 +122,10 @@ def compare(
     for caveat in result.caveats():
         note(caveat)
     if form is Format.table and not names:
+        loads = [word for plugin in plugins or () for word in ("--plugin", plugin)]
         Hints(database, db).suggest(
             ["compare", found.id, "--metric", "mean_rating,points_per_game"],
-            ["report", "--sweep", found.id, "--out", f"sweep-{found.id}.html"],
+            ["report", "--sweep", found.id, "--out", f"sweep-{found.id}.html", *loads],
         )
 
 
@@ -134,11 +141,11 @@ def report(
         list[str] | None,
         typer.Option("--metric", metavar="NAME", help="With --sweep, plot this metric or family."),
     ] = None,
+    plugins: Plugins = None,
     db: o.Db = None,
 ) -> None:
     """Write an HTML file of plots and tables for a run or a sweep."""
     require_extra("analysis", "scipy", "networkx", "matplotlib")
-    from eloworld.analysis.definitions import choose_metrics
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
     from eloworld.store.opening import open_database
@@ -153,7 +160,7 @@ def report(
         raise InputError(f"--out: the file's name must end in .html, unlike {out}")
     if not os.path.isdir(out.parent):
         raise InputError(f"cannot write {out}: there is no folder {out.parent}")
-    chosen = choose_metrics(names or ())
+    chosen = _choose(names, plugins)
     with open_database(db) as database:
         if sweep is None:
             page = run_report(database, current_run(database, run))
@@ -164,6 +171,16 @@ def report(
     except OSError as error:
         raise InputError(f"cannot write {out}: {error.strerror}") from None
     note(f"wrote {out}")
+
+
+def _choose(names: list[str] | None, plugins: list[str] | None) -> list[str]:
+    import eloworld.experiments.measures  # noqa: F401 (it registers the claims' metrics)
+    from eloworld.analysis.registry import choose_metrics
+    from eloworld.runs.plugins import load_installed_plugins, load_plugins
+
+    load_installed_plugins()
+    load_plugins(plugins or ())
+    return choose_metrics(names or ())
 
 
 def _print_tables(tables: Iterable["Table"]) -> None:

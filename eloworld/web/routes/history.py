@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic_core import to_json
 
-from eloworld.analysis.definitions import MATRICES, METRICS, base_name
+from eloworld.analysis.registry import METRICS, base_name
 from eloworld.errors import InputError, suggest
 from eloworld.history.browsing import career_slice, read_excerpt, trail_query
 from eloworld.history.career import agent_names, find_agent, tell_story
@@ -134,8 +134,8 @@ def list_metrics(
     final: Annotated[bool, Query(description="Only the values for the whole run.")] = False,
 ) -> Any:
     """A run's metrics over time, by cohort and grade. The first request computes them."""
-    if name is not None and name not in (known := [*METRICS, *MATRICES]):
-        raise InputError(f"name: no metric '{name}'; {suggest(name, known)}")
+    if name is not None and name not in METRICS.built_in:
+        raise InputError(f"name: no metric '{name}'; {suggest(name, METRICS.built_in)}")
     rows = read_metrics(shared.database, run, final) or shared.analyses.call(
         shared.limits.metrics_seconds, measure, shared.database.location, run, final
     )
