@@ -131,6 +131,7 @@ def test_memory_does_not_grow_with_a_run_under_turnover(sqlite):
 
     def peak(until):
         run = simulate(sqlite, "inflation", settings, until=until)
+        survey.survey_run(sqlite, run)  # fills the caches of the interpreter and the libraries
         tracemalloc.start()
         try:
             survey.survey_run(sqlite, run)
