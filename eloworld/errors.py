@@ -1,8 +1,12 @@
 """The failures that users are told about in one message, without a traceback."""
 
+import logging
 from collections.abc import Iterable
 from difflib import get_close_matches
 from importlib.util import find_spec
+
+# What the user should know although the work goes on. The commands print each message once.
+notices = logging.getLogger("eloworld")
 
 
 class EloworldError(Exception):

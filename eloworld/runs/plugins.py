@@ -1,6 +1,5 @@
 """Loading users' strategies and rating systems. Only the user's own command names them."""
 
-import logging
 import os
 import sys
 from collections.abc import Iterable
@@ -10,7 +9,7 @@ from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
 
-from eloworld.errors import InputError
+from eloworld.errors import InputError, notices
 from eloworld.model.guards import describe_failure
 
 ENTRY_POINTS = "eloworld.plugins"
@@ -49,6 +48,6 @@ def load_installed_plugins() -> None:
         try:
             entry.load()
         except Exception as error:
-            logging.getLogger("eloworld").warning(
+            notices.warning(
                 "the installed plugin '%s' did not load: %s", entry.name, describe_failure(error)
             )
