@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from eloworld.analysis.standings import read_panel
 from eloworld.errors import NotFoundError
 from eloworld.history.career import find_agent, read_career
 from eloworld.history.standings import read_standings
@@ -64,9 +65,11 @@ def standings(
     at: float | None = None,
     every: float | None = None,
 ) -> Records:
-    """The ladder now, at a past time, or at even times."""
+    """The ladder now, at a past time, or at even times with each agent's group."""
     with _found(run, db) as (database, found):
-        return read_standings(database, found, at, every).dicts()
+        if every is not None:
+            return read_panel(database, found, every, at).dicts()
+        return read_standings(database, found, at).dicts()
 
 
 def career(

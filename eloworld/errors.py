@@ -1,9 +1,11 @@
 """The failures that users are told about in one message, without a traceback."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from importlib.util import find_spec
+from threading import get_ident
 
 # What the user should know although the work goes on. The commands print each message once.
 notices = logging.getLogger("eloworld")
@@ -31,6 +33,23 @@ class StorageError(EloworldError):
 
 class PluginError(EloworldError):
     """A user's strategy or rating system failed."""
+
+
+@contextmanager
+def collecting_warnings() -> Iterator[list[str]]:
+    """This thread's warnings go to the list instead."""
+    thread, found = get_ident(), list[str]()
+
+    def divert(record: logging.LogRecord) -> bool:
+        is_wanted = record.thread == thread and record.levelno >= logging.WARNING
+        found.extend([record.getMessage()] * is_wanted)
+        return not is_wanted
+
+    notices.addFilter(divert)
+    try:
+        yield found
+    finally:
+        notices.removeFilter(divert)
 
 
 def require_extra(extra: str, *modules: str) -> None:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import eloworld
+from tests.support.terminal import json_rows
 
 
 def test_a_run_knows_its_database(location):
@@ -33,3 +34,25 @@ def test_the_callers_interpreter_is_left_as_it_is():
     during = []
     eloworld.run(until=5, on_progress=lambda _: during.append(settings()))
     assert set(during) == {settings()}
+
+
+def test_a_kept_progress_keeps_its_totals():
+    kept = []
+    run = eloworld.run(until=150, on_progress=kept.append)
+    assert kept[0].totals.games < kept[-1].totals.games == run.totals.games
+
+
+def test_standings_over_time_are_the_commands(cli):
+    eloworld.run(until=10, seed=1)
+    assert eloworld.standings(every=5) == json_rows(cli, "standings", "--every", 5)
+
+
+def test_equal_ratings_rank_by_id():
+    eloworld.run("flat", until=1)
+    assert [row["agent_id"] for row in eloworld.standings(at=0)] == list(range(1, 76))
+
+
+def test_a_run_that_nobody_has_joined_says_so():
+    eloworld.run(eloworld.load_scenario("flat", {"cohorts.players.joins_at": 5}), until=1)
+    with pytest.raises(eloworld.InputError, match="which nobody has joined yet"):
+        eloworld.career(1)

@@ -38,7 +38,7 @@ class _Trial:
         self._games, self._log_loss, self._brier = 0, 0.0, 0.0
 
     def enrol(self, agent: AgentRow) -> None:
-        self._cards[agent.id] = Scorecard(agent.id, agent.initial_rating, agent.initial_games)
+        self._cards[agent.id] = agent.scorecard()
         self._keeper.enrol(self._cards[agent.id], agent.joined_at)
 
     def play(self, first_id: int, second_id: int, points: float, time: float) -> None:

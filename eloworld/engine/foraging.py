@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from eloworld.engine.clock import ticks
-from eloworld.engine.records import Log
+from eloworld.engine.records import Log, Origin
 from eloworld.engine.streams import Stream
 from eloworld.events import Pickup
 from eloworld.model.agent import Agent, Player, Traits
@@ -35,14 +35,14 @@ class Foraging:
     def __init__(
         self,
         scenario: Scenario,
-        seed: int,
+        origin: Origin,
         agents: Mapping[int, Agent],
         traits: Mapping[int, Traits],
         log: Log,
     ) -> None:
         self._scenario, self._agents, self._traits, self._log = scenario, agents, traits, log
-        self._resources = Resources(scenario)
-        self.items = place_items(scenario, self._resources, seed)
+        self._resources = Resources(scenario, origin.spite_values)
+        self.items = place_items(scenario, self._resources, origin.seed)
         self.kits: dict[int, Kit] = {}
         self._appraiser = Appraiser(scenario, self._resources, self.items)
 

@@ -64,6 +64,8 @@ class Population:
             self._world.clock.sleep(alarm, following)
 
     def _next_arrival(self, cohort: str, arrivals: Arrivals, now: int) -> int | None:
+        if arrivals.rate == 0:
+            return None
         if arrivals.rate:
             gap = -log1p(-self._world.streams[f"arrivals/{cohort}"]()) / arrivals.rate
         else:

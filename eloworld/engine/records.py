@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from eloworld.events import KINDS, Event, Int32, Row
+from eloworld.model.rating_book import Scorecard
 
 
 class AgentRow(NamedTuple):
@@ -31,6 +32,10 @@ class AgentRow(NamedTuple):
     x: Int32
     y: Int32
 
+    def scorecard(self) -> Scorecard:
+        """The agent as it joined."""
+        return Scorecard(self.id, self.name, self.cohort, self.initial_rating, self.initial_games)
+
 
 class ItemRow(NamedTuple):
     id: Int32
@@ -38,6 +43,13 @@ class ItemRow(NamedTuple):
     x: Int32
     y: Int32
     spite_value: float
+
+
+class Origin(NamedTuple):
+    """What decides a run's log, beside its scenario."""
+
+    seed: int
+    spite_values: dict[str, float] = {}  # noqa: RUF012 - of a stored run's items, by name
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from eloworld.engine import snapshot
 from eloworld.engine.clock import Clock, ticks
 from eloworld.engine.matchmakers.walk import Walk
 from eloworld.engine.population import Population
-from eloworld.engine.records import Batch, ItemRow, Keyframe, Log, Totals
+from eloworld.engine.records import Batch, ItemRow, Keyframe, Log, Origin, Totals
 from eloworld.engine.world import World
 from eloworld.events import Row
 from eloworld.scenario.limits import TICKS_PER_UNIT
@@ -24,7 +24,7 @@ class Simulation:
     def __init__(
         self,
         scenario: Scenario,
-        seed: int,
+        origin: Origin | int,
         saved: bytes | None = None,
         poll: Callable[[], bool] = lambda: False,
     ) -> None:
@@ -32,8 +32,11 @@ class Simulation:
         state = {} if saved is None else snapshot.parse(saved)
         self.tick: int = state.get("tick", 0)
         self._keyframe_rows: int = state.get("keyframe_rows", 0)
+        origin = origin if isinstance(origin, Origin) else Origin(origin)
         self.log = Log(Totals(**state.get("totals", {})))
-        self.world = World(scenario, seed, Clock(self.tick, poll), self.log, state.get("drawn", {}))
+        self.world = World(
+            scenario, origin, Clock(self.tick, poll), self.log, state.get("drawn", {})
+        )
         self._population = Population(self.world, Walk(self.world))
         if state:
             snapshot.restore(state, self.world, self._population)

@@ -12,7 +12,7 @@ from eloworld.engine.population import Gate, Population
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError, InputError
 from eloworld.model.agent import Agent, Traits
-from eloworld.model.guards import GuardedStrategy
+from eloworld.model.guards import GuardedRatingSystem, GuardedStrategy
 from eloworld.model.spite import Errand, Kit
 
 VERSION = 1
@@ -102,6 +102,10 @@ def _by_id(from_json: dict[Any, int]) -> dict[int, int]:
 
 def _check_plugin_memory(world: World) -> None:
     guards = {n: s.guard for n, s in world.strategies.items() if isinstance(s, GuardedStrategy)}
+    for guard in guards.values():
+        guard.check_own_state("me.memory")
+    if isinstance(system := world.scorekeeper.book.system, GuardedRatingSystem):
+        system.guard.check_own_state("the state that update returns")
     for agent in world.agents.values() if guards else ():
         if agent.strategy in guards:
             guards[agent.strategy].plain(agent.memory, "memory")

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 
 from eloworld.engine.clock import Clock
 from eloworld.engine.foraging import Foraging
-from eloworld.engine.records import Log
+from eloworld.engine.records import Log, Origin
 from eloworld.engine.scorekeeper import Scorekeeper
 from eloworld.engine.streams import Streams
 from eloworld.events import Row
@@ -18,17 +18,19 @@ from eloworld.scenario.settings import Scenario
 
 class World:
     def __init__(
-        self, scenario: Scenario, seed: int, clock: Clock, log: Log, drawn: Mapping[str, int]
+        self, scenario: Scenario, origin: Origin, clock: Clock, log: Log, drawn: Mapping[str, int]
     ) -> None:
         self.scenario, self.clock, self.log = scenario, clock, log
-        self.streams = Streams(seed, drawn)
+        self.streams = Streams(origin.seed, drawn)
         self.agents: dict[int, Agent] = {}
         self.traits: dict[int, Traits] = {}
         self.strategies = make_strategies(scenario, self.agents)
         self.scorekeeper = Scorekeeper(scenario, log)
         self.dice = make_dice(scenario)
         self.foraging = (
-            Foraging(scenario, seed, self.agents, self.traits, log) if scenario.resources else None
+            Foraging(scenario, origin, self.agents, self.traits, log)
+            if scenario.resources
+            else None
         )
 
     def duration(self, quantity: Quantity) -> Callable[[], int]:

@@ -9,10 +9,11 @@ from itertools import product
 from math import prod
 from typing import Any
 
-from eloworld.errors import InputError
+from eloworld.errors import InputError, notices
 from eloworld.runs.lifecycle import Plan
-from eloworld.scenario.loading import load_scenario
-from eloworld.scenario.overrides import parse_value
+from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, why_ignored
+from eloworld.scenario.loading import build_scenario
+from eloworld.scenario.overrides import dotted, leaves, nest, parse_value, value_at
 from eloworld.scenario.settings import Scenario
 
 MAX_SETTINGS = 10_000
@@ -79,20 +80,31 @@ def make_grid(
     _check_size(varied, seeds)
     _check_keys(varied, {*fixed, *(() if until is None else ("until",))})
     settings: dict[str, Setting] = {}
+
+    def load(keys: Mapping[str, Any], agents: int | None) -> Scenario:
+        return build_scenario(source, keys, until, agents)
+
     for texts in product(*varied.values()):
         labels = dict(zip(varied, map(_label, texts), strict=True))
         values = dict(zip(varied, map(parse_value, texts), strict=True))
         try:
-            scenario = load_scenario(source, {**fixed, **values}, until=until, agents=agents)
+            scenario = load({**fixed, **values}, agents)
             Plan(scenario, seed=1)  # only the engine knows which strategies exist
+            for key in values if agents is not None or len(values) > 1 else ():
+                others = {name: value for name, value in values.items() if name != key}
+                meant = load({**fixed, **others, key: values[key]}, None)
+                _check_label(key, values[key], scenario, meant)
         except InputError as error:
             where = f" (in the setting {describe(labels)})" if labels else ""
             raise InputError(f"{error}{where}") from None
+        warn_of_clashes(scenario, {**fixed, **values}, until, agents)
         setting = Setting(labels, scenario)
         if (first := settings.setdefault(describe(labels), setting)) is not setting:
             raise InputError(f"the setting {describe(first.labels)} is listed twice")
     labelled = {key: list(map(_label, texts)) for key, texts in varied.items()}
-    return Grid(labelled, list(settings.values()), seeds)
+    grid = Grid(labelled, list(settings.values()), seeds)
+    _warn_of_idle_settings(grid, varied, fixed)
+    return grid
 
 
 def describe(labels: Mapping[str, str]) -> str:
@@ -114,6 +126,34 @@ def _split(listed: str) -> list[str]:
 def _label(text: str) -> str:
     value = parse_value(text)
     return value if isinstance(value, str) else text
+
+
+def _check_label(key: str, value: Any, used: Scenario, meant: Scenario) -> None:
+    """`meant` is the scenario in which this key has the last word."""
+    dumps = used.model_dump(), meant.model_dump()
+    for path, given in leaves(nest({key: value})):
+        actual, wanted = (value_at(dump, path) for dump in dumps)
+        if (actual is None) != (wanted is None) if given is True else actual != wanted:
+            raise InputError(
+                f"{dotted(path)}: the runs would not use the value that labels them, because "
+                "--agents or another varied key replaces it"
+            )
+
+
+def _warn_of_idle_settings(grid: Grid, varied: Varied, fixed: Mapping[str, Any]) -> None:
+    scenarios, seen = [each.scenario for each in grid.settings], dict[str, Setting]()
+    warn_of_ignored_keys(scenarios, fixed)
+    for setting in grid.settings:
+        if (twin := seen.setdefault(setting.scenario.to_json(), setting)) is not setting:
+            both = f"{describe(twin.labels)} and {describe(setting.labels)}"
+            notices.warning(f"the settings {both} are the same")
+    for key, texts in varied.items():
+        for text in texts:
+            warn_of_ignored_keys(scenarios, {key: parse_value(text)})
+        for path, _ in leaves(nest({key: parse_value(texts[-1])})):
+            reasons = {why_ignored(scenario, path) for scenario in scenarios}
+            for reason in reasons - {None} if None in reasons else ():
+                notices.warning(f"{dotted(path)} has no effect where {reason}")
 
 
 def _check_size(varied: Varied, seeds: int) -> None:

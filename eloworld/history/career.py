@@ -56,6 +56,8 @@ def find_agent(database: Database, run: Run, reference: int | str) -> dict[str, 
     query = sa.select(agents).where(agents.c.run_id == run.id, matching(agents, reference))
     with database.read() as connection:
         row = connection.execute(query.limit(1)).first()
+    if row is None and not run.totals.joined:
+        raise NotFoundError(f"no agent '{reference}' in run {run.id}, which nobody has joined yet")
     if row is None:
         raise NotFoundError(
             f"no agent '{reference}' in run {run.id}, whose agents have ids 1 to "

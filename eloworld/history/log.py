@@ -10,7 +10,7 @@ import numpy as np
 import sqlalchemy as sa
 from numpy.typing import NDArray
 
-from eloworld.engine.records import AgentRow, ItemRow, Keyframe
+from eloworld.engine.records import AgentRow, ItemRow, Keyframe, Origin
 from eloworld.events import KINDS, NUMBERED, Event, Join, Leave, Move, Numbered, Row
 from eloworld.store import keyframes, schema
 from eloworld.store.rows import Query, fetch
@@ -71,6 +71,9 @@ class LogReader:
         """Whole spans that cover these times, by which an index is entered at the right place."""
         last = self.whole if end is None else self.span_at(end)
         return Span(self.span_at(start or 0).start, last.end)
+
+    def origin(self) -> Origin:
+        return Origin(self.run.seed, {item.name: item.spite_value for item in self.read(ItemRow)})
 
     def keyframe(self, mark: Mark) -> Keyframe:
         frames = schema.keyframes

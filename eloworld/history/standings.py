@@ -19,16 +19,9 @@ from eloworld.store.schema import agents
 COLUMNS = ("time", "rank", "agent_id", "name", "cohort", "rating", "grade", "games", "x", "y")
 
 
-def read_standings(
-    database: Database, run: Run, at: float | None = None, every: float | None = None
-) -> Rows:
-    """With `every`, the ladder at 0, every, 2 × every and so on, and last at `at` or the end."""
-    if at is not None:
-        check_time(run, at)
-    if every is not None:
-        moments = sample(database, run, every, at)
-        return Rows(COLUMNS, (row for moment in moments for row in ranked(run, moment)))
-    return Rows(COLUMNS, ranked(run, moment_at(database, run, at)))
+def read_standings(database: Database, run: Run, at: float | None = None) -> Rows:
+    moment = moment_at(database, run, None if at is None else check_time(run, at))
+    return Rows(COLUMNS, ranked(run, moment))
 
 
 def moment_at(database: Database, run: Run, at: float | None = None) -> Moment:
@@ -66,6 +59,7 @@ def sample(
 
 
 def by_rank(present: Iterable[AgentAt]) -> list[AgentAt]:
+    """Of equal ratings, the lower id ranks higher."""
     return sorted(present, key=lambda agent: (-agent.rating, agent.id))
 
 

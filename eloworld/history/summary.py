@@ -30,7 +30,8 @@ class CohortSummary:
     agents: int
     mean_rating: float
     mean_change: float
-    games: int
+    appearances: int  # the sum of its agents' games, so a game within the cohort counts twice
+    games: int  # the same, under the name that release 0.1.0 gave it
     points: float
 
 
@@ -76,7 +77,9 @@ def summarise(database: Database, run_id: int) -> Summary:
     for name in filter(sums.__contains__, run.settings.cohorts):
         count, pool, mean_change, games, half_points = sums[name]
         cohorts.append(
-            CohortSummary(name, count, pool / count, mean_change, int(games), int(half_points) / 2)
+            CohortSummary(
+                name, count, pool / count, mean_change, int(games), int(games), int(half_points) / 2
+            )
         )
     totals = run.totals
     return Summary(

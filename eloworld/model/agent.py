@@ -15,8 +15,15 @@ NEVER: Final = 2**62
 class Rated(Protocol):
     """What a rating system knows of an agent."""
 
+    id: int
+    name: str
+    cohort: str
     rating: float
     games: int
+    wins: int
+    draws: int
+    losses: int
+    grade: str
     grade_k: float
     rating_state: Any
 
@@ -24,17 +31,10 @@ class Rated(Protocol):
 class Player(Rated, Protocol):
     """What a strategy knows of an agent. It may change only its own agent's `memory`."""
 
-    id: int
-    name: str
-    cohort: str
-    grade: str
     differential: float
     whim: float
     x: int
     y: int
-    wins: int
-    draws: int
-    losses: int
     memory: dict[str, Any]
 
 

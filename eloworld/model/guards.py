@@ -1,13 +1,17 @@
 """Wrappers that turn a plugin's exceptions and impossible answers into errors that name it."""
 
+import pickle
 import traceback
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import fields
 from math import isfinite
 from numbers import Real
+from operator import attrgetter
 from types import NoneType
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
-from eloworld.errors import PluginError
+from eloworld.errors import PluginError, notices
 from eloworld.model.agent import Agent, Player, Rated
 from eloworld.model.field import Field, Index
 from eloworld.model.ratings.base import RatingSystem
@@ -16,6 +20,10 @@ from eloworld.scenario.names import check_label
 from eloworld.scenario.sections import Rating, Strategies
 
 T = TypeVar("T")
+P = TypeVar("P")
+# A strategy may change its own agent's. Nothing else depends on these.
+TASTES = ("memory", "whim", "differential")
+WATCHED = [field.name for field in fields(Agent) if field.name != "memory"]
 
 
 def describe_failure(error: BaseException) -> str:
@@ -37,9 +45,35 @@ def _is_plain(value: Any) -> bool:
     return isfinite(value) if type(value) is float else type(value) in (int, bool, str, NoneType)
 
 
-class PluginGuard:
-    def __init__(self, label: str) -> None:
+def _own_state(plugin: object) -> dict[str, bytes | None]:
+    """The data on a plugin and on its classes, in a form that can be compared."""
+    state: dict[str, bytes | None] = {}
+    for holder in (*reversed(type(plugin).__mro__), plugin):
+        for name, value in getattr(holder, "__dict__", {}).items():
+            if not (name.startswith(("__", "_abc")) or name == "settings" or callable(value)):
+                with suppress(Exception):  # what cannot be pickled, such as a file, is no state
+                    state[name] = pickle.dumps(value)
+    return state
+
+
+class PluginGuard(Generic[P]):
+    """Makes a plugin, and watches over it."""
+
+    def __init__(self, label: str, kind: Callable[[Any], P], settings: object) -> None:
         self._label = label
+        self.plugin = self.call(kind, settings)
+        self._own_state = _own_state(self.plugin)
+
+    def check_own_state(self, proper_place: str) -> None:
+        """A snapshot holds nothing of the plugin itself. Each attribute is named once."""
+        for name, value in _own_state(self.plugin).items():
+            if self._own_state.get(name, b"") not in (value, None):
+                self._own_state[name] = None
+                notices.warning(
+                    f"the plugin {self._label} keeps state in self.{name}, which is not saved. "
+                    "If that affects its answers, a resumed run will differ and fail verify; "
+                    f"keep it in {proper_place}"
+                )
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         try:
@@ -75,8 +109,8 @@ class GuardedStrategy(Strategy):
         self, name: str, plugin: type[Strategy], settings: Strategies, agents: Mapping[int, Agent]
     ) -> None:
         super().__init__(settings)
-        self.guard = PluginGuard(f"strategy '{name}'")
-        self._plugin = self.guard.call(plugin, settings)
+        self.guard = PluginGuard(f"strategy '{name}'", plugin, settings)
+        self._plugin = self.guard.plugin
         self._agents = agents
 
     def seek(self, me: Player, field: Field) -> Player | None:
@@ -99,41 +133,76 @@ class GuardedStrategy(Strategy):
     def throws(self, me: Player, opponent: Player) -> bool:
         return bool(self._ask(self._plugin.throws, me, opponent))
 
-    def _ask(self, decision: Callable[..., T], *arguments: Player | Field) -> T:
-        """The engine files agents by rating and by cell, so a strategy must leave those be."""
-        agents = [each for each in arguments if isinstance(each, Agent)]
-        before = [(agent.rating, agent.x, agent.y) for agent in agents]
-        answer = self.guard.call(decision, *arguments)
-        if before != [(agent.rating, agent.x, agent.y) for agent in agents]:
-            raise self.guard.error(
-                "it changed a rating or a position; it may change only me.memory"
-            )
+    def _ask(self, decision: Callable[..., T], me: Player, *others: Player | Field) -> T:
+        """The log and the engine's indexes would be false if a strategy changed an agent."""
+        seen = _Seen()
+        shown = [_WatchedField(o, seen) if isinstance(o, Field) else seen.add(o) for o in others]
+        answer = self.guard.call(decision, seen.add(me), *shown)
+        for agent, name in seen.changes():
+            if agent is not me or name not in TASTES:
+                whose = "me." if agent is me else "another agent's "
+                raise self.guard.error(f"it changed {whose}{name}; it may change only me.memory")
         return answer
+
+
+class _Seen:
+    """The agents that a plugin was shown, as they were then."""
+
+    read = attrgetter(*WATCHED)
+
+    def __init__(self) -> None:
+        self._before: dict[Any, tuple[Any, ...]] = {}
+
+    def add(self, agent: T) -> T:
+        if agent is not None and agent not in self._before:
+            self._before[agent] = self.read(agent)
+        return agent
+
+    def changes(self) -> Iterator[tuple[Agent, str]]:
+        for agent, before in self._before.items():
+            if (after := self.read(agent)) != before:
+                pairs = zip(WATCHED, before, after, strict=True)
+                yield from ((agent, name) for name, old, new in pairs if old != new)
+
+
+class _WatchedField(Field):
+    def __init__(self, field: Field, seen: _Seen) -> None:
+        super().__init__(field.random)
+        self.tick, self._field, self._seen = field.tick, field, seen
+
+    def highest(self, me: Player, low: float, high: float) -> Player | None:
+        return self._seen.add(self._field.highest(me, low, high))
+
+    def lowest(self, me: Player, low: float, high: float) -> Player | None:
+        return self._seen.add(self._field.lowest(me, low, high))
+
+    def anyone(self, me: Player, low: float, high: float) -> Player | None:
+        return self._seen.add(self._field.anyone(me, low, high))
 
 
 class GuardedRatingSystem(RatingSystem):
     def __init__(self, name: str, plugin: type[RatingSystem], settings: Rating) -> None:
         super().__init__(settings)
-        self._guard = PluginGuard(f"rating system '{name}'")
-        self._plugin = self._guard.call(plugin, settings)
+        self.guard = PluginGuard(f"rating system '{name}'", plugin, settings)
+        self._plugin = self.guard.plugin
 
     def initial_state(self, player: Rated) -> Any:
-        return self._guard.plain(self._guard.call(self._plugin.initial_state, player), "a state")
+        return self.guard.plain(self.guard.call(self._plugin.initial_state, player), "a state")
 
     def expected(self, player: Rated, opponent: Rated) -> float:
-        answer = self._guard.call(self._plugin.expected, player, opponent)
-        expected = self._guard.number(answer, "expected points")
+        answer = self.guard.call(self._plugin.expected, player, opponent)
+        expected = self.guard.number(answer, "expected points")
         if not 0 <= expected <= 1:
-            raise self._guard.error(f"expected points must lie in [0, 1], not {expected}")
+            raise self.guard.error(f"expected points must lie in [0, 1], not {expected}")
         return expected
 
     def update(
         self, player: Rated, opponent: Rated, points: float, expected: float
     ) -> tuple[float, Any]:
-        answer = self._guard.call(self._plugin.update, player, opponent, points, expected)
-        rating, state = self._guard.pair(answer, "update must return (rating, state)")
-        return self._guard.number(rating, "a rating"), self._guard.plain(state, "a state")
+        answer = self.guard.call(self._plugin.update, player, opponent, points, expected)
+        rating, state = self.guard.pair(answer, "update must return (rating, state)")
+        return self.guard.number(rating, "a rating"), self.guard.plain(state, "a state")
 
     def k(self, player: Rated) -> float | None:
-        k = self._guard.call(self._plugin.k, player)
-        return None if k is None else self._guard.number(k, "K")
+        k = self.guard.call(self._plugin.k, player)
+        return None if k is None else self.guard.number(k, "K")

@@ -12,12 +12,7 @@ from eloworld.scenario.settings import Scenario
 
 
 class Competitor(Rated, Protocol):
-    id: int
-    grade: str
     differential: float
-    wins: int
-    draws: int
-    losses: int
 
 
 @dataclass(slots=True)
@@ -25,6 +20,8 @@ class Scorecard:
     """The least that can be rated: enough to go through recorded games again."""
 
     id: int
+    name: str
+    cohort: str
     rating: float
     games: int
     rating_state: Any = None

@@ -2,7 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, reduce
+from math import isclose
+from operator import add
 
 from eloworld.model.dice import make_dice
 from eloworld.scenario.settings import Scenario
@@ -21,7 +23,9 @@ class ItemKind:
 
 
 class Resources:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, stored: Mapping[str, float] = {}) -> None:
+        """`stored` has the spite values with which a run began, by item."""
+        self._stored = stored
         self.names = list(scenario.resources)
         self.start: Levels = tuple(each.start for each in scenario.resources.values())
         self._wear = [each.wear for each in scenario.resources.values()]
@@ -89,7 +93,12 @@ class Resources:
             value = max(gains.values())
         else:
             weights = {archetype: spite.weights.get(archetype, 1.0) for archetype in gains}
-            value = sum(weights[each] * gains[each] for each in gains) / sum(weights.values())
+            # Left to right: sum() rounds otherwise from Python 3.12 on.
+            total = reduce(add, (weights[each] * gains[each] for each in gains))
+            value = total / reduce(add, weights.values())
+        # A run begun by release 0.1.0 on such a Python keeps its own last digit.
+        if isclose(value, self._stored.get(name, value), rel_tol=1e-13):
+            value = self._stored.get(name, value)
         return ItemKind(name, resource, amount, respawn, gains, value)
 
 

@@ -17,7 +17,7 @@ GRACE_SECONDS = 1.1
 
 @dataclass(frozen=True)
 class Progress:
-    """Where a run has got to. It is valid only during the call that receives it."""
+    """Where a run has got to. Only `moment` looks at the run as it is when called."""
 
     run_id: int
     time: float

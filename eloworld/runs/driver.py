@@ -5,7 +5,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
@@ -83,7 +83,11 @@ def _loop(
                 time.sleep(FRAME_SECONDS)
         if options.observer:
             progress = Progress(
-                run_id, simulation.time, until, simulation.log.totals, lambda: _now(simulation)
+                run_id,
+                simulation.time,
+                until,
+                replace(simulation.log.totals),
+                lambda: _now(simulation),
             )
             options.observer(progress)
         committer.poll()

@@ -7,6 +7,7 @@ import sqlalchemy as sa
 
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError, InputError
+from eloworld.history.log import LogReader
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options, drive
 from eloworld.runs.plugins import load_installed_plugins
@@ -101,13 +102,13 @@ def resume_run(
         with database.read() as connection:
             run = catalog.read_run(connection, run_id)
             lease.refuse_if_held(connection, run)
-            saved = read_snapshot(connection, run_id)
+            saved, origin = read_snapshot(connection, run_id), LogReader(connection, run).origin()
         scenario = resumed_scenario(run, until)
         if run.status == Status.FINISHED and scenario.until == run.until:
             return run
         # Restored first, so that a missing plugin changes nothing and no lock is held meanwhile.
         try:
-            simulation = Simulation(scenario, run.seed, saved, unless_stopped)
+            simulation = Simulation(scenario, origin, saved, unless_stopped)
         except GaveUpError:
             return run
         if simulation.time != run.time:

@@ -2,15 +2,25 @@
 
 import os
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from eloworld.errors import InputError, suggest
+from eloworld.errors import InputError, notices, suggest
+from eloworld.scenario.crowd import check_crowd
 from eloworld.scenario.files import read_text
-from eloworld.scenario.overrides import Data, apportion, merge, nest, plain, refuse_mistyped_cohorts
+from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
+from eloworld.scenario.overrides import (
+    Data,
+    apportion,
+    merge,
+    nest,
+    plain,
+    refuse_mistyped_cohorts,
+    value_at,
+)
 from eloworld.scenario.roster import read_roster
 from eloworld.scenario.settings import Scenario
 
@@ -41,6 +51,21 @@ def load_scenario(
     `settings` maps dotted keys to values. `agents` scales the starting cohorts to that total.
     Without `allow_files` nothing is read from disk, for input that comes from strangers.
     """
+    settings = settings or {}
+    scenario = build_scenario(source, settings, until, agents, allow_files)
+    warn_of_clashes(scenario, settings, until, agents)
+    warn_of_ignored_keys([scenario], settings)
+    return scenario
+
+
+def build_scenario(
+    source: str | os.PathLike[str] | Scenario,
+    settings: Mapping[str, Any],
+    until: float | None = None,
+    agents: int | None = None,
+    allow_files: bool = True,
+) -> Scenario:
+    """`load_scenario`, without its warnings about the settings."""
     if isinstance(source, Scenario):
         data = source.model_dump()
     elif isinstance(source, str) and source in PRESETS:
@@ -50,12 +75,14 @@ def load_scenario(
     else:
         what = "preset or file" if allow_files else "preset"
         raise InputError(f"no {what} named '{source}'; {suggest(str(source), PRESETS)}")
-    edits = nest({**(settings or {}), **({} if until is None else {"until": until})})
+    edits = nest({**settings, **({} if until is None else {"until": until})})
     refuse_mistyped_cohorts(data, edits)
-    data = merge(data, _with_rosters(edits, Path() if allow_files else None))
+    data = merge(data, _rosters_in(edits, Path() if allow_files else None))
     data = _with_archetypes(data, source if isinstance(source, Scenario) else None)
-    scenario = Scenario.from_data(_without_removed(data))
-    return scenario if agents is None else _scaled(scenario, plain(agents))
+    scenario = Scenario.from_data(_with_rosters_read(_without_removed(data)))
+    scenario = scenario if agents is None else _scaled(scenario, plain(agents))
+    check_crowd(scenario)
+    return scenario
 
 
 def _preset(name: str) -> Data:
@@ -69,11 +96,13 @@ def _file(path: Path) -> Data:
         data = tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    return _on_its_base({"name": path.stem, "description": "", **_with_rosters(data, path.parent)})
+    return _on_its_base({"name": path.stem, "description": "", **_rosters_in(data, path.parent)})
 
 
 def _on_its_base(data: Data) -> Data:
     parent = data.pop("extends", None)
+    if parent == "none":
+        return data | {"extends": None}
     if parent is not None and parent not in PRESETS:
         raise InputError(f"extends: no preset '{parent}'; {suggest(str(parent), PRESETS)}")
     base = _preset(parent or "classic")
@@ -95,21 +124,43 @@ def _is_new_grade_scale(grades: Any, old: Data) -> bool:
     )
 
 
-def _with_rosters(data: Data, folder: Path | None) -> Data:
-    """Replace each roster's path by its rows, so that the scenario stands alone."""
+def _cohort_tables(data: Data) -> Iterator[tuple[str, Data]]:
     cohorts = data.get("cohorts")
     for name, cohort in cohorts.items() if isinstance(cohorts, dict) else ():
-        path = cohort.get("roster") if isinstance(cohort, dict) else None
+        if isinstance(cohort, dict):
+            yield f"cohorts.{name}", cohort
+
+
+def _rosters_in(data: Data, folder: Path | None) -> Data:
+    """Place each roster's file in its folder. It is read once its `columns` are known."""
+    for key, cohort in _cohort_tables(data):
+        path = cohort.get("roster")
         if isinstance(path, str | os.PathLike) and path != "none":
             if folder is None:
-                raise InputError(f"cohorts.{name}.roster: file paths are not allowed here")
-            rows = read_roster(folder / path)
-            data = merge(data, {"cohorts": {name: {"roster": rows, "count": len(rows)}}})
+                raise InputError(f"{key}.roster: a file cannot be named here")
+            if "count" in cohort:
+                notices.warning(f"{key}.count has no effect: the roster gives the cohort's size")
+            cohort.update(roster=folder / path, count=None)
+    return data
+
+
+def _with_rosters_read(data: Data) -> Data:
+    """Replace each roster's path by its rows, so that the scenario stands alone."""
+    for key, cohort in _cohort_tables(data):
+        columns = cohort.pop("columns", None)
+        if isinstance(cohort.get("roster"), Path):
+            cohort["roster"] = read_roster(cohort["roster"])
+            cohort["count"] = len(cohort["roster"]) if cohort["count"] is None else cohort["count"]
+        elif columns is not None:
+            raise InputError(f"{key}.columns: this needs a roster file; set {key}.roster too")
     return data
 
 
 def _with_archetypes(data: Data, loaded: Scenario | None) -> Data:
     """Give the archetypes their usual levels of new resources, and forget removed ones."""
+    stands_alone = data.pop("extends", "classic") is None
+    if stands_alone and value_at(data, ("spite", "archetypes")) is not None:
+        return data
     resources = data.get("resources")
     present = {k for k, v in resources.items() if v} if isinstance(resources, dict) else set()
     known = set(loaded.resources if loaded else ())

@@ -2,14 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
-from eloworld.errors import InputError, suggest
+from eloworld.errors import InputError, notices, suggest
 from eloworld.scenario.limits import MAX_AGENTS
 
 Data = dict[str, Any]
+Key = tuple[str, ...]  # a dotted key, in parts
 RHYTHMS = {"every", "rate"}
 
 
@@ -23,12 +24,15 @@ def parse_value(text: str) -> Any:
 
 def parse_assignments(assignments: Iterable[str]) -> Data:
     """Turn KEY=VALUE texts into the settings that `load_scenario` takes."""
-    settings = {}
+    settings: Data = {}
     for assignment in assignments:
         key, equals, value = assignment.partition("=")
         if not equals or not key.strip():
             raise InputError(f"'{assignment}' is not KEY=VALUE, such as world.width=30")
-        settings[key.strip()] = parse_value(value)
+        key, new = key.strip(), parse_value(value)
+        if key in settings and settings[key] != new:
+            _warn_of_clash(key, settings[key], new)
+        settings[key] = new
     return settings
 
 
@@ -38,6 +42,8 @@ def merge(base: Mapping[str, Any], edits: Mapping[str, Any]) -> Data:
     for key, value in edits.items():
         old = merged.get(key)
         both_tables = isinstance(old, dict) and isinstance(value, dict)
+        if value is True and isinstance(old, dict):  # the counterpart of `false`: keep the table
+            continue
         if both_tables and "distribution" not in value:
             is_new_rhythm = key == "arrivals" and value.keys() & RHYTHMS
             kept = {k: v for k, v in merged[key].items() if not (is_new_rhythm and k in RHYTHMS)}
@@ -66,6 +72,57 @@ def nest(settings: Mapping[str, Any]) -> Data:
             value = {part: value}
         nested = merge(nested, value)
     return nested
+
+
+def leaves(data: Any, path: Key = ()) -> Iterator[tuple[Key, Any]]:
+    """Each single value in nested tables. A distribution counts as one."""
+    if _is_table(data):
+        for name, value in data.items():
+            yield from leaves(value, (*path, name))
+    else:
+        yield path, data
+
+
+def differences(old: Any, new: Any, path: Key = ()) -> Iterator[tuple[Key, Any, Any]]:
+    """Each key whose value differs, with both values. A missing one is None."""
+    if _is_table(old) and _is_table(new):
+        for name in {**old, **new}:
+            yield from differences(old.get(name), new.get(name), (*path, name))
+    elif old != new:
+        yield path, old, new
+
+
+def value_at(data: Any, path: Key) -> Any:
+    for name in path:
+        data = data.get(name) if isinstance(data, dict) else None
+    return data
+
+
+def dotted(path: Key) -> str:
+    return ".".join(f'"{name}"' if "." in name else name for name in map(str, path))
+
+
+def matches(path: Key, pattern: str) -> bool:
+    """Whether the key is, or lies under, a pattern such as `cohorts.*.skill`."""
+    parts = pattern.split(".")
+    return len(path) >= len(parts) and all(p in ("*", n) for p, n in zip(parts, path, strict=False))
+
+
+def warn_of_overlaps(settings: Mapping[str, Any]) -> None:
+    """Name each value that a later key replaces, as `rating.k=8` does in `rating={k=4}`."""
+    merged = nest(settings)
+    for key, value in settings.items():
+        for path, given in leaves(nest({key: value})):
+            if given is not True and (used := value_at(merged, path)) != given:
+                _warn_of_clash(dotted(path), given, used)
+
+
+def _warn_of_clash(key: str, ignored: Any, used: Any) -> None:
+    notices.warning(f"{key} is set twice: {ignored!r} is ignored, and {used!r} is used")
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, dict) and "distribution" not in value
 
 
 def refuse_mistyped_cohorts(base: Data, edits: Data) -> None:

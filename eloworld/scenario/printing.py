@@ -7,16 +7,22 @@ from collections.abc import Iterator
 from typing import Any
 
 from eloworld.scenario.fields import Section
+from eloworld.scenario.loading import ARCHETYPES
+from eloworld.scenario.sections import Spite
 from eloworld.scenario.settings import Scenario
 
 COMMENT_COLUMN = 28
+_CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
+USUAL_SPITE = Spite(archetypes={name: {} for name in ARCHETYPES})
 
 
 def as_toml(scenario: Scenario) -> str:
-    lines = [f"# {line}" for line in textwrap.wrap(scenario.description, 96)]
-    lines += ["", *_assignments(scenario, only={"until"})]
+    lines = [f"# {line}" for line in textwrap.wrap(_CONTROLS.sub(" ", scenario.description), 96)]
+    alone = 'extends = "none"'
+    lines += ["", f"{alone:<{COMMENT_COLUMN - 1}} # inherit no grades, cohorts or archetypes"]
+    lines += _assignments(scenario, only={"until"})
     for key, table in scenario:
-        if key == "spite" and not scenario.items:
+        if key == "spite" and table == USUAL_SPITE and not scenario.resources:
             continue
         if key == "strategies":
             lines += _table("strategies.protector", table.protector)
@@ -40,9 +46,11 @@ def _assignments(
 ) -> Iterator[str]:
     for key, value in section.model_dump(include=only).items():
         if isinstance(value, dict) and key == "archetypes":
-            yield from (f"{key}.{_key(name)} = {_value(entry)}" for name, entry in value.items())
+            yield from (
+                f"{key}.{_key(name)} = {toml_value(entry)}" for name, entry in value.items()
+            )
             continue
-        line = f"{key} = {_value(value)}"
+        line = f"{key} = {toml_value(value, keep_floats=key == 'options')}"
         description = type(section).model_fields[key].description
         if explain:
             yield f"{line:<{COMMENT_COLUMN - 1}} # {description}"
@@ -51,15 +59,17 @@ def _assignments(
 
 
 def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else _value(name)
+    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
 
 
-def _value(value: Any) -> str:
+def toml_value(value: Any, keep_floats: bool = False) -> str:
     if isinstance(value, dict):
-        pairs = [f"{_key(k)} = {_value(v)}" for k, v in value.items() if v is not None]
+        known = ((key, each) for key, each in value.items() if each is not None)
+        pairs = [f"{_key(key)} = {toml_value(each, keep_floats)}" for key, each in known]
         return "{ " + ", ".join(pairs) + " }" if pairs else "{}"
     if isinstance(value, list):
-        return "[" + ", ".join(map(_value, value)) + "]"
-    if isinstance(value, float) and value.is_integer():
+        return "[" + ", ".join(map(toml_value, value)) + "]"
+    if isinstance(value, float) and value.is_integer() and not keep_floats:
         value = int(value)
-    return json.dumps("none" if value is None else value, ensure_ascii=False)
+    text = json.dumps("none" if value is None else value, ensure_ascii=False)
+    return text.replace("\x7f", "\\u007f")  # TOML counts this as a control character too

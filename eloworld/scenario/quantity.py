@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import repeat
-from statistics import NormalDist
+from statistics import NormalDist, fmean
 from typing import Any
 
 from eloworld.errors import suggest
@@ -30,6 +30,13 @@ class Quantity:
         if self.distribution == "uniform":
             return (self.low + self.high) / 2
         return self.parameters[0]
+
+    @property
+    def typical(self) -> float:
+        """The mean of the draws as clamped, which can be far from the distribution's own."""
+        if self.distribution == "uniform":
+            return self.mean
+        return fmean(self.at((n + 0.5) / 20) for n in range(20))
 
     def at(self, quantile: float) -> float:
         """The value that one uniform draw from [0, 1) stands for."""

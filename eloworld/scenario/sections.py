@@ -92,7 +92,7 @@ class Strategies(Section):
 
 class Arrivals(Section):
     every: Annotated[f.PositiveTime | None, OrNone] = setting(None, "time between arrivals")
-    rate: Annotated[Annotated[float, Field(ge=1e-9, le=1e6)] | None, OrNone] = setting(
+    rate: Annotated[Annotated[float, Field(ge=0, le=1e6)] | None, OrNone] = setting(
         None, "instead of every: arrivals per time unit, as a Poisson process"
     )
     count: int = setting(1, "agents in each arrival", ge=0, le=MAX_AGENTS)
@@ -102,6 +102,8 @@ class Arrivals(Section):
     def _has_one_rhythm(self) -> Self:
         if (self.every is None) == (self.rate is None):
             raise ValueError("give either 'every' (a schedule) or 'rate' (a Poisson process)")
+        if self.rate and self.rate < 1e-9:
+            raise SettingError("rate", "must be 0, for no arrivals, or at least 0.000000001")
         return self
 
 

@@ -8,9 +8,9 @@ from typing import Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from eloworld.errors import InputError, suggest
-from eloworld.scenario import sections
+from eloworld.scenario import crowd, sections
 from eloworld.scenario.fields import Label, PositiveTime, Section, SettingError, setting
-from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS
+from eloworld.scenario.limits import MAX_ITEMS
 
 
 class Scenario(Section):
@@ -56,7 +56,7 @@ class Scenario(Section):
     @property
     def peak_agents(self) -> int:
         """About how many agents are present at once, at the most."""
-        return sum(_peak(cohort, self.until) for cohort in self.cohorts.values())
+        return crowd.peak_agents(self)
 
     @model_validator(mode="after")
     def _check_across_tables(self) -> Self:
@@ -80,12 +80,6 @@ class Scenario(Section):
     def _check_population(self) -> None:
         if not any(cohort.starting_count or cohort.arrivals for cohort in self.cohorts.values()):
             raise SettingError("cohorts", "a world needs at least one agent")
-        if self.peak_agents > MAX_AGENTS:
-            raise SettingError(
-                "cohorts",
-                f"{self.peak_agents:,} agents would be present at once; "
-                f"the limit is {MAX_AGENTS:,}",
-            )
 
     def _check_roster_names(self) -> None:
         seen: set[str] = set()
@@ -119,17 +113,6 @@ class Scenario(Section):
     def _check_resource(self, key: str, name: str) -> None:
         if name not in self.resources:
             raise SettingError(key, f"no resource '{name}'; {suggest(name, self.resources)}")
-
-
-def _peak(cohort: sections.Cohort, until: float) -> int:
-    arrivals = cohort.arrivals
-    if arrivals is None:
-        return cohort.starting_count
-    span = max(min(until, until if arrivals.until is None else arrivals.until) - cohort.joins_at, 0)
-    if cohort.lifetime is not None:
-        span = min(span, cohort.lifetime.mean)
-    waves = span / arrivals.every if arrivals.every else span * (arrivals.rate or 0)
-    return cohort.starting_count + round(max(waves, 1) * arrivals.count)
 
 
 def _explain(error: ValidationError) -> str:

@@ -35,6 +35,7 @@ class NewRun(Body):
         description='Scenario keys, as {"world.width": 30} or, like --set, as ["world.width=30"].',
         examples=[{"world.width": 30}],
     )
+    strict: bool = Field(False, description="Refuse, with 409, a run that would get `warnings`.")
 
 
 class Resumption(Body):
@@ -97,6 +98,10 @@ class RunInFull(RunInBrief):
     turn_time: float = Field(description="The usual time from one step of an agent to its next.")
     grades: list[GradeBand] = Field(description="Lowest first.")
     settings: dict[str, Any] = Field(description="The whole scenario.")
+
+
+class StartedRun(RunInFull):
+    warnings: list[str] = Field(description="Keys that clash with others, or have no effect.")
 
 
 class AgentInBrief(BaseModel):

@@ -19,7 +19,7 @@ def book(**rating):
 
 
 def enrolled(book, rating, games=0):
-    standing = Scorecard(0, rating, games)
+    standing = Scorecard(0, "", "", rating, games)
     book.enrol(standing)
     return standing
 
@@ -92,7 +92,7 @@ def test_weng_lin_reference_values():
 
 @pytest.mark.parametrize(("system", "certain"), [("glicko2", [0, 0.06]), ("weng-lin", 0)])
 def test_without_doubt_every_scale_is_elos(system, certain):
-    players = Scorecard(0, 1700, 0, certain), Scorecard(0, 1500, 0, certain)
+    players = Scorecard(0, "", "", 1700, 0, certain), Scorecard(0, "", "", 1500, 0, certain)
     assert book(system=system).system.expected(*players) == pytest.approx(expected_points(200))
 
 

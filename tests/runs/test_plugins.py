@@ -93,15 +93,22 @@ def test_an_error_in_a_plugin_stops_the_run_resumable(sqlite):
 @pytest.mark.parametrize(
     ("method", "body", "message"),
     [
-        ("seek", lambda self, me, field: me, "an agent that the field found"),
-        ("seek", lambda self, me, field: me.memory.update({1: 2}), "dicts with text keys"),
+        ("seek", lambda self, me, field: me, "an agent returned by field"),
+        ("seek", lambda self, me, field: me.memory.update({1: 2}), "dicts with string keys"),
         ("seek", lambda self, me, field: me.memory.update(seen=Counter()), "plain lists and dicts"),
-        ("seek", lambda self, me, field: setattr(me, "rating", 1), "it changed a rating"),
+        ("seek", lambda self, me, field: setattr(me, "rating", 1), "it changed me.rating"),
+        ("seek", lambda self, me, field: setattr(me, "games", 99), "it changed me.games"),
+        ("throws", lambda self, me, other: setattr(me, "grade_k", 0), "it changed me.grade_k"),
+        (
+            "seek",
+            lambda self, me, field: setattr(field.closest(me, 1000, 9999), "wins", 9),
+            "another agent's wins",
+        ),
         ("seek", lambda self, me, field: sys.exit(), "SystemExit"),
         ("answer", lambda *_: True, r"must return \(accepts, reason\)"),
         ("update", lambda *_: 1000, r"must return \(rating, state\)"),
         ("update", lambda *_: (float("nan"), None), "must be a finite number"),
-        ("update", lambda *_: (1000, {1, 2}), "may hold only"),
+        ("update", lambda *_: (1000, {1, 2}), "may contain only"),
     ],
 )
 def test_an_impossible_answer_names_the_plugin(method, body, message, sqlite):
@@ -134,3 +141,43 @@ def test_rate_scores_a_plugin_beside_the_others(example, cli):
     eloworld.run("flat", seed=1, until=30)
     result = cli("rate", 1, "--system", "elo", "streak", "--plugin", example, "--format", "json")
     assert [row["system"] for row in json.loads(result.stdout)] == ["elo", "streak"]
+
+
+def rated_by(update, sqlite):
+    eloworld.register_rating_system("odd")(
+        type("Odd", (eloworld.RatingSystem,), {"update": update})
+    )
+    scenario = eloworld.load_scenario("classic", {"rating.system": "odd"}, agents=12, until=60)
+    assert eloworld.run(scenario, db=sqlite, seed=1).totals.games
+
+
+def test_a_rating_system_may_read_a_players_record(sqlite, cli):
+    def update(self, player, opponent, points, expected):
+        k = 10 + player.wins - opponent.losses + player.draws + len(player.cohort + player.grade)
+        return player.rating + k * (points - expected), None
+
+    rated_by(update, sqlite)
+    assert "obey the rules and match seed 1" in cli("verify").stdout
+    assert cli("rate", "--system", "odd").returncode == 0
+
+
+def test_one_that_reads_what_the_log_lacks_is_named_and_not_called_damaged(sqlite, cli):
+    rated_by(lambda self, player, *_: (player.rating + player.x, None), sqlite)
+    result = cli("verify")
+    assert (result.returncode, "obey" in result.stdout) == (0, False)
+    assert "the audit was skipped" in result.stderr and "'x'" in result.stderr
+
+
+@pytest.mark.parametrize("on_the_class", [False, True])
+def test_state_on_self_is_named(on_the_class, cli):
+    @eloworld.register_strategy("counter")
+    class Counting(eloworld.Strategy):
+        turns = []  # noqa: RUF012
+
+        def seek(self, me, field):
+            self.turns = self.turns if on_the_class else [*self.turns]
+            self.turns.append(me.id)
+
+    result = cli("run", "--until", 3, "--set", "cohorts.low.strategy=counter")
+    assert result.returncode == 0
+    assert "strategy 'counter' keeps state in self.turns" in result.stderr

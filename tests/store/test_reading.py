@@ -39,7 +39,7 @@ def test_past_standings_are_those_of_a_shorter_run(lively, database):
         shorter = eloworld.run(lively.settings, db=database, seed=1, until=time)
         past = eloworld.standings(lively, db=database, at=time)
         assert past == eloworld.standings(shorter, db=database)
-        assert [row for row in panel if row["time"] == time] in ([], past)
+        assert [dict([*row.items()][:-1]) for row in panel if row["time"] == time] in ([], past)
     founders = eloworld.standings(lively, db=database, at=0)
     assert Counter(row["rating"] for row in founders) == {1200: 20, 510: 4}
 

@@ -176,3 +176,18 @@ def test_the_token_and_the_error_states(page, sqlite):
         assert read(client, "runs/1")["status"] == "stopped"
         page.get_by_role("link", name="SQL").click()
         expect(page.get_by_text("SQL is off on this service")).to_be_visible()
+
+
+def test_the_form_names_a_key_given_twice_before_it_starts(page, sqlite):
+    page.refusals.append(409)
+    with serving(sqlite) as client, closing(page):
+        page.goto(str(client.base_url))
+        page.get_by_label("Width").fill("20")
+        page.get_by_text("More settings").click()
+        page.get_by_role("textbox", name="More settings").fill("world.width = 30")
+        button(page, "Start run").click()
+        expect(page.get_by_role("alert")).to_contain_text("20 is ignored, and 30 is used")
+        assert eloworld.list_runs(db=sqlite) == []
+        button(page, "Start run").click()
+        expect(page.locator(".pill")).to_have_text("queued")
+        assert eloworld.list_runs(db=sqlite)[0].settings.world.width == 30

@@ -43,11 +43,12 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
         for check, discrepancy in verdict.discrepancies.items():
             print(printable(f"  {check}: {discrepancy}"))
         raise typer.Exit(1)
+    passed = ["obey the rules"] * verdict.audited
+    passed += [f"match seed {checked.seed}"] * verdict.resimulated
     events, moves = checked.totals.events, checked.totals.moves * checked.settings.record.moves
     print(
         f"Run {run_id} verifies up to time {world_time(checked.time)}: {counted(events, 'event')} "
-        f"and {counted(moves, 'move')} obey the rules"
-        + (f" and match seed {checked.seed}." if verdict.resimulated else ".")
+        f"and {counted(moves, 'move')} {' and '.join(passed)}."
     )
 
 
@@ -63,7 +64,10 @@ def rate(
             "--system", metavar="NAME...", help="The systems to score; all of them by default."
         ),
     ] = None,
-    assignments: o.Assignments = None,
+    assignments: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Set a rating key, such as rating.k=32."),
+    ] = None,
     plugins: o.Plugins = None,
     form: o.FormatOption = Format.table,
     db: o.Db = None,

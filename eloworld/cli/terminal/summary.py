@@ -97,12 +97,14 @@ def _cohorts(summary: Summary) -> None:
     rows = [
         (
             *(cohort.name, cohort.agents, round(cohort.mean_rating, 1)),
-            *(round(cohort.mean_change, 1), cohort.games),
-            round(cohort.points / cohort.games, 3) if cohort.games else None,
+            *(round(cohort.mean_change, 1), cohort.appearances),
+            round(cohort.points / cohort.appearances, 3) if cohort.appearances else None,
         )
         for cohort in summary.cohorts
     ]
-    _section(("cohort", "agents", "mean rating", "mean change", "games", "points per game"), rows)
+    _section(
+        ("cohort", "agents", "mean rating", "mean change", "appearances", "points per game"), rows
+    )
 
 
 def _ladder(summary: Summary) -> None:

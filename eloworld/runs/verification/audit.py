@@ -102,7 +102,7 @@ class Auditor:
 
     def _update_presence(self, time: float) -> None:
         while (row := self._next_in) and row.joined_at <= time:
-            card = Scorecard(row.id, row.initial_rating, row.initial_games)
+            card = row.scorecard()
             self._book.enrol(card)
             start = row.initial_x, row.initial_y, -inf
             self._present[row.id] = Fold(row, card, self._resources.start, start, start)

@@ -25,7 +25,8 @@ Logged = Numbered | Move
 
 def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
     """Raise the first `Discrepancy`, if there is one."""
-    simulation, log = Simulation(run.settings, run.seed), LogReader(connection, run)
+    log = LogReader(connection, run)
+    simulation = Simulation(run.settings, log.origin())
     for item, stored in zip_longest(simulation.items(), log.read(ItemRow)):
         if item != stored:
             raise Discrepancy(

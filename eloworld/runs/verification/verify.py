@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
+from eloworld.errors import PluginError, notices
 from eloworld.runs.plugins import load_installed_plugins
 from eloworld.runs.verification.audit import audit
 from eloworld.runs.verification.discrepancy import Discrepancy
@@ -18,6 +19,7 @@ from eloworld.version import RULES_VERSION
 class Verdict:
     run: Run
     resimulated: bool  # not when the run followed other rules than this release does
+    audited: bool
     discrepancies: dict[str, Discrepancy]  # by check, the earliest first
 
 
@@ -26,7 +28,7 @@ def verify_run(
 ) -> Verdict:
     """Check one consistent view of the log, so that a run still going can be checked too."""
     load_installed_plugins()
-    discrepancies = {}
+    discrepancies, audited = {}, True
     with database.read() as connection:
         run = whole(read_run(connection, run_id))
         checks = {"re-simulation": resimulate, "audit": audit}
@@ -37,10 +39,22 @@ def verify_run(
                 check(connection, run, partial(on_time, name))
             except Discrepancy as discrepancy:
                 discrepancies[name] = discrepancy
+            except PluginError as error:
+                if (
+                    check is not audit
+                    or len(checks) == 1
+                    or not isinstance(error.__cause__, AttributeError)
+                ):
+                    raise
+                notices.warning(
+                    f"the audit was skipped, since the log lacks something that the rating system "
+                    f"reads ({error}); docs/extending.md lists what it may read"
+                )
+                audited = False
             except (TypeError, ValueError, OverflowError, KeyError, struct.error) as error:
                 # SQLite lets any value into any column.
                 discrepancies[name] = Discrepancy(
                     run.time, "the log", f"has an impossible value: {error}"
                 )
     earliest_first = sorted(discrepancies.items(), key=lambda item: item[1].time)
-    return Verdict(run, len(checks) == 2, dict(earliest_first))
+    return Verdict(run, len(checks) == 2, audited, dict(earliest_first))

@@ -11,11 +11,11 @@ from eloworld.history.browsing import career_slice, read_excerpt, trail_query
 from eloworld.history.career import agent_names, find_agent, tell_story
 from eloworld.history.census import count_grades
 from eloworld.history.standings import read_standings
+from eloworld.scenario.crowd import turn_time
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.store.metric_rows import read_metrics
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
-from eloworld.web.limits import turn_time
 from eloworld.web.measuring import measure
 from eloworld.web.paging import Page, Paging
 

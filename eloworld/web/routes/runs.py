@@ -6,10 +6,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from eloworld.errors import InputError
+from eloworld.errors import EloworldError, InputError, collecting_warnings
 from eloworld.history.summary import summarise
 from eloworld.model.grades import GradeScale
 from eloworld.runs.lifecycle import Plan, resumed_scenario
+from eloworld.scenario.crowd import turn_time
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.scenario.settings import Scenario
@@ -19,7 +20,6 @@ from eloworld.store.runs.current import current_run, current_runs
 from eloworld.store.runs.status import Status
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
-from eloworld.web.limits import turn_time
 from eloworld.web.paging import Page, Paging
 
 router = APIRouter(prefix="/runs", tags=["Runs"])
@@ -39,15 +39,18 @@ def list_runs(
     return pager.page(runs)
 
 
-@router.post("", response_model=shapes.RunInFull, status_code=201)
+@router.post("", response_model=shapes.StartedRun, status_code=201)
 def start_run(shared: Shared, wish: shapes.NewRun, response: Response) -> Any:
     """Queue a run of a preset. It starts as soon as a worker is free."""
-    scenario = scenario_of(wish)
+    with collecting_warnings() as warnings:
+        scenario = scenario_of(wish)
+    if wish.strict and warnings:
+        raise EloworldError("; ".join(warnings))
     shared.limits.check(scenario)
     shared.dispatcher.refuse_if_full()
     run_id = shared.dispatcher.submit(Plan(scenario, wish.seed, wish.name))
     response.headers["Location"] = f"/api/runs/{run_id}"
-    return _in_full(current_run(shared.database, run_id))
+    return {**_in_full(current_run(shared.database, run_id)), "warnings": warnings}
 
 
 @router.get("/{run}", response_model=shapes.RunInFull)

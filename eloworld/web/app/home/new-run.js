@@ -1,5 +1,5 @@
 /** The form that starts a run. @import { Preset, Service } from "../types.js" */
-import { api } from "../lib/api.js";
+import { ApiError, api } from "../lib/api.js";
 import { alertBox, fill, h, icon } from "../lib/dom.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
@@ -21,6 +21,8 @@ export function newRunForm(presets, service) {
   /** Each scenario key's control, with the preset's own value. @type {Map<Control, string>} */
   let settings = new Map();
   let chosen = "";
+  /** The form's contents when it was last warned about. Sent again unchanged, they start a run. */
+  let warnedOf = "";
 
   /** @param {Preset} preset */
   function choose(preset) {
@@ -63,10 +65,14 @@ export function newRunForm(presets, service) {
   async function onsubmit(event) {
     event.preventDefault();
     start.disabled = true;
+    const contents = JSON.stringify(wish());
     try {
-      location.hash = `#/runs/${(await api.start(wish())).id}`;
+      const run = await api.start({ ...wish(), strict: contents !== warnedOf });
+      location.hash = `#/runs/${run.id}`;
     } catch (error) {
-      problem.show(error);
+      const isWarning = error instanceof ApiError && error.status === 409;
+      if (isWarning) warnedOf = contents;
+      problem.show(isWarning ? new Error(`${error.message}. Start again to run it anyway.`) : error);
       problem.element.scrollIntoView({ block: "nearest" });
       start.disabled = false;
     }

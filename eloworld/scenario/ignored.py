@@ -1,0 +1,80 @@
+"""Warnings about keys that were given but make no difference to the run."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from eloworld.errors import notices
+from eloworld.scenario.overrides import (
+    Key,
+    dotted,
+    leaves,
+    matches,
+    nest,
+    value_at,
+    warn_of_overlaps,
+)
+from eloworld.scenario.settings import Scenario
+
+ELO_KEYS = "rating.k rating.provisional_k grades.*.k"
+GLICKO_KEYS = (
+    "rating.deviation rating.settled_deviation rating.volatility rating.max_volatility rating.tau"
+)
+BUILT_IN_STRATEGIES = {"climber", "farmer", "peer", "random", "protector", "sandbagger"}
+
+
+def why_ignored(scenario: Scenario, key: Key) -> str | None:
+    if matches(key, "cohorts.*.count"):
+        cohort = scenario.cohorts.get(key[1])
+        return "the roster gives the cohort's size" if cohort and cohort.roster else None
+    reasons = (why for keys, why in _idle(scenario) if any(matches(key, k) for k in keys.split()))
+    return next(reasons, None)
+
+
+def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, Any]) -> None:
+    """Name the keys that none of the scenarios uses."""
+    for key, value in leaves(nest(settings)):
+        if all(reasons := [why_ignored(each, key) for each in scenarios]):
+            notices.warning(f"{dotted(key)} has no effect: {reasons[0]}")
+        elif matches(key, "cohorts.*.count") and value == 0:
+            cohorts = (each.cohorts.get(key[1]) for each in scenarios)
+            if any(c and c.arrivals and c.arrivals.rate != 0 and c.arrivals.count for c in cohorts):
+                name = dotted(key[:2])
+                notices.warning(
+                    f"with {dotted(key)}=0 its agents still arrive later; to leave the cohort out "
+                    f"set {name}=false, or stop the arrivals with {name}.arrivals.rate=0"
+                )
+
+
+def warn_of_clashes(
+    scenario: Scenario, settings: Mapping[str, Any], until: float | None, agents: int | None
+) -> None:
+    """Name the values that another key, `until` or `agents` replaces."""
+    warn_of_overlaps({**settings, **({} if until is None else {'"until"': until})})
+    for key, value in leaves(nest(settings)) if agents is not None else ():
+        if matches(key, "cohorts.*.count"):
+            used = value_at(scenario.model_dump(include={"cohorts": {key[1]: {"count"}}}), key)
+            if used != value:
+                notices.warning(
+                    f"{dotted(key)} is {used}, not {value}: "
+                    f"the starting cohorts are scaled to {agents:,} agents in all"
+                )
+
+
+def _idle(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Keys that play no part in this scenario, and why."""
+    system, dice = scenario.rating.system, scenario.game.dice
+    strategies = {cohort.strategy for cohort in scenario.cohorts.values()}
+    unused = {"elo": GLICKO_KEYS, "glicko2": ELO_KEYS, "weng-lin": f"{ELO_KEYS} {GLICKO_KEYS}"}
+    if system in unused:
+        yield f"{unused[system]} rating.options", f"rating.system is {system}"
+    if system == "elo" and scenario.rating.k is not None:
+        yield "grades.*.k", "rating.k gives everybody one K"
+    yield "game.draw_margin" if dice == "logistic" else "game.draw_rate", f"game.dice is {dice}"
+    if dice != "logistic" and not any(cohort.roster for cohort in scenario.cohorts.values()):
+        yield "game.base_rating game.skill_scale", f"game.dice is {dice}, and there is no roster"
+    if not scenario.items:
+        yield "spite cohorts.*.spite cohorts.*.pickup", "the scenario has no items"
+    for name in {"protector", "sandbagger"} - strategies:
+        yield f"strategies.{name}", f"no cohort has the strategy {name}"
+    if strategies <= BUILT_IN_STRATEGIES:
+        yield "strategies.options", "no cohort has a plugin's strategy"
