@@ -90,7 +90,8 @@ def test_a_stale_owner_that_wakes_up_cannot_commit(database):
     plan = Plan(eloworld.load_scenario(until=30), 1)
     with database.write() as connection:
         stale = lease.acquire(connection, plan.enqueue(connection))
-        connection.execute(schema.leases.update(), {"host": "elsewhere"})
+        stale = lease.Lease(stale.run_id, "from another machine")
+        connection.execute(schema.leases.update(), {"host": "elsewhere", "token": stale.token})
     with pytest.raises(RunHeldError, match="on elsewhere"):
         eloworld.resume(db=database)
     with database.write() as connection:

@@ -72,11 +72,12 @@ def delete(
 ) -> None:
     """Remove a run and everything that it recorded."""
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.catalog import read_entry
     from eloworld.store.runs.deletion import delete_run
 
     with open_database(db) as database:
-        found = find_run(database, run)
+        with database.read() as connection:
+            found = read_entry(connection, run)
         what = f"run {found.id} ({found.name}) and its {counted(found.totals.games, 'game')}"
         if not yes and not _agrees(f"Delete {what}?"):
             note("Nothing was deleted.")
@@ -98,12 +99,13 @@ def _agrees(question: str) -> bool:
 @schema_commands.command()
 def upgrade(db: o.Db = None) -> None:
     """Upgrade the schema, creating the database if need be."""
-    from eloworld.store.opening import connect, open_database, revision
+    from eloworld.store.opening import connect, revision, upgrade
     from eloworld.store.schema import REVISIONS
 
     with connect(db, create=True) as database:
         before = revision(database)
-    open_database(db, create=True).close()
+        if before != REVISIONS[-1]:
+            upgrade(database)
     if before == REVISIONS[-1]:
         note(f"{database.label} is up to date, at schema {before}.")
     elif before is None:

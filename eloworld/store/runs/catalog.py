@@ -129,7 +129,12 @@ def matching(table: sa.Table, reference: int | str) -> sa.ColumnElement[bool]:
 
 
 def read_run(connection: sa.Connection, reference: Reference = None) -> Run:
-    """A run by id or name; the newest by default."""
+    """A run by id or name; the newest by default. One that is partly deleted is refused."""
+    return whole(read_entry(connection, reference))
+
+
+def read_entry(connection: sa.Connection, reference: Reference = None) -> Run:
+    """A run as it is listed, whatever is left of its log. Only deleting needs this."""
     query = _with_totals().order_by(schema.runs.c.id.desc()).limit(1)
     if reference is not None:
         query = query.where(matching(schema.runs, reference))
@@ -171,7 +176,12 @@ def set_status(
     allowed = runs.c.status.in_([each for each in Status if each.can_become(status)])
     is_whole = runs.c.error.is_distinct_from(HALF_DELETED)
     step = runs.update().where(runs.c.id == run_id, allowed, is_whole)
-    connection.execute(step, {"status": status, "error": error})
+    connection.execute(step, {"status": status, "error": error and _storable(error)})
+
+
+def _storable(text: str) -> str:
+    """A plugin's error may hold a NUL, which Postgres refuses, or a lone surrogate."""
+    return text.replace("\0", "\\x00").encode(errors="backslashreplace").decode()
 
 
 def _with_totals() -> sa.Select[*tuple[Any, ...]]:

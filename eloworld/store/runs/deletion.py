@@ -7,7 +7,7 @@ import sqlalchemy as sa
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import set_status
-from eloworld.store.runs.lease import evict
+from eloworld.store.runs.lease import evict, wait_for_doubtful_holder
 from eloworld.store.runs.status import HALF_DELETED, Status
 
 CHUNK_ROWS = 10_000
@@ -16,6 +16,7 @@ LARGE_TABLES = (*schema.events.values(), schema.agents, schema.keyframes)
 
 
 def delete_run(database: Database, run_id: int) -> None:
+    wait_for_doubtful_holder(database, run_id)
     with database.write() as connection:
         evict(connection, run_id)
         set_status(connection, run_id, Status.FAILED, HALF_DELETED)

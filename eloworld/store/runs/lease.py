@@ -8,17 +8,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-import psutil
 import sqlalchemy as sa
 
 from eloworld.errors import RunHeldError, StorageError
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, read_run, set_status
+from eloworld.store.runs.catalog import Run, read_entry, read_run, set_status
+from eloworld.store.runs.processes import has_ended, process_space, start_of
 from eloworld.store.runs.status import Status
 from eloworld.store.schema import leases, runs
 
 # An owner that has committed nothing for this long is taken to be dead, wherever it runs.
 SILENCE_SECONDS = 60.0
+# Over twice the longest time between a live owner's commits.
+COMMIT_SECONDS, COMMIT_SECONDS_PER_AGENT = 5.0, 1e-4
 Holder = sa.Row[*tuple[Any, ...]]
 
 # A lease of this very process is alive only while its token is here.
@@ -28,7 +30,7 @@ _held_here: set[str] = set()
 @dataclass(frozen=True)
 class Lease:
     run_id: int
-    token: str
+    token: str  # the owner's process space, a blank, and a random part
 
     def renew(self, connection: sa.Connection) -> bool:
         """Prove ownership for this transaction; say whether a stop has been requested."""
@@ -59,7 +61,7 @@ def lock_run(connection: sa.Connection, run_id: int) -> None:
 
 
 def live_holder(connection: sa.Connection, run_id: int) -> Holder | None:
-    holder = connection.execute(sa.select(leases).where(leases.c.run_id == run_id)).first()
+    holder = _holder(connection, run_id)
     return holder if holder is not None and _is_alive(holder, _now(connection)) else None
 
 
@@ -71,10 +73,23 @@ def refuse_if_held(connection: sa.Connection, run: Run) -> None:
         )
 
 
+def wait_for_doubtful_holder(database: Database, run_id: int) -> None:
+    """Before a step that cannot be undone, give an owner that is merely silent time to commit.
+
+    It may only seem silent, because the clock has just been set.
+    """
+    with database.read() as connection:
+        holder = _holder(connection, run_id)
+        if holder is None or _is_known_dead(holder) or _is_alive(holder, _now(connection)):
+            return
+        totals = read_entry(connection, run_id).totals
+    time.sleep(COMMIT_SECONDS + COMMIT_SECONDS_PER_AGENT * (totals.joined - totals.retired))
+
+
 def evict(connection: sa.Connection, run_id: int) -> Run:
     """Lock a run that no live process holds, and drop a dead owner's lease."""
     lock_run(connection, run_id)
-    run = read_run(connection, run_id)
+    run = read_entry(connection, run_id)
     refuse_if_held(connection, run)
     connection.execute(leases.delete().where(leases.c.run_id == run_id))
     return run
@@ -82,13 +97,13 @@ def evict(connection: sa.Connection, run_id: int) -> Run:
 
 def acquire(connection: sa.Connection, run_id: int) -> Lease:
     """Take a run that is new in this transaction, or that `evict` has locked."""
-    lease = Lease(run_id, uuid.uuid4().hex)
+    lease = Lease(run_id, f"{process_space()} {uuid.uuid4().hex}")
     row = {
         "run_id": run_id,
         "token": lease.token,
         "host": socket.gethostname(),
         "pid": os.getpid(),
-        "process_started": psutil.Process().create_time(),
+        "process_started": start_of(os.getpid()),
         "heartbeat": _now(connection),
         "stop_requested": False,
     }
@@ -136,22 +151,20 @@ def notice_interrupted(database: Database) -> set[int]:
     return {holder.run_id for holder in dead}
 
 
+def _holder(connection: sa.Connection, run_id: int) -> Holder | None:
+    return connection.execute(sa.select(leases).where(leases.c.run_id == run_id)).first()
+
+
 def _is_alive(holder: Holder, now: float) -> bool:
-    if now - holder.heartbeat > SILENCE_SECONDS:
+    return abs(now - holder.heartbeat) <= SILENCE_SECONDS and not _is_known_dead(holder)
+
+
+def _is_known_dead(holder: Holder) -> bool:
+    if not holder.token.startswith(f"{process_space()} "):
         return False
-    if holder.host != socket.gethostname():
-        return True
     if holder.pid == os.getpid():
-        return holder.token in _held_here
-    try:
-        process = psutil.Process(holder.pid)
-        # A later process may have been given the same id.
-        is_same = abs(process.create_time() - holder.process_started) < 2
-        return bool(is_same and process.status() != psutil.STATUS_ZOMBIE)
-    except psutil.NoSuchProcess:
-        return False
-    except psutil.AccessDenied:
-        return True
+        return holder.token not in _held_here
+    return has_ended(holder.pid, holder.process_started)
 
 
 def _now(connection: sa.Connection) -> float:
