@@ -4,17 +4,18 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.errors import EloworldError, InputError, require_extra
+from eloworld.errors import InputError, require_extra
 from eloworld.events import KINDS, Row, key_of
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.formats import json_objects, write_csv
+from eloworld.store.outputs import naming_failures, replacing_together
 from eloworld.store.rows import fetch
+from eloworld.store.runs.catalog import read_run
 
 # Every public name, with the order of its rows within a run.
 PUBLIC: dict[sa.TableClause, str] = {
@@ -54,10 +55,13 @@ def export(
                 counts[name] += 1
                 yield row
 
-    with _staged(folder, list(counts), replace) as stage, database.read() as connection:
-        for table, name in zip(PUBLIC, counts, strict=True):
-            with closing(rows(connection, table, name)) as source:
-                WRITERS[form](stage / name, table, source)
+    with database.read() as connection:
+        for run_id in run_ids:
+            read_run(connection, run_id)  # refuses one that is partly deleted
+        with _drafts(folder, list(counts), replace) as drafts:
+            for table, name, draft in zip(PUBLIC, counts, drafts, strict=True):
+                with closing(rows(connection, table, name)) as source:
+                    WRITERS[form](draft, table, source)
     return counts
 
 
@@ -86,35 +90,26 @@ def _queries(
 
 
 @contextmanager
-def _staged(folder: Path, names: Sequence[str], replace: bool) -> Iterator[Path]:
-    """A hidden folder whose files move into `folder` once every one is whole."""
-    try:
-        for path in (folder / name for name in names):
-            if path.is_dir():
-                raise InputError(f"{path} is a folder; choose another --out")
-            if path.exists() and not replace:
+def _drafts(folder: Path, names: Sequence[str], replace: bool) -> Iterator[list[Path]]:
+    paths = [folder / name for name in names]
+    with naming_failures(f"cannot write in {folder}"):
+        for path in filter(Path.exists, paths):
+            if not path.is_file():
+                what = "a folder" if path.is_dir() else "not an ordinary file"
+                raise InputError(f"{path} is {what}; choose another --out")
+            if not replace:
                 raise InputError(f"{path} exists; choose another --out, or replace it with --force")
         is_new = not folder.exists()
         if not is_new and not folder.is_dir():
             raise InputError(f"{folder} is a file; --out names a folder")
         folder.mkdir(parents=True, exist_ok=True)
-        staging = TemporaryDirectory(prefix=".exporting-", dir=folder)
-    except OSError as error:
-        raise InputError(f"cannot write in {folder}: {error.strerror}") from None
-    try:
-        with staging as stage:
-            yield Path(stage)
-            # The old files go first: an export cut short here lacks some, but mixes none.
-            for name in names:
-                (folder / name).unlink(missing_ok=True)
-            for name in names:
-                Path(stage, name).replace(folder / name)
-    except OSError as error:
-        raise EloworldError(f"cannot write in {folder}: {error.strerror or error}") from None
-    finally:
-        if is_new:
-            with suppress(OSError):
-                folder.rmdir()  # only if it was left empty
+        try:
+            with replacing_together(paths) as drafts:
+                yield drafts
+        finally:
+            if is_new:
+                with suppress(OSError):
+                    folder.rmdir()  # only if it was left empty
 
 
 def _write_csv(path: Path, table: sa.TableClause, rows: Iterable[Row]) -> None:

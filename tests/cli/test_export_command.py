@@ -1,5 +1,8 @@
 import errno
 import json
+import signal
+import subprocess
+import sys
 from pathlib import Path
 
 import pandas as pd
@@ -114,3 +117,37 @@ def test_an_export_cut_short_changes_nothing(cli, recorded_sqlite, monkeypatch, 
         assert cli("export", "--out", folder, "--force").returncode == status
     assert contents("old") == before
     assert not Path("new").exists()
+
+
+STALLING = """
+import sys
+from eloworld.cli.app import main
+from eloworld.store.export import WRITERS
+
+def stall(path, *_):
+    path.write_text("half")
+    print("writing", flush=True)
+    sys.stdin.read()
+
+WRITERS["csv"] = stall
+main()
+"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("ending", "left"), [(signal.SIGTERM, 0), (signal.SIGKILL, 1)])
+def test_only_a_dead_exports_drafts_are_removed(cli, recorded_sqlite, ending, left):
+    def drafts():
+        return len(list(Path("x").glob(".exporting-*")))
+
+    words = ("export", "--out", "x", "--force", "--db", recorded_sqlite)
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", STALLING, *words], **pipes) as stalled:
+        assert stalled.stdout.readline()
+        printed(cli(*words))
+        assert drafts() == 1
+        stalled.send_signal(ending)
+        stalled.wait()
+    assert drafts() == left
+    printed(cli(*words))
+    assert drafts() == 0
