@@ -7,6 +7,7 @@ from alembic import context
 
 from eloworld.errors import EloworldError
 from eloworld.store.opening import connect, migrating
+from eloworld.store.revisions import VERSION_TABLE
 from eloworld.store.schema import metadata
 
 
@@ -17,7 +18,11 @@ def is_ours(name: str | None, kind: str, parents: object) -> bool:
 
 def migrate(connection: sa.Connection) -> None:
     context.configure(
-        connection, target_metadata=metadata, transactional_ddl=True, include_name=is_ours
+        connection,
+        target_metadata=metadata,
+        transactional_ddl=True,
+        include_name=is_ours,
+        version_table=VERSION_TABLE,
     )
     context.run_migrations()
 

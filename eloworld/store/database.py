@@ -4,7 +4,8 @@ import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from pathlib import Path
 from typing import Any, Self
 
 import sqlalchemy as sa
@@ -12,6 +13,7 @@ from sqlalchemy.exc import DBAPIError
 
 from eloworld.errors import StorageError
 from eloworld.store import location
+from eloworld.store.copies import private_copy
 
 LOCK_PATIENCE = 3600.0
 READ_BUSY_MS = 30_000
@@ -26,21 +28,33 @@ SQLITE_SETUP = (
 )
 # The write-ahead log is folded in at this size, and cut back to it after a long reader.
 WAL_BYTES = 32 * 2**20
+OLDEST_SQLITE = (3, 35)  # for RETURNING
+SQLITE_EXHAUSTED = {sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_NOMEM}
+POSTGRES_EXHAUSTED = {"53100", "53200", "58030"}  # disk_full, out_of_memory, io_error
 
 
 class GaveUpError(StorageError):
     """A write was abandoned, and rolled back."""
 
 
+class ExhaustedError(StorageError):
+    """The disk is full or failing, or memory ran out. Unlike a wrong path, it is not bad input."""
+
+
 class Database:
     """An open database. Get one from `open_database`."""
 
-    def __init__(self, url: sa.URL) -> None:
+    def __init__(self, url: sa.URL, *, copied: bool = False) -> None:
+        """If `copied`, a temporary copy of the SQLite file is read, and nothing can be written."""
         self.url = url
         self.label = location.label(url)
         self.path = location.file_of(url)
         self.is_sqlite = self.path is not None
-        self.engine = _sqlite_engine(url) if self.is_sqlite else _postgres_engine(url)
+        self._held = ExitStack()
+        self.copy: Path | None = None
+        if self.path and copied:
+            self.copy = self._held.enter_context(private_copy(self.path))
+        self.engine = _sqlite_engine(url, self.copy) if self.is_sqlite else _postgres_engine(url)
         # COPY and PRAGMA go past SQLAlchemy, and raise the driver's own errors.
         self.driver_errors: tuple[type[Exception], ...] = (
             DBAPIError,
@@ -54,6 +68,7 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+        self._held.close()
 
     def __enter__(self) -> Self:
         return self
@@ -79,6 +94,7 @@ class Database:
     @contextmanager
     def write(self, give_up: Callable[[], bool] | None = None) -> Iterator[sa.Connection]:
         """A transaction, committed at the end. It waits for others' locks until told to give up."""
+        self.check_writable()
         with self._reporting(), self.engine.begin() as connection:
             if self.is_sqlite:
                 self.when_unlocked(connection, "begin immediate", give_up)
@@ -88,6 +104,15 @@ class Database:
             connection.exec_driver_sql("set local idle_in_transaction_session_timeout = '60s'")
             with self._cancelling(connection, give_up) if give_up else nullcontext():
                 yield connection
+
+    def check_writable(self) -> None:
+        if self.copy:
+            raise StorageError(f"{self.label}: it is read-only here; copy it to a writable folder")
+        if self.is_sqlite and sqlite3.sqlite_version_info < OLDEST_SQLITE:
+            raise StorageError(
+                f"{self.label}: writing needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or newer, "
+                f"and this Python has {sqlite3.sqlite_version}; use a newer Python, or Postgres"
+            )
 
     @contextmanager
     def _cancelling(self, connection: sa.Connection, give_up: Callable[[], bool]) -> Iterator[None]:
@@ -142,20 +167,35 @@ class Database:
         try:
             yield
         except self.driver_errors as error:
-            raise StorageError(f"{self.label}: {self.explain(error)}") from error
+            kind = ExhaustedError if is_exhaustion(error) else StorageError
+            raise kind(f"{self.label}: {self.explain(error)}") from error
+
+
+def is_exhaustion(error: Exception) -> bool:
+    cause = getattr(error, "orig", error)
+    return (
+        getattr(cause, "sqlite_errorcode", 0) & 0xFF in SQLITE_EXHAUSTED
+        or getattr(cause, "sqlstate", None) in POSTGRES_EXHAUSTED
+    )
 
 
 def driver_of(connection: sa.Connection) -> Any:
     return connection.connection.driver_connection
 
 
-def _sqlite_engine(url: sa.URL) -> sa.Engine:
+def _sqlite_engine(url: sa.URL, copy: Path | None) -> sa.Engine:
     # The driver would begin no transaction for a SELECT or DDL, so `read` and `write` begin them.
     engine = sa.create_engine(
         url,
         connect_args={"isolation_level": None, "timeout": READ_BUSY_MS / 1000},
         max_overflow=-1,
     )
+
+    @sa.event.listens_for(engine, "do_connect")
+    def redirect(_dialect: object, _record: object, arguments: list[str], _options: object) -> None:
+        # The engine keeps the file's own URL, by which a run finds its way back to it.
+        if copy:
+            arguments[0] = str(copy)
 
     @sa.event.listens_for(engine, "connect")
     def set_up(driver: sqlite3.Connection, _: object) -> None:
@@ -169,10 +209,17 @@ def _sqlite_engine(url: sa.URL) -> sa.Engine:
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
     defaults = {"connect_timeout": "10", "application_name": "eloworld", "client_encoding": "utf8"}
-    return sa.create_engine(
+    engine = sa.create_engine(
         url.set(query={**defaults, **url.query}),
         # A prepared statement's generic plan can scan a whole run for one agent.
         connect_args={"prepare_threshold": None},
         pool_pre_ping=True,
         max_overflow=-1,
     )
+
+    @sa.event.listens_for(engine, "connect")
+    def set_up(driver: Any, _: object) -> None:
+        driver.execute("set extra_float_digits = 3")  # at 0 the server rounds what it sends
+        driver.commit()
+
+    return engine

@@ -1,14 +1,28 @@
-"""Where a database is: a file path or a URL, never shown with its password."""
+"""Where a database is: a file path, a URL or libpq's keywords, never shown with its password."""
 
 import os
+import re
 from pathlib import Path
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from eloworld.errors import InputError, require_extra
+from eloworld.errors import InputError, notices, require_extra
 
 DEFAULT_FILE = "eloworld.db"
+DRIVER = "postgresql+psycopg"
+MALFORMED = "the database URL is malformed"
+# As in "host=here dbname=runs", but not in the file names "k=16" and "user=ada.db".
+KEYWORDS = re.compile(
+    r"(?!\S*\.(db|sqlite3?)\Z)(?=\s*\w+\s*=)(.*\s)?"
+    r"(host|hostaddr|port|dbname|user|password|service|sslmode)\s*=",
+    re.DOTALL,
+)
+# A URL whose hosts only libpq understands: several of them, or a percent-encoded socket.
+LIBPQ_HOSTS = re.compile(
+    r"(?P<start>postgres[\w+]*://(?:[^:/]*(?::[^@]*)?@)?+)(?P<hosts>[^/?]*[,%][^/?]*)(?P<end>.*)"
+)
+SECRET_KEY = re.compile("password|secret|scram")
 Location = str | os.PathLike[str] | None
 
 
@@ -17,24 +31,57 @@ def resolve(location: Location) -> URL:
     if location is None:
         location = os.environ.get("ELOWORLD_DB") or DEFAULT_FILE
     text = os.fspath(location)
+    if KEYWORDS.match(text):
+        if "password" in text or not os.path.isfile(text):
+            return _with_keywords(URL.create(DRIVER), _parse_by_libpq(text))
+        notices.warning(f"'{text}' is taken for the SQLite file of that name, not for Postgres")
     if "://" not in text:
         if "password=" in text or text.startswith(("postgres:", "postgresql:")):
             raise InputError("write a Postgres database as postgresql://user:password@host/name")
         return _file(text)
+    parts = LIBPQ_HOSTS.fullmatch(text)
     try:
-        url = make_url(text.encode().decode())
-        int(str(url.query.get("port", 0)))
+        url = make_url((parts["start"] + parts["end"] if parts else text).encode().decode())
     except (ArgumentError, ValueError):
-        raise InputError("the database URL is malformed") from None
+        raise InputError(MALFORMED) from None
     backend = url.drivername.split("+")[0]
     if backend == "sqlite":
         return _file(url.database or "")
     if backend not in ("postgres", "postgresql"):
         raise InputError(f"Eloworld stores runs in SQLite or Postgres, not in '{backend}'")
-    if "@" in f"{url.host}{url.database}":
-        raise InputError("the database URL is malformed; write an @ in a password as %40")
+    if "@" in f"{parts['hosts'] if parts else url.host}{url.database}":
+        raise InputError(f"{MALFORMED}; write an @ in a password as %40")
     require_extra("postgres", "psycopg")
-    return url.set(drivername="postgresql+psycopg")
+    hosts = _parse_by_libpq(f"postgresql://{parts['hosts']}") if parts else {}
+    return _with_keywords(url.set(drivername=DRIVER), hosts)
+
+
+def _parse_by_libpq(text: str) -> dict[str, str]:
+    require_extra("postgres", "psycopg")
+    from psycopg import ProgrammingError
+    from psycopg.conninfo import conninfo_to_dict
+
+    try:
+        return {key: str(value) for key, value in conninfo_to_dict(text).items()}
+    except (ProgrammingError, UnicodeError):  # libpq's own words may quote the password
+        raise InputError(
+            "the Postgres address is malformed; write postgresql://user:password@host/name "
+            "or 'host=... dbname=...', and ./ before a file's name"
+        ) from None
+
+
+def _with_keywords(url: URL, keywords: dict[str, str]) -> URL:
+    """The URL with these in its query, where SQLAlchemy wants a port for each host."""
+    query = {key: value for key, value in keywords.items() if value.strip(",")} | dict(url.query)
+    host, port = query.get("host"), query.get("port")
+    if isinstance(host, str) and isinstance(port, str) and "," not in port:
+        query["port"] = ",".join([port] * len(host.split(",")))
+    url = url.set(query=query)
+    try:
+        url.get_dialect()().create_connect_args(url)
+    except (ArgumentError, ValueError):
+        raise InputError(f"{MALFORMED}; give each host one port, as a number") from None
+    return url
 
 
 def _file(path: str) -> URL:
@@ -56,7 +103,7 @@ def label(url: URL) -> str:
     """A form that is safe to print, and that works as --db once the password is supplied."""
     if path := file_of(url):
         return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
-    query = {key: value for key, value in url.query.items() if "password" not in key}
+    query = {key: value for key, value in url.query.items() if not SECRET_KEY.search(key)}
     return str(
         URL.create("postgresql", url.username, None, url.host, url.port, url.database, query)
     )

@@ -1,5 +1,6 @@
 """Opening a database: telling whose it is, and creating or upgrading it through Alembic."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,13 +8,13 @@ from pathlib import Path
 
 import sqlalchemy as sa
 
-from eloworld.errors import InputError, NotFoundError, StorageError
+from eloworld.errors import InputError, NotFoundError, StorageError, notices
 from eloworld.store import location, schema
-from eloworld.store.database import Database, driver_of
+from eloworld.store.database import Database, ExhaustedError, driver_of
 from eloworld.store.location import Location
+from eloworld.store.revisions import adopt_first_release, read_revision
 
 MIGRATION_LOCK = 0x656C6F776F726C64  # "eloworld"
-OWN_TABLES = {"runs", "game_log"}
 _alembic_in_use = threading.Lock()  # Alembic keeps its context in module globals
 
 
@@ -21,19 +22,21 @@ def open_database(db: Location = None, *, create: bool = False) -> Database:
     """Open a SQLite file or a Postgres URL; by default ELOWORLD_DB, else ./eloworld.db.
 
     A database from an older release is upgraded. One from a newer release, or from another
-    program, is refused untouched.
+    program, is refused untouched. A read-only file that needs it is read from a temporary copy.
     """
     database = connect(db, create=create)
     try:
         found = revision(database)
         if found is None and not create:
             raise NotFoundError(f"{database.label} holds no runs yet; start one with: eloworld run")
-        if found != schema.REVISIONS[-1]:
+        if found is not None and found != schema.REVISIONS[-1] and _is_read_only(database):
+            database = _copied(database, "it is read-only, and from an older release")
+            with Database(location.resolve(database.copy)) as copy:
+                upgrade(copy)
+        elif found != schema.REVISIONS[-1]:
             upgrade(database)
-    except BaseException as error:
+    except BaseException:
         database.close()
-        if isinstance(error, StorageError):
-            raise InputError(f"cannot open {error}") from error
         raise
     return database
 
@@ -52,16 +55,22 @@ def connect(db: Location = None, *, create: bool = False) -> Database:
                 raise InputError(f"cannot create {name}: there is no folder {path.parent}")
         except OSError as error:
             raise InputError(f"cannot open {name}: {error.strerror}") from None
-    return Database(url)
+    database = Database(url)
+    if _is_read_only(database):
+        try:
+            with database.read() as connection:
+                connection.exec_driver_sql("pragma schema_version")
+        except StorageError:
+            # Unless a writer has it open, even a reader must make SQLite's -shm file beside it.
+            if path and os.access(path, os.R_OK):
+                return _copied(database, "its folder is read-only")
+    return database
 
 
 def revision(database: Database) -> str | None:
     """The schema's revision, or None if Eloworld may create its schema here."""
-    try:
-        with database.read() as connection:
-            return _revision(database, connection)
-    except StorageError as error:
-        raise InputError(f"cannot open {error}") from error
+    with _refusing("cannot open"), database.read() as connection:
+        return read_revision(connection, database.label)
 
 
 def upgrade(database: Database, target: str = "head") -> None:
@@ -78,40 +87,43 @@ def upgrade(database: Database, target: str = "head") -> None:
 @contextmanager
 def migrating(database: Database) -> Iterator[sa.Connection]:
     """The one transaction in which the schema may change; other migrators wait their turn."""
-    revision(database)
-    if database.is_sqlite:
-        with database.read() as connection:
-            driver_of(connection).rollback()
-            database.when_unlocked(connection, "pragma journal_mode = wal")
-    with database.write() as connection:
-        if not database.is_sqlite:
-            connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-        _revision(database, connection)
-        yield connection
+    with _refusing("cannot open" if revision(database) is None else "cannot upgrade"):
+        database.check_writable()
+        if database.is_sqlite:
+            with database.read() as connection:
+                driver_of(connection).rollback()
+                database.when_unlocked(connection, "pragma journal_mode = wal")
+        with database.write() as connection:
+            if not database.is_sqlite:
+                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
+            read_revision(connection, database.label)
+            adopt_first_release(connection)
+            yield connection
 
 
-def _revision(database: Database, connection: sa.Connection) -> str | None:
-    inspector = sa.inspect(connection)
-    names = {*inspector.get_table_names(), *inspector.get_view_names()}
-    found = None
-    if "alembic_version" in names:
-        found = connection.scalar(sa.text("select version_num from alembic_version"))
-    if found is not None and names >= OWN_TABLES:
-        if found not in schema.REVISIONS:
-            raise InputError(
-                f"{database.label} was written by a newer Eloworld (schema {found}); "
-                "upgrade the package to open it"
-            )
-        return str(found)
-    # A Postgres database may be shared with other tables, so long as no name is taken.
-    ours = {*schema.metadata.tables, *(view.name for view in schema.VIEWS)}
-    in_the_way = names - {"alembic_version"} if database.is_sqlite else names & ours
-    if in_the_way or found is not None:
-        raise InputError(
-            f"{database.label} is not an Eloworld database (it has the table "
-            f"'{min(in_the_way or {'alembic_version'})}'); choose another with --db"
-        )
-    return None
+@contextmanager
+def _refusing(what: str) -> Iterator[None]:
+    """A database that cannot be opened is the wrong one, unless the machine is at fault."""
+    try:
+        yield
+    except StorageError as error:
+        kind = ExhaustedError if isinstance(error, ExhaustedError) else InputError
+        raise kind(f"{what} {error}") from error
+
+
+def _is_read_only(database: Database) -> bool:
+    if database.path is None or not database.path.exists():
+        return False
+    file = database.path.resolve()
+    return not (os.access(file, os.W_OK) and os.access(file.parent, os.W_OK))
+
+
+def _copied(database: Database, reason: str) -> Database:
+    if database.copy:
+        return database
+    database.close()
+    notices.warning(f"reading a temporary copy of {database.label}, because {reason}")
+    return Database(database.url, copied=True)
 
 
 def _migrations() -> Path:

@@ -1,3 +1,4 @@
+import os
 import sqlite3
 import subprocess
 import sys
@@ -5,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 from threading import Barrier
+from urllib.parse import quote
 
 import pytest
 import sqlalchemy as sa
@@ -14,6 +16,7 @@ import eloworld
 from eloworld import InputError, open_database
 from eloworld.store import schema
 from eloworld.store.opening import connect
+from tests.support.logs import stored_log
 from tests.support.postgres import free_port
 
 ROOT = Path(__file__).parents[2]
@@ -70,7 +73,7 @@ def test_a_file_that_is_no_database_is_refused_untouched():
 
 def test_a_newer_database_is_refused(database):
     with database.write() as connection:
-        connection.execute(sa.text("update alembic_version set version_num = '9999'"))
+        connection.execute(sa.text("update eloworld_version set version_num = '9999'"))
     with pytest.raises(InputError, match=r"newer Eloworld.*upgrade the package"):
         eloworld.run(db=database.location)
 
@@ -102,13 +105,73 @@ def test_reading_creates_nothing(location, tmp_path):
         "postgresql://me:hunter2@127.0.0.1/x?port=x",
         "postgresql://me:hunter2@127.0.0.1:{port}/\udcff",
         "mysql://me:hunter2@127.0.0.1/x",
-        "host=127.0.0.1 password=hunter2",
+        "host=127.0.0.1 port={port} password=hunter2",
+        "host=127.0.0.1 port={port} password=hun ter2",
+        "host=127.0.0.1 port={port} password='hunter2",
+        "host=127.0.0.1 port=x password=hunter2",
+        "host=127.0.0.1 port={port} sslpassword=hunter2",
+        "postgresql://me:hunter2@127.0.0.1:{port},127.0.0.1:{port}/x",
+        "postgresql://me:hun@ter2,@127.0.0.1:{port}/x",
+        "postgresql://me:hun,ter2%@127.0.0.1:{port}/x",
+        "postgresql://me:hunter2@%zz/x",
     ],
 )
 def test_a_bad_server_is_refused_without_its_password(url):
     with pytest.raises(InputError) as refusal:
         open_database(url.format(port=free_port()), create=True)
     assert "ter2" not in str(refusal.value)
+    assert not list(Path().iterdir())
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "host=127.0.0.1 port={port} user=postgres dbname={name} password=hunter2",
+        "dbname = '{name}' host=127.0.0.1,127.0.0.1 port={port} user=postgres",
+        "postgresql://postgres:hunter2@127.0.0.1:{closed},127.0.0.1:{port}/{name}",
+        "postgresql://postgres@/{name}?host=127.0.0.1,127.0.0.1&port={closed},{port}",
+        "postgresql://postgres@/{name}?host=127.0.0.1:{closed}&host=127.0.0.1:{port}",
+        "postgresql://postgres:hunter2@{socket}:{port}/{name}",
+        "postgresql://postgres@{socket}/{name}?port={port}",
+    ],
+)
+def test_libpqs_addresses_work(form, postgres_url):
+    if os.environ.get("ELOWORLD_TEST_POSTGRES_URL"):
+        pytest.skip("these addresses are those of the throwaway server")
+    url = sa.make_url(postgres_url)
+    with connect(postgres_url) as plain, plain.read() as connection:
+        socket = quote(connection.scalar(sa.text("show unix_socket_directories")), safe="")
+    address = form.format(port=url.port, closed=free_port(), name=url.database, socket=socket)
+    with open_database(address, create=True) as database:
+        assert "ter2" not in database.label
+        for same in (postgres_url, database.label, database.location):
+            assert eloworld.list_runs(db=same) == []
+    assert not list(Path().iterdir())
+
+
+def test_a_file_that_looks_like_libpqs_keywords_still_opens(caplog):
+    for name in ("k=16", "user=ada.db", "./host=a dbname=b"):
+        eloworld.run(db=name, until=1)
+    assert len(eloworld.list_runs(db="host=a dbname=b")) == 1
+    assert "taken for the SQLite file" in caplog.text
+
+
+def test_a_server_that_rounds_floats_loses_no_digits(postgres_url):
+    with connect(postgres_url) as database, database.write() as connection:
+        name = database.url.database
+        connection.exec_driver_sql(f"alter database {name} set extra_float_digits = 0")
+    for db in (postgres_url, "exact.db"):
+        eloworld.run("duel", db=db, seed=1, until=20)
+    assert stored_log(postgres_url, 1) == stored_log("exact.db", 1)
+
+
+def test_an_old_sqlite_reads_and_says_why_it_cannot_write(monkeypatch):
+    eloworld.run(until=1)
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 34, 1))
+    assert len(eloworld.list_runs()) == 1
+    for db in ("eloworld.db", "new.db"):
+        with pytest.raises(eloworld.EloworldError, match=r"needs SQLite 3\.35 or newer"):
+            eloworld.run(until=1, db=db)
 
 
 def test_odd_file_names_work():

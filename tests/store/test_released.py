@@ -1,31 +1,19 @@
 """Databases stored under each schema revision open whole, and their runs go on."""
 
-import gzip
 import json
-from pathlib import Path
 
 import pytest
 
 import eloworld
 from eloworld.runs.verification.verify import verify_run
-from eloworld.store.database import driver_of
-from eloworld.store.opening import connect, revision
+from eloworld.store.opening import revision
 from eloworld.store.schema import REVISIONS
-
-
-def restore(folder, location):
-    with connect(location, create=True) as database:
-        if database.is_sqlite:
-            database.path.write_bytes(gzip.decompress((folder / "sqlite.db.gz").read_bytes()))
-        else:
-            with database.write() as connection:
-                script = gzip.decompress((folder / "postgres.sql.gz").read_bytes())
-                driver_of(connection).execute(script)
+from tests.store.databases import RELEASED, restore
 
 
 @pytest.mark.parametrize("stored_under", REVISIONS)
 def test_it_is_upgraded_read_whole_and_resumed(stored_under, location):
-    folder = Path(__file__).with_name("released") / stored_under
+    folder = RELEASED / stored_under
     restore(folder, location)
     counts = json.loads((folder / "counts.json").read_text())
     with eloworld.open_database(location) as database:
