@@ -4,14 +4,17 @@ import re
 import sqlite3
 import time
 from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from decimal import Decimal
 from typing import Any
 
-from eloworld.errors import InputError
+from eloworld.errors import InputError, StorageError, notices
 from eloworld.events import Row
-from eloworld.store.database import Database, driver_of
+from eloworld.store import schema
+from eloworld.store.database import Database, driver_of, is_exhaustion
 from eloworld.store.rows import FETCH_ROWS, Rows
+from eloworld.store.runs.catalog import list_runs
+from eloworld.store.runs.status import HALF_DELETED
 
 READ_ONLY = "only a single query that reads is allowed"
 SQLITE_READS = {
@@ -22,10 +25,12 @@ SQLITE_READS = {
 }
 SQLITE_PRAGMAS = {"table_info", "table_xinfo", "table_list", "index_list", "index_info"}
 POSTGRES_WRITES = re.compile(
-    r"\s*(insert|update|delete|merge|truncate|create|alter|drop|copy|grant|revoke|set|do|call"
+    r"(insert|update|delete|merge|truncate|create|alter|drop|copy|grant|revoke|set|do|call"
     r"|vacuum|begin|commit)\b",
     re.IGNORECASE,
 )
+BLANKS = re.compile(r"(\s+|--[^\r\n]*)*+")
+COMMENT_MARKS = re.compile(r"/\*|\*/")
 PLAIN_TYPES = {int, float, str, type(None)}
 Stream = Generator[Sequence[Any], None, None]  # the column names, then the rows
 
@@ -41,7 +46,11 @@ def run_query(
     if not sql.strip(" \t\r\n;") or "\0" in sql:
         raise InputError("the query is empty" if "\0" not in sql else "the query holds a NUL")
     stream = _stream(database, sql, seconds, max_cell)
-    return Rows(_distinct(next(stream)), stream)  # type: ignore[arg-type]
+    columns = _distinct(next(stream))
+    with suppress(StorageError):  # a role may be allowed only some of the tables
+        for run in list_runs(database, schema.runs.c.error == HALF_DELETED):
+            notices.warning(f"run {run.id} has only some of its rows: {HALF_DELETED}")
+    return Rows(columns, stream)  # type: ignore[arg-type]
 
 
 def _stream(database: Database, sql: str, seconds: float | None, max_cell: int | None) -> Stream:
@@ -56,6 +65,8 @@ def _stream(database: Database, sql: str, seconds: float | None, max_cell: int |
             with closing(source):
                 yield from source
         except failures as error:
+            if is_exhaustion(error):
+                raise
             raise InputError(f"the query failed: {database.explain(error)}") from None
         finally:
             # Whatever the query did to its session ends with it.
@@ -104,7 +115,8 @@ def _from_postgres(driver: Any, sql: str, seconds: float | None) -> Stream:
     """A cursor takes only one SELECT, and the read-only transaction forbids it to write."""
     from psycopg import errors
 
-    if POSTGRES_WRITES.match(sql):  # for the message's sake; the cursor would refuse it too
+    statement = _after_comments(sql)
+    if POSTGRES_WRITES.match(statement):  # for the message's sake; the cursor would refuse it too
         raise InputError(READ_ONLY)
     deadline = None if seconds is None else time.monotonic() + seconds
 
@@ -115,7 +127,7 @@ def _from_postgres(driver: Any, sql: str, seconds: float | None) -> Stream:
 
     try:
         limit_time()
-        if re.match(r"\s*explain\b", sql, re.IGNORECASE):
+        if re.match(r"explain\b", statement, re.IGNORECASE):
             # No cursor can hold a plan; `stream` too sends just one statement.
             plan = list(driver.cursor().stream(sql))
             yield ["QUERY PLAN"]
@@ -133,6 +145,38 @@ def _from_postgres(driver: Any, sql: str, seconds: float | None) -> Stream:
         raise _too_slow(seconds) from None
     except errors.ReadOnlySqlTransaction:
         raise InputError(READ_ONLY) from None
+    except errors.FeatureNotSupported as error:
+        if error.diag.source_function == "transformDeclareCursorStmt":
+            raise InputError(READ_ONLY) from None  # a write inside WITH
+        raise
+    except errors.SyntaxError:
+        driver.rollback()
+        limit_time()
+        if _is_well_formed(driver, sql):  # so it is only in a cursor that it has no place
+            raise InputError(READ_ONLY) from None
+        raise
+
+
+def _is_well_formed(driver: Any, sql: str) -> bool:
+    """Have Postgres parse the text, as one statement or several, without running it."""
+    from psycopg.pq import DiagnosticField
+
+    field = driver.pgconn.prepare(b"", sql.encode()).error_field
+    is_several = field(DiagnosticField.SOURCE_FUNCTION) == b"exec_parse_message"
+    return bool(is_several or field(DiagnosticField.SQLSTATE) != b"42601")  # syntax_error
+
+
+def _after_comments(sql: str) -> str:
+    """The text from its first word on. In Postgres, comments nest."""
+    position, depth = 0, 0
+    while True:
+        if not depth and (blanks := BLANKS.match(sql, position)):
+            position = blanks.end()
+            if not sql.startswith("/*", position):
+                return sql[position:]
+        if not (mark := COMMENT_MARKS.search(sql, position)):
+            return ""
+        position, depth = mark.end(), depth + (1 if mark[0] == "/*" else -1)
 
 
 def _too_slow(seconds: float | None) -> InputError:

@@ -5,7 +5,7 @@ import pytest
 
 import eloworld
 from eloworld import InputError, query
-from eloworld.store.user_sql import run_query
+from eloworld.store.user_sql import READ_ONLY, run_query
 from tests.support.logs import stored_log
 
 WRITES = [
@@ -44,6 +44,42 @@ def test_nothing_can_be_written(database):
     assert eloworld.run(db=database, until=1).id == 2
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "-- first\n/* then */ delete from games",
+        "select 1; select 2",
+        "select 1; delete from moves",
+        "explain select 1; select 2",
+        "with one as (select 1) delete from moves",
+        "-- nothing else",
+    ],
+)
+def test_both_databases_refuse_in_the_same_words(sql, database):
+    with pytest.raises(InputError, match=f"^{READ_ONLY}$"):
+        query(sql, db=database)
+
+
+def test_writes_that_only_postgres_knows_get_those_words_too(postgres_url):
+    with eloworld.open_database(postgres_url, create=True) as database:
+        for sql in (
+            "select * into mine from agents",
+            "with gone as (delete from moves returning *) select * from gone",
+            "/* a /* b */ */ explain analyze delete from moves",
+            "lock table moves",
+        ):
+            with pytest.raises(InputError, match=f"^{READ_ONLY}$"):
+                query(sql, db=database)
+
+
+def test_comments_may_stand_anywhere(cli, database):
+    assert query("-- why\n /* so */ explain select 1", db=database)
+    assert query("select ';' as a; -- delete", db=database) == [{"a": ";"}]
+    sql = "-- a=b\nselect 1 as n"
+    assert cli("sql", sql, "--format", "csv", "--db", database.location).stdout == "n\n1\n"
+    assert "No such option" in cli("sql", "--formt", "csv", sql).stderr
+
+
 def test_values_read_the_same_on_both_databases(database):
     eloworld.run(db=database, seed=1, until=1)
     sql = "select sum(id) as n, avg(id) as n, 1 = 1 as yes, '50% :x ?' as text from agents;"
@@ -71,3 +107,5 @@ def test_a_time_limit(database):
 def test_a_mistake_is_told_in_the_databases_words(database):
     with pytest.raises(InputError, match=r"the query failed: .*elo"):
         query("select elo from agents", db=database)
+    with pytest.raises(InputError, match=r"the query failed: .*syntax error"):
+        query("selct 1", db=database)

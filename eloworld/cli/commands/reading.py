@@ -3,9 +3,10 @@
 import sys
 from contextlib import closing
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
@@ -80,7 +81,15 @@ def standings(
             print_rows(rows.columns, rows, form)
 
 
-@commands.command()
+class _QueryCommand(TyperCommand):
+    """A query may start with a `--` comment. Unlike an option, it then has a second line."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        words = [f" {word}" if word.startswith("--") and "\n" in word else word for word in args]
+        return super().parse_args(ctx, words)
+
+
+@commands.command(cls=_QueryCommand)
 def sql(
     query: Annotated[
         str,
