@@ -4,6 +4,7 @@ import atexit
 import gc
 import io
 import logging
+import os
 import sys
 from collections import deque
 
@@ -21,6 +22,7 @@ from eloworld.cli.commands import (
 from eloworld.cli.commands.options import Version
 from eloworld.cli.terminal.text import note
 from eloworld.errors import EloworldError, InputError, notices
+from eloworld.runs.memory import keeping_headroom
 
 app = typer.Typer(
     help="Simulate agents who seek, challenge and play Elo-rated games, and query the log.",
@@ -63,9 +65,28 @@ def main() -> None:
     notices.addHandler(handler)
     notices.setLevel(logging.INFO)
     try:
-        app(prog_name="eloworld")
+        with keeping_headroom():
+            try:
+                app(prog_name="eloworld")
+            finally:
+                _flush_output()
+    except MemoryError:
+        note("error: out of memory; ask for less, such as fewer agents, or allow the process more")
+        sys.exit(1)
     except (EloworldError, OSError) as error:
         note(f"error: {error}")
         sys.exit(2 if isinstance(error, InputError) else 1)
     finally:
         notices.removeHandler(handler)
+
+
+def _flush_output() -> None:
+    """What a full disk refuses is reported once, and dropped: every later flush would fail too."""
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        with open(os.devnull, "wb") as nowhere:
+            os.dup2(nowhere.fileno(), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):
+            raise
+        sys.exit(1)

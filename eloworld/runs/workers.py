@@ -4,6 +4,7 @@ A worker reads its calls from a pipe that only the parent holds. When the parent
 kill -9 too, the system closes that pipe, and the worker exits at once.
 """
 
+import errno
 import os
 import pickle
 import subprocess
@@ -17,10 +18,12 @@ from queue import SimpleQueue
 from typing import IO, Any, TypeVar, cast
 
 from eloworld.errors import EloworldError
+from eloworld.runs.memory import keeping_headroom
 
 T = TypeVar("T")
 # Each worker has one core's worth of work: more threads would only take the others' cores.
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+OUT_OF_MEMORY = errno.ENOMEM  # an exit status, since there may be no room to build an answer
 
 
 class WorkerDiedError(EloworldError):
@@ -38,12 +41,15 @@ class Worker:
 
     def __init__(self, *modules: str) -> None:
         """Start it, without waiting. It imports these modules while it has nothing to do."""
+        path = os.pathsep.join(each for each in sys.path if isinstance(each, str))  # as imports do
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", __name__, *modules],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env={**ONE_THREAD, **os.environ, "PYTHONPATH": os.pathsep.join(sys.path)},
-            start_new_session=True,  # Ctrl-C is the parent's to handle
+            env={**ONE_THREAD, **os.environ, "PYTHONPATH": path},
+            # Ctrl-C is the parent's to handle, on Unix and on Windows.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self.pid = self._process.pid
         self._calls = cast(IO[bytes], self._process.stdin)
@@ -57,8 +63,7 @@ class Worker:
             result, error = pickle.load(self._answers)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.close()
-            status = self._process.returncode
-            how = f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
+            how = _ending(self._process.returncode)
             raise WorkerDiedError(f"its worker, process {self.pid}, {how}") from None
         if error is not None:
             raise error
@@ -78,6 +83,12 @@ class Worker:
         self._answers.close()
         with suppress(OSError):
             self._calls.close()
+
+
+def _ending(status: int) -> str:
+    if status == OUT_OF_MEMORY:
+        return "ran out of memory"
+    return f"was killed by signal {-status}" if status < 0 else f"exited with {status}"
 
 
 class Crew:
@@ -127,6 +138,8 @@ def _serve(modules: list[str]) -> None:
         try:
             function, arguments = pickle.loads(calls.get())
             answer = function(*arguments), None
+        except MemoryError:
+            raise
         except Exception as error:
             error.add_note(f"In the worker:\n{traceback.format_exc()}")
             answer = None, error
@@ -142,9 +155,15 @@ def _listen(incoming: IO[bytes], calls: "SimpleQueue[bytes]") -> None:
     try:
         while True:
             calls.put(pickle.load(incoming))
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
     finally:
         os._exit(1)
 
 
 if __name__ == "__main__":
-    _serve(sys.argv[1:])
+    try:
+        with keeping_headroom():
+            _serve(sys.argv[1:])
+    except MemoryError:
+        os._exit(OUT_OF_MEMORY)
