@@ -1,6 +1,6 @@
 """A stranger's query, run in a worker within limits on time, rows, bytes and memory."""
 
-import resource
+import sys
 from contextlib import closing, suppress
 from dataclasses import dataclass
 
@@ -45,6 +45,10 @@ def answer(location: str, sql: str, most_rows: int, limits: Limits) -> Answer:
 
 
 def _limit_memory(allowance: int) -> None:
+    if sys.platform == "win32":  # it has no such limit; those on time, rows and bytes still hold
+        return
+    import resource
+
     _, hard = resource.getrlimit(resource.RLIMIT_AS)
     with suppress(ValueError, OSError):  # a lower limit is in force, or the system has none
         in_use = psutil.Process().memory_info().vms

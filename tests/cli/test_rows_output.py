@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+import sys
 from itertools import count, islice
 
 import pytest
@@ -33,6 +34,12 @@ def test_csv_leaves_numbers_and_plain_text_alone():
         ["", "1"],
         ["x\r=1", "0.30000000000000004"],
     ]
+
+
+def test_csv_is_the_same_bytes_under_windows_defaults(monkeypatch):
+    monkeypatch.setattr("sys.stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\r\n"))
+    print_rows(["name"], [("山田 é",)], Format.csv)
+    assert sys.stdout.buffer.getvalue() == "name\n山田 é\n".encode()
 
 
 def test_json_has_null_for_what_it_cannot_say(capsys):

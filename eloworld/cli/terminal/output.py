@@ -1,5 +1,6 @@
 """Rows on standard output, as a table, CSV or JSON, in flat memory."""
 
+import io
 import sys
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
@@ -24,6 +25,8 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
     elif form is Format.csv:
         if out.isatty():
             columns, rows = _harmless(columns), map(_harmless, rows)
+        elif isinstance(out, io.TextIOWrapper):  # the same bytes on every platform and locale
+            out.reconfigure(encoding="utf-8", errors=out.errors, newline="")
         write_csv(out, columns, rows)
     else:
         objects = json_objects(columns, rows)
