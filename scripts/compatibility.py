@@ -21,9 +21,9 @@ TEST_TOOLS = ("pytest", "hypothesis")
 
 LOWEST_TESTS = ("tests/test_dependencies.py", "tests/model/test_ratings.py")
 NEWER_PYTHONS = ("3.12", "3.13")
-NEWER_TESTS = ("tests/released", "tests/store/test_released.py")
+NEWER_TESTS = ("tests/released/test_results.py", "tests/store/test_released.py")
 NEWER_EXTRAS = ("ratings",)
-NEWER_SELECTION = "not postgres"
+NEWER_SELECTION = "(log or upgraded) and not postgres"  # for -k; these need no other extra
 
 
 def requirements(extras: Sequence[str]) -> list[str]:
@@ -77,7 +77,9 @@ def test(python: str, packages: Sequence[str], selection: Sequence[str]) -> None
         # uv installs in seconds what takes pip minutes.
         run(sys.executable, "-m", "pip", "install", "-qq", "--target", f"{folder}/installer", "uv")
         run(uv, "pip", "install", "--quiet", "--python", inside, *TEST_TOOLS, *packages)
-        run(inside, "-m", "pytest", "--quiet", "-p", "no:cacheprovider", *selection)
+        run(
+            inside, "-m", "pytest", "-q", "--disable-warnings", "-p", "no:cacheprovider", *selection
+        )
 
 
 def run(*command: str) -> None:
