@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,7 +12,7 @@ from eloworld.history.career import find_agent, read_career
 from eloworld.history.standings import read_standings
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import Options
-from eloworld.runs.lifecycle import Plan, resume_run, start_run
+from eloworld.runs.lifecycle import Plan, plan_fork, resume_run, start_run
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
@@ -46,10 +46,30 @@ def resume(
     db: Database | Location = None,
     until: float | None = None,
     on_progress: Callable[[Progress], None] | None = None,
+    settings: Mapping[str, Any] | None = None,
 ) -> Run:
     """Continue a stopped or killed run, or extend a finished one to a later `until`."""
     with _found(run, db) as (database, found), _stopping_on_ctrl_c() as control:
-        return resume_run(database, found.id, until, control, Options(on_progress))
+        return resume_run(
+            database, found.id, until, control, Options(on_progress), settings=settings or {}
+        )
+
+
+def fork(
+    run: Run | Reference = None,
+    *,
+    at: float,
+    settings: Mapping[str, Any] | None = None,
+    db: Database | Location = None,
+    until: float | None = None,
+    name: str | None = None,
+    on_progress: Callable[[Progress], None] | None = None,
+) -> Run:
+    """A new run with this one's past up to `at`, and with `settings` changed from then on."""
+    with _found(run, db) as (database, found):
+        plan = plan_fork(database, found, at, settings or {}, until, name)
+        with _stopping_on_ctrl_c() as control:
+            return start_run(database, plan, control, Options(on_progress))
 
 
 def list_runs(*, db: Database | Location = None) -> list[Run]:

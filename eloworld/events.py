@@ -48,7 +48,7 @@ class Seat(NamedTuple):
     after: float
     k: float | None
     game: int
-    score: float
+    score: float | None
     skill: float | None
     threw: bool
 
@@ -71,14 +71,15 @@ class Game(NamedTuple):
     opponent_game: int
     # How it was played. Blanks stand for the usual values, which keeps most rows small.
     started_at: float
-    x: Int32
-    y: Int32
-    accept_reason: str  # empty for USUAL_REASON
-    challenger_score: float
-    opponent_score: float
+    x: Int32 | None
+    y: Int32 | None
+    accept_reason: str | None  # empty for USUAL_REASON
+    challenger_score: float | None
+    opponent_score: float | None
     challenger_skill: float | None  # null for the agent's initial skill
     opponent_skill: float | None
     thrown_by: str | None  # "challenger", "opponent" or "both"
+    neutral: bool | None  # if true, `rating.advantage` did not apply
 
     @property
     def time(self) -> float:
@@ -139,7 +140,7 @@ class Adjustment(NamedTuple):
     seq: int
     time: float
     agent_id: int
-    reason: str  # "floor"
+    reason: str  # "floor" or "reset"
     rating_before: float
     rating_after: float
 
@@ -153,6 +154,32 @@ class Move(NamedTuple):
     target_id: int | None  # whom it was after
 
 
+@logged("wait_log", "wait", "agent_id", time="left_at", is_public=False)
+class Wait(NamedTuple):
+    """Logged when it ends. One that is still open is in `agents.waiting_since`."""
+
+    agent_id: int
+    entered_at: float
+    left_at: float
+    outcome: str  # "matched", "abandoned" or "retired"
+    rating: float  # on leaving
+    opponent_id: int | None
+
+    @property
+    def time(self) -> float:
+        return self.left_at
+
+
+@logged("setting_changes", "change of a key")
+class SettingChange(NamedTuple):
+    time: float
+    number: Int32  # its place among those of its time
+    name: str  # of the change
+    key: str
+    old: str | None  # as TOML
+    new: str | None
+
+
 class Join(NamedTuple):
     """Like `Leave`, this is read from the agent's own row."""
 
@@ -160,11 +187,11 @@ class Join(NamedTuple):
     agent_id: int
     name: str
     cohort: str
-    x: int
-    y: int
+    x: int | None
+    y: int | None
     rating: float
     games: int
-    skill: float
+    skill: float | None
 
 
 class Leave(NamedTuple):
@@ -173,10 +200,14 @@ class Leave(NamedTuple):
 
 
 Numbered = Game | Rejection | Pickup | Adjustment
-Event = Numbered | Move | Join | Leave
+Logged = Numbered | Move | Wait | SettingChange
+Event = Logged | Join | Leave
 NUMBERED = tuple(event for event in KINDS if "seq" in event._fields)
+UNNUMBERED = tuple(event for event in KINDS if event not in NUMBERED)
 
 
 def key_of(event: type[Any]) -> tuple[str, ...]:
     """The fields that order a run's events of this kind, and tell them apart."""
-    return ("seq",) if event in NUMBERED else (KINDS[event].time, "agent_id")
+    if event in NUMBERED:
+        return ("seq",)
+    return KINDS[event].time, "number" if "number" in event._fields else "agent_id"

@@ -58,7 +58,7 @@ class Cast:
         if not found.all():
             run_id = self.run.id
             raise EloworldError(
-                f"the log of run {run_id} is not whole; check it with: eloworld verify {run_id}"
+                f"the log of run {run_id} is incomplete; check it with: eloworld verify {run_id}"
             )
         return rows
 

@@ -86,11 +86,11 @@ class Comparison(NamedTuple):
         caveats = []
         if left_out := Counter(why for each in self.settings for why in each.left_out):
             counts = ", ".join(f"{count} {why}" for why, count in sorted(left_out.items()))
-            caveats.append(f"Runs left out: {counts}.")
+            caveats.append(f"Runs excluded: {counts}.")
         if not self.settings[0].runs:
             caveats.append("The first setting has no finished run, so there are no differences.")
         if any(len(each.runs) == 1 for each in self.settings):
-            caveats.append("One seed gives no interval: repeat the sweep with more --seeds.")
+            caveats.append("Intervals need two or more seeds: repeat with a larger --seeds.")
         if len({run.rules_version for each in self.settings for run in each.runs}) > 1:
             caveats.append("The runs were made under different versions of the rules.")
         return caveats
@@ -143,7 +143,7 @@ def _setting(values: dict[str, str], runs: list[Run]) -> SettingRuns:
         if run.status != Status.FINISHED:
             setting.left_out.append(run.status)
         elif run.until > until:
-            setting.left_out.append("extended past the others")
+            setting.left_out.append("extended beyond the other runs")
         else:
             setting.runs.append(run)
     return setting

@@ -15,7 +15,7 @@ from eloworld.store.runs.catalog import Run, whole
 from eloworld.store.user_sql import run_query
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class OpenRun(Run):
     """The `Run` that a metric's function is given."""
 
@@ -27,12 +27,12 @@ class OpenRun(Run):
 
 def take_custom(database: Database, run: Run, name: str) -> dict[str | None, float | None]:
     """By cohort, with None for everybody. An undefined value is None."""
-    guard = PluginGuard(f"metric '{name}' on run {whole(run).id}")
+    guard = PluginGuard(f"metric '{name}' on run {whole(run).id}", lambda: METRICS[name].value)
     facts = {each.name: getattr(run, each.name) for each in fields(Run)}
-    answer = guard.call(METRICS[name].value, OpenRun(**facts, database=database))
+    answer = guard.call(guard.plugin, OpenRun(**facts, database=database))
     values = {}
     for cohort, value in answer.items() if isinstance(answer, Mapping) else [(None, answer)]:
-        if cohort not in (None, *run.settings.cohorts):
+        if cohort not in (None, *run.settings.timeline.cohorts):
             raise guard.error(f"there is no cohort {cohort!r:.60}")
         is_undefined = value is None or (isinstance(value, float) and isnan(value))
         values[cohort] = None if is_undefined else guard.number(value, "a value")

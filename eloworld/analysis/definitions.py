@@ -55,24 +55,24 @@ FAMILIES["outcomes"] = {
     "points_per_agent": Metric("Points per agent", _of_careers("points")),
     "draw_share": Metric("Share of games drawn", _of_events("draws")),
     "opponent_gap": Metric("Opponent's lead", _of_events("gap"), POINTS),
-    "rejections": Metric("Rejections suffered", lambda s: s.events["rejections"]),
-    "rejected_share": Metric("Share of own challenges refused", _of_events("rejections", "sent")),
+    "rejections": Metric("Own challenges rejected", lambda s: s.events["rejections"]),
+    "rejected_share": Metric("Share of own challenges rejected", _of_events("rejections", "sent")),
 }
 FAMILIES["ratings"] = {
     "skill_correlation": Metric(
         "Rank correlation of rating and skill", lambda s: s.rank_correlation(s.skills, s.ratings)
     ),
-    "rating_bias": Metric("Rating above true rating", lambda s: s.mean(s.errors), POINTS),
+    "rating_bias": Metric("Rating minus true rating", lambda s: s.mean(s.errors), POINTS),
     "rating_error": Metric("RMS rating error", lambda s: s.rms(s.errors), POINTS),
     "relative_rating_error": Metric(
-        "RMS error within the pool", lambda s: s.rms(s.errors - s.pool_bias), POINTS
+        "RMS error, shared bias removed", lambda s: s.rms(s.errors - s.pool_bias), POINTS
     ),
     "rating_sd": Metric("Spread of ratings", lambda s: s.sd(s.ratings), POINTS),
-    "rating_drift": Metric("Change since joining", lambda s: s.mean(s.drifts), POINTS),
+    "rating_drift": Metric("Rating change since joining", lambda s: s.mean(s.drifts), POINTS),
     "brier_score": Metric("Brier score", _of_events("squared_error")),
     "log_loss": Metric("Log loss", _of_events("surprise"), "nats"),
     "calibration_error": Metric("Calibration error", _of_events("binned_error"), PER_GAME),
-    "points_above_forecast": Metric("Result above forecast", _of_events("surplus"), PER_GAME),
+    "points_above_forecast": Metric("Result minus forecast", _of_events("surplus"), PER_GAME),
     "games_to_settle": Metric(
         "Games a newcomer needs to settle", _of_careers("settling_games", "settled")
     ),
@@ -89,10 +89,10 @@ FAMILIES["space"] = {
     "largest_group_share": Metric("Share in the largest group", lambda s: s.mean(s.groups == 1)),
 }
 FAMILIES["society"] = {
-    "grade_mobility": Metric("Share changing grade per step", lambda s: s.transitions.mobility()),
-    "changed_grade_share": Metric("Share outside their first grade", _of_careers("regraded")),
+    "grade_mobility": Metric("Share changing grade per period", lambda s: s.transitions.mobility()),
+    "changed_grade_share": Metric("Share outside their starting grade", _of_careers("regraded")),
     "transition_to": Metric(
-        "Share of steps ending in a grade", lambda s: s.transitions.matrix(), across="grades"
+        "Share of periods ending in a grade", lambda s: s.transitions.matrix(), across="grades"
     ),
     "partners": Metric("Different recent opponents", lambda s: s.mean(s.network.partners)),
     "partner_variety": Metric("Different opponents per game", lambda s: s.mean(s.network.variety)),
@@ -107,15 +107,17 @@ FAMILIES["society"] = {
     "social_capital": Metric(
         "Social capital", lambda s: s.mean(s.network.effective_sizes()), "effective contacts"
     ),
-    "refusal_share": Metric("Share of challenges it refuses", _of_events("refusals", "received")),
+    "refusal_share": Metric(
+        "Share of received challenges rejected", _of_events("refusals", "received")
+    ),
     "downward_refusal_share": Metric(
-        "Share of refusals aimed downward", _of_events("snubs", "refusals")
+        "Share of rejections to lower ratings", _of_events("snubs", "refusals")
     ),
     "rejects_cohort": Metric(
-        "Share of a cohort's challenges refused", lambda s: s.refusals("cohorts"), across="cohorts"
+        "Share of a cohort's challenges rejected", lambda s: s.refusals("cohorts"), across="cohorts"
     ),
     "rejects_grade": Metric(
-        "Share of a grade's challenges refused", lambda s: s.refusals("grades"), across="grades"
+        "Share of a grade's challenges rejected", lambda s: s.refusals("grades"), across="grades"
     ),
 }
 FAMILIES["spite"] = {

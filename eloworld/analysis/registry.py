@@ -47,6 +47,6 @@ def choose_metrics(words: Iterable[str]) -> list[str]:
         meant = [name for name in METRICS.names if name == word or METRICS[name].family in families]
         if not meant:
             hint = suggest(word, [*FAMILIES, *METRICS.names])
-            raise InputError(f"no metric '{word}'; {hint} (one of your own needs --plugin FILE)")
+            raise InputError(f"no metric '{word}'; {hint} (to use your own, pass --plugin FILE)")
         chosen += meant
     return list(dict.fromkeys(chosen))

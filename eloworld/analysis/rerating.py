@@ -1,25 +1,31 @@
 """Rating a run's recorded games again under other systems, and scoring each one's forecasts."""
 
-from collections.abc import Mapping, Sequence
+import heapq
+from collections.abc import Iterable, Mapping, Sequence
 from math import isnan, log
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from eloworld.analysis.slices import Slicing
-from eloworld.engine.records import AgentRow, Log
-from eloworld.engine.scorekeeper import Scorekeeper
+from eloworld.engine.records import AgentRow
+from eloworld.engine.recount import Recount
 from eloworld.errors import InputError
 from eloworld.events import Game
 from eloworld.history.log import LogReader
 from eloworld.model.rating_book import Scorecard
-from eloworld.scenario.loading import load_scenario
+from eloworld.scenario.ignored import warn_of_ignored_keys
+from eloworld.scenario.loading import build_scenario
+from eloworld.scenario.overrides import dotted, leaves, nest
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
 
 # A certain forecast that fails would make the log loss infinite.
 SUREST = 1 - 1e-12
+GAME_FIELDS = ("ended_at", "challenger_id", "opponent_id", "result", "neutral")
+JOINS, PLAYS, LEAVES = range(3)  # their order at one time
 
 
 class Score(NamedTuple):
@@ -31,20 +37,19 @@ class Score(NamedTuple):
 
 
 class _Trial:
-    def __init__(self, scenario: Scenario) -> None:
-        self._name, self._log = scenario.rating.system, Log()
-        self._keeper, self._slicing = Scorekeeper(scenario, self._log), Slicing(scenario)
+    def __init__(self, name: str, scenario: Scenario) -> None:
+        self._name, self._slicing, self.recount = name, Slicing(scenario), Recount(scenario)
         self._cards: dict[int, Scorecard] = {}
         self._games, self._log_loss, self._brier = 0, 0.0, 0.0
 
     def enrol(self, agent: AgentRow) -> None:
         self._cards[agent.id] = agent.scorecard()
-        self._keeper.enrol(self._cards[agent.id], agent.joined_at)
+        self.recount.enrol(self._cards[agent.id], agent.joined_at)
 
-    def play(self, first_id: int, second_id: int, points: float, time: float) -> None:
-        expected = self._keeper.record(self._cards[first_id], self._cards[second_id], points, time)
+    def play(self, time: float, first_id: int, second_id: int, points: float, *played: Any) -> None:
+        expected = self.recount.play(first_id, second_id, points, time, played)
         if not self._games % 1000:
-            self._log.take()  # only the forecasts are wanted
+            self.recount.log.take()  # only the forecasts are wanted
         held = min(max(expected, 1 - SUREST), SUREST)
         self._games += 1
         self._log_loss -= points * log(held) + (1 - points) * log(1 - held)
@@ -68,18 +73,37 @@ def rerate(
     for key in settings:
         if not key.startswith(("rating.", "grades.")) or key == "rating.system":
             raise InputError(f"{key}: only rating.* and grades.* change how games are rated")
-    trials = [
-        _Trial(load_scenario(run.settings, {**settings, "rating.system": name})) for name in systems
-    ]
-    skills = {}
+    rules = {name: {**settings, "rating.system": name} for name in systems}
+    if any(era.alters("rating", "system") for era in run.settings.timeline.changes()):
+        rules["as run"] = dict(settings)
+    trials = [_Trial(name, _overruled(run.settings, keys)) for name, keys in rules.items()]
+    warn_of_ignored_keys([_overruled(run.settings, keys) for keys in rules.values()], settings)
     with database.read() as connection:
         log = LogReader(connection, run)
-        for agent in log.read(AgentRow):
-            if agent.games > agent.initial_games:
-                skills[agent.id] = agent.skill
-                for trial in trials:
-                    trial.enrol(agent)
-        for game in log.rows(Game, ("challenger_id", "opponent_id", "result", "ended_at")):
+        agents = list(log.read(AgentRow))
+        comings = [(agent.joined_at, JOINS, agent) for agent in agents]
+        goings = sorted((each.left_at, LEAVES, each) for each in agents if each.left_at is not None)
+        games = ((row[0], PLAYS, row) for row in log.rows(Game, GAME_FIELDS, log.whole))
+        steps: list[Iterable[tuple[float, int, Any]]] = [comings, games, goings]
+        for time, step, row in heapq.merge(*steps, key=itemgetter(0, 1)):
             for trial in trials:
-                trial.play(*game)
+                if step == PLAYS:
+                    trial.play(*row)
+                elif step == JOINS:
+                    trial.enrol(row)
+                else:
+                    trial.recount.retire(row.id, time)
+    played = (agent for agent in agents if agent.games > agent.initial_games)
+    skills = {agent.id: agent.skill for agent in played if agent.skill is not None}
+    for trial in trials:
+        trial.recount.reach(run.time)
     return [trial.score(skills) for trial in trials]
+
+
+def _overruled(scenario: Scenario, settings: Mapping[str, Any]) -> Scenario:
+    """With these keys fixed for the whole run, whatever its changes set them to."""
+    data, keys = scenario.model_dump(), dict(leaves(nest(settings)))
+    for change in data["changes"].values():
+        kept = {dotted(key): value for key, value in leaves(change["set"]) if key not in keys}
+        change["set"] = kept
+    return build_scenario(Scenario.from_data(data), settings)

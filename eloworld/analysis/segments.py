@@ -38,6 +38,6 @@ def read_segment(log: LogReader, span: Span, with_skills: bool) -> Segment:
 
 def read_joiners(log: LogReader, span: Span) -> Columns:
     """Rows of `agents` in order of id. `cohort` is a place in the scenario's list."""
-    places = {name: place for place, name in enumerate(log.run.settings.cohorts)}
+    places = {name: place for place, name in enumerate(log.run.settings.timeline.cohorts)}
     cohorts = [places[name] for (name,) in log.rows(AgentRow, ["cohort"], span)]
     return {"cohort": np.array(cohorts), **log.columns(AgentRow, AGENT_FIELDS.split(), span)}

@@ -14,7 +14,7 @@ class Slicing:
 
     def __init__(self, scenario: Scenario) -> None:
         scale = GradeScale(scenario.grades)
-        self.cohorts, self.grades = list(scenario.cohorts), scale.names
+        self.cohorts, self.grades = list(scenario.timeline.cohorts), scale.names
         self._tops = np.array(scale.tops)
         self.labels: list[tuple[str | None, str | None]] = [
             (None, None),

@@ -50,7 +50,7 @@ def sample_times(end: float) -> list[float]:
 class _Surveyor:
     def __init__(self, log: LogReader, cast: Cast) -> None:
         self._log, self._cast, self._run = log, cast, log.run
-        learns = any(cohort.learning for cohort in log.run.settings.cohorts.values())
+        learns = any(cohort.learning for cohort in log.run.settings.timeline.cohorts.values())
         # With items, a game's skill includes the kit, and only keyframes have the agent's own.
         self._with_skills = learns and not log.run.settings.resources
         self._events, self._careers = EventTally(cast), CareerTally(cast)

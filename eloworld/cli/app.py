@@ -13,6 +13,7 @@ import typer
 from eloworld.cli.commands import (
     analysing,
     checking,
+    forking,
     managing,
     reading,
     serving,
@@ -31,7 +32,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (simulating, reading, checking, sweeping, analysing, serving, managing):
+for group in (simulating, reading, forking, checking, sweeping, analysing, serving, managing):
     app.add_typer(group.commands)
 
 

@@ -5,17 +5,14 @@ from heapq import heappush
 from typing import Protocol, TypeVar
 
 from simpy import Environment, Event
-from simpy.events import NORMAL
+from simpy.events import NORMAL, EventPriority
 
-from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.model.agent import NEVER
 
 T = TypeVar("T")
 Process = Generator[Event, int, None]  # it is sent the tick at which it wakes
+LAST = EventPriority(NORMAL + 1)
 BURST = 50  # events between two calls of `Clock.poll`
-
-
-def ticks(time: float) -> int:
-    return round(time * TICKS_PER_UNIT)
 
 
 class Sleeper(Protocol):
@@ -53,6 +50,21 @@ class Clock(Environment):
         alarm._value = until
         heappush(self._queue, (until, NORMAL, next(self._eid), alarm))
         return alarm
+
+    def park(self, alarm: Alarm) -> Alarm:
+        """The alarm, ready to be waited on, and not to ring until `ring` is called."""
+        alarm.callbacks, alarm.sleeper.wake, alarm.sleeper.order = [], NEVER, 0
+        return alarm
+
+    def ring(self, alarm: Alarm, tick: int) -> None:
+        alarm._value = tick
+        heappush(self._queue, (tick, NORMAL, next(self._eid), alarm))
+
+    def call_last(self, callback: Callable[[Event], None], tick: int) -> None:
+        """Call back at the tick, after every alarm. A snapshot does not hold this."""
+        event = Event(self)
+        event._ok, event._value, event.callbacks = True, tick, [callback]
+        heappush(self._queue, (tick, LAST, next(self._eid), event))
 
     def stamp(self) -> None:
         """Note every wake-up on its sleeper. SimPy breaks ties in the order of scheduling."""

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 
-from eloworld.engine.clock import ticks
 from eloworld.engine.records import Log, Origin
 from eloworld.engine.streams import Stream
 from eloworld.events import Pickup
 from eloworld.model.agent import Agent, Player, Traits
 from eloworld.model.resources import Resources
 from eloworld.model.spite import Appraiser, Item, Kit
-from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.scenario.settings import Scenario
 
 
@@ -49,6 +48,12 @@ class Foraging:
     def equip(self, agent: Agent) -> None:
         pickup = self._scenario.cohorts[agent.cohort].pickup
         self.kits[agent.id] = Kit(pickup, self._resources.start)
+
+    def reconsider(self) -> None:
+        """Under new rules, errands are weighed afresh, and fewer items may be timed."""
+        for kit in self.kits.values():
+            kit.errand = None
+            self._appraiser.trim_timers(kit)
 
     def use_kit(self, agent: Agent, skill: float) -> float:
         """The effective skill for a game, after which the kit is a little more worn."""

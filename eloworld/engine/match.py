@@ -1,12 +1,12 @@
 """A match: two agents from pairing to rated result, however they met."""
 
-from eloworld.engine.clock import ticks
+from eloworld.engine.habits import Habits
 from eloworld.engine.world import World
 from eloworld.events import USUAL_REASON
 from eloworld.model.agent import PLAYING, Agent
 from eloworld.model.dice import forfeit
 from eloworld.model.strategies import Strategy
-from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 
 THROWN_BY = {(True, False): "challenger", (False, True): "opponent", (True, True): "both"}
 
@@ -14,9 +14,10 @@ THROWN_BY = {(True, False): "challenger", (False, True): "opponent", (True, True
 class Referee:
     """Runs every match. A match's state is on its two agents, so a snapshot has it."""
 
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, habits: Habits) -> None:
         scenario = world.scenario
-        self._world = world
+        self._world, self._has_map = world, scenario.queue is None
+        self._habits = habits if habits.anyone_has_any else None
         self._roll = world.streams["dice"]
         self._game_time = world.duration(scenario.timing.game)
         self._opponent_time = ticks(scenario.memory.opponent_time)
@@ -51,13 +52,17 @@ class Referee:
             if any(throws):
                 thrown_by, result = THROWN_BY[throws], forfeit(*throws)
                 score, other_score = 0.0 if throws[0] else score, 0.0 if throws[1] else other_score
+        x, y = (challenger.x, challenger.y) if self._has_map else (None, None)
         played = (
-            challenger.game_started / TICKS_PER_UNIT, challenger.x, challenger.y,
-            challenger.accept_reason, score, other_score, skill, other_skill, thrown_by,
+            challenger.game_started / TICKS_PER_UNIT, x, y, challenger.accept_reason,
+            score, other_score, skill, other_skill, thrown_by, None,
         )  # fmt: skip
         world.scorekeeper.record(challenger, opponent, result, now / TICKS_PER_UNIT, played)
         challenger.avoids[opponent.id] = opponent.avoids[challenger.id] = now + self._opponent_time
         challenger.partner = opponent.partner = 0
+        if self._habits:
+            self._habits.after_game(challenger, result == 0.0, now)
+            self._habits.after_game(opponent, result == 1.0, now)
         return opponent
 
     def _use_skill(self, agent: Agent) -> float:

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log1p
 
-from eloworld.engine.clock import Alarm, Process, ticks
+from eloworld.engine.clock import Alarm, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError
 from eloworld.model.agent import NEVER, Agent, Traits
 from eloworld.model.dice import skill_for_rating
-from eloworld.scenario.limits import MAX_AGENTS
+from eloworld.scenario.limits import MAX_AGENTS, ticks
 from eloworld.scenario.sections import Arrivals, RosterEntry
+from eloworld.scenario.timeline import Era
 
 UNLISTED = RosterEntry.model_construct(name="")
 
@@ -33,12 +34,33 @@ class Population:
 
     def schedule_cohorts(self) -> None:
         for name, cohort in self._world.scenario.cohorts.items():
-            self.start(Gate(name), ticks(cohort.joins_at))
+            self.start(Gate(name, wake=ticks(cohort.joins_at)))
 
-    def start(self, sleeper: Agent | Gate, wake: int) -> None:
+    def with_new_gates(self, sleepers: list[Agent | Gate], era: Era) -> list[Agent | Gate]:
+        """The sleepers, with gates for the era's new cohorts and its altered arrivals."""
+        gates = {each.cohort: each for each in sleepers if isinstance(each, Gate)}
+        added, dropped = [], set()
+        for name, cohort in era.rules.cohorts.items():
+            gate, arrivals, key = gates.get(name), cohort.arrivals, ("cohorts", name, "arrivals")
+            if any(path == key[:2] for path, _, _ in era.edits):
+                added.append(Gate(name, wake=ticks(cohort.joins_at)))
+            elif era.alters(*key) and (gate is None or gate.opened):
+                keeps_rhythm = not (era.alters(*key, "every") or era.alters(*key, "rate"))
+                wake = self._next_arrival(name, arrivals, era.tick) if arrivals else None
+                if gate and arrivals and keeps_rhythm:
+                    wake = _unless_over(gate.wake, arrivals)
+                dropped.add(gate)
+                added += [] if wake is None else [Gate(name, opened=True, wake=wake)]
+        kept = [each for each in sleepers if each not in dropped]
+        # A change comes first at its time, but the founders keep the lowest ids.
+        return [*added, *kept] if era.tick else [*kept, *added]
+
+    def start(self, sleeper: Agent | Gate) -> None:
         """Give a new or restored agent, or gate, its process."""
         world = self._world
-        alarm = world.clock.sleep(Alarm(world.clock, sleeper), wake)
+        alarm = Alarm(world.clock, sleeper)
+        if sleeper.wake < NEVER:
+            world.clock.sleep(alarm, sleeper.wake)
         if isinstance(sleeper, Gate):
             self.gates.append(sleeper)
             world.clock.process(self._let_in(sleeper, alarm))
@@ -70,10 +92,7 @@ class Population:
             gap = -log1p(-self._world.streams[f"arrivals/{cohort}"]()) / arrivals.rate
         else:
             gap = arrivals.every or 0
-        following = now + ticks(gap)
-        return (
-            None if arrivals.until is not None and following >= ticks(arrivals.until) else following
-        )
+        return _unless_over(now + ticks(gap), arrivals)
 
     def _admit(self, cohort: str, member: RosterEntry, now: int) -> None:
         world = self._world
@@ -82,7 +101,8 @@ class Population:
         world.log.totals.joined += 1
         agent, traits = self._draw(cohort, member, world.streams[f"population/{cohort}"], now)
         world.admit(agent, traits)
-        self.start(agent, self._matchmaker.first_turn(now))
+        agent.wake = self._matchmaker.first_turn(now)
+        self.start(agent)
 
     def _draw(
         self, name: str, member: RosterEntry, random: Callable[[], float], now: int
@@ -108,3 +128,7 @@ class Population:
             (learning.rate.at(pace), learning.ceiling.at(promise)) if learning else (0, 0)
         )
         return agent, Traits(skill, skill, rating, games, x, y, rate, ceiling, spite)
+
+
+def _unless_over(tick: int, arrivals: Arrivals) -> int | None:
+    return None if arrivals.until is not None and tick >= ticks(arrivals.until) else tick

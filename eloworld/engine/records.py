@@ -11,16 +11,16 @@ class AgentRow(NamedTuple):
     id: int
     name: str
     cohort: str
-    strategy: str
-    skill: float
-    initial_skill: float
+    strategy: str | None  # null, like the other traits, for the players of imported games
+    skill: float | None
+    initial_skill: float | None
     true_rating: float | None
-    whim: float
-    spite: float
+    whim: float | None
+    spite: float | None
     initial_rating: float
     initial_games: int
-    initial_x: Int32
-    initial_y: Int32
+    initial_x: Int32 | None  # null where there is no map
+    initial_y: Int32 | None
     joined_at: float
     left_at: float | None
     rating: float
@@ -29,8 +29,10 @@ class AgentRow(NamedTuple):
     wins: int
     draws: int
     losses: int
-    x: Int32
-    y: Int32
+    x: Int32 | None
+    y: Int32 | None
+    left_reason: str | None
+    waiting_since: float | None
 
     def scorecard(self) -> Scorecard:
         """The agent as it joined."""
@@ -70,6 +72,9 @@ class Totals:
     exit_points: float = 0.0
     game_points: float = 0.0
     floor_points: float = 0.0
+    reset_points: float = 0.0
+    waits: int = 0  # that have ended
+    abandoned: int = 0
 
 
 @dataclass(frozen=True)

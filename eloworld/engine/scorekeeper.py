@@ -1,9 +1,15 @@
-"""Rating and logging a result, wherever the game came from."""
+"""Every change of a rating, made and logged in one place, wherever the games come from."""
+
+from collections.abc import Collection
+from math import fsum
 
 from eloworld.engine.records import Log
-from eloworld.events import Adjustment, Game, Row
+from eloworld.events import Adjustment, Game, Row, SettingChange
 from eloworld.model.rating_book import Competitor, RatingBook
+from eloworld.scenario.overrides import dotted
 from eloworld.scenario.settings import Scenario
+from eloworld.scenario.timeline import Era
+from eloworld.scenario.toml_text import toml_value
 
 
 class Scorekeeper:
@@ -12,15 +18,20 @@ class Scorekeeper:
 
     def enrol(self, player: Competitor, time: float) -> None:
         self._totals.entry_points += player.rating
-        self.book.enrol(player)
+        self.book.enrol(player, time)
         self._apply_floor(player, time)
 
     def record(
-        self, first: Competitor, second: Competitor, points: float, time: float, played: Row = ()
+        self,
+        first: Competitor,
+        second: Competitor,
+        points: float,
+        time: float,
+        played: Row,
     ) -> float:
         """Give the first player's expected points. `played` is a `Game` from `started_at` on."""
         totals, before, other_before = self._totals, first.rating, second.rating
-        expected, k, other_k = self.book.settle(first, second, points)
+        expected, k, other_k = self.book.settle(first, second, points, time, played[-1])
         totals.events += 1
         totals.games += 1
         if points == 0.5:
@@ -36,6 +47,28 @@ class Scorekeeper:
             self._apply_floor(first, time)
             self._apply_floor(second, time)
         return expected
+
+    def change(self, era: Era, players: Collection[Competitor]) -> None:
+        """Begin the era for those present, who come in order of id: new rules, reset, floor."""
+        log, time, reset, earlier = self._log, era.time, era.change.reset, self.book
+        for key, *values in era.edits:
+            old, new = (None if value is None else toml_value(value) for value in values)
+            rows = log.rows[SettingChange]
+            number = rows[-1][1] + 1 if rows and rows[-1][0] == time else 1
+            log.add(SettingChange(time, number, era.name, dotted(key), old, new))
+        if era.alters("rating") or era.alters("grades"):
+            self.book = RatingBook(era.rules)
+            for player in players:
+                self.book.take_over(player, time, earlier)
+        mean = fsum(player.rating for player in players) / max(len(players), 1)
+        for player in players:
+            if reset:
+                before, toward = player.rating, mean if reset.toward == "mean" else reset.toward
+                after = before if reset.keep == 1 else toward + reset.keep * (before - toward)
+                self.book.set_rating(player, after)
+                self._totals.reset_points += after - before
+                log.add(Adjustment(log.next_seq(), time, player.id, "reset", before, after))
+            self._apply_floor(player, time)
 
     def _apply_floor(self, player: Competitor, time: float) -> None:
         before, log = player.rating, self._log

@@ -1,16 +1,21 @@
 """One run of the engine: advance it a slice at a time, and take what it has logged."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Mapping
 
 from eloworld.engine import snapshot
-from eloworld.engine.clock import Clock, ticks
+from eloworld.engine.clock import Clock
+from eloworld.engine.matchmakers.queue import Queue
 from eloworld.engine.matchmakers.walk import Walk
-from eloworld.engine.population import Population
+from eloworld.engine.population import Gate, Population
 from eloworld.engine.records import Batch, ItemRow, Keyframe, Log, Origin, Totals
+from eloworld.engine.streams import Streams
 from eloworld.engine.world import World
 from eloworld.events import Row
-from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.model.agent import Agent
+from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.scenario.settings import Scenario
+from eloworld.scenario.timeline import Era
 
 SLICE_EVENTS = 2_500
 AVOIDS_LEFT_UNSWEPT = 4
@@ -32,14 +37,13 @@ class Simulation:
         state = {} if saved is None else snapshot.parse(saved)
         self.tick: int = state.get("tick", 0)
         self._keyframe_rows: int = state.get("keyframe_rows", 0)
-        origin = origin if isinstance(origin, Origin) else Origin(origin)
+        self.scenario, self.poll = scenario, poll
+        self._origin = origin if isinstance(origin, Origin) else Origin(origin)
         self.log = Log(Totals(**state.get("totals", {})))
-        self.world = World(
-            scenario, origin, Clock(self.tick, poll), self.log, state.get("drawn", {})
-        )
-        self._population = Population(self.world, Walk(self.world))
+        self._changes = deque(scenario.timeline.changes(self.time))
+        self._make_world(scenario.timeline.before(self.tick), state.get("drawn", {}))
         if state:
-            snapshot.restore(state, self.world, self._population)
+            self._start(snapshot.restore(state, self.world))
         else:
             self._population.schedule_cohorts()
 
@@ -55,8 +59,11 @@ class Simulation:
         """Simulate one short slice of the way to `until`; say whether there is more."""
         limit, totals = ticks(until), self.log.totals
         if self.tick < limit:
-            self.tick = self.world.clock.run_slice(limit, SLICE_EVENTS)
-        rows = totals.events + totals.moves + totals.retired
+            while self._changes and self._changes[0].tick == self.tick:
+                self._begin(self._changes.popleft())
+            pause = min(limit, self._changes[0].tick) if self._changes else limit
+            self.tick = self.world.clock.run_slice(pause, SLICE_EVENTS)
+        rows = totals.events + totals.moves + totals.retired + totals.waits
         spacing = max(KEYFRAME_ROWS_PER_AGENT * len(self.world.agents), KEYFRAME_LEAST_ROWS)
         if rows - self._keyframe_rows >= spacing:
             self._keyframe_rows = rows
@@ -94,6 +101,25 @@ class Simulation:
             [traits.skill for traits in world.traits.values()],
             [item.returns_at / TICKS_PER_UNIT for item in items],
         )
+
+    def _make_world(self, era: Era, drawn: Mapping[str, int]) -> None:
+        clock = Clock(self.tick, lambda: self.poll())
+        streams = Streams(self._origin.seed, drawn, era.seeding)
+        self.world = world = World(era.rules, self._origin, clock, self.log, streams)
+        matchmaker = Queue(world, era.rules.queue) if era.rules.queue else Walk(world)
+        self._population = Population(world, matchmaker)
+
+    def _start(self, sleepers: list[Agent | Gate]) -> None:
+        for sleeper in self.world.clock.polling(sleepers):
+            self._population.start(sleeper)
+
+    def _begin(self, era: Era) -> None:
+        """A change is a resume under other rules, so nothing can remember the old ones."""
+        state, earlier = snapshot.parse(self.save()), self.world.scenario
+        self._make_world(era, state["drawn"] if era.change.seed is None else {})
+        sleepers = snapshot.restore(state, self.world)
+        self.world.begin(era, earlier)
+        self._start(self._population.with_new_gates(sleepers, era))
 
     def _sweep_avoidances(self) -> None:
         """Lapsed ones are harmless, so they are dropped only now and then, off a turn's path."""

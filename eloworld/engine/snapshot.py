@@ -69,7 +69,8 @@ def essence(snapshot: bytes) -> State:
     return state
 
 
-def restore(state: State, world: World, population: Population) -> None:
+def restore(state: State, world: World) -> list[Agent | Gate]:
+    """Fill the world. Give its sleepers in the order in which their processes must start."""
     agents = list(world.clock.polling(_objects(Agent, state["agents"])))
     for agent, traits in zip(agents, _objects(Traits, state["traits"]), strict=True):
         agent.avoids = _by_id(agent.avoids)
@@ -81,8 +82,7 @@ def restore(state: State, world: World, population: Population) -> None:
         for item, returns_at in zip(foraging.items, state["item_returns"], strict=True):
             item.returns_at = returns_at
     sleepers: list[Agent | Gate] = [*agents, *_objects(Gate, state["gates"])]
-    for sleeper in world.clock.polling(sorted(sleepers, key=attrgetter("wake", "order"))):
-        population.start(sleeper, sleeper.wake)
+    return sorted(sleepers, key=attrgetter("wake", "order"))
 
 
 def _table(kind: Any, objects: Iterable[Any]) -> State:

@@ -32,14 +32,17 @@ class Stream:
 
 
 class Streams:
-    def __init__(self, seed: int, positions: Mapping[str, int]) -> None:
-        self._seed = seed
-        self._streams = {name: Stream(seed, name, at) for name, at in positions.items()}
+    def __init__(
+        self, seed: int, positions: Mapping[str, int], seeding: tuple[int, int] | None = None
+    ) -> None:
+        """`seeding` is a fresh seed, and the tick that tells its streams from those of time 0."""
+        self._seed, self._suffix = (seeding[0], f"@{seeding[1]}") if seeding else (seed, "")
+        self._streams = {n: Stream(self._seed, n + self._suffix, at) for n, at in positions.items()}
 
     def __getitem__(self, name: str) -> Callable[[], float]:
         if name not in self._streams:
-            self._streams[name] = Stream(self._seed, name)
+            self._streams[name] = Stream(self._seed, name + self._suffix)
         return self._streams[name].random
 
     def positions(self) -> dict[str, int]:
-        return {name: stream.position for name, stream in self._streams.items()}
+        return {name: stream.position for name, stream in self._streams.items() if stream.position}

@@ -1,6 +1,6 @@
 """The state that every part of the engine shares."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from eloworld.engine.clock import Clock
 from eloworld.engine.foraging import Foraging
@@ -8,20 +8,21 @@ from eloworld.engine.records import Log, Origin
 from eloworld.engine.scorekeeper import Scorekeeper
 from eloworld.engine.streams import Streams
 from eloworld.events import Row
-from eloworld.model.agent import Agent, Traits
+from eloworld.model.agent import WAITING, Agent, Traits
 from eloworld.model.dice import make_dice
 from eloworld.model.registry import make_strategies
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.quantity import Quantity
 from eloworld.scenario.settings import Scenario
+from eloworld.scenario.timeline import Era
 
 
 class World:
     def __init__(
-        self, scenario: Scenario, origin: Origin, clock: Clock, log: Log, drawn: Mapping[str, int]
+        self, scenario: Scenario, origin: Origin, clock: Clock, log: Log, streams: Streams
     ) -> None:
-        self.scenario, self.clock, self.log = scenario, clock, log
-        self.streams = Streams(origin.seed, drawn)
+        """`scenario` has the rules in force. A change of them makes a new world."""
+        self.scenario, self.clock, self.log, self.streams = scenario, clock, log, streams
         self.agents: dict[int, Agent] = {}
         self.traits: dict[int, Traits] = {}
         self.strategies = make_strategies(scenario, self.agents)
@@ -42,6 +43,19 @@ class World:
         if self.foraging:
             self.foraging.equip(agent)
 
+    def begin(self, era: Era, earlier: Scenario) -> None:
+        """Put the agents, who come from a world under earlier rules, under this one's."""
+        self.scorekeeper = Scorekeeper(earlier, self.log)
+        self.scorekeeper.change(era, self.agents.values())
+        for name, cohort in self.scenario.cohorts.items():
+            members = (agent for agent in self.agents.values() if agent.cohort == name)
+            for agent in members if era.alters("cohorts", name) else ():
+                agent.strategy = cohort.strategy
+                agent.games_to_break *= not era.alters("cohorts", name, "breaks")
+                agent.losses_in_a_row *= cohort.quitting is not None
+        if self.foraging and era.edits:
+            self.foraging.reconsider()
+
     def retire(self, agent: Agent, now: int) -> None:
         self.log.retired.append(self.describe(agent, now / TICKS_PER_UNIT))
         self.log.totals.retired += 1
@@ -53,11 +67,14 @@ class World:
     def describe(self, agent: Agent, left_at: float | None = None) -> Row:
         """An `AgentRow`."""
         traits = self.traits[agent.id]
+        places = traits.initial_x, traits.initial_y, agent.x, agent.y
+        initial_x, initial_y, x, y = places if self.scenario.queue is None else (None,) * 4
+        left_reason = None if left_at is None else "quit" if agent.has_quit else "lifetime"
         return (
             agent.id, agent.name, agent.cohort, agent.strategy, traits.skill, traits.initial_skill,
             self.dice.true_rating(traits.skill), agent.whim, traits.spite,
-            traits.initial_rating, traits.initial_games, traits.initial_x, traits.initial_y,
+            traits.initial_rating, traits.initial_games, initial_x, initial_y,
             agent.joined_at / TICKS_PER_UNIT, left_at,
-            agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses,
-            agent.x, agent.y,
+            agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses, x, y,
+            left_reason, agent.entered_at / TICKS_PER_UNIT if agent.phase == WAITING else None,
         )  # fmt: skip

@@ -5,10 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
+from typing import Any
+
+import sqlalchemy as sa
 
 from eloworld.errors import InputError
 from eloworld.experiments.grid import Grid
-from eloworld.runs.lifecycle import Plan
 from eloworld.store.database import Database
 from eloworld.store.runs import sweeps
 from eloworld.store.runs.sweeps import Sweep, SweepRun
@@ -29,14 +31,25 @@ def enrol(
 ) -> Enrolment:
     """Find the sweep of this grid, or add it; add the runs it lacks and requeue the halted."""
     plugin_digests = sorted(sha256(source).hexdigest() for source in plugins.values())
-    sweep = _find_or_add(database, grid, name, plugin_digests)
+    record: dict[str, Any] = grid.definition() | {"plugins": plugin_digests}
     known: dict[Place, SweepRun] = {}
-    last_id, cells = 0, iter(grid)
-    while chunk := list(islice(cells, RUNS_PER_TRANSACTION)):
+    with database.read() as connection:
+        if sweep := _find(connection, record, name):
+            known = {_place(m.seed, m.settings): m for m in sweeps.read_members(connection, sweep)}
+    if sweep is None:
+        grid.plan(*next(iter(grid)))  # if that cannot be done, nothing is stored
+        with database.write() as connection:
+            sweeps.lock_sweeps(connection)
+            sweep = _find(connection, record, name) or sweeps.add_sweep(
+                connection, json.dumps(record), name, record["scenario"]
+            )
+    last_id, cells = max((each.run_id for each in known.values()), default=0), iter(grid)
+    # Each future copies its past, which is too long to hold the lock for many.
+    while chunk := list(islice(cells, 1 if "fork" in record else RUNS_PER_TRANSACTION)):
         places = [_place(seed, setting.labels) for seed, setting in chunk]
         # Planned before the lock is taken, so that it is held briefly.
         missing = [
-            (place, Plan(setting.scenario, seed), setting.labels)
+            (place, grid.plan(seed, setting), setting.labels)
             for place, (seed, setting) in zip(places, chunk, strict=True)
             if place not in known
         ]
@@ -48,27 +61,23 @@ def enrol(
                 if place not in known:
                     last_id = plan.enqueue(connection, "sweep", sweep.id)
                     sweeps.add_settings(connection, last_id, labels)
-                    known[place] = SweepRun(last_id, plan.seed, labels, is_done=False)
+                    known[place] = SweepRun(last_id, place[0], labels, is_done=False)
             sweeps.requeue_halted(connection, [known[place].run_id for place in places])
     members = [known[_place(seed, setting.labels)] for seed, setting in grid]
     return Enrolment(sweep, members, json.loads(sweep.definition)["plugins"] != plugin_digests)
 
 
-def _find_or_add(database: Database, grid: Grid, name: str | None, plugins: list[str]) -> Sweep:
-    scenario, digest = grid.settings[0].scenario.name, grid.digest
-    with database.write() as connection:
-        sweeps.lock_sweeps(connection)
-        for sweep in reversed(sweeps.list_sweeps(connection)):
-            is_same_grid = json.loads(sweep.definition).get("digest") == digest
-            if is_same_grid and name in (None, sweep.name):
-                return sweep
-            if name == sweep.name:
-                raise InputError(
-                    f"the sweep '{name}' exists with different settings (only --seeds can change); "
-                    "choose another --name"
-                )
-        record = {"scenario": scenario, "vary": grid.varied, "digest": digest, "plugins": plugins}
-        return sweeps.add_sweep(connection, json.dumps(record), name, scenario)
+def _find(connection: sa.Connection, record: Mapping[str, Any], name: str | None) -> Sweep | None:
+    for sweep in reversed(sweeps.list_sweeps(connection)):
+        is_same_grid = json.loads(sweep.definition).get("digest") == record["digest"]
+        if is_same_grid and name in (None, sweep.name):
+            return sweep
+        if name == sweep.name:
+            raise InputError(
+                f"the sweep '{name}' exists with different settings (only --seeds can change); "
+                "choose another --name"
+            )
+    return None
 
 
 def _place(seed: int, labels: Mapping[str, str]) -> Place:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import product
@@ -11,9 +11,10 @@ from typing import Any
 
 from eloworld.errors import InputError, notices
 from eloworld.runs.lifecycle import Plan
+from eloworld.scenario.fields import unused_later_keys
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, why_ignored
 from eloworld.scenario.loading import build_scenario
-from eloworld.scenario.overrides import dotted, leaves, nest, parse_value, value_at
+from eloworld.scenario.overrides import Key, dotted, leaves, matches, nest, overruled, parse_value
 from eloworld.scenario.settings import Scenario
 
 MAX_SETTINGS = 10_000
@@ -43,13 +44,22 @@ class Grid:
         """Seed by seed, so that a sweep cut short still has whole pairs to compare."""
         return product(range(1, self.seeds + 1), self.settings)
 
-    @property
-    def digest(self) -> str:
-        """The same for grids that differ at most in their number of seeds."""
+    def plan(self, seed: int, setting: Setting) -> Plan:
+        return Plan(setting.scenario, seed)
+
+    def definition(self) -> dict[str, Any]:
+        """The digest is the same for grids that differ at most in their number of seeds."""
         digest = sha256()
         for setting in self.settings:
-            digest.update(json.dumps([setting.labels, setting.scenario.to_json()]).encode())
-        return digest.hexdigest()
+            # Without keys that a stored sweep could not have had, so that it is still found.
+            text = setting.scenario.model_dump_json(exclude=unused_later_keys(setting.scenario))
+            digest.update(json.dumps([setting.labels, text]).encode())
+        return {
+            "scenario": self.settings[0].scenario.name,
+            "vary": self.varied,
+            "digest": digest.hexdigest(),
+            "until": [setting.scenario.until for setting in self.settings],
+        }
 
 
 def parse_varied(options: Iterable[str]) -> dict[str, list[str]]:
@@ -77,34 +87,50 @@ def make_grid(
 ) -> Grid:
     """Each setting is the scenario that `run` makes of the same options."""
     fixed = fixed or {}
+
+    def load(keys: Mapping[str, Any]) -> Scenario:
+        scenario = build_scenario(source, keys, until, agents)
+        for path, count in leaves(nest({key: keys[key] for key in varied})):
+            is_scaled = agents is not None and matches(path, "cohorts.*.count")
+            if is_scaled and scenario.cohorts[path[1]].count != count:
+                raise _false_label(path, "--agents")
+        warn_of_clashes(scenario, keys, until, agents)
+        return scenario
+
+    settings = make_settings(varied, seeds, fixed, until, load)
+    warn_of_idle_settings(settings, varied, fixed)
+    return Grid(label_values(varied), settings, seeds)
+
+
+def make_settings(
+    varied: Varied,
+    seeds: int,
+    fixed: Mapping[str, Any],
+    until: float | None,
+    load: Callable[[Mapping[str, Any]], Scenario],
+) -> list[Setting]:
     _check_size(varied, seeds)
     _check_keys(varied, {*fixed, *(() if until is None else ("until",))})
     settings: dict[str, Setting] = {}
-
-    def load(keys: Mapping[str, Any], agents: int | None) -> Scenario:
-        return build_scenario(source, keys, until, agents)
-
     for texts in product(*varied.values()):
         labels = dict(zip(varied, map(_label, texts), strict=True))
         values = dict(zip(varied, map(parse_value, texts), strict=True))
         try:
-            scenario = load({**fixed, **values}, agents)
+            for path, _, _ in overruled(values):
+                raise _false_label(path, "another varied key")
+            scenario = load({**fixed, **values})
             Plan(scenario, seed=1)  # only the engine knows which strategies exist
-            for key in values if agents is not None or len(values) > 1 else ():
-                others = {name: value for name, value in values.items() if name != key}
-                meant = load({**fixed, **others, key: values[key]}, None)
-                _check_label(key, values[key], scenario, meant)
         except InputError as error:
             where = f" (in the setting {describe(labels)})" if labels else ""
             raise InputError(f"{error}{where}") from None
-        warn_of_clashes(scenario, {**fixed, **values}, until, agents)
         setting = Setting(labels, scenario)
         if (first := settings.setdefault(describe(labels), setting)) is not setting:
             raise InputError(f"the setting {describe(first.labels)} is listed twice")
-    labelled = {key: list(map(_label, texts)) for key, texts in varied.items()}
-    grid = Grid(labelled, list(settings.values()), seeds)
-    _warn_of_idle_settings(grid, varied, fixed)
-    return grid
+    return list(settings.values())
+
+
+def label_values(varied: Varied) -> dict[str, list[str]]:
+    return {key: list(map(_label, texts)) for key, texts in varied.items()}
 
 
 def describe(labels: Mapping[str, str]) -> str:
@@ -128,22 +154,18 @@ def _label(text: str) -> str:
     return value if isinstance(value, str) else text
 
 
-def _check_label(key: str, value: Any, used: Scenario, meant: Scenario) -> None:
-    """`meant` is the scenario in which this key has the last word."""
-    dumps = used.model_dump(), meant.model_dump()
-    for path, given in leaves(nest({key: value})):
-        actual, wanted = (value_at(dump, path) for dump in dumps)
-        if (actual is None) != (wanted is None) if given is True else actual != wanted:
-            raise InputError(
-                f"{dotted(path)}: the runs would not use the value that labels them, because "
-                "--agents or another varied key replaces it"
-            )
+def _false_label(key: Key, cause: str) -> InputError:
+    return InputError(
+        f"{dotted(key)}: the runs would not use the value that labels them, as {cause} replaces it"
+    )
 
 
-def _warn_of_idle_settings(grid: Grid, varied: Varied, fixed: Mapping[str, Any]) -> None:
-    scenarios, seen = [each.scenario for each in grid.settings], dict[str, Setting]()
+def warn_of_idle_settings(
+    settings: list[Setting], varied: Varied, fixed: Mapping[str, Any]
+) -> None:
+    scenarios, seen = [each.scenario for each in settings], dict[str, Setting]()
     warn_of_ignored_keys(scenarios, fixed)
-    for setting in grid.settings:
+    for setting in settings:
         if (twin := seen.setdefault(setting.scenario.to_json(), setting)) is not setting:
             both = f"{describe(twin.labels)} and {describe(setting.labels)}"
             notices.warning(f"the settings {both} are the same")

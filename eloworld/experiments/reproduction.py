@@ -59,7 +59,7 @@ def choose_claims(names: Sequence[str]) -> list[Claim]:
 
 def plan_trials(claims: Iterable[Claim], seeds: int) -> list[Trial]:
     if not 2 <= seeds <= MAX_SEEDS:
-        raise InputError(f"seeds: must be from 2, for an interval, to {MAX_SEEDS:,}, not {seeds}")
+        raise InputError(f"seeds: must be from 2 to {MAX_SEEDS:,}, not {seeds}")
     readings: defaultdict[Testbed, set[Reading]] = defaultdict(set)
     for claim in claims:
         for condition in claim.conditions:

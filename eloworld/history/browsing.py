@@ -64,11 +64,12 @@ def career_slice(
     careers = schema.careers
     with database.read() as connection:
         after, last = LogReader(connection, run).around(start, end)
-    query = career_query(run, agent_id, start, end)
-    query = query.where(careers.c.seq > after.seq, careers.c.seq <= last.seq)
+    query = career_query(run, agent_id, start, end, newest_first)
+    in_span = careers.c.seq > after.seq, careers.c.seq <= last.seq
+    query = query.where(*in_span if run.settings.queue is None else ())  # a wait has no seq
     if event is not None:
         query = query.where(careers.c.event == event)
-    return query.order_by(None).order_by(careers.c.seq.desc()) if newest_first else query
+    return query
 
 
 def trail_query(run: Run, agent_id: int, start: float, end: float | None) -> Query:
@@ -85,7 +86,7 @@ def trail_query(run: Run, agent_id: int, start: float, end: float | None) -> Que
 
 def _check_span(start: float, end: float) -> None:
     if start > end:
-        raise InputError(f"the span starts at {start:g}, after its end at {end:g}")
+        raise InputError(f"the time range starts at {start:g}, after its end at {end:g}")
 
 
 def _stops(start: float, end: float, every: float | None) -> Iterator[float]:

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.errors import InputError, NotFoundError
-from eloworld.events import Numbered
+from eloworld.events import Numbered, Wait
 from eloworld.history.log import LogReader
 from eloworld.model.grades import GradeScale
 from eloworld.store import schema
@@ -19,6 +19,7 @@ from eloworld.store.rows import Query, Rows, fetch, stream
 from eloworld.store.runs.catalog import Run, matching
 
 CURVE_POINTS = 1_000
+CLIMB_GROWTH = 1.05
 RIVALS = 5
 NAMES_KEPT = 10_000
 
@@ -48,6 +49,7 @@ class Story:
     demotions: int
     rivals: list[Rival]
     curve: list[tuple[float, float]]  # (time, rating), evenly thinned if long
+    climb: list[float]  # the rating after each early change, and ever more rarely after later ones
 
 
 def find_agent(database: Database, run: Run, reference: int | str) -> dict[str, Any]:
@@ -73,25 +75,30 @@ def agent_names(database: Database, run: Run, ids: Iterable[int]) -> dict[int, s
 
 def chronicle(
     database: Database, run: Run, agent_id: int, start: float | None, end: float | None
-) -> Generator[tuple[Numbered, Callable[[int], str]], None, None]:
+) -> Generator[tuple[Numbered | Wait, Callable[[int], str]], None, None]:
     """The agent's events with start <= time < end, each with a way to look up others' names."""
     with database.read() as connection:
         log = LogReader(connection, run)
         name_of = lru_cache(NAMES_KEPT)(lambda other: str(log.agents([other], "name")[other][0]))
-        for event in log.numbered(log.around(start, end), agent_id):
+        for event in log.career(log.around(start, end), agent_id):
             if (start or 0) <= event.time < (inf if end is None else end):
                 yield event, name_of
 
 
 def career_query(
-    run: Run, agent_id: int, start: float | None = None, end: float | None = None
+    run: Run,
+    agent_id: int,
+    start: float | None = None,
+    end: float | None = None,
+    newest_first: bool = False,
 ) -> Query:
     """The agent's rows of `careers` with start <= time < end, in order."""
-    return (
-        sa.select(schema.careers)
-        .where(*_of(schema.careers, run, agent_id, start, end))
-        .order_by(schema.careers.c.seq)
-    )
+    careers = schema.careers
+    order: list[sa.ColumnElement[Any]] = [careers.c.seq]
+    if run.settings.queue:  # a wait has no seq
+        order = [careers.c.time, sa.func.coalesce(careers.c.seq, 0)]
+    query = sa.select(careers).where(*_of(careers, run, agent_id, start, end))
+    return query.order_by(*(each.desc() if newest_first else each for each in order))
 
 
 def read_career(
@@ -152,6 +159,7 @@ def tell_story(
             Rival(i, names[i], results[i][1.0], results[i][0.5], results[i][0.0]) for i in rivals
         ],
         curve=trace.curve if trace.curve[-1] == trace.last else [*trace.curve, trace.last],
+        climb=[*trace.climb, trace.last[1]],
     )
 
 
@@ -161,7 +169,7 @@ class _Trace:
     def __init__(self, scale: GradeScale, time: float, rating: float) -> None:
         self.scale = scale
         self.last = self.peak = (time, rating)
-        self.curve = [self.last]
+        self.curve, self.climb, self._next_in_climb = [self.last], [rating], 1.0
         self.promotions = self.demotions = 0
         self._seen, self._stride = 0, 1
 
@@ -173,6 +181,9 @@ class _Trace:
         if rating > self.peak[1]:
             self.peak = self.last
         self._seen += 1
+        if self._seen >= self._next_in_climb:
+            self.climb.append(rating)
+            self._next_in_climb = CLIMB_GROWTH * self._seen
         if self._seen % self._stride == 0:
             self.curve.append(self.last)
         if len(self.curve) > CURVE_POINTS:
@@ -183,9 +194,9 @@ def _of(
     view: sa.TableClause, run: Run, agent_id: int, start: float | None, end: float | None
 ) -> list[sa.ColumnElement[bool]]:
     if any(time is not None and (isnan(time) or time < 0) for time in (start, end)):
-        raise InputError("a time must be a number from 0 up")
+        raise InputError("a time must be a number, 0 or more")
     if start is not None and end is not None and start > end:
-        raise InputError(f"the span starts at {start:g}, after its end at {end:g}")
+        raise InputError(f"the time range starts at {start:g}, after its end at {end:g}")
     last = run.time if end is None else min(end, run.time)
     conditions = [view.c.run_id == run.id, view.c.agent_id == agent_id, view.c.time < last]
     return conditions if start is None else [*conditions, view.c.time >= start]

@@ -11,7 +11,17 @@ import sqlalchemy as sa
 from numpy.typing import NDArray
 
 from eloworld.engine.records import AgentRow, ItemRow, Keyframe, Origin
-from eloworld.events import KINDS, NUMBERED, Event, Join, Leave, Move, Numbered, Row
+from eloworld.events import (
+    KINDS,
+    NUMBERED,
+    UNNUMBERED,
+    Event,
+    Join,
+    Leave,
+    Numbered,
+    Row,
+    Wait,
+)
 from eloworld.store import keyframes, schema
 from eloworld.store.rows import Query, fetch
 from eloworld.store.runs.catalog import Run
@@ -94,15 +104,37 @@ class LogReader:
                 streams.append(map(kind._make, fetch(self._connection, part)))
         return heapq.merge(*streams, key=attrgetter("seq"))
 
+    def career(self, span: Span, agent_id: int) -> Iterator[Numbered | Wait]:
+        """One agent's events in order. A wait comes before the game that it led to."""
+        waits = self._select(Wait, Wait._fields, span).where(TABLES[Wait].c.agent_id == agent_id)
+        streams: list[Iterator[Numbered | Wait]] = [
+            map(Wait._make, fetch(self._connection, waits)),
+            self.numbered(span, agent_id),
+        ]
+        return heapq.merge(*streams, key=attrgetter("time"))
+
+    def open_waits(self, ids: Iterable[int], time: float) -> dict[int, float]:
+        """When each of these agents entered the queue, if it was in it at this time."""
+        waits, agents = TABLES[Wait].c, schema.agents.c
+        following = sa.select(waits.entered_at).order_by(waits.left_at).limit(1)
+        following = following.where(
+            waits.agent_id == agents.id, waits.run_id == agents.run_id, waits.left_at >= time
+        )
+        entry = sa.func.coalesce(following.scalar_subquery(), agents.waiting_since)
+        found = self._of_agents(ids, sa.select(agents.id, entry)).items()
+        return {
+            each: entered for each, (entered,) in found if entered is not None and entered < time
+        }
+
     def events(self, span: Span) -> list[Event]:
-        """All of a span. Within a tick: joins, moves, numbered events, then departures."""
+        """All of a span. In a tick: joins, events without a seq, those with one, departures."""
         joins = self.rows(AgentRow, JOIN_FIELDS, span)
         left_at = schema.agents.c.left_at
         leaves = self._select(AgentRow, ("left_at", "id")).order_by(None)
         leaves = leaves.where(left_at >= span.start.time, left_at < span.end.time)
         parts: list[Iterable[Event]] = [
             map(Join._make, joins),
-            self.read(Move, span),
+            *(self.read(kind, span) for kind in UNNUMBERED),
             sorted(chain(*(self.read(kind, span) for kind in NUMBERED)), key=attrgetter("seq")),
             sorted(map(Leave._make, self._connection.execute(leaves))),
         ]
@@ -110,7 +142,7 @@ class LogReader:
 
     def rows(self, kind: type, fields: Sequence[str], span: Span | None = None) -> Iterable[Row]:
         query = self._select(kind, fields, span)
-        if span in (None, self.whole):
+        if span is None or span.end == self.whole.end:
             return fetch(self._connection, query)
         return self._connection.execute(query).all()
 
@@ -121,7 +153,10 @@ class LogReader:
 
     def agents(self, ids: Iterable[int], *fields: str) -> dict[int, Row]:
         """These fields of the agents with these ids."""
-        wanted, query = sorted(set(ids)), self._select(AgentRow, ("id", *fields))
+        return self._of_agents(ids, self._select(AgentRow, ("id", *fields)))
+
+    def _of_agents(self, ids: Iterable[int], query: Query) -> dict[int, Row]:
+        wanted, query = sorted(set(ids)), query.where(schema.agents.c.run_id == self.run.id)
         parts = (wanted[n : n + IDS_PER_QUERY] for n in range(0, len(wanted), IDS_PER_QUERY))
         queries = (query.where(schema.agents.c.id.in_(part)) for part in parts)
         return {row[0]: row[1:] for each in queries for row in self._connection.execute(each)}

@@ -1,6 +1,6 @@
 """The world at one time, and how each event changes it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from eloworld.events import Adjustment, Event, Game, Join, Leave, Move, Pickup
 
@@ -10,11 +10,11 @@ class AgentAt:
     id: int
     name: str
     cohort: str
-    x: int
-    y: int
+    x: int | None  # None where there is no map
+    y: int | None
     rating: float
     games: int
-    skill: float  # true skill; one that grows with practice is as of the last keyframe
+    skill: float | None  # true skill; one that grows with practice is as of the last keyframe
 
 
 @dataclass(slots=True)
@@ -33,6 +33,7 @@ class Moment:
     time: float
     agents: dict[int, AgentAt]
     items: dict[int, ItemAt]
+    waiting: dict[int, float] = field(default_factory=dict)  # by id, when it entered the queue
 
 
 def apply(moment: Moment, event: Event) -> None:

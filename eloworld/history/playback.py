@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
-from math import isfinite
+from math import isfinite, isnan
 
 from eloworld.engine.records import ItemRow, Keyframe
 from eloworld.errors import EloworldError, InputError
@@ -11,7 +11,7 @@ from eloworld.history.log import LogReader
 from eloworld.history.moment import AgentAt, ItemAt, Moment, apply
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, has_map
 
 
 def check_time(run: Run, time: float) -> float:
@@ -37,7 +37,7 @@ class Playback:
             log = LogReader(connection, self._run)
             frame = log.keyframe(log.span_at(time).start)
             labels = log.agents(frame.ids, "name", "cohort")
-            self.moment = moment_of(frame, labels, log.read(ItemRow))
+            self.moment = moment_of(frame, labels, log.read(ItemRow), has_map(self._run))
         self._pending: deque[Event] = deque()
         self._read_to = frame.time
         deque(self.advance(time), maxlen=0)
@@ -51,6 +51,14 @@ class Playback:
         else:
             deque(self.advance(time), maxlen=0)
 
+    def look_at_queue(self) -> Moment:
+        """The moment, with `waiting` filled in."""
+        if self._run.settings.queue:
+            with self._database.read() as connection:
+                log = LogReader(connection, self._run)
+                self.moment.waiting = log.open_waits(self.moment.agents, self.moment.time)
+        return self.moment
+
     def advance(self, time: float) -> Iterator[Event]:
         """Yield the events before `time` in order, each just after applying it to `moment`."""
         time = min(time, self._run.time)
@@ -62,7 +70,7 @@ class Playback:
                     apply(self.moment, event)
                 except KeyError:
                     raise EloworldError(
-                        f"the log of run {self._run.id} is not whole at time {event.time:g}; "
+                        f"the log of run {self._run.id} is incomplete at time {event.time:g}; "
                         f"check it with: eloworld verify {self._run.id}"
                     ) from None
                 yield event
@@ -80,11 +88,13 @@ def _is_founding(event: Event) -> bool:
     return event.time == 0 and isinstance(event, Join)
 
 
-def moment_of(frame: Keyframe, labels: Mapping[int, Row], items: Iterable[ItemRow]) -> Moment:
+def moment_of(
+    frame: Keyframe, labels: Mapping[int, Row], items: Iterable[ItemRow], has_places: bool
+) -> Moment:
     """Join a keyframe with each agent's (name, cohort), and with the items."""
-    states = zip(
-        frame.ids, frame.xs, frame.ys, frame.ratings, frame.games, frame.skills, strict=True
-    )
+    xs, ys = (frame.xs, frame.ys) if has_places else [[None] * len(frame.ids)] * 2
+    skills = (None if isnan(skill) else skill for skill in frame.skills)
+    states = zip(frame.ids, xs, ys, frame.ratings, frame.games, skills, strict=True)
     returns = dict(enumerate(frame.item_returns, 1))
     return Moment(
         frame.time,

@@ -1,11 +1,17 @@
 """A run at a glance, from its totals and its agents: the log itself is not read."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import sqlalchemy as sa
 
+from eloworld.engine.records import AgentRow
+from eloworld.history.log import LogReader
+from eloworld.model.agent import NEVER
 from eloworld.model.grades import GradeScale
+from eloworld.model.waiting_list import wait_to_accept
+from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.schema import agents
@@ -15,12 +21,13 @@ TOP = 5
 
 @dataclass(frozen=True)
 class Ledger:
-    """entries + exits + games + floors = pool, the sum of the ratings of those present."""
+    """entries + exits + games + floors + resets = pool, the sum of the ratings of those present."""
 
     entries: float
     exits: float
     games: float
     floors: float
+    resets: float
     pool: float
 
 
@@ -45,6 +52,7 @@ class Summary:
     riser: dict[str, Any] | None
     faller: dict[str, Any] | None
     ledger: Ledger
+    why_no_games: str | None  # in a queue
 
 
 def summarise(database: Database, run_id: int) -> Summary:
@@ -73,8 +81,9 @@ def summarise(database: Database, run_id: int) -> Summary:
         sums = {row[0]: row[1:] for row in connection.execute(by_cohort)}
         top = first(TOP, agents.c.rating.desc())
         risers, fallers = first(1, change.desc(), change > 0), first(1, change, change < 0)
+        why_no_games = _why_no_games(LogReader(connection, run))
     cohorts = []
-    for name in filter(sums.__contains__, run.settings.cohorts):
+    for name in filter(sums.__contains__, run.settings.timeline.cohorts):
         count, pool, mean_change, games, half_points = sums[name]
         cohorts.append(
             CohortSummary(
@@ -95,6 +104,37 @@ def summarise(database: Database, run_id: int) -> Summary:
             0.0 - totals.exit_points,
             totals.game_points,
             totals.floor_points,
+            totals.reset_points,
             float(sum(row[1] for row in sums.values())),
         ),
+        why_no_games,
     )
+
+
+def _why_no_games(log: LogReader) -> str | None:
+    run = log.run
+    queue = run.settings.timeline.rules_at(run.time).queue
+    if queue is None or run.totals.games or not run.time:
+        return None
+    if run.totals.waits > run.totals.abandoned + run.totals.retired:
+        return "games have begun, but none has ended yet"
+    ratings = sorted(rating for (rating,) in log.rows(AgentRow, ["rating"]))
+    if len(ratings) < 2:
+        return "fewer than two agents have joined"
+    gap = min(higher - lower for lower, higher in pairwise(ratings))
+    closest, wait = (
+        f"the closest two ratings are {gap:.4g} points apart",
+        wait_to_accept(gap, queue),
+    )
+    if wait == NEVER and queue.widen:
+        return f"{closest}, and queue.max_window is {queue.max_window:g}"
+    if wait == NEVER:
+        return f"{closest}, queue.window is {queue.window:g} and queue.widen is 0"
+    needs = f"{closest}, which a window covers after a wait of {wait / TICKS_PER_UNIT:.4g}"
+    if queue.patience and queue.patience.high * TICKS_PER_UNIT < wait:
+        return f"{needs}, but queue.patience is at most {queue.patience.high:g}"
+    if wait >= run.time * TICKS_PER_UNIT:
+        return f"{needs}, longer than the run"
+    if queue.wave:
+        return f"no allowed pair was waiting at any wave (queue.wave is {queue.wave:g})"
+    return "no two agents within each other's window were waiting at the same time"

@@ -8,6 +8,7 @@ RESTING: Final = 0
 SEEKING: Final = 1
 CHALLENGING: Final = 2
 PLAYING: Final = 3
+WAITING: Final = 4  # in the queue
 
 NEVER: Final = 2**62
 
@@ -71,6 +72,12 @@ class Agent:
     busy_until: int = 0
     game_started: int = 0
     accept_reason: str = ""
+    entered_at: int = 0  # while WAITING, which it stays until `busy_until` at the most
+
+    back_at: int = 0  # if not 0, it is on a break until then, or has quit
+    has_quit: bool = False
+    games_to_break: int = 0  # 0 until drawn
+    losses_in_a_row: int = 0  # counted only while its cohort has `quitting`
 
 
 @dataclass(slots=True, eq=False)

@@ -59,9 +59,9 @@ def _own_state(plugin: object) -> dict[str, bytes | None]:
 class PluginGuard(Generic[P]):
     """Makes a plugin, and watches over it."""
 
-    def __init__(self, label: str, kind: Callable[[Any], P], settings: object) -> None:
+    def __init__(self, label: str, make: Callable[..., P], *arguments: object) -> None:
         self._label = label
-        self.plugin = self.call(kind, settings)
+        self.plugin = self.call(make, *arguments)
         self._own_state = _own_state(self.plugin)
 
     def check_own_state(self, proper_place: str) -> None:
@@ -132,6 +132,9 @@ class GuardedStrategy(Strategy):
 
     def throws(self, me: Player, opponent: Player) -> bool:
         return bool(self._ask(self._plugin.throws, me, opponent))
+
+    def quits(self, me: Player, field: Field) -> bool:
+        return bool(self._ask(self._plugin.quits, me, field))
 
     def _ask(self, decision: Callable[..., T], me: Player, *others: Player | Field) -> T:
         """The log and the engine's indexes would be false if a strategy changed an agent."""

@@ -37,12 +37,23 @@ class RatingBook:
     def __init__(self, scenario: Scenario) -> None:
         self.system = make_rating_system(scenario.rating)
         self.floor = scenario.rating.floor
+        self._advantage, self._has_periods = scenario.rating.advantage, bool(scenario.rating.period)
         scale = GradeScale(scenario.grades)
         self._tops, self._bands = scale.tops, [(*band,) for band in scale.bands]
 
-    def enrol(self, player: Competitor) -> None:
+    def enrol(self, player: Competitor, time: float = 0.0) -> None:
         self.set_rating(player, player.rating)
         player.rating_state = self.system.initial_state(player)
+        self.system._age(player, time)
+
+    def take_over(self, player: Competitor, time: float, earlier: "RatingBook") -> None:
+        """Put a player who was rated under other rules under these."""
+        if earlier.system.settings.system != self.system.settings.system:
+            self.enrol(player, time)
+        else:
+            self.set_rating(player, player.rating)
+            earlier.system._age(player, time)
+            self.system._age(player, time)
 
     def set_rating(self, player: Competitor, rating: float) -> None:
         player.rating = rating
@@ -50,9 +61,25 @@ class RatingBook:
             bisect_left(self._tops, rating)
         ]
 
-    def settle(self, first: Competitor, second: Competitor, points: float) -> Settlement:
+    def settle(
+        self,
+        first: Competitor,
+        second: Competitor,
+        points: float,
+        time: float = 0.0,
+        is_neutral: bool | None = False,
+    ) -> Settlement:
         """Rate a game in which `first` took `points`."""
-        settlement = self.system._settle(first, second, points)
+        if self._has_periods:
+            self.system._age(first, time)
+            self.system._age(second, time)
+        if self._advantage and not is_neutral:
+            rating, raised = first.rating, first.rating + self._advantage
+            first.rating = raised
+            settlement = self.system._settle(first, second, points)
+            first.rating = rating + (first.rating - raised)
+        else:
+            settlement = self.system._settle(first, second, points)
         tops, bands = self._tops, self._bands
         first.grade, first.grade_k, first.differential = bands[bisect_left(tops, first.rating)]
         second.grade, second.grade_k, second.differential = bands[bisect_left(tops, second.rating)]

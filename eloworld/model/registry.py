@@ -46,7 +46,7 @@ class Registry(Generic[T]):
         if name not in self.plugins:
             raise InputError(
                 f"{key}: no {self._kind} '{name}'; {suggest(name, self.names)} "
-                "(one of your own needs --plugin FILE)"
+                "(to use your own, pass --plugin FILE)"
             )
         return self.plugins[name]
 
@@ -95,3 +95,16 @@ def make_rating_system(settings: Rating) -> RatingSystem:
     if name in RATING_SYSTEMS.built_in:
         return RATING_SYSTEMS.built_in[name](settings)
     return GuardedRatingSystem(name, RATING_SYSTEMS.plugin(name, "rating.system"), settings)
+
+
+def check_plugins(scenario: Scenario) -> None:
+    """Refuse now a change that names a strategy or a rating system that cannot be made."""
+    checked = {id(scenario)}
+    for era in scenario.timeline.eras:
+        if id(era.rules) not in checked:
+            checked.add(id(era.rules))
+            try:
+                make_strategies(era.rules, {})
+                make_rating_system(era.rules.rating)
+            except InputError as error:
+                raise InputError(f"changes.{era.name}: {error}") from None

@@ -62,9 +62,12 @@ class Appraiser:
         """Start timing an item just seen taken, if it is among the most valuable."""
         if item.kind.spite_value <= 0:
             return
+        kit.timers[item.id] = item.returns_at
+        self.trim_timers(kit)
+
+    def trim_timers(self, kit: Kit) -> None:
         timers = kit.timers
-        timers[item.id] = item.returns_at
-        if len(timers) > self._settings.timed_items:
+        while len(timers) > self._settings.timed_items:
             del timers[min(timers, key=lambda i: (self._items[i].kind.spite_value, -timers[i], i))]
 
     def choose(

@@ -8,7 +8,7 @@ from eloworld.scenario.sections import Strategies
 
 
 class Strategy:
-    """The climber of the slides; a subclass changes any of its three decisions.
+    """The climber of the slides; a subclass changes any of its four decisions.
 
     One instance serves every agent, so it keeps nothing on itself: what an agent must
     remember goes in `me.memory`, as numbers, text, lists and dicts with text keys.
@@ -29,6 +29,10 @@ class Strategy:
 
     def throws(self, me: Player, opponent: Player) -> bool:
         """Whether to lose the game on purpose."""
+        return False
+
+    def quits(self, me: Player, field: Field) -> bool:
+        """Whether to retire for good. Asked after each game, and after abandoning the queue."""
         return False
 
 

@@ -11,8 +11,10 @@ from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
 from eloworld.history.moment import Moment
 from eloworld.history.playback import moment_of
+from eloworld.model.agent import WAITING
 from eloworld.runs.committer import Committer
 from eloworld.runs.control import Control, Progress
+from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs.lease import Lease
 from eloworld.store.runs.status import Status
@@ -61,18 +63,18 @@ def drive(
 def _loop(
     run_id: int, simulation: Simulation, committer: Committer, control: Control, options: Options
 ) -> None:
-    world, until = simulation.world, simulation.world.scenario.until
+    until = simulation.scenario.until
     start_time, began = simulation.time, time.monotonic()
     submitted = slice_began = began
 
     def poll() -> bool:
         if control.status is None:
             return time.monotonic() - slice_began > SLICE_SECONDS
-        if control.is_overdue() or len(world.agents) > MOST_AGENTS_SAVED_ON_STOP:
+        if control.is_overdue() or len(simulation.world.agents) > MOST_AGENTS_SAVED_ON_STOP:
             raise GaveUpError("stopped at the last commit")
         return True
 
-    world.clock.poll = poll
+    simulation.poll = poll
     while True:
         slice_began = time.monotonic()
         if options.pace is None:
@@ -93,7 +95,7 @@ def _loop(
         committer.poll()
         if control.status or simulation.has_reached(until):
             break
-        rows, seconds = _batch_size(len(world.agents))
+        rows, seconds = _batch_size(len(simulation.world.agents))
         waiting = committer.collect(simulation.log)
         if waiting >= (options.batch_rows or rows) or time.monotonic() - submitted >= seconds:
             committer.submit(simulation.take_batch())
@@ -122,8 +124,11 @@ def _leave(database: Database, lease: Lease, status: Status, error: str | None) 
 
 
 def _now(simulation: Simulation) -> Moment:
-    labels = {agent.id: (agent.name, agent.cohort) for agent in simulation.world.agents.values()}
-    return moment_of(simulation.keyframe(), labels, simulation.items())
+    agents, has_places = simulation.world.agents.values(), simulation.scenario.queue is None
+    labels = {agent.id: (agent.name, agent.cohort) for agent in agents}
+    moment = moment_of(simulation.keyframe(), labels, simulation.items(), has_places)
+    moment.waiting = {a.id: a.entered_at / TICKS_PER_UNIT for a in agents if a.phase == WAITING}
+    return moment
 
 
 @contextmanager

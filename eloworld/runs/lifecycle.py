@@ -1,25 +1,28 @@
 """Starting, queueing and resuming runs."""
 
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import sqlalchemy as sa
 
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError, InputError
 from eloworld.history.log import LogReader
+from eloworld.model.registry import check_plugins
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options, drive
+from eloworld.runs.forking import Past, as_change, changed_scenario, fork_time, rebuild_past
 from eloworld.runs.plugins import load_installed_plugins
+from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
 from eloworld.scenario.limits import MAX_SEED
-from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs import catalog, lease
 from eloworld.store.runs.catalog import Run, set_status
 from eloworld.store.runs.status import Status
-from eloworld.store.writer import read_snapshot
+from eloworld.store.writer import copy_past, read_snapshot
 from eloworld.version import RULES_VERSION
 
 
@@ -27,8 +30,13 @@ class Plan:
     """A new run, checked in full before any database is touched."""
 
     def __init__(
-        self, scenario: Scenario, seed: int | None = None, name: str | None = None
+        self,
+        scenario: Scenario,
+        seed: int | None = None,
+        name: str | None = None,
+        past: Past | None = None,
     ) -> None:
+        """With a `past` it is a fork, and the seed must be its parent's."""
         if seed is None:
             seed = secrets.randbelow(2**32)
         if isinstance(seed, bool) or not hasattr(seed, "__index__") or not 0 <= seed <= MAX_SEED:
@@ -37,21 +45,49 @@ class Plan:
             catalog.check_run_name(name)
         load_installed_plugins()
         self.scenario, self.seed, self.name = scenario, int(seed), name
-        self.simulation = Simulation(scenario, self.seed)
+        check_plugins(scenario)
+        self._past, start = past, (past.origin, past.batch.snapshot) if past else (self.seed, None)
+        self.simulation = Simulation(scenario, *start)
 
     def enqueue(
         self, connection: sa.Connection, origin: str = "run", sweep_id: int | None = None
     ) -> int:
         """Store it as a queued run, for `resume_run` to take up in any process."""
-        return catalog.add_run(
+        past, items = self._past, self.simulation.items()
+        if past:  # a change may have altered what they are worth
+            items = [
+                each._replace(spite_value=past.origin.spite_values[each.name]) for each in items
+            ]
+        run_id = catalog.add_run(
             connection,
             self.scenario,
             self.seed,
-            self.simulation.items(),
+            items,
             name=self.name,
             origin=origin,
             sweep_id=sweep_id,
         )
+        if past:
+            copy_past(connection, past.parent_id, run_id, past.batch)
+        return run_id
+
+
+def plan_fork(
+    database: Database,
+    run: Run,
+    at: float,
+    settings: Mapping[str, Any],
+    until: float | None = None,
+    name: str | None = None,
+    on_time: Callable[[float], None] = lambda _: None,
+) -> Plan:
+    """The past is simulated only once all else has been checked."""
+    at = fork_time(run, at)
+    scenario = _with_change(run, at, settings, until)
+    Plan(scenario, run.seed, name)
+    if name is not None:
+        catalog.refuse_taken_name(database, name)
+    return Plan(scenario, run.seed, name, rebuild_past(database, run, at, on_time))
 
 
 def start_run(
@@ -84,8 +120,9 @@ def resume_run(
     control: Control | None = None,
     options: Options | None = None,
     if_pending: bool = False,
+    settings: Mapping[str, Any] = {},
 ) -> Run:
-    """Go on from the last snapshot, or from the seed if there is none.
+    """Go on from the last snapshot, or from the seed, with these settings changed from then on.
 
     A run with nothing left to do is returned as it is. With `if_pending`, so is one that was
     stopped while it waited for a worker.
@@ -103,9 +140,10 @@ def resume_run(
             run = catalog.read_run(connection, run_id)
             lease.refuse_if_held(connection, run)
             saved, origin = read_snapshot(connection, run_id), LogReader(connection, run).origin()
-        scenario = resumed_scenario(run, until)
-        if run.status == Status.FINISHED and scenario.until == run.until:
+        scenario = resumed_scenario(run, until, settings)
+        if run.status == Status.FINISHED and scenario == run.settings:
             return run
+        check_plugins(scenario)
         # Restored first, so that a missing plugin changes nothing and no lock is held meanwhile.
         try:
             simulation = Simulation(scenario, origin, saved, unless_stopped)
@@ -139,17 +177,25 @@ def requeue_run(database: Database, run_id: int, origin: str, until: float | Non
         return catalog.read_run(connection, run_id)
 
 
-def resumed_scenario(run: Run, until: float | None) -> Scenario:
+def resumed_scenario(run: Run, until: float | None, settings: Mapping[str, Any] = {}) -> Scenario:
     if catalog.whole(run).rules_version > RULES_VERSION:
         raise InputError(f"run {run.id} follows the rules of a newer Eloworld; upgrade the package")
-    scenario = run.settings if until is None else load_scenario(run.settings, until=until)
-    if until is not None and scenario.until < run.time:
-        raise InputError(f"until: run {run.id} has already reached {run.time:.15g}")
+    if until is None and not settings:
+        return run.settings
+    return _with_change(run, run.time, settings, until)
+
+
+def _with_change(run: Run, at: float, settings: Mapping[str, Any], until: float | None) -> Scenario:
+    edits = as_change(run.settings, at, settings)
+    scenario = changed_scenario(run.settings, at, edits, until)
+    if settings:
+        warn_of_clashes(scenario, settings, until, None)
+        warn_of_ignored_keys([scenario], edits)
     return scenario
 
 
 def _record_resumption(connection: sa.Connection, run: Run, scenario: Scenario) -> None:
-    if scenario.until != run.until:
+    if scenario != run.settings:
         catalog.update_run(connection, run.id, until=scenario.until, config=scenario.to_json())
         # Stored metrics describe the run as it ended before.
         connection.execute(schema.metrics.delete().where(schema.metrics.c.run_id == run.id))

@@ -15,10 +15,12 @@ from eloworld.model.guards import describe_failure
 ENTRY_POINTS = "eloworld.plugins"
 
 
-def load_plugins(files: Iterable[str | os.PathLike[str]]) -> None:
-    """Run Python files that register strategies or rating systems."""
-    for file in files:
-        load_plugin_source(os.fspath(file), read_plugin(file))
+def load_plugins(files: Iterable[str | os.PathLike[str]]) -> dict[str, bytes]:
+    """Run Python files that register plugins. Give their texts by name, for workers to load."""
+    sources = {os.fspath(file): read_plugin(file) for file in files}
+    for name, source in sources.items():
+        load_plugin_source(name, source)
+    return sources
 
 
 def read_plugin(file: str | os.PathLike[str]) -> bytes:

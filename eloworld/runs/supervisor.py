@@ -73,7 +73,7 @@ class Supervisor:
         except RunHeldError:
             outcome = Outcome(run_id, is_held=True)
         except CancelledError:
-            raise EloworldError("the scheduler is gone; repeat the command to go on") from None
+            raise EloworldError("lost the scheduler; repeat the command to resume") from None
         except NotFoundError as error:
             outcome = Outcome(run_id, str(error))
         except Exception as error:

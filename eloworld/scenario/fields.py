@@ -47,6 +47,24 @@ def setting(default: Any, description: str, **constraints: Any) -> Any:
     return Field(default=default, description=description, **constraints)
 
 
+def later(default: Any, description: str, **constraints: Any) -> Any:
+    """A key added since the first release. Its default must keep old results."""
+    return setting(default, description, json_schema_extra={"later": True}, **constraints)
+
+
+def unused_later_keys(table: Any) -> dict[str, Any]:
+    """The `later` keys that are at their defaults, nested as `model_dump` excludes them."""
+    if isinstance(table, dict):
+        return {name: unused_later_keys(entry) for name, entry in table.items()}
+    if not isinstance(table, Section):
+        return {}
+    return {
+        name: bool(field.json_schema_extra and getattr(table, name) == field.default)
+        or unused_later_keys(getattr(table, name))
+        for name, field in type(table).model_fields.items()
+    }
+
+
 def _between(least: float, most: float) -> PlainValidator:
     return PlainValidator(partial(parse_quantity, least=least, most=most))
 
@@ -55,6 +73,15 @@ def _between(least: float, most: float) -> PlainValidator:
 OrNone = BeforeValidator(lambda value: None if value == "none" else value)
 _PLAIN = PlainSerializer(Quantity.plain)
 
+
+def _points_or_mean(value: Any) -> float | str:
+    is_points = type(value) in (int, float) and abs(value) <= MAX_RATING
+    if not is_points and value != "mean":
+        raise ValueError(f'must be a rating or "mean", not {value!r:.60}')
+    return float(value) if is_points else "mean"
+
+
+POINTS_OR_MEAN = BeforeValidator(_points_or_mean)
 Label = Annotated[str, AfterValidator(check_label)]
 Name = Annotated[str, AfterValidator(check_name)]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -71,4 +98,5 @@ DrawnTime = Annotated[Quantity, _between(0, MAX_TIME), _PLAIN]
 DrawnPositiveTime = Annotated[Quantity, _between(TICK, MAX_TIME), _PLAIN]
 DrawnPoints = Annotated[Quantity, _between(-MAX_RATING, MAX_RATING), _PLAIN]
 DrawnGames = Annotated[Quantity, _between(0, MAX_GAMES), _PLAIN]
+DrawnCount = Annotated[Quantity, _between(1, MAX_GAMES), _PLAIN]
 DrawnSpite = Annotated[Quantity, _between(0, 1000), _PLAIN]

@@ -1,21 +1,32 @@
 """Reading the text files that users write."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from eloworld.errors import InputError
 from eloworld.scenario.limits import MAX_FILE_BYTES
 
+ENCODING = "utf-8-sig"
 
-def read_text(path: Path) -> str:
+
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    """Name the file in any failure to open or decode it."""
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
+        yield
     except UnicodeDecodeError:
         raise InputError(
             f"{path} is not UTF-8 text; save it as UTF-8 (in a spreadsheet, as 'CSV UTF-8')"
         ) from None
     except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from None
+        raise InputError(f"cannot read {path}: {error.strerror or error}") from None
     except ValueError:
         raise InputError(f"{str(path)!r} cannot be the name of a file") from None
+
+
+def read_text(path: Path) -> str:
+    with reading(path):
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is larger than the limit of {MAX_FILE_BYTES:,} bytes")
+        return path.read_text(encoding=ENCODING)

@@ -4,25 +4,41 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from eloworld.errors import notices
+from eloworld.scenario.crowd import turn_time
+from eloworld.scenario.limits import TICK
 from eloworld.scenario.overrides import (
     Key,
     dotted,
     leaves,
     matches,
     nest,
+    overruled,
     value_at,
-    warn_of_overlaps,
+    warn_of_clash,
 )
 from eloworld.scenario.settings import Scenario
 
 ELO_KEYS = "rating.k rating.provisional_k grades.*.k"
 GLICKO_KEYS = (
     "rating.deviation rating.settled_deviation rating.volatility rating.max_volatility rating.tau"
+    " rating.period"
+)
+PLANE_KEYS = (
+    "world timing.seek timing.step timing.challenge memory.rejection_time record.moves"
+    " grades.*.differential cohorts.*.whim strategies.protector"
 )
 BUILT_IN_STRATEGIES = {"climber", "farmer", "peer", "random", "protector", "sandbagger"}
 
 
 def why_ignored(scenario: Scenario, key: Key) -> str | None:
+    """Why the key plays no part at any time."""
+    if matches(key, "changes.*.set"):
+        return why_ignored(scenario, key[3:])
+    reasons = [_why_idle(rules, key) for rules in scenario.timeline.rules]
+    return reasons[-1] if all(reasons) else None
+
+
+def _why_idle(scenario: Scenario, key: Key) -> str | None:
     if matches(key, "cohorts.*.count"):
         cohort = scenario.cohorts.get(key[1])
         return "the roster gives the cohort's size" if cohort and cohort.roster else None
@@ -31,11 +47,24 @@ def why_ignored(scenario: Scenario, key: Key) -> str | None:
 
 
 def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, Any]) -> None:
-    """Name the keys that none of the scenarios uses."""
+    """Name the keys that none of the scenarios uses, and the strategies that a queue overrules."""
+    queued = (rules for each in scenarios if each.queue for rules in each.timeline.rules)
+    for name in sorted({c.strategy for r in queued for c in r.cohorts.values()} - {"climber"}):
+        notices.warning(
+            f"a queue does the pairing, so the strategy {name} decides only whether to throw a "
+            "game or quit: its seek and answer have no effect"
+        )
+    if any(each.queue and turn_time(each) <= TICK for each in scenarios):
+        notices.warning(
+            "nothing in this queue takes time, so an agent may enter it a million times in each "
+            "time unit; set queue.rest to slow it down"
+        )
     for key, value in leaves(nest(settings)):
         if all(reasons := [why_ignored(each, key) for each in scenarios]):
             notices.warning(f"{dotted(key)} has no effect: {reasons[0]}")
         elif matches(key, "cohorts.*.count") and value == 0:
+            if value_at(nest(settings), (*key[:2], "arrivals")):
+                continue
             cohorts = (each.cohorts.get(key[1]) for each in scenarios)
             if any(c and c.arrivals and c.arrivals.rate != 0 and c.arrivals.count for c in cohorts):
                 name = dotted(key[:2])
@@ -49,7 +78,10 @@ def warn_of_clashes(
     scenario: Scenario, settings: Mapping[str, Any], until: float | None, agents: int | None
 ) -> None:
     """Name the values that another key, `until` or `agents` replaces."""
-    warn_of_overlaps({**settings, **({} if until is None else {'"until"': until})})
+    for key, ignored, used in overruled(
+        {**settings, **({} if until is None else {'"until"': until})}
+    ):
+        warn_of_clash(dotted(key), ignored, used)
     for key, value in leaves(nest(settings)) if agents is not None else ():
         if matches(key, "cohorts.*.count"):
             used = value_at(scenario.model_dump(include={"cohorts": {key[1]: {"count"}}}), key)
@@ -72,6 +104,12 @@ def _idle(scenario: Scenario) -> Iterator[tuple[str, str]]:
     yield "game.draw_margin" if dice == "logistic" else "game.draw_rate", f"game.dice is {dice}"
     if dice != "logistic" and not any(cohort.roster for cohort in scenario.cohorts.values()):
         yield "game.base_rating game.skill_scale", f"game.dice is {dice}, and there is no roster"
+    if queue := scenario.queue:
+        yield PLANE_KEYS, "the agents meet in a queue"
+        if not queue.widen:
+            yield "queue.max_window queue.consent", "queue.widen is 0"
+    if not (queue and queue.patience):
+        yield "cohorts.*.quitting.per_abandon", "there is no queue.patience"
     if not scenario.items:
         yield "spite cohorts.*.spite cohorts.*.pickup", "the scenario has no items"
     for name in {"protector", "sandbagger"} - strategies:

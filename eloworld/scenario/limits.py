@@ -12,3 +12,8 @@ MAX_ITEMS = 1_000
 MAX_SEED = 2**53 - 1  # the last whole number that JSON readers keep exact
 MAX_NAME = 200
 MAX_FILE_BYTES = 50_000_000
+MAX_CHANGES = 100_000  # counting each repeat
+
+
+def ticks(time: float) -> int:
+    return round(time * TICKS_PER_UNIT)

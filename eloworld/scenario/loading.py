@@ -28,6 +28,7 @@ PRESETS = (
     *("classic", "flat", "growing", "peck2012"),
     *("duel", "arena"),
     *("inflation", "farming", "smurfs", "villages"),
+    *("seasons", "queue", "churn"),
 )
 # Levels of resources that a scenario lacks are left out.
 ARCHETYPES: dict[str, dict[str, float]] = {
@@ -35,7 +36,7 @@ ARCHETYPES: dict[str, dict[str, float]] = {
     "hurt": {"health": 0.2, "armor": 0.6, "weapon": 0.8, "ammo": 0.5},
     "equipped": {"health": 1, "armor": 1, "weapon": 1, "ammo": 1},
 }
-NAMED_TABLES = ("grades", "cohorts", "resources", "items")
+NAMED_TABLES = ("grades", "cohorts", "resources", "items", "changes")
 
 
 def load_scenario(
@@ -81,7 +82,7 @@ def build_scenario(
     data = _with_archetypes(data, source if isinstance(source, Scenario) else None)
     scenario = Scenario.from_data(_with_rosters_read(_without_removed(data)))
     scenario = scenario if agents is None else _scaled(scenario, plain(agents))
-    check_crowd(scenario)
+    check_crowd(scenario)  # which checks its changes too
     return scenario
 
 
@@ -129,6 +130,10 @@ def _cohort_tables(data: Data) -> Iterator[tuple[str, Data]]:
     for name, cohort in cohorts.items() if isinstance(cohorts, dict) else ():
         if isinstance(cohort, dict):
             yield f"cohorts.{name}", cohort
+    changes = data.get("changes")
+    for name, change in changes.items() if isinstance(changes, dict) else ():
+        if isinstance(edits := value_at(change, ("set",)), dict):
+            yield from ((f"changes.{name}.set.{k}", each) for k, each in _cohort_tables(edits))
 
 
 def _rosters_in(data: Data, folder: Path | None) -> Data:
@@ -137,7 +142,7 @@ def _rosters_in(data: Data, folder: Path | None) -> Data:
         path = cohort.get("roster")
         if isinstance(path, str | os.PathLike) and path != "none":
             if folder is None:
-                raise InputError(f"{key}.roster: a file cannot be named here")
+                raise InputError(f"{key}.roster: file paths are not allowed here")
             if "count" in cohort:
                 notices.warning(f"{key}.count has no effect: the roster gives the cohort's size")
             cohort.update(roster=folder / path, count=None)
@@ -149,7 +154,9 @@ def _with_rosters_read(data: Data) -> Data:
     for key, cohort in _cohort_tables(data):
         columns = cohort.pop("columns", None)
         if isinstance(cohort.get("roster"), Path):
-            cohort["roster"] = read_roster(cohort["roster"])
+            cohort["roster"] = read_roster(
+                cohort["roster"], columns, cohort=key.partition("cohorts.")[2]
+            )
             cohort["count"] = len(cohort["roster"]) if cohort["count"] is None else cohort["count"]
         elif columns is not None:
             raise InputError(f"{key}.columns: this needs a roster file; set {key}.roster too")
@@ -186,6 +193,8 @@ def _without_removed(data: Data) -> Data:
         return {name: entry for name, entry in table.items() if entry is not False}
 
     data = {key: kept(value) if key in NAMED_TABLES else value for key, value in data.items()}
+    if data.get("queue") is False:
+        del data["queue"]
     spite = data.get("spite")
     if isinstance(spite, dict) and "archetypes" in spite:
         data["spite"] = {**spite, "archetypes": kept(spite["archetypes"])}

@@ -31,7 +31,7 @@ def parse_assignments(assignments: Iterable[str]) -> Data:
             raise InputError(f"'{assignment}' is not KEY=VALUE, such as world.width=30")
         key, new = key.strip(), parse_value(value)
         if key in settings and settings[key] != new:
-            _warn_of_clash(key, settings[key], new)
+            warn_of_clash(key, settings[key], new)
         settings[key] = new
     return settings
 
@@ -59,6 +59,15 @@ def plain(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [plain(each) for each in value]
     return value.tolist() if hasattr(value, "tolist") else value
+
+
+def without_nulls(value: Any) -> Any:
+    """The same tables as TOML can write them, in which "none" stands for null."""
+    if isinstance(value, dict):
+        return {key: without_nulls(each) for key, each in value.items()}
+    if not isinstance(value, list | str | int | float | None):
+        raise ValueError(f"{value!r:.60} cannot be the value of a key")
+    return "none" if value is None else value
 
 
 def nest(settings: Mapping[str, Any]) -> Data:
@@ -108,16 +117,17 @@ def matches(path: Key, pattern: str) -> bool:
     return len(path) >= len(parts) and all(p in ("*", n) for p, n in zip(parts, path, strict=False))
 
 
-def warn_of_overlaps(settings: Mapping[str, Any]) -> None:
-    """Name each value that a later key replaces, as `rating.k=8` does in `rating={k=4}`."""
+def overruled(settings: Mapping[str, Any]) -> Iterator[tuple[Key, Any, Any]]:
+    """Each value that a later key replaces, as `rating.k=8` does in `rating={k=4}`, and by what."""
     merged = nest(settings)
     for key, value in settings.items():
         for path, given in leaves(nest({key: value})):
-            if given is not True and (used := value_at(merged, path)) != given:
-                _warn_of_clash(dotted(path), given, used)
+            used = value_at(merged, path)
+            if not (used is given or used == given or (given is True and isinstance(used, dict))):
+                yield path, given, used
 
 
-def _warn_of_clash(key: str, ignored: Any, used: Any) -> None:
+def warn_of_clash(key: str, ignored: Any, used: Any) -> None:
     notices.warning(f"{key} is set twice: {ignored!r} is ignored, and {used!r} is used")
 
 

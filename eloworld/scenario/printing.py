@@ -1,15 +1,14 @@
 """A scenario as commented TOML that loads back to the same scenario."""
 
-import json
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import Any
 
 from eloworld.scenario.fields import Section
 from eloworld.scenario.loading import ARCHETYPES
 from eloworld.scenario.sections import Spite
 from eloworld.scenario.settings import Scenario
+from eloworld.scenario.toml_text import toml_key, toml_value
 
 COMMENT_COLUMN = 28
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f]")
@@ -21,7 +20,8 @@ def as_toml(scenario: Scenario) -> str:
     alone = 'extends = "none"'
     lines += ["", f"{alone:<{COMMENT_COLUMN - 1}} # inherit no grades, cohorts or archetypes"]
     lines += _assignments(scenario, only={"until"})
-    for key, table in scenario:
+    for key in Scenario.model_fields:
+        table = getattr(scenario, key)
         if key == "spite" and table == USUAL_SPITE and not scenario.resources:
             continue
         if key == "strategies":
@@ -33,7 +33,7 @@ def as_toml(scenario: Scenario) -> str:
             lines += _table(key, table)
         elif isinstance(table, dict):
             for position, (name, entry) in enumerate(table.items()):
-                lines += _table(f"{key}.{_key(name)}", entry, explain=position == 0)
+                lines += _table(f"{key}.{toml_key(name)}", entry, explain=position == 0)
     return "\n".join(lines).lstrip() + "\n"
 
 
@@ -47,29 +47,12 @@ def _assignments(
     for key, value in section.model_dump(include=only).items():
         if isinstance(value, dict) and key == "archetypes":
             yield from (
-                f"{key}.{_key(name)} = {toml_value(entry)}" for name, entry in value.items()
+                f"{key}.{toml_key(name)} = {toml_value(entry)}" for name, entry in value.items()
             )
             continue
-        line = f"{key} = {toml_value(value, keep_floats=key == 'options')}"
+        line = f"{key} = {toml_value(value, keep_floats=key in ('options', 'set'))}"
         description = type(section).model_fields[key].description
         if explain:
             yield f"{line:<{COMMENT_COLUMN - 1}} # {description}"
         elif value is not None:
             yield line
-
-
-def _key(name: str) -> str:
-    return name if re.fullmatch(r"[A-Za-z0-9_-]+", name) else toml_value(name)
-
-
-def toml_value(value: Any, keep_floats: bool = False) -> str:
-    if isinstance(value, dict):
-        known = ((key, each) for key, each in value.items() if each is not None)
-        pairs = [f"{_key(key)} = {toml_value(each, keep_floats)}" for key, each in known]
-        return "{ " + ", ".join(pairs) + " }" if pairs else "{}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(toml_value, value)) + "]"
-    if isinstance(value, float) and value.is_integer() and not keep_floats:
-        value = int(value)
-    text = json.dumps("none" if value is None else value, ensure_ascii=False)
-    return text.replace("\x7f", "\\u007f")  # TOML counts this as a control character too

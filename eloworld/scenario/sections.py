@@ -1,12 +1,13 @@
 """The tables of a scenario. Defaults are the classic rules; descriptions become comments."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, field_validator, model_validator
 
 from eloworld.scenario import fields as f
-from eloworld.scenario.fields import OrNone, Section, SettingError, setting
-from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS, MAX_SIDE
+from eloworld.scenario.fields import OrNone, Section, SettingError, later, setting
+from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS, MAX_SEED, MAX_SIDE
+from eloworld.scenario.overrides import nest, without_nulls
 
 Cells = Annotated[int, Field(ge=0, le=MAX_SIDE)]
 Cell = Annotated[list[Cells], Field(min_length=2, max_length=2)]
@@ -52,6 +53,10 @@ class Rating(Section):
     max_volatility: float = setting(0.1, "glicko2: the maximum volatility", ge=1e-6, le=1)
     tau: float = setting(0.5, "glicko2: how fast volatility may change", ge=0.01, le=10)
     options: f.Options = setting({}, "custom options for a plugin rating system")
+    period: Annotated[f.PositiveTime | None, OrNone] = later(
+        None, "glicko2: deviation grows with time, by one rating period in this span"
+    )
+    advantage: f.Points = later(0, "points added to the challenger's rating when a game is rated")
 
     @property
     def newcomer_k(self) -> float:
@@ -69,6 +74,22 @@ class Grade(Section):
 class Memory(Section):
     opponent_time: f.Time = setting(5, "time before two agents can play each other again")
     rejection_time: f.Time = setting(0, "how long a challenger avoids an agent that rejected it")
+
+
+class QueueSettings(Section):
+    window: f.Gap = setting(100, "the greatest rating gap accepted on entering")
+    widen: f.Gap = setting(0, "points added to the window in each time unit of waiting")
+    max_window: Annotated[f.Gap | None, OrNone] = setting(None, "where widening stops")
+    consent: Literal["both", "either"] = setting("both", "whose window must cover the gap")
+    wave: Annotated[f.PositiveTime | None, OrNone] = setting(None, "pair only this often")
+    patience: Annotated[f.DrawnTime | None, OrNone] = setting(None, "time before abandoning a wait")
+    rest: f.DrawnTime = setting(0, "time from the end of a game to entering again")
+
+    @model_validator(mode="after")
+    def _widens_outward(self) -> Self:
+        if self.max_window is not None and self.max_window < self.window:
+            raise SettingError("max_window", f"must be at least the window, {self.window:g}")
+        return self
 
 
 class Record(Section):
@@ -112,6 +133,18 @@ class Learning(Section):
     ceiling: f.DrawnShare = setting(1, "the skill that learning approaches")
 
 
+class Breaks(Section):
+    after_games: f.DrawnCount = Field(description="games between two breaks")
+    length: f.DrawnTime = Field(description="time away")
+
+
+class Quitting(Section):
+    per_game: f.Share = setting(0, "the chance of quitting after any game")
+    per_loss: f.Share = setting(0, "added after a loss")
+    per_streak: f.Share = setting(0, "added after a loss, for each loss in a row before it")
+    per_abandon: f.Share = setting(0, "the chance of quitting after abandoning the queue")
+
+
 class RosterEntry(Section):
     """One row of a roster. What it leaves out comes from its cohort."""
 
@@ -144,6 +177,12 @@ class Cohort(Section):
     )
     pickup: Literal["worth", "all", "none"] = setting("worth", "items to take: worth, all or none")
     spite: f.DrawnSpite = setting(0, "weight on denying items to others; 1 is the BrainWorks rule")
+    breaks: Annotated[Breaks | None, OrNone] = later(
+        None, "time away: { after_games = 5, length = 20 }"
+    )
+    quitting: Annotated[Quitting | None, OrNone] = later(
+        None, "chances of retiring: { per_game = 0.01, per_loss = 0.02 }"
+    )
 
     @property
     def starting_count(self) -> int:
@@ -194,3 +233,28 @@ class Spite(Section):
         if not any(self.weights.get(name, 1) for name in self.archetypes):
             raise SettingError("weights", "cannot all be 0")
         return self
+
+
+class Reset(Section):
+    toward: Annotated[float | Literal["mean"], f.POINTS_OR_MEAN] = setting(
+        "mean", 'a rating, or "mean" for that of the agents present'
+    )
+    keep: f.Share = setting(0, "the share of its distance from that which a rating keeps")
+
+
+class Change(Section):
+    at: f.Time = Field(description="when it happens")
+    every: Annotated[f.PositiveTime | None, OrNone] = setting(None, "time until it happens again")
+    until: Annotated[f.Time | None, OrNone] = setting(None, "it does not happen from this time on")
+    set: dict[str, Any] = setting({}, "keys, with their new values")
+    reset: Annotated[Reset | None, OrNone] = setting(
+        None, "pulls every rating in: { toward = 1000, keep = 0.5 }"
+    )
+    seed: Annotated[Annotated[int, Field(ge=0, le=MAX_SEED)] | None, OrNone] = setting(
+        None, "starts the random streams afresh"
+    )
+
+    @field_validator("set")
+    @classmethod
+    def _in_one_form(cls, keys: dict[str, Any]) -> Any:
+        return without_nulls(nest(keys))

@@ -3,14 +3,24 @@
 import json
 import re
 from collections.abc import Mapping
-from typing import Any, Self
+from functools import cached_property
+from typing import Annotated, Any, Self
 
 from pydantic import Field, ValidationError, model_validator
 
 from eloworld.errors import InputError, suggest
 from eloworld.scenario import crowd, sections
-from eloworld.scenario.fields import Label, PositiveTime, Section, SettingError, setting
+from eloworld.scenario.fields import (
+    Label,
+    OrNone,
+    PositiveTime,
+    Section,
+    SettingError,
+    later,
+    setting,
+)
 from eloworld.scenario.limits import MAX_ITEMS
+from eloworld.scenario.timeline import Timeline
 
 
 class Scenario(Section):
@@ -31,6 +41,8 @@ class Scenario(Section):
     resources: dict[Label, sections.Resource] = setting({}, "", max_length=100)
     items: dict[Label, sections.ItemSettings] = setting({}, "", max_length=MAX_ITEMS)
     spite: sections.Spite = setting({}, "")
+    queue: Annotated[sections.QueueSettings | None, OrNone] = later(None, "")
+    changes: dict[Label, sections.Change] = later({}, "", max_length=1000)
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:
@@ -48,6 +60,11 @@ class Scenario(Section):
 
     def to_json(self) -> str:
         return self.model_dump_json()
+
+    @cached_property
+    def timeline(self) -> Timeline:
+        """The rules at each time, as `changes` leave them."""
+        return Timeline(self)
 
     @property
     def starting_agents(self) -> int:
@@ -95,6 +112,10 @@ class Scenario(Section):
                     raise SettingError(key, f"names like '{member.name}' are reserved for a cohort")
 
     def _check_items(self) -> None:
+        if self.queue and self.items:
+            raise SettingError(
+                "items", "a queue has no map to put items on; remove them or [queue]"
+            )
         for name, item in self.items.items():
             self._check_resource(f"items.{name}.resource", item.resource)
             if item.cells is not None and item.count not in (None, len(item.cells)):

@@ -24,7 +24,8 @@ PUBLIC: dict[sa.TableClause, str] = {
     schema.games: "seq",
     schema.rating_changes: "seq agent_id",
     **{schema.events[e]: " ".join(key_of(e)) for e, kind in KINDS.items() if kind.is_public},
-    schema.careers: "seq agent_id",
+    schema.careers: "seq time agent_id",
+    schema.waits: "entered_at agent_id",
     schema.items: "id",
     schema.run_totals: "run_id",
     schema.sweeps: "id",
@@ -33,7 +34,7 @@ PUBLIC: dict[sa.TableClause, str] = {
 }
 # The views' columns carry no types; those not named here are doubles.
 VIEW_TEXT = {"accept_reason", "thrown_by", "reason", "grade_before", "grade_after"}
-VIEW_TEXT |= {"event", "role", "detail"}
+VIEW_TEXT |= {"event", "role", "detail", "outcome"}
 VIEW_INTEGERS = {"seq", "x", "y", "game_number"}
 ROW_GROUP = 50_000
 CONVERTED_ROWS = 2_000
@@ -139,6 +140,8 @@ def _write_parquet(path: Path, table: sa.TableClause, rows: Iterable[Row]) -> No
 def _type_of(column: sa.ColumnClause[Any]) -> type:
     if isinstance(column, sa.Column):
         return column.type.python_type
+    if column.name == "neutral":
+        return bool
     if column.name in VIEW_TEXT:
         return str
     return int if column.name in VIEW_INTEGERS or column.name.endswith("_id") else float

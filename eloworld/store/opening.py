@@ -28,7 +28,7 @@ def open_database(db: Location = None, *, create: bool = False) -> Database:
     try:
         found = revision(database)
         if found is None and not create:
-            raise NotFoundError(f"{database.label} holds no runs yet; start one with: eloworld run")
+            raise NotFoundError(f"{database.label} has no runs yet; start one with: eloworld run")
         if found is not None and found != schema.REVISIONS[-1] and _is_read_only(database):
             database = _copied(database, "it is read-only, and from an older release")
             with Database(location.resolve(database.copy)) as copy:

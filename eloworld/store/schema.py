@@ -8,7 +8,7 @@ from eloworld.engine.records import AgentRow, ItemRow, Totals
 from eloworld.events import KINDS, Int32, key_of
 
 # Every migration, oldest first. Listing them here spares most commands the import of Alembic.
-REVISIONS = ("0001",)
+REVISIONS = ("0001", "0002")
 
 metadata = sa.MetaData()
 # SQLite counts ids up only in a column declared INTEGER.
@@ -71,7 +71,7 @@ runs = sa.Table(
     sa.Column("id", Serial, primary_key=True),
     sa.Column("name", sa.Text, nullable=False, unique=True),
     *_columns(sa.Text, "scenario"),
-    *_columns(sa.BigInteger, "seed"),
+    *_columns(sa.BigInteger, "seed", nullable=True),
     *_columns(sa.Text, "config status"),
     *_columns(sa.Double, "time until"),
     *_columns(sa.Text, "version"),
@@ -80,6 +80,9 @@ runs = sa.Table(
     sa.Column("sweep_id", sa.BigInteger, sa.ForeignKey("sweeps.id")),
     *_columns(sa.Text, "origin"),
     *_columns(sa.Text, "error", nullable=True),
+    *_columns(sa.BigInteger, "parent_id", nullable=True),
+    *_columns(sa.Double, "forked_at", nullable=True),
+    *_columns(sa.Text, "epoch", nullable=True),
     sqlite_autoincrement=True,
 )
 run_totals = _keyed("run_totals", "", *_fields(Totals))
@@ -138,7 +141,7 @@ def _view(name: str, columns: str) -> sa.TableClause:
 games = _view(
     "games",
     "run_id seq started_at ended_at challenger_id opponent_id x y accept_reason"
-    " challenger_score opponent_score result challenger_skill opponent_skill thrown_by",
+    " challenger_score opponent_score result challenger_skill opponent_skill thrown_by neutral",
 )
 rating_changes = _view(
     "rating_changes",
@@ -150,4 +153,5 @@ careers = _view(
     "run_id agent_id seq time event role other_id points rating_before rating_after x y"
     " score other_score detail",
 )
-VIEWS = (games, rating_changes, careers)
+waits = _view("waits", "run_id agent_id entered_at left_at outcome rating opponent_id")
+VIEWS = (games, rating_changes, careers, waits)

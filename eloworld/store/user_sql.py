@@ -16,7 +16,7 @@ from eloworld.store.rows import FETCH_ROWS, Rows
 from eloworld.store.runs.catalog import list_runs
 from eloworld.store.runs.status import HALF_DELETED
 
-READ_ONLY = "only a single query that reads is allowed"
+READ_ONLY = "only a single read-only query is allowed"
 SQLITE_READS = {
     sqlite3.SQLITE_SELECT,
     sqlite3.SQLITE_READ,
@@ -44,7 +44,7 @@ def run_query(
     `max_cell` bounds the bytes of any one value that SQLite builds.
     """
     if not sql.strip(" \t\r\n;") or "\0" in sql:
-        raise InputError("the query is empty" if "\0" not in sql else "the query holds a NUL")
+        raise InputError("the query is empty" if "\0" not in sql else "the query contains a NUL")
     stream = _stream(database, sql, seconds, max_cell)
     columns = _distinct(next(stream))
     with suppress(StorageError):  # a role may be allowed only some of the tables

@@ -6,11 +6,12 @@ from dataclasses import asdict
 import sqlalchemy as sa
 
 from eloworld.engine.records import AgentRow, Batch
+from eloworld.events import KINDS, NUMBERED
 from eloworld.store import keyframes, schema
 from eloworld.store.bulk import insert_rows
 from eloworld.store.database import GaveUpError
-from eloworld.store.runs.catalog import update_run
-from eloworld.store.runs.lease import Lease
+from eloworld.store.runs.catalog import read_run, update_run, whole
+from eloworld.store.runs.lease import Lease, lock_run
 from eloworld.store.runs.status import Status
 
 
@@ -27,8 +28,31 @@ def store_batch(
         if give_up and give_up():
             raise GaveUpError("the batch was abandoned")
 
-    run_id, agents, snapshots = lease.run_id, schema.agents, schema.snapshots
     stop_requested = lease.renew(connection)
+    _store(connection, lease.run_id, batch, pause)
+    if final_status is not None:
+        lease.release(connection, final_status)
+    return stop_requested
+
+
+def copy_past(connection: sa.Connection, parent_id: int, run_id: int, batch: Batch) -> None:
+    """Give a new run its parent's log before the batch's time, and the batch's world."""
+    lock_run(connection, parent_id)  # against its deletion
+    whole(read_run(connection, parent_id))
+    agents, frames = schema.agents, schema.keyframes
+    pasts = {agents: agents.c.left_at < batch.time, frames: frames.c.time <= batch.time}
+    for event, table in schema.events.items():
+        is_numbered, time = event in NUMBERED, table.c[KINDS[event].time]
+        pasts[table] = table.c.seq <= batch.log.totals.events if is_numbered else time < batch.time
+    for table, is_past in pasts.items():
+        rows = sa.select(sa.literal(run_id), *table.c[1:]).where(table.c.run_id == parent_id)
+        connection.execute(table.insert().from_select(table.c.keys(), rows.where(is_past)))
+    _store(connection, run_id, batch, lambda: None)
+    update_run(connection, run_id, parent_id=parent_id, forked_at=batch.time)
+
+
+def _store(connection: sa.Connection, run_id: int, batch: Batch, pause: Callable[[], None]) -> None:
+    agents, snapshots = schema.agents, schema.snapshots
     for event, table in schema.events.items():
         insert_rows(connection, table, event._fields, run_id, batch.log.rows[event], pause)
     present = agents.c.run_id == run_id, agents.c.left_at.is_(None)
@@ -44,9 +68,6 @@ def store_batch(
     totals = schema.run_totals.update().where(schema.run_totals.c.run_id == run_id)
     connection.execute(totals, asdict(batch.log.totals))
     update_run(connection, run_id, time=batch.time)
-    if final_status is not None:
-        lease.release(connection, final_status)
-    return stop_requested
 
 
 def read_snapshot(connection: sa.Connection, run_id: int) -> bytes | None:

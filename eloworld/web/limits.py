@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from eloworld.errors import InputError
-from eloworld.scenario.crowd import turn_time, waves
+from eloworld.scenario.crowd import arrival_spans, turn_time, waves
 from eloworld.scenario.settings import Scenario
 
 PAGE_ROWS = 1_000
+TURNS_IN_A_CHANGE = 5  # about what one costs for each agent
 
 
 @dataclass(frozen=True)
@@ -33,12 +34,17 @@ class Limits:
     def check(self, scenario: Scenario) -> None:
         """Refuse a scenario that would cost too much, naming the setting to change."""
         agents = scenario.peak_agents
+        every_rules = scenario.timeline.rules
         arrivals = sum(  # an arrival of nobody still takes its turn on the clock
-            waves(cohort, scenario.until) * max(cohort.arrivals.count, 1)
-            for cohort in scenario.cohorts.values()
-            if cohort.arrivals
+            waves(cohort, start, end) * max(cohort.arrivals.count, 1)
+            for name in scenario.timeline.cohorts
+            for rules, start, end in arrival_spans(scenario, name)
+            if (cohort := rules.cohorts[name]).arrivals
         )
-        turns = agents * scenario.until / turn_time(scenario)
+        turns = agents * scenario.until / min(map(turn_time, every_rules))
+        turns += agents * len(scenario.timeline.changes()) * TURNS_IN_A_CHANGE
+        archetypes = max(len(rules.spite.archetypes) for rules in every_rules)
+        horizon = max(rules.spite.horizon for rules in every_rules)
         items = sum(max(item.copies, 1) for item in scenario.items.values())
         for key, amount, unit, most in (
             ("agents", agents, "agents at once", self.agents),
@@ -46,8 +52,8 @@ class Limits:
             ("until", turns, "turns (agents × until ÷ the time of a turn)", self.turns),
             ("items", items, "items", self.items),
             ("resources", len(scenario.resources), "resources", self.resources),
-            ("spite.archetypes", len(scenario.spite.archetypes), "archetypes", self.archetypes),
-            ("spite.horizon", scenario.spite.horizon, "games", self.horizon),
+            ("spite.archetypes", archetypes, "archetypes", self.archetypes),
+            ("spite.horizon", horizon, "games", self.horizon),
         ):
             if amount > most:
                 raise InputError(

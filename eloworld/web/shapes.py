@@ -19,6 +19,8 @@ Until = Annotated[
     float | None, Field(ge=TICK, le=MAX_TIME, description="The time at which to end.")
 ]
 
+CareerKind = Literal["game", "rejection", "pickup", "reset", "wait"]
+
 
 class Body(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
@@ -76,7 +78,7 @@ class RunInBrief(BaseModel):
     id: int
     name: str
     scenario: str
-    seed: int
+    seed: int | None
     status: Status
     time: float = Field(description="The time that the log has reached.")
     until: float
@@ -87,6 +89,9 @@ class RunInBrief(BaseModel):
     rules_version: int
     sweep_id: int | None
     totals: Totals
+    parent_id: int | None = Field(description="The run that it was forked from.")
+    forked_at: float | None
+    epoch: str | None = Field(description="The date of time 0, if its games were imported.")
 
 
 class GradeBand(BaseModel):
@@ -108,12 +113,12 @@ class AgentInBrief(BaseModel):
     id: int
     name: str
     cohort: str
-    strategy: str
-    skill: float
-    initial_skill: float
+    strategy: str | None
+    skill: float | None
+    initial_skill: float | None
     true_rating: float | None
-    whim: float
-    spite: float
+    whim: float | None
+    spite: float | None
     initial_rating: float
     joined_at: float
     left_at: float | None
@@ -123,8 +128,10 @@ class AgentInBrief(BaseModel):
     wins: int
     draws: int
     losses: int
-    x: int
-    y: int
+    x: int | None
+    y: int | None
+    left_reason: str | None
+    waiting_since: float | None
 
 
 class AgentInFull(AgentInBrief):
@@ -142,6 +149,7 @@ class Overview(BaseModel):
     riser: AgentInBrief | None
     faller: AgentInBrief | None
     ledger: Ledger
+    why_no_games: str | None
 
 
 class Standing(BaseModel):
@@ -158,9 +166,9 @@ class Standing(BaseModel):
 
 
 class CareerEvent(BaseModel):
-    seq: int
+    seq: int | None
     time: float
-    event: Literal["game", "rejection", "pickup"]
+    event: CareerKind
     role: Literal["challenger", "target"] | None
     other_id: int | None
     other_name: str | None
@@ -169,8 +177,8 @@ class CareerEvent(BaseModel):
     other_score: float | None
     rating_before: float
     rating_after: float
-    x: int
-    y: int
+    x: int | None
+    y: int | None
     detail: str | None = Field(description="Why it was accepted or refused, or the item taken.")
 
 
@@ -188,7 +196,7 @@ class Frame(BaseModel):
 
 
 # Private to a game's row, or of no use on a map.
-UNSENT = {"ended_at", "accept_reason", "expected", "thrown_by"} | {
+UNSENT = {"ended_at", "accept_reason", "expected", "thrown_by", "neutral"} | {
     f"{seat}_{name}" for seat in ("challenger", "opponent") for name in ("k", "game", "skill")
 }
 EVENT_FIELDS: dict[type, dict[str, Any]] = {

@@ -38,7 +38,7 @@ def answer(location: str, sql: str, most_rows: int, limits: Limits) -> Answer:
                     rows.append(row)
         except MemoryError:
             most = limits.sql_memory_bytes
-            raise InputError(f"the query passed the limit of {most:,} bytes of memory") from None
+            raise InputError(f"the query exceeded the memory limit of {most:,} bytes") from None
         except (RecursionError, ValueError) as error:  # a value that JSON cannot carry
             raise InputError(f"the query's result cannot be sent: {error}") from None
     return Answer(list(result.columns), rows, truncated=False)

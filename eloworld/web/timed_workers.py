@@ -45,7 +45,7 @@ def _call_within(seconds: float, worker: Worker, function: Callable[..., T], *mo
     except WorkerDiedError:
         if not overdue.is_set():
             raise
-        raise InputError(f"the work was ended after {seconds:g} seconds, its time limit") from None
+        raise InputError(f"the request exceeded its time limit of {seconds:g} seconds") from None
     finally:
         deadline.cancel()
         if overdue.is_set():

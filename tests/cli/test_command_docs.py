@@ -31,7 +31,7 @@ def test_the_sql_page_describes_every_public_column_and_no_other(recorded):
 
 def test_the_sql_page_calls_every_other_table_private():
     [private] = re.findall(r"\n\n((?:.+\n)*.*)are private", SQL_PAGE)
-    others = {*schema.metadata.tables, "alembic_version"} - {table.name for table in PUBLIC}
+    others = {*schema.metadata.tables, "eloworld_version"} - {table.name for table in PUBLIC}
     assert set(re.findall(r"`(\w+)`", private)) == others
     assert len(QUERIES) >= 10
 

@@ -44,13 +44,14 @@ def test_the_laws_of_every_world(scenario, seed):
         path = [(-1e9, agent["initial_x"], agent["initial_y"]), *moves[agent["id"]]]
         for (then, x, y), (now, new_x, new_y) in pairwise(path):
             assert max(abs(new_x - x), abs(new_y - y)) == 1
-            assert now - then >= scenario.timing.step.low - 1e-9
+            assert now - then >= scenario.timeline.rules_at(max(then, 0)).timing.step.low - 1e-9
             assert 0 <= new_x < scenario.world.width
             assert 0 <= new_y < scenario.world.height
             assert not any(start < now < end for start, end in games)
 
     totals = log.totals
     ledger = totals.entry_points - totals.exit_points + totals.game_points + totals.floor_points
+    ledger += totals.reset_points
     pool = sum(agent["rating"] for agent in log.agents if agent["left_at"] is None)
     assert ledger == pytest.approx(pool, abs=1e-6)
 

@@ -38,7 +38,7 @@ def test_every_setting_gets_every_seed_and_is_what_run_would_load():
 
 def test_only_the_seeds_leave_the_digest_alone():
     def digest(values, seeds, **options):
-        return make_grid("classic", {"rating.k": values}, seeds, **options).digest
+        return make_grid("classic", {"rating.k": values}, seeds, **options).definition()["digest"]
 
     assert digest(["8", "16"], 2) == digest(["8", "16"], 9)
     assert len({digest(["8"], 2), digest(["9"], 2), digest(["8"], 2, until=7)}) == 3

@@ -5,6 +5,7 @@ import pytest
 
 import eloworld
 from eloworld import InputError, load_scenario
+from eloworld.scenario.roster import read_roster
 from tests.support.simulating import simulate
 
 CLUB = [("Zoë, the first", 1400, 0.25, 12), ("rook", 1850.5, None, None)]
@@ -35,10 +36,13 @@ def test_as_spreadsheets_save_it(text):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("player,rating\nrook,1\n", "no header has a column 'name'"),
-        ("name,ratng\nrook,1\n", "line 1, column 'ratng': call it 'rating'"),
-        ("name,Elo\nrook,1\n", "line 1, column 'elo': call it 'rating'"),
-        ("name,rating,rating\nrook,1,2\n", "column 'rating': it appears twice"),
+        ("who,rating\nrook,1\n", 'columns = { name = "who" }'),
+        ("First name,Last name,Club,Elo\nA,B,C,1\n", "no header has a column 'name'"),
+        ("name,ratng\nrook,1\n", 'columns = { rating = "ratng" }'),
+        ("name,Blitz Elo\nrook,1\n", 'columns = { rating = "Blitz Elo" }'),
+        ("Name,RtgI,RtgN\nrook,1,2\n", "line 1: any of 'RtgI', 'RtgN' could be the rating"),
+        ("Team,Elo,Played\nrook,1,yes\n", "columns = { games = false }"),
+        ("name,rating,rating\nrook,1,2\n", "the column 'rating' appears twice"),
         ("name,rating\nrook,1\npawn,high\n", "line 3, column 'rating': 'high' is not a number"),
         ("name,rating\nrook,nan\n", "line 2, column 'rating': must be between"),
         ("name;rating\nrook;1.500\n", "line 2, column 'rating': '1.500' could be 1500 or 1.5"),
@@ -50,6 +54,7 @@ def test_as_spreadsheets_save_it(text):
         ("name\nrook\npawn\nrook\n", "line 4, column 'name': 'rook' is on line 2 too"),
         ("name,rating\nrook,1\nTotal,1\n", "line 3, column 'name': 'Total' looks like a summary"),
         ("name,rating\n", "lists nobody"),
+        ("\n\n", "is empty"),
         ("name\nZoë\n".encode("cp1252"), "save it as UTF-8"),
     ],
 )
@@ -76,3 +81,82 @@ def test_a_run_goes_on_without_the_file(sqlite):
 @pytest.mark.parametrize("text", ["name,rating\nrook,987.654", "name;rating\nrook;987,654"])
 def test_three_decimals_are_not_thousands(text):
     assert club(text).cohorts["players"].roster[0].rating == 987.654
+
+
+def rows(text, columns=None):
+    Path("list.csv").write_text(text, encoding="utf-8")
+    return [tuple(row.values()) for row in read_roster(Path("list.csv"), columns, cohort="club")]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Name,Rtg\nAda,2105", [("Ada", 2105)]),
+        ("ID Number,Name,SRtng,SGm,RRtng,BRtng\n7,Ada,2105,9,2000,1900", [("Ada", 2105, 9)]),
+        (
+            "USCF ID,Name,Regular Rating,Quick Rating\n"
+            "1,Ada,1850P,1\n2,Bo,1200/12,1\n3,Cy,Unrated,1\n4,Di,990P7,1",
+            [("Ada", 1850), ("Bo", 1200), ("Cy", None), ("Di", 990)],
+        ),
+        ("Rank,Title,Username,Rating,Score\n1,,ada,1500?,12", [("ada", 1500)]),
+        (
+            "Club;Northside\n\nNo.;;Name;Rtg;Rtg+/-;Club/City\n1;FM;Ada;2105;3;N\n2;;Bo;0;0;N\n"
+            ";;;;;\nFrom the tournament server;;;;;",
+            [("Ada", 2105), ("Bo", None)],
+        ),
+        ("Rank\tTeam\tRating\tMatches\n1\tNorland\t2105\t700", [("Norland", 2105, 700)]),
+        ("Rank,Club,Country,Level,Elo,From\nNone,Rovers,NOR,1,1810.2,x", [("Rovers", 1810.2)]),
+        ("Elo Rank,Player,Team,Elo,hElo,Peak Elo\n1,Ada,N,2105.5,1,2", [("Ada", 2105.5)]),
+        ("Rank,🤖 Model,⭐ Arena Score,95% CI,Votes\n1,m-1,1287,+3/-3,9", [("m-1", 1287)]),
+        (";Name\n0;Ada", [("Ada",)]),
+        ("Player,Rating,Games won\nAda,2105,7", [("Ada", 2105)]),
+    ],
+)
+def test_rating_lists_load_as_published(text, expected):
+    assert rows(text) == expected
+
+
+def test_a_file_in_the_rosters_own_words_gains_no_columns():
+    assert rows("name,rating,Elo,played,Player\nAda,0,2105,yes,x") == [("Ada", 0)]
+
+
+def test_columns_are_chosen_and_left_out():
+    text = "Liste\nWer,name,DWZ,Rating,games\nAda,x,2105,1,many"
+    assert rows(text, {"name": "wer", "rating": "DWZ", "games": False}) == [("Ada", 2105)]
+
+
+@pytest.mark.parametrize(
+    ("columns", "message"),
+    [
+        ({"ratng": "Rtg"}, "cohorts.club.columns.ratng: unknown key; did you mean 'rating'?"),
+        ({"rating": "Rtng"}, "line 1: there is no column 'Rtng'; did you mean 'Rtg'?"),
+        ({"rating": True}, "must be a column's title in quotes, or false"),
+        ({"name": False}, "cannot do without names"),
+        ("Rtg", "must be a table"),
+    ],
+)
+def test_a_bad_choice_of_columns_is_named(columns, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        rows("Name,Rtg\nAda,2105", columns)
+
+
+def test_it_says_what_it_read_and_ignored(caplog):
+    caplog.set_level("INFO", "eloworld")
+    rows("No.,Player,Rtg,Club\n1,Ada,2105,North")
+    assert caplog.messages == [
+        "list.csv: read name from 'Player', rating from 'Rtg'; ignored 'No.', 'Club'"
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "columns", "warnings"),
+    [
+        ("No.,Name,DWZ\n1,Ada,2105", None, ['cohorts.club.columns = { rating = "DWZ" }']),
+        ("No.,Name,DWZ\n1,Ada,2105", {"rating": False}, []),
+        ("name\nAda", None, []),
+    ],
+)
+def test_unread_ratings_get_a_warning_with_the_setting(text, columns, warnings, caplog):
+    assert rows(text, columns) == [("Ada",)]
+    given = [record.message for record in caplog.records if record.levelname == "WARNING"]
+    assert [message.split("as in ")[1] for message in given] == warnings

@@ -11,6 +11,7 @@ ORDER = {
     "rejections": "seq",
     "pickups": "seq",
     "moves": "time, agent_id",
+    "waits": "entered_at, agent_id",
     "run_totals": "run_id",
 }
 

@@ -61,13 +61,55 @@ _cohorts = st.fixed_dictionaries(
         "arrivals": st.sampled_from([{"every": 6, "count": 2}, {"rate": 0.4, "until": 20}]),
         "lifetime": st.sampled_from([9, [2, 25]]),
         "learning": st.just({"rate": 0.1, "ceiling": [0.4, 1]}),
+        "breaks": st.just({"after_games": [1, 3], "length": [0, 4]}),
+        "quitting": st.just({"per_game": 0.05, "per_streak": 0.3, "per_abandon": 0.2}),
     },
 )
+
+queues = st.fixed_dictionaries(
+    {
+        "window": st.sampled_from([0, 30, 400]),
+        "widen": st.sampled_from([0, 20, 300]),
+        "consent": st.sampled_from(["both", "either"]),
+        "rest": _times(0, 1),
+    },
+    optional={
+        "max_window": st.just(500),
+        "wave": st.sampled_from([0.5, 2]),
+        "patience": _times(1, 3),
+    },
+)
+_EDITS = [
+    {"rating.k": 40, "rating.floor": 1100},
+    {"rating.system": "glicko2", "rating.period": 2},
+    {"rating.system": "weng-lin"},
+    {"rating.period": None, "rating.advantage": 50, "rating.scale": 300},
+    {"grades.D": {"k": 50, "differential": 20}, "memory.opponent_time": 1},
+    {"timing": {"game": 2.5, "step": 2, "challenge": 0.25}},
+    {"world.sight": 1, "game.draw_margin": 0.3, "game.draw_rate": 0.8},
+    {"spite": {"timed_items": 1, "estimate": "mean", "time_price": 0.01}},
+    {"cohorts.first": {"strategy": "sandbagger", "quitting": {"per_loss": 0.3}}},
+    {"cohorts.first": {"arrivals": {"every": 2.5}, "breaks": {"after_games": 2, "length": 3}}},
+    {"cohorts.first.arrivals": None},
+    {"cohorts.late": {"count": 2, "skill": 0.9, "arrivals": {"rate": 0.3}}},
+]
+
+
+def _changes(edits):
+    change = st.fixed_dictionaries(
+        {"at": st.sampled_from([0, 3, 6, 7.5, 12.25, 40]), "set": st.sampled_from([{}, *edits])},
+        optional={
+            "every": st.sampled_from([3, 9]),
+            "reset": st.sampled_from([{"toward": 900, "keep": 0.5}, {"keep": 0}]),
+            "seed": st.just(5),
+        },
+    )
+    return st.dictionaries(st.sampled_from("abc"), change)
 
 
 @st.composite
 def scenarios(draw):
-    preset = draw(st.sampled_from(["flat", "arena"]))
+    preset = draw(st.sampled_from(["flat", "arena", "queue"]))
     first, *others = draw(st.lists(_cohorts, min_size=1, max_size=3))
     cohorts = dict.fromkeys(load_scenario(preset).cohorts, False)
     cohorts |= {"first": {**first, "joins_at": 0}} | {f"c{n}": c for n, c in enumerate(others)}
@@ -92,4 +134,7 @@ def scenarios(draw):
     }
     if preset == "arena":
         settings |= {"items.armor.respawn": 3, "spite.sight": 2}
-    return load_scenario(preset, settings)
+    if preset == "queue":
+        settings |= {"queue": draw(queues), "timing.game": draw(_times(1, 0.25))}
+    more = [{"queue": {"widen": 75, "wave": 1.5, "patience": 2}}] * 3 if preset == "queue" else []
+    return load_scenario(preset, settings | {"changes": draw(_changes(_EDITS + more))})

@@ -49,13 +49,13 @@ class _RunReport:
             f"Scenario {run.scenario}, seed {run.seed}, from time 0 to {run.time:,.15g}. "
             f"Agents: {totals.joined:,} joined, {totals.retired:,} retired. "
             f"Games: {totals.games:,}. Rejections: {totals.rejections:,}. "
-            "One run has no error bars: a sweep over seeds gives them."
+            "A single run has no error bars; run a sweep over seeds to get them."
         )
         if status != Status.FINISHED:
-            self.page.caveat(f"This run is {status}, short of time {run.until:,.15g}.")
+            self.page.caveat(f"This run is {status}, and has not reached time {run.until:,.15g}.")
         if cohorts > len(self._panels.looks):
             self.page.caveat(
-                f"Plots single out the {len(self._panels.looks)} largest of {cohorts} cohorts."
+                f"Plots show only the {len(self._panels.looks)} largest of {cohorts} cohorts."
             )
 
     def ratings(self) -> None:
@@ -63,7 +63,7 @@ class _RunReport:
         is_logistic = scenario.game.dice == "logistic"
         page.heading("Ratings")
         caption = (
-            "(a) Mean rating of the agents present, in a band of one standard deviation. "
+            "(a) Mean rating of the agents present, ± one standard deviation. "
             "(b) Agents in each grade."
         )
         with figure(page, caption, 2) as (left, right):
@@ -74,11 +74,11 @@ class _RunReport:
         if len(np.unique(self._last.skills)) > 1:
             self._skill(is_logistic)
         else:
-            page.paragraph("The agents do not differ in skill, so ratings have no order to find.")
+            page.paragraph("All agents have the same skill, so there is no true ranking.")
         if is_logistic:
             self._over_time(
-                "(a) Mean of rating less true rating; above 0 is overrated. (b) Root mean square "
-                "of that difference, once the whole pool's mean difference is taken off.",
+                "(a) Mean of rating minus true rating; above 0 is overrated. (b) Root mean square "
+                "of that difference, after subtracting its mean over all agents.",
                 ["rating_bias", "relative_rating_error"],
             )
         self._forecasts_and_drift(is_logistic)
@@ -100,8 +100,8 @@ class _RunReport:
 
     def _forecasts_and_drift(self, is_logistic: bool) -> None:
         caption = (
-            "(a) Calibration: the points that players took against those that their ratings "
-            "forecast, in ten bins; a marker's area follows its games, and the dashed line is "
+            "(a) Calibration: players' actual points against the points that their ratings "
+            "forecast, in ten bins; marker area shows the number of games, and the dashed line is "
             "perfect. (b) Mean squared error of all forecasts so far."
         )
         with figure(self.page, caption, 2) as (left, right):
@@ -128,7 +128,7 @@ class _RunReport:
             "(b) Their mean distance from it."
         )
         if not self.run.settings.record.moves:
-            page.caveat("Moves were not recorded, so places are known only at the start and end.")
+            page.caveat("Moves were not recorded, so only start and end positions are known.")
         with figure(page, caption, 2, width_ratios=(1.3, 1)) as (left, right):
             jitter = np.random.default_rng(0).uniform(-0.4, 0.4, (2, len(self._last.ratings)))
             self._panels.scatter(left, *(self._last.places + jitter))
@@ -151,7 +151,7 @@ class _RunReport:
 
     def _errors_by_group(self) -> None:
         caption = (
-            "Does a rating mean the same everywhere? Each agent's last rating less its true "
+            "Does a rating mean the same everywhere? Each agent's last rating minus its true "
             "rating, by the group in which it ended."
         )
         with figure(self.page, caption, 1) as (panel,):
@@ -168,8 +168,8 @@ class _RunReport:
         page.heading("Society")
         step = self.run.time / max(len(survey.samples) - 1, 1)
         caption = (
-            f"(a) Transitions between grades over steps of {step:,.4g} time units; each row sums "
-            "to 100%, and grey has no observations. (b) Share of steps so far that changed grade."
+            f"(a) Transitions between grades over periods of {step:,.4g} time units; each row sums "
+            "to 100%, and grey has no observations. (b) Share of periods with a grade change."
         )
         with figure(page, caption, 2) as (left, right):
             shares = self._last.transitions.matrix()
@@ -182,12 +182,12 @@ class _RunReport:
             page.paragraph("Nobody rejected a challenge.")
         self._over_time(
             f"From each agent's last {RECENT_GAMES} games: (a) the number of different opponents, "
-            "and (b) the correlation of its rating with theirs; above 0, like plays like.",
+            "and (b) the correlation of its rating with theirs; above 0, similar ratings meet.",
             ["partners", "rating_assortativity"],
         )
         caption = (
             "Social capital is Burt's effective size in the network of recent games: an agent's "
-            "contacts, less those that are redundant because they play each other. (a) Each agent "
+            "contacts, minus those that are redundant because they play each other. (a) Each agent "
             "at the end. (b) The mean."
         )
         with figure(page, caption, 2) as (left, right):
@@ -200,7 +200,7 @@ class _RunReport:
     def _rejections(self) -> None:
         slicing, cohorts = self._survey.slicing, list(self._panels.looks)
         caption = (
-            "Who rejects whom: the share of challenges refused, (a) by grade at the time and "
+            "Who rejects whom: the share of challenges rejected, (a) by grade at the time and "
             f"(b) {'by cohort' if len(cohorts) > 1 else 'so far'}. "
             "Grey: no such challenge was made."
         )
@@ -217,7 +217,7 @@ class _RunReport:
     def spite(self) -> None:
         self.page.heading("Spite")
         self._over_time(
-            "(a) An agent's points so far, less the mean of the other agents'. (b) Items taken so "
+            "(a) An agent's points so far, minus the mean of the other agents'. (b) Items taken so "
             "far. (c) Share of them that were worth taking only to deny them to others.",
             ["relative_points", "pickups_per_agent", "spiteful_share"],
         )
@@ -229,7 +229,7 @@ class _RunReport:
         page.heading("Final values")
         for table in final_tables(selection, rows):
             page.table(table)
-        with page.folded("The same by grade"):
+        with page.folded("Final values by grade"):
             of_grades = [row for row in rows if row.grade is not None]
             for table in final_tables(Selection([self.run.settings], by_grade=True), of_grades):
                 page.table(table)

@@ -143,7 +143,7 @@ def _plot_courses(page: Document, database: Database, comparison: Comparison) ->
     for names in COURSES:
         caption = (
             f"(a) {METRICS[names[0]].title}. (b) {METRICS[names[1]].title}. "
-            "All agents; the mean over seeds, in its 95% interval."
+            "All agents; the mean over seeds, with its 95% interval."
         )
         if len(settings) < len(comparison.settings):
             caption += f" Only {len(settings)} of {len(comparison.settings)} settings are drawn."

@@ -74,7 +74,7 @@ class Document:
         self._parts.append("</details>")
 
     def html(self) -> str:
-        footer = f"Made by Eloworld {__version__}, whose docs/metrics.md defines every metric."
+        footer = f"Made by Eloworld {__version__}. Every metric is defined in docs/metrics.md."
         lines = (
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',

@@ -27,13 +27,13 @@ Metrics = Annotated[
         "--metric",
         metavar="NAME",
         help="Only this metric, or family: outcomes, ratings, space, society, spite or all. "
-        "Repeat it, or use commas.",
+        "Separate several with commas.",
     ),
 ]
 Cohorts = Annotated[
-    list[str] | None, typer.Option("--cohort", metavar="NAME", help="Only this cohort; repeatable.")
+    list[str] | None, typer.Option("--cohort", metavar="NAME", help="Only this cohort.")
 ]
-ByGrade = Annotated[bool, typer.Option("--by-grade", help="Give each grade's values too.")]
+ByGrade = Annotated[bool, typer.Option("--by-grade", help="Also print each grade's values.")]
 Plugins = Annotated[
     list[str] | None, typer.Option("--plugin", metavar="FILE", help="A file of your own metrics.")
 ]
@@ -46,11 +46,11 @@ def metrics(
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
     over_time: Annotated[
-        bool, typer.Option("--over-time", help="Give values through the run, not just at its end.")
+        bool, typer.Option("--over-time", help="Print values over time, not just the final ones.")
     ] = False,
     per_agent: Annotated[
         bool,
-        typer.Option("--per-agent", help="Give each agent's group, community and social capital."),
+        typer.Option("--per-agent", help="Print each agent's group, community and social capital."),
     ] = False,
     form: o.FormatOption = Format.table,
     plugins: Plugins = None,
@@ -85,7 +85,7 @@ def metrics(
         say(f"Run {found.id} ({found.name}) up to time {end}", heading=True)
         _print_tables(final_tables(selection, rows))
     if found.status != Status.FINISHED:
-        note(f"run {found.id} is {found.status}: this covers only what it has stored")
+        note(f"run {found.id} is {found.status}: these metrics cover only the saved part")
 
 
 @commands.command()
@@ -98,7 +98,7 @@ def compare(
     plugins: Plugins = None,
     db: o.Db = None,
 ) -> None:
-    """Compare a sweep's settings, with 95% intervals. Differences are from the first."""
+    """Compare each of a sweep's settings with the first, with 95% confidence intervals."""
     require_extra("analysis", "scipy", "networkx")
     from eloworld.analysis import comparison as analysis
     from eloworld.analysis.tables import KEY, comparison_tables
@@ -149,15 +149,16 @@ def report(
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
     from eloworld.store.opening import open_database
+    from eloworld.store.outputs import replacing
     from eloworld.store.runs.current import current_run
     from eloworld.store.runs.sweeps import find_sweep
 
     if run is not None and sweep is not None:
         raise InputError("name a run or a --sweep, not both")
     if names and sweep is None:
-        raise InputError("--metric chooses the plots of a sweep; give --sweep too")
+        raise InputError("--metric applies only to a sweep's report; add --sweep")
     if out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out: the file's name must end in .html, unlike {out}")
+        raise InputError(f"--out: the file name must end in .html (got {out})")
     if not os.path.isdir(out.parent):
         raise InputError(f"cannot write {out}: there is no folder {out.parent}")
     chosen = _choose(names, plugins)
@@ -166,10 +167,8 @@ def report(
             page = run_report(database, current_run(database, run))
         else:
             page = sweep_report(database, find_sweep(database, sweep), chosen, _progress())
-    try:
-        out.write_text(page, encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"cannot write {out}: {error.strerror}") from None
+    with replacing(out) as file:
+        file.write(page)
     note(f"wrote {out}")
 
 

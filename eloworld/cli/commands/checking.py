@@ -1,13 +1,12 @@
 """Commands that go through a stored run again: to verify it, or to rate it another way."""
 
-import sys
 from typing import Annotated
 
 import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, is_screen, note, printable, world_time
+from eloworld.cli.terminal.text import counted, note, printable, showing_time, world_time
 from eloworld.errors import InputError
 
 commands = typer.Typer()
@@ -21,17 +20,10 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run
 
-    def redraw(text: str) -> None:
-        if is_screen(sys.stderr):
-            print(f"\r{text}\x1b[K", end="", file=sys.stderr, flush=True)
-
     load_plugins(plugins or ())
-    with open_database(db) as database:
+    with open_database(db) as database, showing_time("verifying") as on_time:
         run_id = find_run(database, run).id
-        verdict = verify_run(
-            database, run_id, lambda check, time: redraw(f"{check}: at time {world_time(time)}")
-        )
-    redraw("")
+        verdict = verify_run(database, run_id, on_time)
     checked = verdict.run
     if not verdict.resimulated:
         note(
@@ -45,10 +37,13 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
         raise typer.Exit(1)
     passed = ["obey the rules"] * verdict.audited
     passed += [f"match seed {checked.seed}"] * verdict.resimulated
-    events, moves = checked.totals.events, checked.totals.moves * checked.settings.record.moves
+    totals, scenario, events = checked.totals, checked.settings, checked.totals.events
+    others = counted(totals.moves * scenario.record.moves, "move")
+    if scenario.queue:
+        others = counted(totals.waits, "wait")
     print(
         f"Run {run_id} verifies up to time {world_time(checked.time)}: {counted(events, 'event')} "
-        f"and {counted(moves, 'move')} {' and '.join(passed)}."
+        f"and {others} {' and '.join(passed)}."
     )
 
 

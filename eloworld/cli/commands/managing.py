@@ -14,7 +14,7 @@ from eloworld.errors import InputError
 from eloworld.store.runs.status import Status
 
 commands = typer.Typer()
-schema_commands = typer.Typer(help="Look after the database's schema.", no_args_is_help=True)
+schema_commands = typer.Typer(help="Check or upgrade the database schema.", no_args_is_help=True)
 commands.add_typer(schema_commands, name="db")
 
 
@@ -26,11 +26,11 @@ class FileFormat(StrEnum):
 
 @commands.command()
 def export(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder to write; made if need be.")],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The output folder; created if needed.")],
     run: o.RunArgument = None,
     sweep: Annotated[
         str | None,
-        typer.Option("--sweep", metavar="SWEEP", help="Every run of this sweep instead."),
+        typer.Option("--sweep", metavar="SWEEP", help="Export every run of this sweep."),
     ] = None,
     form: Annotated[
         FileFormat, typer.Option("--format", help="The files' format.")
@@ -67,7 +67,7 @@ def export(
 @commands.command()
 def delete(
     run: o.NamedRun,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")] = False,
     db: o.Db = None,
 ) -> None:
     """Remove a run and everything that it recorded."""
@@ -92,13 +92,13 @@ def _agrees(question: str) -> bool:
     if not answer or not sys.stdin.isatty():
         note("")
     if not answer:
-        raise InputError("there was no answer, so nothing was deleted; add --yes not to be asked")
+        raise InputError("not confirmed, so nothing was deleted; add --yes to skip the prompt")
     return answer.strip().lower() in ("y", "yes")
 
 
 @schema_commands.command()
 def upgrade(db: o.Db = None) -> None:
-    """Upgrade the schema, creating the database if need be."""
+    """Upgrade the schema, creating the database if needed."""
     from eloworld.store.opening import connect, revision, upgrade
     from eloworld.store.schema import REVISIONS
 
@@ -116,7 +116,7 @@ def upgrade(db: o.Db = None) -> None:
 
 @schema_commands.command()
 def status(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
-    """Print the schema's revision and this release's, changing nothing."""
+    """Print the database's schema revision and the latest one, without upgrading."""
     from eloworld.store.opening import connect, revision
     from eloworld.store.schema import REVISIONS
 

@@ -35,6 +35,25 @@ Plugins = Annotated[
         "--plugin", metavar="FILE", help="A Python file of your own strategies or rating systems."
     ),
 ]
+Jobs = Annotated[
+    int | None, typer.Option(metavar="N", help="Parallel runs; by default one per core.")
+]
+Vary = Annotated[
+    list[str] | None,
+    typer.Option(metavar="KEY=A,B,C", help="A scenario key and the values to try."),
+]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="URL", help="Run on this Dask cluster; the database must be Postgres."),
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--set",
+        metavar="KEY=VALUE",
+        help="Change a key from then on, such as rating.k=16 or reset.keep=0.5.",
+    ),
+]
 RunOption = Annotated[
     str | None,
     typer.Option("--run", metavar="RUN", help="A run's id or name; the newest by default."),

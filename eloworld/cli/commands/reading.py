@@ -50,7 +50,7 @@ def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.D
     print_summary(summary, in_full=True)
     if found.status in (Status.STOPPED, Status.INTERRUPTED):
         note("")
-        note(f"Go on with: {Hints(database, db).resume(found.id)}")
+        note(f"Resume with: {Hints(database, db).resume(found.id)}")
 
 
 @commands.command()
@@ -64,7 +64,7 @@ def standings(
     form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
-    """Print the ladder: now, at a past time, or as a panel over time."""
+    """Print the ladder: now, at a past time, or at regular intervals."""
     from eloworld.history.standings import read_standings
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run
@@ -113,12 +113,16 @@ def career(
     run: o.RunOption = None,
     start: o.From = None,
     end: o.To = None,
+    story: Annotated[
+        bool, typer.Option("--story", help="Tell it in about 25 lines, however long it is.")
+    ] = False,
     form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
-    """Tell one agent's story, event by event. CSV and JSON give just its rows of careers."""
-    from eloworld.cli.terminal.story import print_career
+    """Print one agent's history, event by event. CSV and JSON print its rows from careers."""
+    from eloworld.cli.terminal.story import print_career, print_story
     from eloworld.history.career import find_agent, read_career
+    from eloworld.history.milestones import Milestone, find_milestones
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run
 
@@ -126,7 +130,14 @@ def career(
         found = find_run(database, run)
         subject = find_agent(database, found, agent)
         if form is Format.table:
-            print_career(database, found, subject, start, end)
+            (print_story if story else print_career)(database, found, subject, start, end)
+            if not story:
+                Hints(database, db).suggest(["career", subject["id"], "--run", found.id, "--story"])
+            return
+        if story:
+            print_rows(
+                Milestone._fields, find_milestones(database, found, subject, start, end), form
+            )
             return
         with closing(read_career(database, found, subject["id"], start, end)) as rows:
             print_rows(rows.columns, rows, form)
@@ -143,7 +154,7 @@ def replay(
     speed: o.Speed = None,
     db: o.Db = None,
 ) -> None:
-    """Play the log back on the map. When piped, print plain frames at once."""
+    """Play the log back on the map. When piped, print text frames without delay."""
     from eloworld.cli.terminal.animation import play_back
     from eloworld.history.career import find_agent
     from eloworld.store.opening import open_database

@@ -46,16 +46,14 @@ def serve(
 ) -> None:
     """Start, watch and replay worlds in a browser and over HTTP."""
     require_extra("web", "fastapi", "uvicorn")
-    from eloworld.runs.plugins import load_plugin_source, read_plugin
+    from eloworld.runs.plugins import load_plugins
     from eloworld.store.opening import open_database
     from eloworld.web import server
     from eloworld.web.access import Access
     from eloworld.web.service import create_app
 
     access = Access(host, token, tuple(allow_host or ()), sql)
-    plugins = [(file, read_plugin(file)) for file in plugin or ()]
-    for each in plugins:
-        load_plugin_source(*each)
+    plugins = list(load_plugins(plugin or ()).items())
     with server.listen(host, port) as listener, open_database(db, create=True) as database:
         app = create_app(database, access, workers=workers, plugins=plugins)
         note(f"Serving {database.label} at {server.url_of(listener)}")

@@ -17,7 +17,7 @@ from eloworld.runs.control import Control
 from eloworld.runs.driver import Options
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, can_replay
 from eloworld.store.runs.status import Status
 
 
@@ -67,10 +67,15 @@ class Session:
         summary = summarise(self._database, run.id)
         print_summary(summary, in_full=False)
         agent = summary.riser["id"] if summary.riser else 1
-        about_agent = ["career", "replay"] if run.settings.record.moves else ["career"]
+        story, replay = (
+            ["career", agent, "--run", run.id, "--story"],
+            ["replay", agent, "--run", run.id],
+        )
         self._hints.suggest(
+            *[["diff", run.parent_id, run.id]] * (run.parent_id is not None),
+            *[story] * bool(run.totals.joined),
             ["standings", run.id],
-            *([command, agent, "--run", run.id] for command in about_agent if run.totals.joined),
+            *[replay] * bool(run.totals.joined and can_replay(run)),
             ["sql", f"select result, count(*) from games where run_id = {run.id} group by 1"],
         )
 

@@ -63,15 +63,17 @@ def run(
 def resume(
     run: o.RunArgument = None,
     until: o.Until = None,
+    assignments: o.Changes = None,
     watch: o.Watch = False,
     speed: o.Speed = None,
     plugins: o.Plugins = None,
     db: o.Db = None,
 ) -> None:
-    """Continue a stopped or killed run, or extend a finished one."""
+    """Continue a stopped or killed run, or extend a finished one, perhaps under new rules."""
     from eloworld.cli.commands.session import Session
     from eloworld.runs.lifecycle import resume_run, resumed_scenario
     from eloworld.runs.plugins import load_plugins
+    from eloworld.scenario.overrides import parse_assignments
     from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_run
 
@@ -79,8 +81,12 @@ def resume(
     load_plugins(plugins or ())
     with open_database(db) as database:
         found = current_run(database, run)
-        end = resumed_scenario(found, until).until
+        settings = parse_assignments(assignments or ())
+        end = resumed_scenario(found, until, settings).until
         if found.status == Status.FINISHED and end == found.until:
+            if settings:
+                resume_run(database, found.id, settings=settings)
+                note("The change is stored, and takes effect when the run is extended.")
             command = Hints(database, db).resume(found.id, plugins)
             note(f"Run {found.id} has finished at time {world_time(end)}.")
             note(f"Extend it with: {command} --until {2 * end:.15g}")
@@ -91,7 +97,9 @@ def resume(
                 note(f"Run {found.id}: from time {world_time(found.time)} until {world_time(end)}")
             session.follow(
                 found,
-                lambda options: resume_run(database, found.id, until, session.control, options),
+                lambda options: resume_run(
+                    database, found.id, until, session.control, options, settings=settings
+                ),
             )
 
 

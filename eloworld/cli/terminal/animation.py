@@ -13,17 +13,18 @@ from rich.console import Console
 from rich.segment import SegmentLines
 
 from eloworld.cli.terminal.frames import Frames
+from eloworld.cli.terminal.ladder_frames import LadderFrames
 from eloworld.cli.terminal.text import is_screen, rough_time, world_time
 from eloworld.cli.terminal.worldmap import Line
 from eloworld.errors import InputError
-from eloworld.events import Adjustment, Event, Game, Join, Leave, Pickup, Rejection
+from eloworld.events import Adjustment, Event, Game, Join, Leave, Pickup, Rejection, Wait
 from eloworld.history.moment import Moment
 from eloworld.history.playback import Playback, check_time
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import FRAME_SECONDS, Options
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, can_replay, has_map
 
 NEWS_KEPT = 200
 FLASH_SECONDS = 0.4
@@ -35,7 +36,8 @@ VERBS = {1.0: "beat", 0.5: "drew", 0.0: "lost to"}
 class Screen:
     """In a terminal the frames take the whole window, and the last one stays when they end."""
 
-    def __init__(self, frames: Frames, speed: float) -> None:
+    def __init__(self, run: Run, speed: float, followed: tuple[int, str] | None = None) -> None:
+        frames = Frames(run, followed) if has_map(run) else LadderFrames(run, followed)
         self.is_live = is_screen(sys.stdout)
         self._frames, self._flash = frames, speed * FLASH_SECONDS
         self._console = Console(highlight=False)
@@ -89,7 +91,7 @@ def watching(run: Run, speed: float, control: Control) -> Iterator[Options]:
         else:
             due = progress.time + speed
 
-    with Screen(Frames(run), speed) as screen:
+    with Screen(run, speed) as screen:
         yield Options(observe, speed if screen.is_live else None)
 
 
@@ -101,7 +103,7 @@ def play_back(
     end: float | None,
     speed: float,
 ) -> None:
-    if not run.settings.record.moves:
+    if not can_replay(run):
         raise InputError(
             f"run {run.id} has no moves to replay, as record.moves was false; "
             "career and standings still work"
@@ -109,17 +111,17 @@ def play_back(
     start, end = _span(run, agent, start, end)
     playback = Playback(database, run, start)
     followed = None if agent is None else (agent["id"], agent["name"])
-    with Screen(Frames(run, followed), speed) as screen:
+    with Screen(run, speed, followed) as screen:
         news: deque[str] = deque(maxlen=NEWS_KEPT if screen.is_live else None)
         clock = rough_time if screen.is_live else world_time
-        screen.show(playback.moment, end)
+        screen.show(playback.look_at_queue(), end)
         for now in _frame_times(start, end, speed, screen.is_live):
             if agent is None and not playback.moment.items:
                 playback.skip_to(now)
             for event in playback.advance(now):
                 if text := _headline(event, playback.moment, followed and followed[0]):
                     news.append(f"{clock(event.time)} {text}")
-            screen.show(playback.moment, end, news)
+            screen.show(playback.look_at_queue(), end, news)
             if not screen.is_live:
                 news.clear()
 
@@ -169,6 +171,8 @@ def _headline(event: Event, moment: Moment, me: int | None) -> str | None:
             return f"rejected by {moment.agents[event.target_id].name}"
         case Rejection() if me == event.target_id:
             return f"rejected {moment.agents[event.challenger_id].name}"
+        case Wait() if me == event.agent_id:
+            return f"waited {event.left_at - event.entered_at:.1f}: {event.outcome}"
         case Adjustment() if me == event.agent_id:
             return f"{event.reason} {event.rating_after - event.rating_before:+.1f}"
         case Join() | Leave() if me == event.agent_id:

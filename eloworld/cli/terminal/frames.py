@@ -49,7 +49,7 @@ class Frames:
         if size is None:
             right += ([Segment(printable(text))] for text in news)
         else:
-            right += _latest(news, room, rows - 2 - len(right))
+            right += latest(news, room, rows - 2 - len(right))
         blank = [Segment(" " * (chart.columns + BORDER_CELLS))]
         body = [[*(a or blank), Segment(" "), *(b or ())] for a, b in zip_longest(left, right)]
         return [
@@ -89,7 +89,7 @@ class Frames:
             lines = [
                 [
                     chart.grades[chart.scale.level(agent.rating)],
-                    Segment(f" {agent.rating:6.1f} {_shortened(agent.name, room - 9)}"),
+                    Segment(f" {agent.rating:6.1f} {shortened(agent.name, room - 9)}"),
                 ]
                 for agent in leaders
             ]
@@ -99,7 +99,7 @@ class Frames:
         if agent := moment.agents.get(agent_id):
             grade = printable(chart.scale.band(agent.rating).name)
             state = f"{agent.rating:.1f} ({grade}) at {agent.x},{agent.y}"
-        return [[FOLLOWED, Segment(f" {_shortened(name, room - 2)}", BOLD)], [Segment(state)], []]
+        return [[FOLLOWED, Segment(f" {shortened(name, room - 2)}", BOLD)], [Segment(state)], []]
 
     def _key(self, moment: Moment) -> Line:
         parts = []
@@ -127,7 +127,7 @@ def _flowed(entries: Sequence[tuple[Segment, str]], room: int) -> list[Line]:
     ]
 
 
-def _latest(news: Sequence[str], room: int, rows: int) -> list[Line]:
+def latest(news: Sequence[str], room: int, rows: int) -> list[Line]:
     lines: list[Line] = []
     for text in reversed(news):
         first, *rest = wrap(printable(text), room)
@@ -139,6 +139,6 @@ def _latest(news: Sequence[str], room: int, rows: int) -> list[Line]:
     return lines
 
 
-def _shortened(name: str, room: int) -> str:
+def shortened(name: str, room: int) -> str:
     name = printable(name)
     return name if width(name) <= room else f"{set_cell_size(name, max(room - 1, 1))}…"

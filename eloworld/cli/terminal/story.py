@@ -1,20 +1,21 @@
 """A career in words: a summary, then a line for each event."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from math import floor
 from typing import Any
 
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, say, world_time
-from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat
+from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat, Wait
 from eloworld.history.career import Story, chronicle, tell_story
+from eloworld.history.milestones import find_milestones
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, has_map
 
 BLOCKS = "▁▂▃▄▅▆▇█"
-SPARK_CELLS = 50
+SPARK_CELLS = 24
 OUTCOMES = {1.0: "won", 0.5: "drew", 0.0: "lost"}
 THROWN = {(1, 0): "; threw it", (0, 1): "; the other threw it", (1, 1): "; both threw it"}
 
@@ -25,11 +26,27 @@ def print_career(
     scale = GradeScale(run.settings.grades)
     story = tell_story(database, run, agent, start, end)
     _introduce(run, agent, start, end)
-    _summarise(story, scale, bool(run.settings.items))
+    _summarise(run, story, scale)
+    _list_rivals(story, scale)
     say()
     with closing(chronicle(database, run, agent["id"], start, end)) as events:
         rows = (_line(event, agent["id"], name_of, scale) for event, name_of in events)
         print_rows(("time", "before", "after", "event"), rows, Format.table)
+
+
+def print_story(
+    database: Database, run: Run, agent: dict[str, Any], start: float | None, end: float | None
+) -> None:
+    story = tell_story(database, run, agent, start, end)
+    _introduce(run, agent, start, end)
+    _summarise(run, story, GradeScale(run.settings.grades))
+    say()
+    # Rounded down, so that a replay from that time shows the event.
+    lines = [
+        (floor(each.time * 100 + 1e-6) / 100, each.text)
+        for each in find_milestones(database, run, agent, start, end)
+    ]
+    print_rows(("time", "story"), lines, Format.table)
 
 
 def _introduce(run: Run, agent: dict[str, Any], start: float | None, end: float | None) -> None:
@@ -44,24 +61,32 @@ def _introduce(run: Run, agent: dict[str, Any], start: float | None, end: float 
         skill += f" to {agent['skill']:.3f}"
     stay = f"joined at time {world_time(agent['joined_at'])}"
     if agent["left_at"] is not None:
-        stay += f", retired at {world_time(agent['left_at'])}"
+        verb = "quit" if agent["left_reason"] == "quit" else "retired"
+        stay += f", {verb} at {world_time(agent['left_at'])}"
+    if agent["waiting_since"] is not None:
+        stay += f", waiting since {world_time(agent['waiting_since'])}"
     say(f"Cohort {agent['cohort']}, {agent['strategy']}, skill {skill}, {stay}")
     say()
 
 
-def _summarise(story: Story, scale: GradeScale, has_items: bool) -> None:
-    def graded(rating: float) -> str:
-        return f"{rating:.1f} ({scale.band(rating).name})"
-
+def _summarise(run: Run, story: Story, scale: GradeScale) -> None:
     games = counted(story.wins + story.draws + story.losses, "game")
     say(f"Record      {games}: {story.wins:,} won, {story.draws:,} drawn, {story.losses:,} lost")
-    say(f"Rejections  {story.rejected:,} received, {story.refused:,} given")
-    if has_items:
+    if has_map(run):
+        say(f"Rejections  {story.rejected:,} received, {story.refused:,} given")
+    if run.settings.items:
         say(f"Pickups     {story.pickups:,}")
-    say(f"Rating      {graded(story.first_rating)} to {graded(story.last_rating)}")
+    say(f"Rating      {_graded(story.first_rating, scale)} to {_graded(story.last_rating, scale)}")
     if len(story.curve) > 1:
-        say(f"            {sparkline(story.curve)}")
-    say(f"Peak        {graded(story.peak)} at time {world_time(story.peak_time)}")
+        say(f"            {sparkline(story.climb)}  game by game; later ones are compressed")
+
+
+def _graded(rating: float, scale: GradeScale) -> str:
+    return f"{rating:.1f} ({scale.band(rating).name})"
+
+
+def _list_rivals(story: Story, scale: GradeScale) -> None:
+    say(f"Peak        {_graded(story.peak, scale)} at time {world_time(story.peak_time)}")
     moves = f"{counted(story.promotions, 'promotion')}, {counted(story.demotions, 'demotion')}"
     say(f"Grades      {moves}")
     for position, rival in enumerate(story.rivals):
@@ -69,17 +94,15 @@ def _summarise(story: Story, scale: GradeScale, has_items: bool) -> None:
         say(f"{'' if position else 'Rivals':<12}{rival.name}: {record}")
 
 
-def sparkline(curve: Sequence[tuple[float, float]], cells: int = SPARK_CELLS) -> str:
-    """The rating at even times from the curve's first point to its last."""
-    times = [time for time, _ in curve]
-    between = (times[0] + (times[-1] - times[0]) * n / (cells - 1) for n in range(1, cells - 1))
-    points = [curve[0], *(curve[bisect_right(times, time) - 1] for time in between), curve[-1]]
-    ratings = [rating for _, rating in curve]
+def sparkline(ratings: Sequence[float], cells: int = SPARK_CELLS) -> str:
+    """Evenly chosen ones of the ratings, from the first to the last."""
+    cells = min(cells, len(ratings))
+    shown = [ratings[round(n * (len(ratings) - 1) / max(cells - 1, 1))] for n in range(cells)]
     low, span = min(ratings), max(ratings) - min(ratings) or 1
-    return "".join(BLOCKS[round((len(BLOCKS) - 1) * (rating - low) / span)] for _, rating in points)
+    return "".join(BLOCKS[round((len(BLOCKS) - 1) * (rating - low) / span)] for rating in shown)
 
 
-def _line(event: Numbered, me: int, name_of: Callable[[int], str], scale: GradeScale) -> Row:
+def _line(event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale: GradeScale) -> Row:
     match event:
         case Game():
             mine, theirs = event.seats(me)
@@ -95,7 +118,16 @@ def _line(event: Numbered, me: int, name_of: Callable[[int], str], scale: GradeS
             before = after = event.rating
             text = f"took {event.item}{_why_taken(event)}"
         case Adjustment():
-            before, after, text = event.rating_before, event.rating_after, "was lifted to the floor"
+            before, after = event.rating_before, event.rating_after
+            text = "was reset" if event.reason == "reset" else "was lifted to the floor"
+        case Wait():
+            before = after = event.rating
+            outcome = (
+                f"was matched with {name_of(event.opponent_id)}"
+                if event.opponent_id
+                else event.outcome
+            )
+            text = f"waited {event.left_at - event.entered_at:.2f} and {outcome}"
         case _:
             return round(event.time, 2), None, None, KINDS[type(event)].noun
     if rise := scale.level(after) - scale.level(before):
@@ -103,8 +135,9 @@ def _line(event: Numbered, me: int, name_of: Callable[[int], str], scale: GradeS
     return round(event.time, 2), round(before, 1), round(after, 1), text
 
 
-def _game(mine: Seat, theirs: Seat, other: str, reason: str) -> str:
-    verb, why = "challenged" if mine.name == "challenger" else "accepted", reason and f" ({reason})"
+def _game(mine: Seat, theirs: Seat, other: str, reason: str | None) -> str:
+    verb = "challenged" if mine.name == "challenger" else "accepted"
+    verb, why = ("played", "") if reason == "queue" else (verb, f" ({reason})" if reason else "")
     scores = f"{mine.score:.2f} to {theirs.score:.2f}"
     thrown = THROWN.get((mine.threw, theirs.threw), "")
     return f"{verb} {other}{why} and {OUTCOMES[mine.points]}, {scores}{thrown}"

@@ -7,6 +7,7 @@ from typing import Any
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, say, world_time
 from eloworld.history.summary import Summary
+from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import Run
 
 RUN_FIELDS = (
@@ -14,7 +15,8 @@ RUN_FIELDS = (
     *("version", "rules_version", "created_at", "sweep_id", "error"),
 )
 COUNTS = ("games", "draws", "rejections", "moves", "pickups", "spiteful_pickups")
-RUN_COLUMNS = (*RUN_FIELDS, "agents", "retired", *COUNTS)
+LATER_FIELDS, LATER_COUNTS = ("parent_id", "forked_at", "epoch"), ("waits", "abandoned")
+RUN_COLUMNS = (*RUN_FIELDS, "agents", "retired", *COUNTS, *LATER_FIELDS, *LATER_COUNTS)
 AGENT_FIELDS = ("id", "name", "cohort", "rating", "initial_rating", "grade", "games")
 BAR_CELLS = 40
 
@@ -26,6 +28,8 @@ def run_record(run: Run) -> dict[str, Any]:
         "agents": totals.joined - totals.retired,
         "retired": totals.retired,
         **{name: getattr(totals, name) for name in COUNTS},
+        **{name: getattr(run, name) for name in LATER_FIELDS},
+        **{name: getattr(totals, name) for name in LATER_COUNTS},
     }
 
 
@@ -66,6 +70,7 @@ def print_summary(summary: Summary, *, in_full: bool) -> None:
             _cohorts(summary)
         _ladder(summary)
     if in_full:
+        _changes(summary.run)
         _ledger(summary)
 
 
@@ -73,16 +78,21 @@ def _headline(summary: Summary) -> None:
     run, totals = summary.run, summary.run.totals
     reach = world_time(run.time) + ("" if run.time == run.until else f" of {world_time(run.until)}")
     say(f"Run {run.id} ({run.name}), seed {run.seed}: {run.status} at time {reach}", heading=True)
+    if run.forked_at is not None:
+        say(f"Forked from run {run.parent_id} at time {world_time(run.forked_at)}")
     if run.error:
         say(f"Cause: {run.error}")
     agents = counted(summary.present, "agent")
     if totals.retired:
         agents += f" ({totals.retired:,} more retired)"
+    waits = f"{counted(totals.waits, 'wait')} ({totals.abandoned:,} abandoned)"
     drawn = f" ({totals.draws / totals.games:.1%})" if totals.games else ""
     say(
         f"{agents}, {counted(totals.games, 'game')}, {counted(totals.draws, 'draw')}{drawn}, "
-        f"{counted(totals.rejections, 'rejection')}"
+        f"{waits if run.settings.queue else counted(totals.rejections, 'rejection')}"
     )
+    if summary.why_no_games:
+        say(f"Nobody has played: {summary.why_no_games}.")
     if run.settings.items:
         say(f"{counted(totals.pickups, 'pickup')}, {totals.spiteful_pickups:,} of them spiteful")
 
@@ -130,6 +140,17 @@ def _ladder(summary: Summary) -> None:
             say(f"Biggest {label} {agent['name']}, {first:.1f} to {last:.1f} ({last - first:+.1f})")
 
 
+def _changes(run: Run) -> None:
+    """A change that repeats is listed once."""
+    by_name: dict[str, list[Era]] = {}
+    for era in run.settings.timeline.changes(end=run.time):
+        by_name.setdefault(era.name, []).append(era)
+    if rows := [
+        (name, eras[0].time, len(eras), eras[0].describe()) for name, eras in by_name.items()
+    ]:
+        _section(("change", "first at", "times", ""), rows)
+
+
 def _ledger(summary: Summary) -> None:
     ledger = summary.ledger
     rows = [
@@ -137,6 +158,7 @@ def _ledger(summary: Summary) -> None:
         ("exits", ledger.exits, "removed by agents that retired"),
         ("games", ledger.games, "net change from games"),
         ("floors", ledger.floors, "added by the rating floor"),
+        *[("resets", ledger.resets, "net change from resets")] * bool(summary.run.settings.changes),
         ("pool", ledger.pool, "the sum of the above, and of all ratings now"),
     ]
     _section(("ledger", "points", ""), [(a, round(points, 2), b) for a, points, b in rows])

@@ -2,7 +2,8 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TextIO
 
 
@@ -16,7 +17,7 @@ def printable(text: str) -> str:
 def note(text: str) -> None:
     """A line of progress or advice, kept apart from the data."""
     sys.stdout.flush()
-    print(printable(text), file=sys.stderr)
+    print(printable(text) + "\x1b[K" * is_screen(sys.stderr), file=sys.stderr)
 
 
 def say(text: str = "", *, heading: bool = False) -> None:
@@ -25,6 +26,20 @@ def say(text: str = "", *, heading: bool = False) -> None:
     room = terminal_width(sys.stdout)
     for line in [text] if room is None else wrap(text, room):
         print(bold(line) if heading else line)
+
+
+@contextmanager
+def showing_time(task: str) -> Iterator[Callable[[float], None]]:
+    """In a terminal, a line that says how far the task has got, which the next line overwrites."""
+
+    def redraw(text: str) -> None:
+        if is_screen(sys.stderr):
+            print(f"{text}\x1b[K\r", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield lambda time: redraw(f"{task}: at time {world_time(time)}")
+    finally:
+        redraw("")
 
 
 def bold(text: str) -> str:

@@ -84,7 +84,8 @@ class WorldMap:
     def _spot(self, thing: AgentAt | ItemAt, beside: bool = False) -> Spot:
         """An agent takes its cell's first character, and an item the one after it."""
         across, down = self.cells_per_spot
-        return thing.x // across * self._stretch + (beside and self._stretch > 1), thing.y // down
+        x, y = thing.x or 0, thing.y or 0
+        return x // across * self._stretch + (beside and self._stretch > 1), y // down
 
     def _item_mark(self, item: ItemAt, time: float, since: float) -> Segment:
         if item.returns_at and item.returns_at - self._scenario.items[item.name].respawn >= since:

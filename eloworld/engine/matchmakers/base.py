@@ -1,16 +1,20 @@
 from abc import ABC, abstractmethod
 
 from eloworld.engine.clock import Alarm, Process
+from eloworld.engine.habits import Habits
 from eloworld.engine.match import Referee
 from eloworld.engine.world import World
 from eloworld.model.agent import Agent
+from eloworld.model.field import Field
 
 
 class Matchmaker(ABC):
     """Decides who meets whom, and hands each pair to the referee."""
 
-    def __init__(self, world: World) -> None:
-        self.world, self.referee = world, Referee(world)
+    def __init__(self, world: World, field: Field) -> None:
+        """`field` is what strategies may search."""
+        self.world, self.habits = world, Habits(world, field)
+        self.referee = Referee(world, self.habits)
 
     @abstractmethod
     def first_turn(self, now: int) -> int:

@@ -1,6 +1,6 @@
 """The walk on the plane. Each agent is a SimPy process that seeks, moves, challenges and plays."""
 
-from eloworld.engine.clock import Alarm, Process, ticks
+from eloworld.engine.clock import Alarm, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.events import Move, Rejection
@@ -8,15 +8,15 @@ from eloworld.model.agent import CHALLENGING, PLAYING, RESTING, SEEKING, Agent, 
 from eloworld.model.ladder import Ladder
 from eloworld.model.movement import Pursuit, make_movement
 from eloworld.model.neighbourhood import Neighbourhood
-from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 
 
 class Walk(Matchmaker):
     def __init__(self, world: World) -> None:
-        super().__init__(world)
         scenario, plane, whim = world.scenario, world.scenario.world, world.streams["whim"]
         sight = None if (plane.sight or 0) >= max(plane.width, plane.height) - 1 else plane.sight
         self._field = Ladder(whim) if sight is None else Neighbourhood(whim, sight)
+        super().__init__(world, self._field)
         self._is_filed_by_place = sight is not None
         self._movement = make_movement(plane, world.streams["movement"])
         self._to_items = Pursuit(plane, world.streams["movement"])
@@ -30,7 +30,7 @@ class Walk(Matchmaker):
         return now + int(self.world.streams["timing"]() * self._step_time())
 
     def take_in(self, agent: Agent, alarm: Alarm) -> Process:
-        if not agent.partner:
+        if not agent.partner and not agent.back_at:
             self._field.add(agent)
         return self._live(agent, alarm)
 
@@ -42,6 +42,11 @@ class Walk(Matchmaker):
             if agent.phase == RESTING:
                 while agent.partner:  # challenged meanwhile; the challenger runs the game
                     now = yield clock.sleep(alarm, agent.busy_until)
+                if agent.back_at:
+                    if (back := min(agent.back_at, agent.retires_at)) > now:
+                        now = yield clock.sleep(alarm, back)
+                    agent.back_at = 0
+                    field.add(agent)
                 if now >= agent.retires_at:
                     field.remove(agent)
                     return world.retire(agent, now)
@@ -51,7 +56,7 @@ class Walk(Matchmaker):
 
             if agent.phase == SEEKING:
                 agent.phase = RESTING
-                if agent.partner:  # a seek that ends in a game is lost
+                if agent.partner or agent.back_at:  # a seek that ends in a game or a break is lost
                     continue
                 field.tick = now
                 target = strategy.seek(agent, field)
@@ -120,8 +125,10 @@ class Walk(Matchmaker):
 
     def _part(self, challenger: Agent, target: Agent, now: int) -> None:
         challenger.phase = RESTING
-        self._field.add(challenger)
-        self._field.add(target)
+        if not challenger.back_at:
+            self._field.add(challenger)
+        if not target.back_at:
+            self._field.add(target)
         # Else a target that is challenged again the moment it is free could never retire.
         if now >= target.retires_at and challenger.avoids.get(target.id, 0) <= now:
             challenger.avoids[target.id] = now + 1

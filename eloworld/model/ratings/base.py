@@ -37,6 +37,9 @@ class RatingSystem(ABC):
         """The K to log with the player's next game, if the system has one."""
         return None
 
+    def _age(self, player: Rated, time: float) -> None:  # noqa: B027
+        """Bring the player's state up to this time."""
+
     def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
         """Update both seats of a game in which `first` took `points`."""
         expected, k, other_k = self.expected(first, second), self.k(first), self.k(second)

@@ -14,7 +14,11 @@ LEAST_INFORMATION = 1e-12
 
 
 class Glicko2(RatingSystem):
-    """The state is [deviation, volatility]. Both are capped: per game, they can run away."""
+    """The state is [deviation, volatility]. Both are capped: per game, they can run away.
+
+    With `rating.period`, time makes the deviation grow and games do not. The state then ends
+    with the time up to which it has grown.
+    """
 
     def __init__(self, settings: Rating) -> None:
         super().__init__(settings)
@@ -33,9 +37,18 @@ class Glicko2(RatingSystem):
         self, player: Rated, opponent: Rated, points: float, expected: float
     ) -> tuple[float, list[float]]:
         game = (opponent.rating, opponent.rating_state[0], points)
-        deviation, volatility = player.rating_state
+        deviation, volatility, *grown_to = player.rating_state
         rating, *state = self.period(player.rating, deviation, volatility, [game])
-        return rating, state
+        return rating, state + grown_to
+
+    def _age(self, player: Rated, time: float) -> None:
+        deviation, volatility, *grown_to = player.rating_state
+        if self.settings.period is None:
+            player.rating_state = [deviation, volatility]
+            return
+        periods = (time - grown_to[0]) / self.settings.period if grown_to else 0.0
+        grown = hypot(deviation, self._unit * volatility * sqrt(periods))
+        player.rating_state = [min(grown, self.settings.deviation), volatility, time]
 
     def period(
         self,
@@ -57,7 +70,8 @@ class Glicko2(RatingSystem):
             self._volatility(volatility, prior + 1 / information, surprise / information),
             self.settings.max_volatility,
         )
-        prior = min(prior + volatility**2, (self.settings.deviation / self._unit) ** 2)
+        growth = 0.0 if self.settings.period else volatility**2
+        prior = min(prior + growth, (self.settings.deviation / self._unit) ** 2)
         variance = 1 / (1 / prior + information)
         return rating + self._unit * variance * surprise, self._unit * sqrt(variance), volatility
 

@@ -1,6 +1,6 @@
 """What is wrong with a log, and how its events are named."""
 
-from eloworld.events import KINDS, Move, Numbered
+from eloworld.events import KINDS, Logged
 
 
 class Discrepancy(Exception):
@@ -11,10 +11,12 @@ class Discrepancy(Exception):
         self.time = time if isinstance(time, int | float) else 0.0
 
 
-def about(event: Numbered | Move, problem: str) -> Discrepancy:
-    what = KINDS[type(event)].noun
-    if isinstance(event, Move):
-        subject = f"the {what} of agent {event.agent_id}"
+def about(event: Logged, problem: str) -> Discrepancy:
+    what, fields = KINDS[type(event)].noun, event._asdict()
+    if "seq" in fields:
+        subject = f"event {fields['seq']}, a {what}"
     else:
-        subject = f"event {event.seq}, a {what}"
+        subject = (
+            f"the {what} of agent {fields['agent_id']}" if "agent_id" in fields else f"a {what}"
+        )
     return Discrepancy(event.time, f"{subject} at time {event.time}", problem)

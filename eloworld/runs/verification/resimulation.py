@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice, zip_longest
+from math import inf
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,7 +12,7 @@ from eloworld.engine import snapshot
 from eloworld.engine.records import AgentRow, ItemRow
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
-from eloworld.events import NUMBERED, Move, Numbered, Row, key_of
+from eloworld.events import NUMBERED, UNNUMBERED, Logged, Row, key_of
 from eloworld.history.log import LogReader
 from eloworld.model.grades import GradeScale
 from eloworld.runs.verification.discrepancy import Discrepancy, about
@@ -20,49 +21,58 @@ from eloworld.store.schema import agents, grades
 from eloworld.store.writer import read_snapshot
 
 SET_ON_JOINING = {"name", "cohort", "strategy", "whim", "spite", "joined_at"}
-Logged = Numbered | Move
 
 
-def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
-    """Raise the first `Discrepancy`, if there is one."""
-    log = LogReader(connection, run)
-    simulation = Simulation(run.settings, log.origin())
-    for item, stored in zip_longest(simulation.items(), log.read(ItemRow)):
-        if item != stored:
-            raise Discrepancy(
-                0, f"item {(item or stored).id}", f"stored {stored}, simulated {item}"
-            )
+class Resimulation:
+    """Each step raises the first `Discrepancy`, if there is one."""
 
-    scale = GradeScale(run.settings.grades)
-    bands = sa.select(grades.c.name, grades.c.up_to).where(grades.c.run_id == run.id)
-    due = list(zip(scale.names, [*scale.tops[:-1], None], strict=True))
-    if list(map(tuple, connection.execute(bands.order_by(grades.c.level)))) != due:
-        raise Discrepancy(0, "the table of grades", "does not match the scenario")
+    def __init__(self, log: LogReader, on_time: Callable[[float], None]) -> None:
+        self._log, self._on_time = log, on_time
+        self.simulation = Simulation(log.run.settings, log.origin())
+        self._streams: dict[tuple[Any, ...], Iterator[Logged]] = {NUMBERED: log.numbered()}
+        self._streams |= {(kind,): log.read(kind) for kind in UNNUMBERED}
+        for item, stored in zip_longest(self.simulation.items(), log.read(ItemRow)):
+            if item != stored:
+                subject = f"item {(item or stored).id}"
+                raise Discrepancy(0, subject, f"stored {stored}, simulated {item}")
 
-    streams: dict[tuple[Any, ...], Iterator[Logged]]
-    streams = {NUMBERED: log.numbered(), (Move,): log.read(Move)}
+    def check_up_to(self, time: float, extras_before: float) -> None:
+        for mark in self._log.marks():
+            if mark.time <= time:
+                self._simulate_to(mark.time)
+                if self._log.keyframe(mark) != self.simulation.keyframe():
+                    subject = f"the keyframe at time {mark.time}"
+                    raise Discrepancy(mark.time, subject, "does not match the seed")
+        self._simulate_to(time)
+        following = (event for stream in self._streams.values() for event in islice(stream, 1))
+        _raise_first(
+            *(about(e, "was never simulated") for e in following if e.time < extras_before)
+        )
 
-    def simulate_to(time: float) -> None:
+    def _simulate_to(self, time: float) -> None:
+        simulation = self.simulation
         while not simulation.has_reached(time):
             simulation.advance(time)
             made = simulation.log.take()
             differences = (
                 _first_difference((k._make(row) for k in kinds for row in made.rows[k]), stream)
-                for kinds, stream in streams.items()
+                for kinds, stream in self._streams.items()
             )
-            _raise_first(*differences, _changed_agent(log, made.retired))
-            on_time(simulation.time)
+            _raise_first(*differences, _changed_agent(self._log, made.retired))
+            self._on_time(simulation.time)
 
-    for mark in log.marks():
-        simulate_to(mark.time)
-        if log.keyframe(mark) != simulation.keyframe():
-            raise Discrepancy(
-                mark.time, f"the keyframe at time {mark.time}", "is not the world then"
-            )
-    simulate_to(run.time)
-    extras = (about(e, "was never simulated") for s in streams.values() for e in islice(s, 1))
-    _raise_first(*extras, _changed_agent(log, simulation.present()))
-    totals = simulation.log.totals
+
+def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
+    """Raise the first `Discrepancy` in all that the run has stored, if there is one."""
+    log, scale = LogReader(connection, run), GradeScale(run.settings.grades)
+    resimulation = Resimulation(log, on_time)
+    bands = sa.select(grades.c.name, grades.c.up_to).where(grades.c.run_id == run.id)
+    due = list(zip(scale.names, [*scale.tops[:-1], None], strict=True))
+    if list(map(tuple, connection.execute(bands.order_by(grades.c.level)))) != due:
+        raise Discrepancy(0, "the table of grades", "does not match the scenario")
+    resimulation.check_up_to(run.time, extras_before=inf)
+    simulation, totals = resimulation.simulation, resimulation.simulation.log.totals
+    _raise_first(_changed_agent(log, simulation.present()))
     beyond = sa.or_(agents.c.id < 1, agents.c.id > totals.joined)
     stranger = connection.scalar(sa.select(agents.c.id).where(agents.c.run_id == run.id, beyond))
     if stranger is not None:

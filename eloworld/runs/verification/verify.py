@@ -3,11 +3,10 @@
 import struct
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 from eloworld.errors import PluginError, notices
 from eloworld.runs.plugins import load_installed_plugins
-from eloworld.runs.verification.audit import audit
+from eloworld.runs.verification.audit.auditor import audit
 from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.runs.verification.resimulation import resimulate
 from eloworld.store.database import Database
@@ -24,7 +23,7 @@ class Verdict:
 
 
 def verify_run(
-    database: Database, run_id: int, on_time: Callable[[str, float], None] = lambda *_: None
+    database: Database, run_id: int, on_time: Callable[[float], None] = lambda _: None
 ) -> Verdict:
     """Check one consistent view of the log, so that a run still going can be checked too."""
     load_installed_plugins()
@@ -36,7 +35,7 @@ def verify_run(
             del checks["re-simulation"]
         for name, check in checks.items():
             try:
-                check(connection, run, partial(on_time, name))
+                check(connection, run, on_time)
             except Discrepancy as discrepancy:
                 discrepancies[name] = discrepancy
             except PluginError as error:

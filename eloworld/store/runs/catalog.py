@@ -43,6 +43,9 @@ class Run:
     error: str | None
     totals: Totals = field(repr=False)
     _home: sa.URL = field(repr=False, compare=False)
+    parent_id: int | None = None
+    forked_at: float | None = None
+    epoch: str | None = None
 
     @cached_property
     def settings(self) -> Scenario:
@@ -57,6 +60,15 @@ def whole(run: Run) -> Run:
     return run
 
 
+def has_map(run: Run) -> bool:
+    """Whether its agents have places."""
+    return run.settings.queue is None
+
+
+def can_replay(run: Run) -> bool:
+    return run.settings.record.moves or not has_map(run)
+
+
 def timestamp() -> str:
     return datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
 
@@ -66,6 +78,11 @@ def check_run_name(name: str) -> None:
         check_name(name)
     except ValueError as error:
         raise InputError(str(error)) from None
+
+
+def refuse_taken_name(database: Database, name: str) -> None:
+    if list_runs(database, schema.runs.c.name == name):
+        raise InputError(f"there is already a run named '{name}'")
 
 
 def add_run(
@@ -140,7 +157,7 @@ def read_entry(connection: sa.Connection, reference: Reference = None) -> Run:
         query = query.where(matching(schema.runs, reference))
     row = connection.execute(query).first()
     if row is None and reference is None:
-        raise NotFoundError("the database holds no runs; start one with: eloworld run")
+        raise NotFoundError("the database has no runs; start one with: eloworld run")
     if row is None:
         raise NotFoundError(f"no run '{reference}'; list them with: eloworld runs")
     return _as_run(connection, row)

@@ -5,6 +5,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import sqlalchemy as sa
 
@@ -15,6 +16,7 @@ from eloworld.store.runs.status import Status
 from eloworld.store.schema import metrics, run_settings, runs, sweeps
 
 SWEEPS_LOCK = 0x737765657073  # "sweeps"
+UNCHANGED = "unchanged"  # the value of each varied key in the first setting of futures
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,31 @@ class Sweep:
         """Each varied key with its values, in the order in which they were given."""
         varied: dict[str, list[str]] = json.loads(self.definition).get("vary", {})
         return varied
+
+    @property
+    def settings(self) -> list[dict[str, str]]:
+        """The varied keys' values in each setting, in order."""
+        varied = self.varied
+        grid = [dict(zip(varied, each, strict=True)) for each in product(*varied.values())]
+        return grid if self.forked_at is None else [dict.fromkeys(varied, UNCHANGED), *grid]
+
+    @property
+    def horizons(self) -> list[float] | None:
+        """The time at which each setting's runs were to end. Release 0.1.0 did not store it."""
+        horizons: list[float] | None = json.loads(self.definition).get("until")
+        return horizons
+
+    @property
+    def forked_at(self) -> float | None:
+        """In a sweep of futures, the time up to which all share one past."""
+        at: float | None = json.loads(self.definition).get("fork", {}).get("at")
+        return at
+
+    def seed_of(self, seed: int, config: str) -> int:
+        """The one by which a run with this seed and scenario is paired with other settings'."""
+        if fork := json.loads(self.definition).get("fork"):
+            seed = json.loads(config)["changes"][fork["change"]]["seed"]
+        return seed
 
 
 @dataclass(frozen=True)
@@ -98,15 +125,18 @@ def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> 
     """The sweep's runs, oldest first."""
     is_measured = sa.exists().where(metrics.c.run_id == runs.c.id, metrics.c.time == runs.c.time)
     is_done = sa.and_(runs.c.status == Status.FINISHED, is_measured)
+    config = sa.literal("") if sweep.forked_at is None else runs.c.config
     query = (
-        sa.select(runs.c.id, runs.c.seed, is_done, run_settings.c.key, run_settings.c.value)
+        sa.select(runs.c.id, runs.c.seed, config, is_done, run_settings.c.key, run_settings.c.value)
         .outerjoin(run_settings, run_settings.c.run_id == runs.c.id)
         .where(runs.c.sweep_id == sweep.id, runs.c.id > after_id)
         .order_by(runs.c.id)
     )
     members: dict[int, SweepRun] = {}
-    for run_id, seed, done, key, value in connection.execute(query):
-        member = members.setdefault(run_id, SweepRun(run_id, seed, {}, bool(done)))
+    for run_id, seed, text, done, key, value in connection.execute(query):
+        member = members.setdefault(
+            run_id, SweepRun(run_id, sweep.seed_of(seed, text), {}, bool(done))
+        )
         if key is not None:
             member.settings[key] = value
     return list(members.values())

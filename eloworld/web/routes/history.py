@@ -27,8 +27,8 @@ def _time(description: str, alias: str | None = None) -> Any:
     return Query(ge=0, le=MAX_TIME, alias=alias, description=description)
 
 
-From = Annotated[float, _time("The start of the span.", "from")]
-To = Annotated[float | None, _time("The span ends just before this time.", "to")]
+From = Annotated[float, _time("The start of the time range.", "from")]
+To = Annotated[float | None, _time("The end of the time range, exclusive.", "to")]
 
 
 def _agent(
@@ -45,7 +45,7 @@ def list_standings(
     shared: Shared,
     run: NamedRun,
     pager: Paging,
-    at: Annotated[float | None, _time("A past time; by default as far as the log reaches.")] = None,
+    at: Annotated[float | None, _time("A past time; by default the latest in the log.")] = None,
 ) -> Any:
     """The ladder, from the top."""
     return pager.of_all(read_standings(shared.database, run, at).dicts())
@@ -63,7 +63,7 @@ def read_frames(
 ) -> Response:
     """The map over a window of time, by default ten turns long: frames, and the events between.
 
-    A window that would pass the limit on rows ends early: ask again from its `to`.
+    A window that would exceed the row limit ends early: request the rest from its `to`.
     """
     present, most = run.totals.joined - run.totals.retired, shared.limits.map_agents
     if present > most:
@@ -83,14 +83,14 @@ def read_frames(
 
 @router.get("/grades", response_model=shapes.Census)
 def read_grades(shared: Shared, run: NamedRun) -> Any:
-    """The population by grade, at about a hundred times or fewer across the run."""
+    """The population by grade, sampled up to about 100 times over the run."""
     times, grades = count_grades(shared.database, run)
     return {"times": times, "grades": grades}
 
 
 @router.get("/agents/{agent}", response_model=shapes.AgentInFull)
 def read_agent(shared: Shared, run: NamedRun, agent: NamedAgent) -> Any:
-    """An agent as it now stands, with its story: record, peak, rivals and rating curve."""
+    """An agent's current state, with its record, peak, rivals and rating curve."""
     return {**agent, "story": tell_story(shared.database, run, agent)}
 
 
@@ -102,9 +102,7 @@ def list_career(
     pager: Paging,
     start: From = 0,
     end: To = None,
-    event: Annotated[
-        Literal["game", "rejection", "pickup"] | None, Query(description="Only this kind.")
-    ] = None,
+    event: Annotated[shapes.CareerKind | None, Query(description="Only this kind.")] = None,
     order: Annotated[Literal["asc", "desc"], Query(description="Oldest or newest first.")] = "asc",
 ) -> Any:
     """An agent's games, rejections and pickups."""

@@ -1,0 +1,92 @@
+"""A matchmaking queue. Each agent is a SimPy process that enters, waits, plays and comes back."""
+
+from simpy import Event
+
+from eloworld.engine.clock import Alarm, Process
+from eloworld.engine.matchmakers.base import Matchmaker
+from eloworld.engine.world import World
+from eloworld.events import Wait
+from eloworld.model.agent import NEVER, PLAYING, RESTING, WAITING, Agent
+from eloworld.model.ladder import Ladder
+from eloworld.model.waiting_list import WaitingList
+from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.scenario.sections import QueueSettings
+
+
+class Queue(Matchmaker):
+    """A waiting agent's process is parked, and so is that of the opponent in a game."""
+
+    def __init__(self, world: World, settings: QueueSettings) -> None:
+        super().__init__(world, Ladder(world.streams["whim"]))  # in which nobody can be found
+        self._waiting = WaitingList(settings)
+        self._rest = world.duration(settings.rest)
+        self._patience = world.duration(settings.patience) if settings.patience else lambda: NEVER
+        self._alarms: dict[int, Alarm] = {}
+        self._visits = [NEVER]  # the ticks for which `_visit` is scheduled, the next one last
+
+    def first_turn(self, now: int) -> int:
+        return now
+
+    def take_in(self, agent: Agent, alarm: Alarm) -> Process:
+        self._alarms[agent.id] = alarm
+        if agent.phase == WAITING:
+            self._line_up(agent, int(self.world.clock.now))
+        return self._live(agent, alarm)
+
+    def _live(self, agent: Agent, alarm: Alarm) -> Process:
+        world = self.world
+        while True:
+            now = yield alarm
+            world.clock.park(alarm)
+            if agent.phase == PLAYING:
+                opponent = self.referee.finish(agent, now)
+                self._send_away(agent, now)
+                self._send_away(opponent, now)
+            elif now >= agent.retires_at:
+                del self._alarms[agent.id]
+                return world.retire(agent, now)
+            else:
+                world.log.totals.turns += 1
+                agent.phase, agent.entered_at = WAITING, now
+                agent.busy_until = min(now + self._patience(), agent.retires_at)
+                self._line_up(agent, now)
+
+    def _line_up(self, agent: Agent, now: int) -> None:
+        self._waiting.add(agent, now)
+        if self._visits[-1] > now:
+            self._plan_visit(now)
+
+    def _plan_visit(self, now: int) -> None:
+        if (tick := self._waiting.next_time(now)) < self._visits[-1]:
+            self._visits.append(tick)
+            self.world.clock.call_last(self._visit, tick)
+
+    def _visit(self, _: Event) -> None:
+        """Once all who enter at this tick have: pair whoever may be, then let the overdue go."""
+        now = self._visits.pop()
+        for challenger, opponent in self._waiting.take_pairs(now):
+            self._end_wait(challenger, "matched", opponent.id, now)
+            self._end_wait(opponent, "matched", challenger.id, now)
+            self.referee.start(challenger, opponent, "queue", now)
+            self.world.clock.ring(self._alarms[challenger.id], challenger.busy_until)
+        for agent in self._waiting.take_overdue(now):
+            self._end_wait(agent, "retired" if now >= agent.retires_at else "abandoned", None, now)
+            if now < agent.retires_at:
+                self.world.log.totals.abandoned += 1
+                self.habits.after_abandoning(agent, now)
+            self._send_away(agent, now)
+        self._plan_visit(now + 1)
+
+    def _end_wait(self, agent: Agent, outcome: str, opponent_id: int | None, now: int) -> None:
+        log, entered_at = self.world.log, agent.entered_at / TICKS_PER_UNIT
+        agent.phase = RESTING
+        log.totals.waits += 1
+        log.rows[Wait].append(
+            (agent.id, entered_at, now / TICKS_PER_UNIT, outcome, agent.rating, opponent_id)
+        )
+
+    def _send_away(self, agent: Agent, now: int) -> None:
+        """For a rest or a break, of at least one tick, or until its life ends."""
+        back = agent.back_at or now + (self._rest() or 1)
+        agent.phase, agent.back_at = RESTING, 0
+        self.world.clock.ring(self._alarms[agent.id], min(back, max(agent.retires_at, now)))

@@ -1,0 +1,1 @@
+"""Histories of real games, read from the files that people keep."""

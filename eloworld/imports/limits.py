@@ -1,0 +1,10 @@
+"""Sizes past which an import is refused."""
+
+from eloworld.scenario.limits import MAX_AGENTS
+from eloworld.scenario.tables import MAX_CELL
+
+MAX_FILES = 10_000
+MAX_BYTES = 10_000_000_000  # of all files together, as they are on disk
+MAX_IMPORTED_GAMES = 20_000_000
+MAX_PLAYERS = MAX_AGENTS
+MAX_LINE = MAX_CELL  # characters, also of one game's moves in PGN

@@ -1,0 +1,179 @@
+"""Which column of a file of games plays which role."""
+
+import re
+import shlex
+from collections.abc import Mapping, Sequence
+
+from eloworld.errors import InputError, suggest
+from eloworld.imports.seats import SCORE_NOUNS, Seats, name_pairs, score_pairs, seats_of
+from eloworld.scenario.titles import listed, title_key, titled, usual
+
+ROLES = (
+    *("first", "second", "winner", "loser", "result", "first_score", "second_score"),
+    *("date", "neutral", "first_rating", "second_rating"),
+)
+# Patterns of title keys, likeliest first. Two columns that match one pattern are ambiguous.
+RESULT_TITLES = (
+    "(final|fulltime|ft)result|ftr",
+    "(game|match)?result|res",
+    "outcome",
+    "winner(name|team|player|model|side|colou?r)?|winning(team|player|side)",
+    "winnerid",
+)
+SCORELINE_TITLES = ("ft|(final|fulltime|ft)score|fulltime", "score")
+DRAW_TITLES = ("(is)?(draw|tie)", "result|outcome")
+NEUTRAL_TITLES = ("(is)?neutral(site|venue|ground|field)?",)
+DATE_TITLES = (
+    "date",
+    "(match|game|utc)date|datetime|date(played|utc)|played(at|on)|gameday",
+    "timestamp|tstamp",
+    "(tourney|tournament|event|start)date",
+)
+# These are dates only if their cells look it: `Time` is as often a time of day.
+DOUBTFUL_DATE_TITLES = (
+    "date.*|.*(?<!up)date|day|when|datum|fecha|data|ts|kickoff.*|.*time|created.*"
+)
+_ABOUT_OUTCOME = re.compile("|".join([*SCORE_NOUNS, "result|outcome|winning|^(res|ft.*|hg)$"]))
+
+# A role's title, or "" if no column is to play it.
+RoleChoices = Mapping[str, str]
+
+
+def flag(role: str, title: str) -> str:
+    return f"--column {shlex.quote(f'{role}={title}')}"
+
+
+def check_choices(chosen: RoleChoices) -> dict[str, str]:
+    for role, title in chosen.items():
+        if role not in ROLES:
+            raise InputError(f"--column: no role '{role}'; {suggest(role, ROLES)}")
+        if role in ("first", "second", "loser") and not title:
+            raise InputError(f"--column {role}= needs the header of a column")
+    if "loser" in chosen and {"first", "second"} & chosen.keys():
+        raise InputError("--column: give first and second, or winner and loser, not both")
+    return dict(chosen)
+
+
+def header_likeness(chosen: RoleChoices, titles: list[str]) -> float:
+    """Players alone are not enough: a row of data may well hold 'Team A' and 'Team B'."""
+    keys = set(map(title_key, titles)) - {""}
+    signs = [title_key(title) in keys for title in chosen.values() if title]
+    if "second" not in chosen and "loser" not in chosen:
+        pairs = name_pairs(titles)
+        signs.append(bool(pairs))
+        if not chosen.keys() & {"result", "winner", "first_score"}:
+            is_winner_first = any(pair.seats.are_outcomes for pair in pairs)
+            signs.append(is_winner_first or any(map(_ABOUT_OUTCOME.search, keys)))
+    return sum(signs) / len(signs) if len(keys) > 1 else 0
+
+
+class RoleLayout:
+    """`positions` has first and second; in a file without seats they are winner and loser."""
+
+    def __init__(self, titles: Sequence[str], chosen: RoleChoices) -> None:
+        self._titles = titles
+        self._barred = {role for role, title in chosen.items() if not title}
+        self.positions = {role: titled(titles, title) for role, title in chosen.items() if title}
+        self.is_winner_first = False
+        self.seats = self._find_players()
+        self._find_outcome()
+        self._find("date", DATE_TITLES)
+        self._find("neutral", NEUTRAL_TITLES)
+        if self.is_winner_first:  # without seats every game is neutral
+            self.positions.pop("neutral", None)
+        for role, at in self.positions.items():
+            if list(self.positions.values()).count(at) > 1:
+                raise ValueError(f"the column '{titles[at]}' cannot be the {role} and another role")
+
+    def doubtful_dates(self) -> list[int]:
+        if "date" in self.positions or "date" in self._barred:
+            return []
+        found = usual(self._titles, [DOUBTFUL_DATE_TITLES], self.positions.values())
+        return [at for at in found if not re.search("birth|dob", self._titles[at].lower())]
+
+    def settle(self, role: str, candidates: list[int]) -> None:
+        titles = [self._titles[at] for at in candidates]
+        if len(titles) > len(set(titles)):
+            raise ValueError(f"the column '{titles[0]}' appears twice; rename one")
+        if len(titles) > 1:
+            raise ValueError(
+                f"any of {listed(titles)} could be the {role}; "
+                f"choose, as in {flag(role, titles[0])}"
+            )
+        if candidates:
+            self.positions[role] = candidates[0]
+
+    def by_public_role(self) -> dict[str, int]:
+        names = {"first": "winner", "second": "loser"} if self.is_winner_first else {}
+        return {names.get(r, r): self.positions[r] for r in ROLES if r in self.positions}
+
+    def _find(self, role: str, tiers: Sequence[str]) -> None:
+        if role not in self.positions and role not in self._barred:
+            self.settle(role, usual(self._titles, tiers, self.positions.values()))
+
+    def _find_players(self) -> Seats | None:
+        found = self.positions
+        if "loser" in found:
+            self.is_winner_first = True
+            self._find("winner", ["winner(name)?"])
+            if "winner" not in found:
+                raise ValueError(f"the loser needs a winner; add {flag('winner', 'HEADER')}")
+            found["first"], found["second"] = found.pop("winner"), found.pop("loser")
+        if not {"first", "second"} <= found.keys():
+            self._complete_pair()
+        seats = seats_of(self._titles[found["first"]], self._titles[found["second"]])
+        self.is_winner_first |= seats is not None and seats.are_outcomes
+        winner = found.pop("winner", None)
+        if winner is not None and winner != found["first"]:
+            found.setdefault("result", winner)
+        return seats
+
+    def _complete_pair(self) -> None:
+        keys = list(map(title_key, self._titles))
+        given = {role: keys[at] for role, at in self.positions.items()}
+        pairs = [
+            pair
+            for pair in name_pairs(self._titles)
+            if pair.keys == (given.get("first", pair.keys[0]), given.get("second", pair.keys[1]))
+            and not (pair.seats.are_outcomes and given.get("winner", pair.keys[0]) != pair.keys[0])
+        ]
+        if not pairs:
+            raise ValueError(
+                f"cannot tell which of {listed(self._titles)} name the players; add "
+                "--column first=HEADER --column second=HEADER (or winner= and loser=)"
+            )
+        best = sorted({pair.keys for pair in pairs if pair.rank == pairs[0].rank})
+        options = [[self._titles[keys.index(key)] for key in pair] for pair in best]
+        if len(options) > 1:
+            flags = (f"{flag('first', one)} {flag('second', two)}" for one, two in options)
+            raise ValueError(f"several columns could name the players; add {' or '.join(flags)}")
+        for role, key in zip(("first", "second"), best[0], strict=True):
+            self.settle(role, [at for at, each in enumerate(keys) if each == key])
+
+    def _find_outcome(self) -> None:
+        found, scores = self.positions, {"first_score", "second_score"}
+        if len(missing := scores - found.keys()) == 1:
+            raise ValueError(f"a score needs another; add {flag(missing.pop(), 'HEADER')}")
+        if scores <= found.keys():
+            return
+        if self.is_winner_first:
+            self._find("result", DRAW_TITLES)
+            return
+        if "result" in found:
+            return
+        first_seat = (
+            f"result{self.seats.first}|{self.seats.first}result" if self.seats else "result"
+        )
+        self._find("result", [*RESULT_TITLES[:2], first_seat, *RESULT_TITLES[2:]])
+        keys = set(map(title_key, self._titles))
+        pair = next((pair for pair in score_pairs(self.seats) if keys.issuperset(pair)), None)
+        if pair and not scores & self._barred:
+            self._find("first_score", pair[:1])
+            self._find("second_score", pair[1:])
+            return
+        self._find("result", SCORELINE_TITLES)
+        if "result" not in found:
+            raise ValueError(
+                f"cannot tell which of {listed(self._titles)} says who won; add --column "
+                "result=HEADER, or --column first_score=HEADER --column second_score=HEADER"
+            )

@@ -1,0 +1,133 @@
+"""Who is waiting in the queue, and which of them may be paired when. Times are in ticks."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from heapq import heappop, heappush
+from math import ceil, inf
+
+from eloworld.model.agenda import Agenda
+from eloworld.model.agent import NEVER, Agent
+from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
+from eloworld.scenario.sections import QueueSettings
+
+
+def window_after(waited: float, queue: QueueSettings) -> float:
+    """In time units, for display."""
+    return min(
+        queue.window + queue.widen * waited, inf if queue.max_window is None else queue.max_window
+    )
+
+
+def wait_to_accept(gap: float, queue: QueueSettings) -> int:
+    """How long an agent waits before its window covers this rating gap."""
+    if gap <= queue.window:
+        return 0
+    if not queue.widen or (queue.max_window is not None and gap > queue.max_window):
+        return NEVER
+    return ceil(min((gap - queue.window) / queue.widen * TICKS_PER_UNIT - 1e-6, NEVER))
+
+
+class WaitingList:
+    """An agent looks for a partner on entering, and again only when its window reaches another.
+
+    Of any two, one window decides: the later entrant's if both must consent, else the earlier's.
+    So an agent need only look within its own window, and nothing is ever polled.
+    """
+
+    def __init__(self, settings: QueueSettings) -> None:
+        self._settings, self._window = settings, settings.window
+        self._wave = ticks(settings.wave) if settings.wave else 1
+        self._one_consents = settings.consent == "either" and settings.widen > 0
+        self._places: list[tuple[float, int, int, Agent]] = []  # by rating, entry and id
+        self._waiting: dict[int, Agent] = {}
+        self._lookers: dict[int, Agent] = {}  # those who look at the next wave
+        self._looks, self._deadlines = Agenda(), Agenda()
+        self._most_avoided = 0
+
+    def add(self, agent: Agent, now: int) -> None:
+        place = agent.rating, agent.entered_at, agent.id, agent
+        position = bisect_left(self._places, place)
+        self._places.insert(position, place)
+        self._waiting[agent.id] = self._lookers[agent.id] = agent
+        if agent.busy_until < NEVER:
+            self._deadlines.set(agent.id, agent.busy_until)
+        if self._one_consents:
+            # An older window may cover it. One further off than these has a closer partner.
+            avoided = sum(free > now for free in agent.avoids.values())
+            reach = self._most_avoided = max(self._most_avoided, avoided)
+            for *_, other in self._places[max(position - reach - 1, 0) : position + reach + 2]:
+                self._lookers[other.id] = other
+
+    def next_time(self, now: int) -> int:
+        """The first tick, from now on, at which anything may happen."""
+        look = now if self._lookers else self._looks.first()
+        return min(look + -look % self._wave, self._deadlines.first())
+
+    def take_pairs(self, now: int) -> Iterator[tuple[Agent, Agent]]:
+        """Closest first, until no allowed pair is left. In each, the longer waiter is first."""
+        if now % self._wave:
+            return
+        lookers, self._lookers = self._lookers, {}
+        lookers.update((each, self._waiting[each]) for each in self._looks.take_due(now))
+        # Each gap here is the least that the agent may find; it is put back if it finds more.
+        heap = sorted([(0.0, agent.entered_at, agent.id, agent) for agent in lookers.values()])
+        while heap:
+            _, entered, agent_id, agent = heappop(heap)
+            if agent_id not in self._waiting:
+                continue
+            gap, partner = self._look(agent, now)
+            if partner is None:
+                continue
+            if heap and (gap, entered, agent_id) > heap[0][:3]:
+                heappush(heap, (gap, entered, agent_id, agent))
+                continue
+            self._remove(agent)
+            self._remove(partner)
+            is_first = (entered, agent_id) < (partner.entered_at, partner.id)
+            yield (agent, partner) if is_first else (partner, agent)
+
+    def take_overdue(self, now: int) -> Iterator[Agent]:
+        """Those whose patience, or life, has run out."""
+        for agent_id in self._deadlines.take_due(now):
+            agent = self._waiting[agent_id]
+            self._remove(agent)
+            yield agent
+
+    def _look(self, agent: Agent, now: int) -> tuple[float, Agent | None]:
+        """The closest allowed partner, then the longest waiter; or else note when to look again."""
+        places, rating, entered = self._places, agent.rating, agent.entered_at
+        best, best_rank, again = None, (inf, 0, 0), NEVER
+        middle = bisect_left(places, (rating,))
+        for position, step in ((middle, 1), (middle - 1, -1)):
+            while 0 <= position < len(places):
+                other_rating, other_entered, other_id, other = places[position]
+                position += step
+                gap = abs(other_rating - rating)
+                if gap > best_rank[0]:
+                    break
+                if gap > self._window:
+                    covered = entered + wait_to_accept(gap, self._settings)
+                    if covered > now:
+                        again = min(again, covered)
+                        break
+                if other is agent:
+                    continue
+                if other_entered > entered and not self._one_consents:
+                    if step == 1:  # the rest of this rating entered later still
+                        position = bisect_left(places, (other_rating, NEVER), position)
+                elif (free := agent.avoids.get(other_id, 0)) > now:
+                    again = min(again, free)
+                elif (gap, other_entered, other_id) < best_rank:
+                    best, best_rank = other, (gap, other_entered, other_id)
+                    if step == 1:  # upward, the first that is allowed is the best
+                        break
+        if best is None and again < NEVER:
+            self._looks.set(agent.id, again)
+        return best_rank[0], best
+
+    def _remove(self, agent: Agent) -> None:
+        del self._places[bisect_left(self._places, (agent.rating, agent.entered_at, agent.id))]
+        del self._waiting[agent.id]
+        self._lookers.pop(agent.id, None)
+        self._looks.ticks.pop(agent.id, None)
+        self._deadlines.ticks.pop(agent.id, None)

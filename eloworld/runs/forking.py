@@ -1,0 +1,115 @@
+"""Changing a run's rules from some time on: by resuming it, or in a fork that copies its past."""
+
+from collections.abc import Callable, Mapping
+from itertools import count
+from typing import Any, NamedTuple
+
+from eloworld.engine.records import Batch, Origin
+from eloworld.errors import EloworldError, InputError, PluginError
+from eloworld.history.log import LogReader
+from eloworld.history.playback import check_time
+from eloworld.runs.plugins import load_installed_plugins
+from eloworld.runs.verification.discrepancy import Discrepancy
+from eloworld.runs.verification.resimulation import Resimulation
+from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
+from eloworld.scenario.loading import build_scenario
+from eloworld.scenario.overrides import differences, dotted, leaves, nest
+from eloworld.scenario.settings import Scenario
+from eloworld.scenario.toml_text import toml_value
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, read_run, whole
+from eloworld.version import RULES_VERSION
+
+
+class Past(NamedTuple):
+    """A run up to some time, rebuilt and found to be the same as what it stored."""
+
+    parent_id: int
+    origin: Origin
+    batch: Batch  # the world at that time, with no events
+
+
+def fork_time(run: Run, at: float) -> float:
+    try:
+        return ticks(check_time(run, at)) / TICKS_PER_UNIT
+    except InputError as error:
+        raise InputError(f"at: {error}") from None
+
+
+def change_name(scenario: Scenario, at: float) -> str:
+    """The name for a change that is added at this time."""
+    stem = f"at_{at:.15g}".replace(".", "_")
+    names = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
+    return next(name for name in names if name not in scenario.changes)
+
+
+def as_change(scenario: Scenario, at: float, settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The keys that edit the scenario so that these settings hold from this time on."""
+    keys = nest(settings)
+    edits: dict[str, Any] = {name: keys.pop(name) for name in ("changes", "until") if name in keys}
+    change = {"reset": keys.pop("reset")} if "reset" in keys else {}
+    if change := change | ({"set": keys} if keys else {}):
+        edits[f"changes.{change_name(scenario, at)}"] = {"at": at, **change}
+    return edits
+
+
+def changed_scenario(
+    scenario: Scenario,
+    at: float,
+    edits: Mapping[str, Any],
+    until: float | None = None,
+    allow_files: bool = True,
+) -> Scenario:
+    """Its plain run gives the scenario's log before `at`. `edits` come from `as_change`."""
+    changed = build_scenario(scenario, edits, until, allow_files=allow_files)
+    if changed.until < at:
+        raise InputError(f"until: must not be before {at:.15g}, which the run has already reached")
+    pasts = [
+        {
+            (e.tick, e.name): (e.edits, e.change.reset, e.seeding)
+            for e in each.timeline.changes(0, at)
+        }
+        for each in (scenario, changed)
+    ]
+    for tick, name in sorted({*pasts[0], *pasts[1]}):
+        if pasts[0].get((tick, name)) != pasts[1].get((tick, name)):
+            raise InputError(
+                f"changes.{name}: this would alter the past, at time {tick / TICKS_PER_UNIT:.15g}; "
+                f"fork at that time, or end it with changes.{name}.until={at:.15g} and add another"
+            )
+    return changed
+
+
+def rebuild_past(
+    database: Database, run: Run, at: float, on_time: Callable[[float], None] = lambda _: None
+) -> Past:
+    """Simulate the run again up to this time, comparing every row. Nothing is stored."""
+    problem = f"run {run.id} cannot be forked, since its past cannot be rebuilt exactly"
+    if run.rules_version != RULES_VERSION:
+        raise EloworldError(
+            f"{problem}: it followed version {run.rules_version} of the rules, and this release "
+            f"follows version {RULES_VERSION}"
+        )
+    load_installed_plugins()
+    with database.read() as connection:
+        log = LogReader(connection, whole(read_run(connection, run.id)))
+        try:
+            resimulation = Resimulation(log, on_time)
+            resimulation.check_up_to(at, extras_before=at)
+        except (Discrepancy, PluginError) as cause:
+            raise EloworldError(
+                f"{problem} (has a plugin changed?): {cause}. Nothing was stored"
+            ) from None
+        return Past(run.id, log.origin(), resimulation.simulation.take_batch())
+
+
+def added_keys(parent: Run, fork: Run) -> list[str]:
+    """The KEY=VALUE texts with which the fork was made."""
+    old, new = (run.settings.model_dump(include={"changes"}) for run in (parent, fork))
+    added = new["changes"].pop(change_name(parent.settings, fork.forked_at or 0), {})
+    keys = [*leaves(added.get("set", {})), *leaves(added.get("reset") or {}, ("reset",))]
+    keys += [
+        (key, False if now is None and len(key) == 2 else now)
+        for key, _, now in differences(old, new)
+    ]
+    return [f"{dotted(key)}={toml_value(value)}" for key, value in keys]

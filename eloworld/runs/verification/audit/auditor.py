@@ -1,0 +1,165 @@
+"""Following a log event by event: its order, who is present, and every rating."""
+
+import heapq
+from collections import deque
+from collections.abc import Callable, Iterator
+from math import inf
+
+import sqlalchemy as sa
+
+from eloworld.engine.records import AgentRow, Log
+from eloworld.engine.scorekeeper import Scorekeeper
+from eloworld.events import KINDS, NUMBERED, UNNUMBERED, Adjustment, Game, Logged, SettingChange
+from eloworld.history.log import LogReader
+from eloworld.runs.verification.audit.folds import (
+    BrokenRuleError,
+    Court,
+    Fold,
+    Stance,
+    require,
+    require_equal,
+)
+from eloworld.runs.verification.audit.meetings import MatchAudit, QueueAudit, WalkAudit
+from eloworld.runs.verification.discrepancy import Discrepancy, about
+from eloworld.scenario.timeline import Era
+from eloworld.store.runs.catalog import Run, has_map
+
+
+def audit(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
+    """Raise the first `Discrepancy`, if there is one."""
+    log = LogReader(connection, run)
+    auditor = Auditor(log)
+    streams: list[Iterator[Logged]] = [*map(log.read, UNNUMBERED), log.numbered()]
+    for count, event in enumerate(heapq.merge(*streams, key=lambda event: event.time)):
+        try:
+            auditor.check(event)
+        except BrokenRuleError as error:
+            raise about(event, str(error)) from None
+        if not count % 5_000:
+            on_time(event.time)
+    auditor.finish()
+
+
+class Auditor:
+    """An event's rules are in the method named after it, here or in its way of meeting."""
+
+    def __init__(self, log: LogReader) -> None:
+        scenario = log.run.settings
+        self._run, self._court = log.run, Court(scenario)
+        self._meetings: MatchAudit = (
+            QueueAudit(self._court) if scenario.queue else WalkAudit(self._court, log)
+        )
+        self._expected = Log()
+        self._keeper = Scorekeeper(scenario, self._expected)
+        self._changes = deque(scenario.timeline.changes(end=log.run.time))
+        # The rows that the changes so far must have left, and that have not been met yet.
+        self._due: dict[type, deque[Logged]] = {Adjustment: deque(), SettingChange: deque()}
+        self._longest_game = max(each.timing.game.high for each in scenario.timeline.rules)
+        self._newcomers = log.read(AgentRow)
+        self._next_in = next(self._newcomers, None)
+        self._departures: list[tuple[float, int]] = []
+        self._seq, self._time = 0, 0.0
+
+    def check(self, event: Logged) -> None:
+        if isinstance(event, NUMBERED):
+            self._seq += 1
+            require(event.seq == self._seq, f"event {self._seq} should come here")
+        require(self._time <= event.time < self._run.time, "its time is out of order")
+        self._reach(event.time)
+        name = f"check_{type(event).__name__.lower()}"
+        check = getattr(self, name, None) or getattr(self._meetings, name, None)
+        require(check is not None, "no such thing happens in this kind of run")
+        check(event)  # type: ignore[misc]
+
+    def finish(self) -> None:
+        run = self._run
+        if self._seq != run.totals.events:
+            problem = f"the run counts {run.totals.events} events, and the log {self._seq}"
+            raise Discrepancy(run.time, f"event {min(self._seq, run.totals.events) + 1}", problem)
+        self._reach(inf)
+        for agent in self._court.present.values():
+            self._check_last_state(agent)
+
+    def check_game(self, game: Game) -> None:
+        court, book, seats = self._court, self._keeper.book, game.seats()
+        require(game.challenger_id != game.opponent_id, "an agent cannot play itself")
+        require(game.result in (0, 0.5, 1), f"result is {game.result!r}, not 0, 0.5 or 1")
+        first, second = agents = [court.agent(seat.agent_id) for seat in seats]
+        self._meetings.check_match(game, first, second)
+        for seat, agent in zip(seats, agents, strict=True):
+            court.check_rating(f"{seat.name}_before", seat.before, agent)
+        expected, *ks = book.settle(first.card, second.card, game.result, game.time, game.neutral)
+        require_equal("expected", game.expected, expected)
+        for seat, agent, k in zip(seats, agents, ks, strict=True):
+            require_equal(f"{seat.name}_k", seat.k, k)
+            require_equal(f"{seat.name}_after", seat.after, agent.card.rating)
+            require_equal(f"{seat.name}_game", seat.game, agent.card.games)
+            book.set_rating(agent.card, seat.after)
+
+    def check_adjustment(self, change: Adjustment) -> None:
+        if self._due[Adjustment]:
+            self._check_due(change)
+            return
+        card = self._court.agent(change.agent_id).card
+        require(change.reason == "floor", "no change of the rules calls for it")
+        require_equal("rating_before", change.rating_before, card.rating)
+        require(self._keeper.book.lift(card), "the rating was not under a floor")
+        require_equal("rating_after", change.rating_after, card.rating)
+
+    def check_settingchange(self, change: SettingChange) -> None:
+        require(bool(self._due[SettingChange]), "the scenario has no such change")
+        self._check_due(change)
+
+    def _check_due(self, event: Logged) -> None:
+        due = self._due[type(event)].popleft()
+        for name, stored, value in zip(event._fields, event, due, strict=True):
+            if name not in ("seq", "number"):
+                require_equal(name, stored, value)
+
+    def _reach(self, time: float) -> None:
+        while self._changes and self._changes[0].time <= time:
+            self._begin(self._changes.popleft())
+        for kind, due in self._due.items():
+            if due and due[0].time < time:
+                subject = f"a {KINDS[kind].noun} at time {due[0].time}"
+                raise Discrepancy(due[0].time, subject, "is missing from the log")
+        self._admit(lambda joined_at: joined_at <= time, time)
+        self._time = time
+
+    def _begin(self, era: Era) -> None:
+        self._admit(lambda joined_at: joined_at < era.time, era.time)
+        present = self._court.present.values()
+        for agent in present:
+            recent = (each for each in agent.stances if each.until >= era.time - self._longest_game)
+            agent.stances = [*recent, Stance(era.time, agent.card.rating, agent.card.differential)]
+        if era.edits:
+            self._court.adopt(era.rules)
+        self._keeper.change(era, [agent.card for agent in present])
+        for kind, due in self._due.items():
+            due.extend(map(kind._make, self._expected.rows[kind]))  # type: ignore[attr-defined]
+        self._expected.take()
+
+    def _admit(self, has_joined: Callable[[float], bool], time: float) -> None:
+        """Let in those who have joined, and let out those who left before this time."""
+        court = self._court
+        while (row := self._next_in) and has_joined(row.joined_at):
+            card, start = row.scorecard(), (row.initial_x, row.initial_y, -inf)
+            self._keeper.book.enrol(card, row.joined_at)
+            court.present[row.id] = Fold(row, card, court.resources.start, start, start)
+            if row.left_at is not None:
+                heapq.heappush(self._departures, (row.left_at, row.id))
+            self._next_in = next(self._newcomers, None)
+        while self._departures and self._departures[0][0] < time:
+            self._check_last_state(court.present.pop(heapq.heappop(self._departures)[1]))
+
+    def _check_last_state(self, agent: Fold) -> None:
+        row = agent.row
+        due = {n: getattr(agent.card, n) for n in ("rating", "games", "losses", "draws", "wins")}
+        if self._run.settings.record.moves or not has_map(self._run):
+            due.update(x=agent.here[0], y=agent.here[1])
+        try:
+            for column, value in due.items():
+                require_equal(column, getattr(row, column), value)
+        except BrokenRuleError as error:
+            time = self._run.time if row.left_at is None else row.left_at
+            raise Discrepancy(time, f"agent {row.id}", str(error)) from None

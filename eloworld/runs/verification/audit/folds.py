@@ -1,0 +1,71 @@
+"""What the log so far says of each agent, and the words in which an audit states its rules."""
+
+from dataclasses import dataclass, field
+from math import inf, isclose
+from typing import Any, NamedTuple
+
+from eloworld.engine.records import AgentRow
+from eloworld.events import Wait
+from eloworld.model.rating_book import Scorecard
+from eloworld.model.resources import Levels, Resources
+from eloworld.scenario.settings import Scenario
+
+
+class BrokenRuleError(Exception):
+    pass
+
+
+def require(holds: bool, problem: str) -> None:
+    if not holds:
+        raise BrokenRuleError(problem)
+
+
+def require_equal(name: str, stored: Any, due: Any) -> None:
+    are_numbers = all(isinstance(each, int | float) for each in (stored, due))
+    if stored != due and not (are_numbers and isclose(stored, due, abs_tol=1e-9, rel_tol=0)):
+        raise BrokenRuleError(f"{name} is {stored!r}, but the rules give {due!r}")
+
+
+class Stance(NamedTuple):
+    """What decided whom an agent would play, until a change at this time."""
+
+    until: float
+    rating: float
+    differential: float
+
+
+@dataclass(slots=True)
+class Fold:
+    row: AgentRow
+    card: Scorecard
+    levels: Levels
+    # Its last two cells, each with when it came there: a tick's moves are taken before its events.
+    here: tuple[Any, Any, float]
+    before: tuple[Any, Any, float]
+    free_from: float = -inf
+    matched: Wait | None = None  # the wait that led to the game now under way
+    stances: list[Stance] = field(default_factory=list)  # as far back as a game may reach
+
+    def stance_at(self, time: float) -> Stance:
+        now = Stance(inf, self.card.rating, self.card.differential)
+        return next((each for each in self.stances if each.until > time), now)
+
+
+class Court:
+    """The agents present, and the rules in force."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        self.timeline, self.present = scenario.timeline, dict[int, Fold]()
+        self.adopt(scenario)
+
+    def adopt(self, rules: Scenario) -> None:
+        self.rules, self.resources = rules, Resources(rules)
+
+    def agent(self, agent_id: int) -> Fold:
+        require(agent_id in self.present, f"agent {agent_id} is not in the world")
+        return self.present[agent_id]
+
+    def check_rating(self, column: str, stored: float, agent: Fold) -> None:
+        require_equal(column, stored, agent.card.rating)
+        floor = self.rules.rating.floor
+        require(floor is None or stored >= floor, f"{column} is under the floor")
