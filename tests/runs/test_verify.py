@@ -121,7 +121,7 @@ def test_a_removed_event_is_named(table, sound):
         ("update runs set seed = -1", "impossible value"),
         ("update grades set up_to = 1200 where name = 'E'", "the table of grades"),
         ("delete from snapshots", "the snapshot"),
-        ("update snapshots set state = cast(json_object('version', 1) as blob)", "damaged"),
+        ("update snapshots set state = cast(json_object('version', 1) as blob)", "corrupt"),
         (
             "update snapshots set state ="
             " cast(json_set(cast(state as text), '$.drawn.dice', 7) as blob)",
@@ -144,7 +144,7 @@ def test_a_failed_check_leaves_no_reader_open(sound, eloworld_process):
 
 def test_a_run_without_its_snapshot_is_not_resumed(sound):
     execute(sound, "delete from snapshots")
-    with pytest.raises(eloworld.EloworldError, match="no snapshot of time 400"):
+    with pytest.raises(eloworld.EloworldError, match="no snapshot at time 400"):
         eloworld.resume(db=sound, until=500)
 
 
@@ -169,3 +169,20 @@ def test_a_run_under_older_rules_is_audited_only_and_goes_on(sound, cli, monkeyp
     assert (result.returncode, "only audited" in result.stderr) == (0, True)
     execute(sound, f"update game_log set opponent_k = 3 where seq = {a_seq(sound, 'games')}")
     assert cli("verify").returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("sql", "problem"),
+    [
+        ("update adjustments set rating_after = 1 where agent_id = 2", "rating_after is 1"),
+        ("delete from setting_changes", "a change of a key at time 20.0: is missing"),
+        ("update setting_changes set new = '8'", "new is '8', but the rules give '9'"),
+        ("update game_log set challenger_k = 24 where ended_at > 20", "but the rules give 9"),
+    ],
+)
+def test_the_audit_knows_the_rules_of_each_time(sql, problem, sqlite):
+    change = {"changes.season": {"at": 20, "set": {"rating.k": 9}}}
+    eloworld.run(eloworld.load_scenario("seasons", change, agents=9), db=sqlite, seed=1, until=60)
+    with sqlite.write() as connection:
+        connection.exec_driver_sql(sql)
+    assert problem in str(verify_run(sqlite, 1).discrepancies["audit"])

@@ -129,7 +129,7 @@ def test_without_files_no_path_is_read():
     Path("club.csv").write_text("name\nAnn\n")
     with pytest.raises(InputError, match="no preset named"):
         load_scenario("world.toml", allow_files=False)
-    with pytest.raises(InputError, match="a file cannot be named"):
+    with pytest.raises(InputError, match="file paths are not allowed"):
         load_scenario("flat", {"cohorts.players.roster": "club.csv"}, allow_files=False)
 
 

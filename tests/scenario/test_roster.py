@@ -53,7 +53,7 @@ def test_as_spreadsheets_save_it(text):
         ("name\n42\n", "line 2, column 'name': the name '42' is all digits"),
         ("name\nrook\npawn\nrook\n", "line 4, column 'name': 'rook' is on line 2 too"),
         ("name,rating\nrook,1\nTotal,1\n", "line 3, column 'name': 'Total' looks like a summary"),
-        ("name,rating\n", "lists nobody"),
+        ("name,rating\n", "lists no agents"),
         ("\n\n", "is empty"),
         ("name\nZoë\n".encode("cp1252"), "save it as UTF-8"),
     ],
