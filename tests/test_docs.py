@@ -39,11 +39,11 @@ def test_every_key_and_preset_is_listed():
     assert [name for name in (*keys(Scenario), *PRESETS) if f"`{name}`" not in text] == []
 
 
-@pytest.mark.parametrize("name", ["scenarios.md", "rules.md"])
+@pytest.mark.parametrize("name", ["scenarios.md", "rules.md", "changes.md", "queue.md"])
 def test_the_example_scenarios_load(name):
-    (example,) = blocks(name, "toml")
+    example = blocks(name, "toml")[0]
     Path("example.toml").write_text(example)
-    assert list(load_scenario("example.toml").cohorts)[-1] in example
+    assert list(load_scenario("example.toml").timeline.cohorts)[-1] in example
 
 
 def test_the_example_roster_loads():

@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import writing
+from queueing import queue
 from reading import reading, streaming
 
 PARTS = {
@@ -15,6 +16,7 @@ PARTS = {
         writing.length,
         writing.crowd,
         writing.sweep,
+        queue,
         reading,
         streaming,
     )
