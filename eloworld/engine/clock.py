@@ -60,6 +60,10 @@ class Clock(Environment):
         alarm._value = tick
         heappush(self._queue, (tick, NORMAL, next(self._eid), alarm))
 
+    def is_done_with(self, tick: int) -> bool:
+        """Whether nothing more is scheduled for this tick."""
+        return not self._queue or self._queue[0][0] > tick
+
     def call_last(self, callback: Callable[[Event], None], tick: int) -> None:
         """Call back at the tick, after every alarm. A snapshot does not hold this."""
         event = Event(self)

@@ -38,19 +38,28 @@ class WaitingList:
         self._settings, self._window = settings, settings.window
         self._wave = ticks(settings.wave) if settings.wave else 1
         self._one_consents = settings.consent == "either" and settings.widen > 0
+        self.pairs_on_entry = self._wave == 1 and not self._one_consents
         self._places: list[tuple[float, int, int, Agent]] = []  # by rating, entry and id
         self._waiting: dict[int, Agent] = {}
         self._lookers: dict[int, Agent] = {}  # those who look at the next wave
         self._looks, self._deadlines = Agenda(), Agenda()
         self._most_avoided = 0
 
+    def enter_alone(self, agent: Agent, now: int) -> Agent | None:
+        """`add`, then `take_pairs`, in half the time, when nothing else happens at this tick.
+
+        Only if `pairs_on_entry`. Give the partner, who has waited the longer, if there is one.
+        """
+        _, partner = self._look(agent, now)
+        if partner is None:
+            self._insert(agent)
+        else:
+            self._remove(partner)
+        return partner
+
     def add(self, agent: Agent, now: int) -> None:
-        place = agent.rating, agent.entered_at, agent.id, agent
-        position = bisect_left(self._places, place)
-        self._places.insert(position, place)
-        self._waiting[agent.id] = self._lookers[agent.id] = agent
-        if agent.busy_until < NEVER:
-            self._deadlines.set(agent.id, agent.busy_until)
+        position = self._insert(agent)
+        self._lookers[agent.id] = agent
         if self._one_consents:
             # An older window may cover it. One further off than these has a closer partner.
             avoided = sum(free > now for free in agent.avoids.values())
@@ -108,7 +117,7 @@ class WaitingList:
                 if gap > self._window:
                     covered = entered + wait_to_accept(gap, self._settings)
                     if covered > now:
-                        again = min(again, covered)
+                        again = covered if covered < again else again
                         break
                 if other is agent:
                     continue
@@ -124,6 +133,15 @@ class WaitingList:
         if best is None and again < NEVER:
             self._looks.set(agent.id, again)
         return best_rank[0], best
+
+    def _insert(self, agent: Agent) -> int:
+        place = agent.rating, agent.entered_at, agent.id, agent
+        position = bisect_left(self._places, place)
+        self._places.insert(position, place)
+        self._waiting[agent.id] = agent
+        if agent.busy_until < NEVER:
+            self._deadlines.set(agent.id, agent.busy_until)
+        return position
 
     def _remove(self, agent: Agent) -> None:
         del self._places[bisect_left(self._places, (agent.rating, agent.entered_at, agent.id))]

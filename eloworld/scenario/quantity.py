@@ -47,7 +47,7 @@ class Quantity:
             value = mean + sd * NormalDist().inv_cdf(max(quantile, 2**-54))
         else:
             value = -self.parameters[0] * math.log1p(-quantile)
-        return min(max(value, self.low), self.high)
+        return self.low if value < self.low else self.high if value > self.high else value
 
     def whole_sampler(self, random: Callable[[], float], units: int) -> Callable[[], int]:
         """A function that draws the quantity in whole `units`; a fixed one uses no randomness."""

@@ -20,7 +20,7 @@ class Queue(Matchmaker):
         super().__init__(world, Ladder(world.streams["whim"]))  # in which nobody can be found
         self._waiting = WaitingList(settings)
         self._rest = world.duration(settings.rest)
-        self._patience = world.duration(settings.patience) if settings.patience else lambda: NEVER
+        self._patience = world.duration(settings.patience) if settings.patience else None
         self._alarms: dict[int, Alarm] = {}
         self._visits = [NEVER]  # the ticks for which `_visit` is scheduled, the next one last
 
@@ -34,10 +34,10 @@ class Queue(Matchmaker):
         return self._live(agent, alarm)
 
     def _live(self, agent: Agent, alarm: Alarm) -> Process:
-        world = self.world
+        world, clock, totals = self.world, self.world.clock, self.world.log.totals
         while True:
             now = yield alarm
-            world.clock.park(alarm)
+            clock.park(alarm)
             if agent.phase == PLAYING:
                 opponent = self.referee.finish(agent, now)
                 self._send_away(agent, now)
@@ -46,10 +46,16 @@ class Queue(Matchmaker):
                 del self._alarms[agent.id]
                 return world.retire(agent, now)
             else:
-                world.log.totals.turns += 1
-                agent.phase, agent.entered_at = WAITING, now
-                agent.busy_until = min(now + self._patience(), agent.retires_at)
-                self._line_up(agent, now)
+                totals.turns += 1
+                agent.phase, agent.entered_at, agent.busy_until = WAITING, now, agent.retires_at
+                if self._patience:
+                    agent.busy_until = min(now + self._patience(), agent.retires_at)
+                if not (self._waiting.pairs_on_entry and clock.is_done_with(now)):
+                    self._line_up(agent, now)
+                elif partner := self._waiting.enter_alone(agent, now):
+                    self._start_match(partner, agent, now)
+                else:
+                    self._plan_visit(now)
 
     def _line_up(self, agent: Agent, now: int) -> None:
         self._waiting.add(agent, now)
@@ -65,10 +71,7 @@ class Queue(Matchmaker):
         """Once all who enter at this tick have: pair whoever may be, then let the overdue go."""
         now = self._visits.pop()
         for challenger, opponent in self._waiting.take_pairs(now):
-            self._end_wait(challenger, "matched", opponent.id, now)
-            self._end_wait(opponent, "matched", challenger.id, now)
-            self.referee.start(challenger, opponent, "queue", now)
-            self.world.clock.ring(self._alarms[challenger.id], challenger.busy_until)
+            self._start_match(challenger, opponent, now)
         for agent in self._waiting.take_overdue(now):
             self._end_wait(agent, "retired" if now >= agent.retires_at else "abandoned", None, now)
             if now < agent.retires_at:
@@ -76,6 +79,12 @@ class Queue(Matchmaker):
                 self.habits.after_abandoning(agent, now)
             self._send_away(agent, now)
         self._plan_visit(now + 1)
+
+    def _start_match(self, challenger: Agent, opponent: Agent, now: int) -> None:
+        self._end_wait(challenger, "matched", opponent.id, now)
+        self._end_wait(opponent, "matched", challenger.id, now)
+        self.referee.start(challenger, opponent, "queue", now)
+        self.world.clock.ring(self._alarms[challenger.id], challenger.busy_until)
 
     def _end_wait(self, agent: Agent, outcome: str, opponent_id: int | None, now: int) -> None:
         log, entered_at = self.world.log, agent.entered_at / TICKS_PER_UNIT
@@ -89,4 +98,6 @@ class Queue(Matchmaker):
         """For a rest or a break, of at least one tick, or until its life ends."""
         back = agent.back_at or now + (self._rest() or 1)
         agent.phase, agent.back_at = RESTING, 0
-        self.world.clock.ring(self._alarms[agent.id], min(back, max(agent.retires_at, now)))
+        if back > agent.retires_at:
+            back = max(agent.retires_at, now)
+        self.world.clock.ring(self._alarms[agent.id], back)

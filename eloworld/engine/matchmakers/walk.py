@@ -24,7 +24,7 @@ class Walk(Matchmaker):
         self._step_time = world.duration(scenario.timing.step)
         self._challenge_time = world.duration(scenario.timing.challenge)
         self._rejection_time = ticks(scenario.memory.rejection_time)
-        self._records_moves = scenario.record.moves
+        self._records_moves, self._log = scenario.record.moves, world.log
 
     def first_turn(self, now: int) -> int:
         return now + int(self.world.streams["timing"]() * self._step_time())
@@ -37,6 +37,7 @@ class Walk(Matchmaker):
     def _live(self, agent: Agent, alarm: Alarm) -> Process:
         world, field, strategy = self.world, self._field, self.world.strategies[agent.strategy]
         clock, foraging, totals = world.clock, world.foraging, world.log.totals
+        seek_time, step_time = self._seek_time, self._step_time
         now = yield alarm
         while True:
             if agent.phase == RESTING:
@@ -51,7 +52,7 @@ class Walk(Matchmaker):
                     field.remove(agent)
                     return world.retire(agent, now)
                 agent.phase = SEEKING
-                if duration := self._seek_time():
+                if duration := seek_time():
                     now = yield clock.sleep(alarm, now + duration)
 
             if agent.phase == SEEKING:
@@ -66,7 +67,7 @@ class Walk(Matchmaker):
                 else:
                     self._move(agent, self._movement.step(agent, target), target, now)
                 totals.turns += 1
-                agent.next_turn = now + self._step_time()
+                agent.next_turn = now + step_time()
                 if target is not None and target.x == agent.x and target.y == agent.y:
                     agent.phase, agent.partner = CHALLENGING, target.id
                     if duration := self._challenge_time():
@@ -92,7 +93,7 @@ class Walk(Matchmaker):
             agent.x, agent.y = x, y
             if self._is_filed_by_place:
                 self._field.add(agent)
-            log = self.world.log
+            log = self._log
             log.totals.moves += 1
             if self._records_moves:
                 log.rows[Move].append((agent.id, now / TICKS_PER_UNIT, x, y, target and target.id))
@@ -105,7 +106,7 @@ class Walk(Matchmaker):
 
     def _answer(self, challenger: Agent, target: Agent, now: int) -> None:
         """Start the match, or log the rejection."""
-        field, log = self._field, self.world.log
+        field, log = self._field, self._log
         field.tick = now
         accepts, reason = self.world.strategies[target.strategy].answer(target, challenger, field)
         if accepts:
