@@ -1,6 +1,7 @@
 """Fixtures for every test: databases of both kinds, and the real command."""
 
 import os
+import shutil
 import subprocess
 import sys
 import uuid
@@ -18,6 +19,17 @@ from tests.support.postgres import Server, skip_or_fail
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+SLOW_FIXTURES = {"postgres_server", "browser", "eloworld_process"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A test that needs Postgres, a browser or a process of its own is not quick."""
+    for item in items:
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        on_postgres = any(isinstance(each, str) and each == "postgres" for each in parameters)
+        if on_postgres or SLOW_FIXTURES.intersection(item.fixturenames):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)
@@ -78,17 +90,27 @@ def location(request, tmp_path):
     return request.getfixturevalue("postgres_url")
 
 
+@pytest.fixture(scope="session")
+def empty_sqlite(tmp_path_factory):
+    """Copying it is quicker than migrating a new file."""
+    path = tmp_path_factory.mktemp("empty") / "empty.db"
+    open_database(path, create=True).close()
+    return path
+
+
 @pytest.fixture
-def database(location):
+def database(location, empty_sqlite):
     """An open, empty database of each kind."""
+    if "://" not in location:
+        shutil.copy(empty_sqlite, location)
     with open_database(location, create=True) as opened:
         yield opened
 
 
 @pytest.fixture
-def sqlite(tmp_path):
+def sqlite(tmp_path, empty_sqlite):
     """An open, empty SQLite database, for tests in which the kind plays no part."""
-    with open_database(tmp_path / "eloworld.db", create=True) as opened:
+    with open_database(shutil.copy(empty_sqlite, tmp_path / "eloworld.db")) as opened:
         yield opened
 
 
