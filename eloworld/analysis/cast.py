@@ -1,23 +1,43 @@
 """The agents of one stretch of the log, as columns that follow its events."""
 
+from bisect import bisect_right
+
 import numpy as np
 
 from eloworld.analysis.slices import Slicing
+from eloworld.analysis.timespan import TimeSpan
 from eloworld.errors import EloworldError
 from eloworld.history.log import Array, Columns
+from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.catalog import Run
 
 RECENT_GAMES = 50
 SETTLED_WITHIN = 0.25  # of rating.scale
 
 
+def is_simulated(run: Run) -> bool:
+    """Of imported players, nobody knows the skills, or why they left."""
+    return run.origin != "import"
+
+
+def has_true_ratings(run: Run) -> bool:
+    return is_simulated(run) and run.settings.game.dice == "logistic"
+
+
 class Cast:
     """Rows are in order of id. Those who have left are dropped, so turnover costs no memory."""
 
-    def __init__(self, run: Run) -> None:
-        self.run, self.slicing = run, Slicing(run.settings)
+    def __init__(self, run: Run, span: TimeSpan) -> None:
+        self.run, self.span, self.has_true_ratings = run, span, has_true_ratings(run)
+        eras = [era for era in run.settings.timeline.changes(0, span.end or None) if era.edits]
+        self.rule_times = [era.time for era in eras]
+        self._rules = [run.settings, *(era.rules for era in eras)]
+        self._newcomer_games = np.array([max(r.rating.provisional_games, 1) for r in self._rules])
+        self.slicing = Slicing(self._rules[-1])
         self._columns: Columns = {}
-        self.has_true_ratings = run.settings.game.dice == "logistic"
+
+    def rules_at(self, time: float) -> Scenario:
+        return self._rules[bisect_right(self.rule_times, time)]
 
     def __getitem__(self, name: str) -> Array:
         return self._columns[name]
@@ -26,15 +46,18 @@ class Cast:
         count = len(joiners["id"])
         if self._columns and not count:
             return
-        newcomer_games = max(self.run.settings.rating.provisional_games, 1)
+        eras = np.searchsorted(self.rule_times, joiners["joined_at"], side="right")
+        is_new = joiners["initial_games"] < self._newcomer_games[eras]
         columns = {
             "id": joiners["id"].astype(np.int64),
             "cohort": joiners["cohort"].astype(np.intp),
             "joined_at": joiners["joined_at"],
             "left_at": np.nan_to_num(joiners["left_at"], nan=np.inf),
-            "initial_rating": joiners["initial_rating"],
+            "quits": joiners["quits"],
+            "starting_rating": joiners["initial_rating"].copy(),  # as of the span's start
+            "initial_skill": joiners["initial_skill"],
             "initial_games": joiners["initial_games"],
-            "is_newcomer": joiners["initial_games"] < newcomer_games,
+            "is_newcomer": is_new & (joiners["joined_at"] >= self.span.start),
             "games": np.zeros(count),
             "points": np.zeros(count),
             "pickups": np.zeros(count),
@@ -82,6 +105,7 @@ class Cast:
             return _interleave(games[f"challenger_{name}"], games[f"opponent_{name}"])
 
         rows = self.rows(both("id"))
+        strength = np.where(np.isnan(both("skill")), self["initial_skill"][rows], both("skill"))
         return {
             "row": rows,
             "seq": games["seq"].repeat(2),
@@ -90,13 +114,12 @@ class Cast:
             "before": both("before"),
             "after": both("after"),
             "number": (both("game") - self["initial_games"][rows]).astype(np.int64),
-            "skill": both("skill") if "challenger_skill" in games else self["skill"][rows],
+            "strength": strength,  # with the kit, so only keyframes have an agent's own skill
+            "skill": self["skill"][rows] if self.run.settings.resources else strength,
         }
 
-    def play(self, seats: Columns, adjustments: Columns, pool_bias: float) -> None:
+    def play(self, seats: Columns, adjustments: Columns, pool_bias: float, rules: Scenario) -> None:
         rows = seats["row"]
-        np.add.at(self["games"], rows, 1.0)
-        np.add.at(self["points"], rows, seats["points"])
         self["skill"][rows] = seats["skill"]  # of repeated rows, NumPy keeps the last
         slots = (seats["number"] - 1) % RECENT_GAMES
         self["recent_opponents"][rows, slots] = self["id"][opposite(rows)]
@@ -104,15 +127,14 @@ class Cast:
         ratings = np.concatenate([seats["after"], adjustments["rating_after"]])
         order = np.argsort(np.concatenate([seats["seq"], adjustments["seq"]]), kind="stable")
         self["rating"][changed[order]] = ratings[order]
-        self._notice_settling(seats, pool_bias)
+        self._notice_settling(seats, pool_bias, SETTLED_WITHIN * rules.rating.scale)
 
-    def _notice_settling(self, seats: Columns, pool_bias: float) -> None:
+    def _notice_settling(self, seats: Columns, pool_bias: float, band: float) -> None:
         rows = seats["row"]
         if self.has_true_ratings:
             level = self.true_ratings(seats["skill"]) + pool_bias
         else:
             level = self["last_rating"][rows]
-        band = SETTLED_WITHIN * self.run.settings.rating.scale
         was_near, is_near = (abs(seats[when] - level) <= band for when in ("before", "after"))
         near = (was_near | is_near) & self["is_newcomer"][rows]
         near &= np.isnan(self["games_to_settle"][rows])

@@ -1,52 +1,51 @@
-"""A sweep's final metrics, setting by setting, with intervals over seeds."""
+"""What `compare` gives: a sweep's metrics, setting by setting, with intervals over seeds."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
-from itertools import product
-from typing import NamedTuple
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from eloworld.analysis.custom import custom_rows
+from eloworld.analysis.custom import CustomMetrics
+from eloworld.analysis.definitions import Metric
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval
 from eloworld.analysis.metrics import load_metrics
+from eloworld.analysis.queries import Query
+from eloworld.analysis.registry import CUSTOM
 from eloworld.analysis.selection import Measure, Selection
+from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, read_settings
+from eloworld.analysis.tables import Table, as_html, title_of
 from eloworld.errors import InputError
-from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run
-from eloworld.store.runs.current import current_runs
-from eloworld.store.runs.status import Status
-from eloworld.store.runs.sweeps import Sweep, settings_by_run
+from eloworld.store.runs.sweeps import Sweep
 
-NO_PAIRS = Interval(0, None, None, None)
 COLUMNS = (
     *("setting", "cohort", "grade", "metric", "n", "mean", "low", "high"),
     *("pairs", "difference", "difference_low", "difference_high"),
 )
-
-
-class SettingRuns(NamedTuple):
-    values: dict[str, str]  # of the varied keys
-    runs: list[Run]  # those that count
-    left_out: list[str]  # why each of the others does not
-
-    @property
-    def label(self) -> str:
-        return ", ".join(self.values.values()) or "as given"
-
-    @property
-    def description(self) -> str:
-        return " ".join(f"{key}={value}" for key, value in self.values.items())
+MOST_NAMED_RUNS = 10
+BySeed = dict[int, float | None]
 
 
 class Estimate(NamedTuple):
     setting: SettingRuns
     value: Interval
-    difference: Interval  # from the first setting, seed by seed
+    difference: Interval  # from its baseline, seed by seed
+
+    @property
+    def differs(self) -> bool:
+        return self.difference.is_above(0) or self.difference.is_below(0)
+
+    @property
+    def parts(self) -> tuple[Interval, Interval]:
+        return self.value, self.difference
+
+    def as_baseline(self) -> "Estimate":
+        return self._replace(difference=Interval(self.value.n, 0, 0, 0)) if self.value.n else self
 
     def show_difference(self) -> str:
-        differs = self.difference.is_above(0) or self.difference.is_below(0)
-        return self.difference.show(signed=True) + (" *" if differs else "")
+        return self.difference.show(signed=True) + (" *" if self.differs else "")
 
     def show_seeds(self) -> str:
         """With the number of pairs, if that is less."""
@@ -54,24 +53,68 @@ class Estimate(NamedTuple):
         return f"{n} ({pairs} paired)" if 0 < pairs < n else str(n)
 
 
-class Comparison(NamedTuple):
+@dataclass(frozen=True)
+class Comparison:
     sweep: Sweep
-    settings: list[SettingRuns]
-    selection: Selection
-    estimates: dict[Measure, list[Estimate]]  # each has one for every setting
+    baseline: Mapping[str, object]  # as it was asked for
+    settings: list[SettingRuns] = field(repr=False)
+    baselines: dict[SettingRuns, SettingRuns] = field(repr=False)
+    selection: Selection = field(repr=False)
+    estimates: dict[Measure, list[Estimate]] = field(repr=False)  # one for every setting
+    courses: dict[Measure, dict[float, list[Estimate]]] = field(repr=False)  # by time
+    caveats: list[str]  # what a reader must know before trusting the numbers
 
     @property
     def keys(self) -> list[str]:
         return list(self.settings[0].values)
 
-    def rows(self) -> Rows:
-        """After COLUMNS, a column for each varied key."""
-        rows = (
-            (setting.description, cohort, grade, name, *value, *change, *setting.values.values())
-            for (name, cohort, grade), estimates in self.estimates.items()
-            for setting, value, change in estimates
+    @property
+    def runs(self) -> list[Run]:
+        return [run for setting in self.settings for run in setting.runs]
+
+    @property
+    def heading(self) -> str:
+        count, varying = len(self.runs), ", ".join(self.keys) or "only the seed"
+        return (
+            f"Sweep {self.sweep.id} ({self.sweep.name}): {count:,} run{'s' * (count != 1)}, "
+            f"varying {varying}, measured {self.span_text}"
         )
-        return Rows((*COLUMNS, *self.keys), rows)
+
+    @property
+    def span_text(self) -> str:
+        (start, end), *others = {each.span for each in self.settings}
+        fork = " (the fork)" if start == self.sweep.forked_at else ""
+        last = "each setting's end" if others else f"{end:,.15g}"
+        return f"from time {start:,.15g}{fork} to {last}"
+
+    @property
+    def baseline_text(self) -> str:
+        bases = set(self.baselines.values())
+        if not self.baseline or bases == {self.settings[0]}:
+            return "the unchanged future" if self.settings[0].is_unchanged else "the first setting"
+        values = " ".join(f"{key}={value}" for key, value in self.baseline.items())
+        return values + (", with the other keys held equal" if len(bases) > 1 else "")
+
+    @property
+    def explanation(self) -> str:
+        return (
+            "Each mean over seeds is given ± its 95% interval (Student's t). A difference is from "
+            f"{self.baseline_text}, paired by seed; * marks one whose interval excludes 0, as 1 in "
+            "20 will by chance alone."
+        )
+
+    def rows(self) -> Rows:
+        """After COLUMNS: each varied key, the baseline's setting, and the span."""
+        bases = {each: other.description for each, other in self.baselines.items()}
+        rows = (
+            (
+                *(setting.description, cohort, grade, name, *value, *difference),
+                *(*setting.values.values(), bases.get(setting), *setting.span),
+            )
+            for (name, cohort, grade), estimates in self.estimates.items()
+            for setting, value, difference in estimates
+        )
+        return Rows((*COLUMNS, *self.keys, "baseline", "start", "end"), rows)
 
     def by_metric(self) -> dict[str, dict[Measure, list[Estimate]]]:
         """For reading: without what is undefined in every run."""
@@ -81,80 +124,124 @@ class Comparison(NamedTuple):
                 grouped[measure.name][measure] = self.estimates[measure]
         return dict(grouped)
 
-    def caveats(self) -> list[str]:
-        """What a reader must know before trusting the numbers."""
-        caveats = []
-        if left_out := Counter(why for each in self.settings for why in each.left_out):
-            counts = ", ".join(f"{count} {why}" for why, count in sorted(left_out.items()))
-            caveats.append(f"Runs excluded: {counts}.")
-        if not self.settings[0].runs:
-            caveats.append("The first setting has no finished run, so there are no differences.")
-        if any(len(each.runs) == 1 for each in self.settings):
-            caveats.append("Intervals need two or more seeds: repeat with a larger --seeds.")
-        if len({run.rules_version for each in self.settings for run in each.runs}) > 1:
-            caveats.append("The runs were made under different versions of the rules.")
-        return caveats
+    def tables(self) -> dict[str, Table]:
+        """One for each metric."""
+        columns = ["who", "setting", "seeds", "mean", *["difference"] * bool(self.baselines)]
+        tables = {}
+        for name, measures in self.by_metric().items():
+            lines = [
+                [
+                    *(measure.who, each.setting.label, each.show_seeds()),
+                    *(each.value.show(), each.show_difference()),
+                ][: len(columns)]
+                for measure, estimates in measures.items()
+                for each in estimates
+            ]
+            tables[name] = Table(title_of(self.selection, name), columns, lines, labels=2)
+        return tables
+
+    def html(self) -> str:
+        return as_html(self.heading, self.tables().values(), [self.explanation, *self.caveats])
+
+    _repr_html_ = html
 
 
 def compare(
     database: Database,
     sweep: Sweep,
-    metrics: Sequence[str] = (),
+    *,
+    metrics: Iterable[str] = (),
     cohorts: Sequence[str] = (),
     by_grade: bool = False,
+    start: float | None = None,
+    end: float | None = None,
+    baseline: Mapping[str, object] = {},
+    sql: str | None = None,
+    over_time: Collection[str] = (),
     on_run: Callable[[int, int], None] = lambda done, total: None,
 ) -> Comparison:
-    """Metrics that are missing or out of date are computed, and stored."""
-    settings = read_settings(database, sweep)
-    runs = [(place, run) for place, setting in enumerate(settings) for run in setting.runs]
-    if not runs:
-        raise InputError(
-            f"sweep {sweep.id} ({sweep.name}) has no finished run; repeat its command to finish it"
-        )
-    scenarios = [setting.runs[0].settings for setting in settings if setting.runs]
-    selection = Selection(scenarios, metrics, cohorts, by_grade)
-    values: defaultdict[Measure, list[dict[int, float | None]]]
-    values = defaultdict(lambda: [{} for _ in settings])
-    for done, (place, run) in enumerate(runs):
+    """By default from the fork, or time 0, to the sweep's horizon, and against the first setting.
+
+    `sql` adds a metric named "sql". Those named in `over_time` get `courses` too.
+    """
+    settings = read_settings(database, sweep, start, end)
+    baselines = find_baselines(settings, baseline)
+    if not (runs := [(setting, run) for setting in settings for run in setting.runs]):
+        advice = "repeat its command to finish it" if end is None else "give an earlier --to"
+        problem = f"sweep {sweep.id} ({sweep.name}) has no finished run to compare; {advice}."
+        raise InputError(" ".join([problem, *_exclusions(settings)]))
+    query: dict[str, Metric[Any]] = {}
+    if sql is not None:
+        query["sql"] = Metric("The query's value", Query(sql), family=CUSTOM)
+    examples = [setting.runs[0] for setting in settings if setting.runs]
+    selection = Selection(examples, metrics, cohorts, by_grade, query)
+    custom = CustomMetrics(database, selection.metrics)
+
+    # By measure and time, then by setting. The final values have no time, as horizons may differ.
+    values: defaultdict[tuple[Measure, float | None], defaultdict[SettingRuns, BySeed]]
+    values = defaultdict(lambda: defaultdict(dict))
+    for done, (setting, run) in enumerate(runs):
         on_run(done, len(runs))
-        custom = custom_rows(database, run, selection.metrics)
-        for row in (*load_metrics(database, run, final_only=True), *custom):
+        seed, rows = sweep.seed_of(run.seed, run.config), list(custom.rows(run, setting.span))
+        rows += load_metrics(database, run, not over_time, selection.metrics, *setting.span)
+        for row in rows:
             if (measure := Measure.of(row)) in selection:
-                values[measure][place][run.seed] = row.value
-    measures = sorted(values, key=selection.order)
-    estimates = {measure: _estimate(settings, values[measure]) for measure in measures}
-    return Comparison(sweep, settings, selection, estimates)
+                if row.time == setting.span.end:
+                    values[measure, None][setting][seed] = row.value
+                if row.name in over_time:
+                    values[measure, row.time][setting][seed] = row.value
 
-
-def read_settings(database: Database, sweep: Sweep) -> list[SettingRuns]:
-    """In the order in which their values were given."""
-    runs = current_runs(database, schema.runs.c.sweep_id == sweep.id)
-    values_of, varied = settings_by_run(database, sweep), sweep.varied
-    # From the definition, so that deleting the first setting's runs does not move the baseline.
-    grouped: dict[tuple[str, ...], list[Run]] = {each: [] for each in product(*varied.values())}
-    for run in runs:
-        grouped[tuple(values_of[run.id][key] for key in varied)].append(run)
-    return [_setting(dict(zip(varied, each, strict=True)), grouped[each]) for each in grouped]
-
-
-def _setting(values: dict[str, str], runs: list[Run]) -> SettingRuns:
-    setting, until = SettingRuns(values, [], []), min((run.until for run in runs), default=0)
-    for run in runs:
-        if run.status != Status.FINISHED:
-            setting.left_out.append(run.status)
-        elif run.until > until:
-            setting.left_out.append("extended beyond the other runs")
+    estimates: dict[Measure, list[Estimate]] = {}
+    courses: defaultdict[Measure, dict[float, list[Estimate]]] = defaultdict(dict)
+    for measure, time in sorted(values, key=lambda key: (selection.order(key[0]), key[1] or 0)):
+        found = _estimate(settings, baselines, values[measure, time])
+        if time is None:
+            estimates[measure] = found
         else:
-            setting.runs.append(run)
-    return setting
+            courses[measure][time] = found
+    caveats = [*_exclusions(settings), *_doubts(settings, baselines), *custom.problems]
+    return Comparison(
+        sweep, baseline, settings, baselines, selection, estimates, dict(courses), caveats
+    )
 
 
-def _estimate(settings: list[SettingRuns], values: list[dict[int, float | None]]) -> list[Estimate]:
+def _estimate(
+    settings: list[SettingRuns],
+    baselines: Mapping[SettingRuns, SettingRuns],
+    values: defaultdict[SettingRuns, BySeed],
+) -> list[Estimate]:
     return [
         Estimate(
             setting,
-            mean_interval(by_seed.values()),
-            NO_PAIRS if setting is settings[0] else paired_interval(by_seed, values[0]),
+            mean_interval(values[setting].values()),
+            paired_interval(
+                values[setting], values[baselines[setting]] if setting in baselines else {}
+            ),
         )
-        for setting, by_seed in zip(settings, values, strict=True)
+        for setting in settings
     ]
+
+
+def _exclusions(settings: list[SettingRuns]) -> list[str]:
+    by_reason: defaultdict[str, list[int]] = defaultdict(list)
+    for run_id, reason in sorted(each for s in settings for each in s.left_out.items()):
+        by_reason[reason].append(run_id)
+    parts = [
+        f"{len(ids):,} {reason} (run{'s' * (len(ids) > 1)} "
+        f"{', '.join(map(str, ids[:MOST_NAMED_RUNS]))}{', ...' * (len(ids) > MOST_NAMED_RUNS)})"
+        for reason, ids in by_reason.items()
+    ]
+    return [f"Runs excluded: {'; '.join(parts)}."] if parts else []
+
+
+def _doubts(settings: list[SettingRuns], baselines: Mapping[SettingRuns, SettingRuns]) -> list[str]:
+    doubts = [
+        f"The baseline {each.description} has no finished run, so there are no differences from it."
+        for each in dict.fromkeys(baselines.values())
+        if not each.runs
+    ]
+    if any(len(each.runs) == 1 for each in settings):
+        doubts.append("Intervals need two or more seeds: repeat with a larger --seeds.")
+    if len({run.rules_version for each in settings for run in each.runs}) > 1:
+        doubts.append("The runs were made under different versions of the rules.")
+    return doubts

@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
+from eloworld.analysis.cast import is_simulated
 from eloworld.analysis.sample import Sample
 from eloworld.analysis.slices import ratio
 from eloworld.history.log import Array
-from eloworld.scenario.settings import Scenario
+from eloworld.store.runs.catalog import Run, has_map
 
 Source = TypeVar("Source")
 FAMILIES: dict[str, dict[str, "Metric[Sample]"]] = {}
-POINTS, PER_GAME = "rating points", "points per game"
+POINTS, PER_GAME, TIME = "rating points", "points per game", "time units"
 
 
 class Metric(NamedTuple, Generic[Source]):
@@ -19,7 +20,8 @@ class Metric(NamedTuple, Generic[Source]):
     title: str
     value: Callable[[Source], Any]
     unit: str = ""
-    is_shown: Callable[[Scenario], bool] = lambda _: True  # when no metric is asked for by name
+    is_shown: Callable[[Run], bool] = lambda _: True  # when no metric is asked for by name
+    applies_to: Callable[[Run], bool] = lambda _: True  # otherwise it is null, and is not shown
     # A matrix is taken only at the end. Its rows name the other party too: "transition_to:B".
     across: Literal["cohorts", "grades"] | None = None
     family: str = ""
@@ -37,8 +39,24 @@ def _of_careers(total: str, per: str = "agents") -> Callable[[Sample], Array]:
     return lambda s: ratio(s.careers[total], s.careers[per])
 
 
-def _has_items(scenario: Scenario) -> bool:
-    return bool(scenario.items)
+def _has_items(run: Run) -> bool:
+    return bool(run.settings.items)
+
+
+def _may_quit(run: Run) -> bool:
+    cohorts = (each for rules in run.settings.timeline.rules for each in rules.cohorts.values())
+    return bool(run.totals.retired) or any(cohort.quitting for cohort in cohorts)
+
+
+def has_queue(run: Run) -> bool:
+    return is_simulated(run) and run.settings.queue is not None
+
+
+def _only(applies_to: Callable[[Run], bool], *names: str) -> None:
+    """Confine these metrics, or families, to the runs that have what they measure."""
+    for family, metrics in FAMILIES.items():
+        for name in metrics if family in names else metrics.keys() & names:
+            metrics[name] = metrics[name]._replace(applies_to=applies_to)
 
 
 def _relative_points(sample: Sample) -> Any:
@@ -57,6 +75,7 @@ FAMILIES["outcomes"] = {
     "opponent_gap": Metric("Opponent's lead", _of_events("gap"), POINTS),
     "rejections": Metric("Own challenges rejected", lambda s: s.events["rejections"]),
     "rejected_share": Metric("Share of own challenges rejected", _of_events("rejections", "sent")),
+    "quit_share": Metric("Share who quit", _of_careers("quit"), is_shown=_may_quit),
 }
 FAMILIES["ratings"] = {
     "skill_correlation": Metric(
@@ -68,7 +87,7 @@ FAMILIES["ratings"] = {
         "RMS error, shared bias removed", lambda s: s.rms(s.errors - s.pool_bias), POINTS
     ),
     "rating_sd": Metric("Spread of ratings", lambda s: s.sd(s.ratings), POINTS),
-    "rating_drift": Metric("Rating change since joining", lambda s: s.mean(s.drifts), POINTS),
+    "rating_drift": Metric("Rating change since the start", lambda s: s.mean(s.drifts), POINTS),
     "brier_score": Metric("Brier score", _of_events("squared_error")),
     "log_loss": Metric("Log loss", _of_events("surprise"), "nats"),
     "calibration_error": Metric("Calibration error", _of_events("binned_error"), PER_GAME),
@@ -77,6 +96,21 @@ FAMILIES["ratings"] = {
         "Games a newcomer needs to settle", _of_careers("settling_games", "settled")
     ),
     "settled_share": Metric("Share of newcomers settled", _of_careers("settled", "newcomers")),
+}
+FAMILIES["queue"] = {
+    "mean_wait": Metric("Mean wait", lambda s: ratio(s.waits.time_waited, s.waits.waits), TIME),
+    "wait_p95": Metric("95th percentile of waits", lambda s: s.waits.percentile(95), TIME),
+    "abandoned_share": Metric(
+        "Share of waits abandoned", lambda s: ratio(s.waits.abandoned, s.waits.waits)
+    ),
+    "queue_length": Metric(
+        "Mean queue length", lambda s: ratio(s.waits.time_waited, s.elapsed), "agents"
+    ),
+}
+FAMILIES["fairness"] = {
+    "rating_gap": Metric("Rating gap in games", _of_events("absolute_gap"), POINTS),
+    "true_rating_gap": Metric("True rating gap in games", _of_events("true_gap"), POINTS),
+    "lopsided_share": Metric("Share of games lopsided", _of_events("lopsided")),
 }
 FAMILIES["space"] = {
     "distance_from_centre": Metric(
@@ -128,3 +162,9 @@ FAMILIES["spite"] = {
         "Share of pickups that are spiteful", _of_events("spiteful", "pickups"), is_shown=_has_items
     ),
 }
+
+_only(has_queue, "queue")
+_only(has_map, "space", "rejections", "rejected_share", "refusal_share", "downward_refusal_share")
+_only(has_map, "rejects_cohort", "rejects_grade")
+_only(is_simulated, "skill_correlation", "rating_bias", "rating_error", "relative_rating_error")
+_only(is_simulated, "true_rating_gap", "lopsided_share", "quit_share")

@@ -23,6 +23,13 @@ class Interval(NamedTuple):
     def is_below(self, threshold: float) -> bool:
         return self.high is not None and self.high < threshold
 
+    def as_if_from(self, seeds: int) -> "Interval":
+        """With the same standard error, but the t of at least so many seeds. Only for layout."""
+        if self.mean is None or self.high is None or self.n >= seeds:
+            return self
+        margin = (self.high - self.mean) * _t(seeds) / _t(self.n)
+        return self._replace(low=self.mean - margin, high=self.mean + margin)
+
     def show(self, signed: bool = False) -> str:
         """As "mean ± margin", with the margin to two digits."""
         if self.mean is None:
@@ -36,15 +43,19 @@ class Interval(NamedTuple):
         return f"{self.mean:{sign}z,.{decimals}f} ± {margin:,.{decimals}f}"
 
 
-def show_number(value: float | None, sign: str = "") -> str:
-    """To four digits, or to the unit."""
+def show_number(value: float | None, sign: str = "", digits: int = 4) -> str:
+    """To so many digits, or to the unit."""
     if value is None:
         return ""
-    return f"{value:{sign}z,.{0 if value % 1 == 0 else _decimals(value, 4)}f}"
+    return f"{value:{sign}z,.{0 if value % 1 == 0 else _decimals(value, digits)}f}"
 
 
 def _decimals(value: float, digits: int) -> int:
     return min(max(digits - 1 - floor(log10(abs(float(f"{value:.{digits}g}")))), 0), MOST_DECIMALS)
+
+
+def _t(n: int) -> float:
+    return float(stdtrit(n - 1, 0.975))
 
 
 def mean_interval(values: Iterable[float | None]) -> Interval:
@@ -55,7 +66,7 @@ def mean_interval(values: Iterable[float | None]) -> Interval:
     n = len(known)
     centre = known[0] + fsum(value - known[0] for value in known) / n  # exact if all are equal
     variance = fsum((value - centre) ** 2 for value in known) / (n - 1)
-    margin = float(stdtrit(n - 1, 0.975)) * sqrt(variance / n)
+    margin = _t(n) * sqrt(variance / n)
     return Interval(n, centre, centre - margin, centre + margin)
 
 

@@ -1,4 +1,4 @@
-"""A run's metrics as rows. Those at the run's `time` are the final ones, for the whole run."""
+"""A run's built-in metrics as rows. Those at the last time are the final ones."""
 
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
@@ -6,6 +6,7 @@ from math import isfinite
 
 from eloworld.analysis.registry import MATRICES, METRICS
 from eloworld.analysis.survey import Survey, survey_run
+from eloworld.analysis.timespan import TimeSpan
 from eloworld.errors import StorageError, require_extra
 from eloworld.history.log import Array
 from eloworld.store.database import Database
@@ -21,10 +22,16 @@ def require_analysis() -> None:
     require_extra("analysis", "scipy", "networkx")
 
 
-def compute_metrics(database: Database, run: Run, names: Collection[str] = ()) -> list[MetricRow]:
+def compute_metrics(
+    database: Database,
+    run: Run,
+    names: Collection[str] = (),
+    start: float | None = None,
+    end: float | None = None,
+) -> list[MetricRow]:
     """The rows for the log as it stands now. Nothing is written."""
     require_analysis()
-    return list(rows_of(survey_run(database, run, names or METRICS.built_in)))
+    return list(rows_of(survey_run(database, run, names or METRICS.built_in, start, end)))
 
 
 def store_metrics(database: Database, run: Run) -> None:
@@ -32,30 +39,54 @@ def store_metrics(database: Database, run: Run) -> None:
     replace_metrics(database, run.id, compute_metrics(database, run))
 
 
-def load_metrics(
-    database: Database, run: Run, final_only: bool = False, names: Collection[str] = ()
+def stored_metrics(
+    database: Database,
+    run: Run,
+    final_only: bool = False,
+    names: Collection[str] = (),
+    end: float | None = None,
 ) -> list[MetricRow]:
-    """The stored rows, in no order. If they are missing or out of date they are computed.
+    """None, unless they have all these names: an earlier release stored fewer."""
+    rows = read_metrics(database, run, final_only, end)
+    missing = set(names or METRICS.built_in) - set(MATRICES) - {row.name for row in rows}
+    return [] if missing else rows
 
-    With `names`, only those are computed, and so are not stored: a run has all its rows or none.
+
+def load_metrics(
+    database: Database,
+    run: Run,
+    final_only: bool = False,
+    names: Collection[str] = (),
+    start: float | None = None,
+    end: float | None = None,
+) -> list[MetricRow]:
+    """The rows of at least these names, in no order. What is not stored is computed.
+
+    The table gets all of a whole run's rows or none, and never those of a span.
     """
-    wanted = [name for name in METRICS.built_in if name in names or not names]
-    if (rows := read_metrics(database, run, final_only)) or not wanted:
+    span = TimeSpan.of(run, start, end)
+    if not (wanted := [name for name in METRICS.built_in if name in names or not names]):
+        return []
+    if not span.start and (rows := stored_metrics(database, run, final_only, wanted, span.end)):
         return rows
-    rows = compute_metrics(database, run, wanted)
-    if len(wanted) == len(METRICS.built_in) and run.status not in (Status.QUEUED, Status.RUNNING):
+    is_stored = span == (0, run.time) and run.status not in (Status.QUEUED, Status.RUNNING)
+    rows = compute_metrics(database, run, () if is_stored else wanted, start, end)
+    if is_stored:
         with suppress(StorageError):  # a read-only database still gives its answers
             replace_metrics(database, run.id, rows)
-    end = max((row.time for row in rows), default=0)
-    return [row for row in rows if row.time == end or not final_only]
+    last = max((row.time for row in rows), default=0)
+    return [row for row in rows if row.time == last or not final_only]
 
 
-def agent_metrics(database: Database, run: Run) -> Rows:
+def agent_metrics(
+    database: Database, run: Run, *, start: float | None = None, end: float | None = None
+) -> Rows:
     """A row for each agent present at the end."""
-    survey = survey_run(database, run, names=())
+    # Places are looked up only while the log is open, and only if a metric asks.
+    survey = survey_run(database, run, ["groups"], start, end)
     last, slicing, ids = survey.last, survey.slicing, survey.last.column("id").tolist()
     with database.read() as connection:
-        names = read_agent_names(connection, survey.run)
+        names = read_agent_names(connection, run.id, survey.span.end)
 
     def known(column: Array, kind: type = int) -> list[object]:
         return [kind(each) if isfinite(each) else None for each in column.tolist()]
@@ -68,7 +99,7 @@ def agent_metrics(database: Database, run: Run) -> Rows:
         "grade": (slicing.grades[level] for level in slicing.levels(last.ratings)),
         "rating": last.ratings.tolist(),
         "true_rating": known(last.true_ratings, float),
-        "group": known(last.groups),
+        "group": known(last.groups) if survey.has_places else [None] * len(ids),
         "community": (number or None for number in communities),
         "partners": known(last.network.partners),
         "social_capital": last.network.effective_sizes().tolist(),
@@ -79,7 +110,7 @@ def agent_metrics(database: Database, run: Run) -> Rows:
 
 def rows_of(survey: Survey) -> Iterator[MetricRow]:
     """An undefined value is a null at the end, and has no row before it or in a matrix."""
-    end, labels = survey.run.time, survey.slicing.labels
+    end, labels = survey.span.end, survey.slicing.labels
     for time, values in survey.samples.items():
         for name in (name for name in values if name not in MATRICES):
             rounded = values[name].round(DECIMALS) + 0.0

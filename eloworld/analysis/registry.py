@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 from eloworld.analysis.definitions import FAMILIES, Metric
+from eloworld.analysis.queries import Query
 from eloworld.errors import InputError, suggest
 from eloworld.model.registry import Registry
 
-Function = TypeVar("Function", bound=Callable[[Any], object])
+Definition = TypeVar("Definition", bound=Callable[..., object] | str)
 CUSTOM, EXTRA = "custom", "extra"  # the families of registered metrics: shown, and not
 
 METRICS: Registry[Metric[Any]] = Registry(
@@ -20,17 +21,21 @@ MATRICES = {name: each.across for name, each in METRICS.built_in.items() if each
 
 def register_metric(
     name: str, *, title: str = "", unit: str = "", shown: bool = True
-) -> Callable[[Function], Function]:
-    """A decorator for a function of a `Run` that gives a number, or a dict of them by cohort."""
+) -> Callable[[Definition], Definition]:
+    """A decorator for a function of a `Run` that gives a number, or a dict of them by cohort.
+
+    It also takes the text of a query that gives `run_id`, `value` and perhaps `cohort`.
+    """
     if not isinstance(name, str) or not re.fullmatch(r"[\w-]+", name):
         raise InputError(f"a metric needs a name of letters, digits, _ and -, not {name!r}")
     if name in (*FAMILIES, CUSTOM, EXTRA, "all"):
         raise InputError(f"'{name}' is a family of metrics; choose another name")
 
-    def register(function: Function) -> Function:
+    def register(definition: Definition) -> Definition:
+        value = Query(definition) if isinstance(definition, str) else definition
         family = CUSTOM if shown else EXTRA
-        METRICS.add(name, Metric(title or name, function, unit, lambda _: shown, family=family))
-        return function
+        METRICS.add(name, Metric(title or name, value, unit, lambda _: shown, family=family))
+        return definition
 
     return register
 

@@ -10,6 +10,7 @@ from eloworld.analysis.groups import find_groups
 from eloworld.analysis.network import Network
 from eloworld.analysis.slices import Members
 from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
+from eloworld.analysis.waits import WaitTally
 from eloworld.history.log import Array
 
 STEPS = 20
@@ -30,16 +31,24 @@ class Sample(Members):
     """The agents present, and the tallies so far. Only the latest sample of a survey is valid."""
 
     def __init__(
-        self, cast: Cast, tallies: Tallies, time: float, step: int, follow_moves: Callable[[], None]
+        self,
+        cast: Cast,
+        tallies: Tallies,
+        time: float,
+        step: int,
+        follow_moves: Callable[[], None],
+        read_waits: Callable[[], WaitTally],
     ) -> None:
-        self._cast, self._step, self._follow_moves = cast, step, follow_moves
+        self._cast, self._step = cast, step
+        self._follow_moves, self._read_waits = follow_moves, read_waits
+        self.elapsed = np.array(time - cast.span.start)
         self._present = cast.present_at(time)
         events, careers, self.transitions = tallies
-        self.events, self.careers = events.sums(), careers.sums(cast.joined_by(time))
+        self.events, self.careers = events.sums(), careers.sums(cast.joined_by(time), time)
         self.refusals, self.calibration = events.refusals, events.calibration
         self.cohorts, self.ratings, self.skills = map(self.column, ("cohort", "rating", "skill"))
         super().__init__(cast.slicing.of(self.cohorts, self.ratings).slices, len(cast.slicing))
-        self.drifts = self.ratings - self.column("initial_rating")
+        self.drifts = self.ratings - self.column("starting_rating")
         self.true_ratings = cast.true_ratings(self.skills)
         self.errors = self.ratings - self.true_ratings
         self.pool_bias: float = self.mean(self.errors)[0]
@@ -48,9 +57,11 @@ class Sample(Members):
         return self._cast[name].take(self._present, axis=0)
 
     @cached_property
+    def waits(self) -> WaitTally:
+        return self._read_waits()
+
+    @cached_property
     def places(self) -> tuple[Array, Array]:
-        if not (self._cast.run.settings.record.moves or self._step in (0, STEPS)):
-            raise NotSampledError
         self._follow_moves()
         return self.column("x"), self.column("y")
 

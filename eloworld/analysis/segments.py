@@ -1,23 +1,32 @@
 """What the metrics need of one span of the log, as NumPy columns."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from eloworld.engine.records import AgentRow
-from eloworld.events import KINDS, Adjustment, Game, Pickup, Rejection
-from eloworld.history.log import Columns, LogReader, Span
+from eloworld.events import KINDS, Adjustment, Game, Pickup, Rejection, Wait
+from eloworld.history.log import Array, Columns, LogReader, Span
+from eloworld.store.runs.catalog import Run
 
 EVENT_FIELDS: dict[type, str] = {
     Game: "seq challenger_id opponent_id result expected challenger_before opponent_before"
     " challenger_after opponent_after challenger_game opponent_game",
     Rejection: "challenger_id target_id challenger_rating target_rating",
     Pickup: "agent_id rating spiteful",
-    Adjustment: "seq agent_id rating_after",
+    Adjustment: "seq agent_id rating_before rating_after",
+    Wait: "agent_id entered_at rating",
 }
+GAME_SKILLS = ("challenger_skill", "opponent_skill")
 AGENT_FIELDS = (
     "id joined_at left_at initial_rating initial_skill initial_games initial_x initial_y"
     " rating skill x y"
 )
 Segment = dict[type, Columns]  # each kind of event in the order logged
+
+
+def anyone_learns(run: Run) -> bool:
+    return any(cohort.learning for cohort in run.settings.timeline.cohorts.values())
 
 
 def between(segment: Segment, start: float, end: float) -> Segment:
@@ -28,16 +37,30 @@ def between(segment: Segment, start: float, end: float) -> Segment:
     return {kind: cut(kind) for kind in segment}
 
 
-def read_segment(log: LogReader, span: Span, with_skills: bool) -> Segment:
+def read_segment(log: LogReader, span: Span) -> Segment:
+    skills_vary = anyone_learns(log.run) or log.run.settings.resources
+
     def read(kind: type, fields: str) -> Columns:
-        skills = ["challenger_skill", "opponent_skill"] if kind is Game and with_skills else []
+        skills = GAME_SKILLS if kind is Game and skills_vary else ()
         return log.columns(kind, [KINDS[kind].time, *fields.split(), *skills], span)
 
-    return {kind: read(kind, fields) for kind, fields in EVENT_FIELDS.items()}
+    segment = {kind: read(kind, fields) for kind, fields in EVENT_FIELDS.items()}
+    for name in GAME_SKILLS:
+        segment[Game].setdefault(name, np.full(len(segment[Game]["seq"]), np.nan))
+    segment[Wait]["abandoned"] = _places(log, Wait, "outcome", ["abandoned"], span) == 0
+    return segment
 
 
-def read_joiners(log: LogReader, span: Span) -> Columns:
-    """Rows of `agents` in order of id. `cohort` is a place in the scenario's list."""
-    places = {name: place for place, name in enumerate(log.run.settings.timeline.cohorts)}
-    cohorts = [places[name] for (name,) in log.rows(AgentRow, ["cohort"], span)]
-    return {"cohort": np.array(cohorts), **log.columns(AgentRow, AGENT_FIELDS.split(), span)}
+def read_joiners(log: LogReader, span: Span, cohorts: Sequence[str]) -> Columns:
+    """Rows of `agents` in order of id. `cohort` is a place in the list."""
+    return {
+        "cohort": _places(log, AgentRow, "cohort", cohorts, span),
+        "quits": _places(log, AgentRow, "left_reason", ["quit"], span) == 0,
+        **log.columns(AgentRow, AGENT_FIELDS.split(), span),
+    }
+
+
+def _places(log: LogReader, kind: type, field: str, words: Sequence[str], span: Span) -> Array:
+    """A field of text as places among these words, or -1."""
+    places = {word: place for place, word in enumerate(words)}
+    return np.array([places.get(word, -1) for (word,) in log.rows(kind, [field], span)], np.intp)

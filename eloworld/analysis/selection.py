@@ -1,13 +1,14 @@
 """Which metrics and slices of the population to show, and in what order."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from eloworld.analysis.registry import MATRICES, METRICS, base_name
+from eloworld.analysis.definitions import Metric
+from eloworld.analysis.registry import MATRICES, METRICS, base_name, choose_metrics
 from eloworld.errors import InputError, suggest
 from eloworld.model.grades import GradeScale
-from eloworld.scenario.settings import Scenario
 from eloworld.store.metric_rows import MetricRow
+from eloworld.store.runs.catalog import Run
 
 
 class Measure(NamedTuple):
@@ -30,14 +31,17 @@ class Measure(NamedTuple):
 class Selection:
     def __init__(
         self,
-        scenarios: Sequence[Scenario],
-        metrics: Sequence[str] = (),
+        runs: Sequence[Run],
+        metrics: Iterable[str] = (),
         cohorts: Sequence[str] = (),
         by_grade: bool = False,
+        unregistered: Mapping[str, Metric[Any]] = {},
     ) -> None:
-        shown = (name for name in METRICS.names if any(map(METRICS[name].is_shown, scenarios)))
-        self.metrics = _places(metrics or (name for name in shown if name not in MATRICES))
-        self.cohorts = _places(name for each in scenarios for name in each.cohorts)
+        """`metrics` are names or families. With none, those that suit the runs are chosen."""
+        names = choose_metrics(metrics) or ([] if unregistered else usual_metrics(runs))
+        self.metrics = {name: METRICS[name] for name in names} | dict(unregistered)
+        self._places, scenarios = _places(self.metrics), [run.settings for run in runs]
+        self.cohorts = _places(name for each in scenarios for name in each.timeline.cohorts)
         self._grades = _places(name for each in scenarios for name in GradeScale(each.grades).names)
         self._wanted_cohorts, self._by_grade = cohorts, by_grade
         for name in cohorts:
@@ -52,11 +56,14 @@ class Selection:
             return self._by_grade or name in MATRICES
         return not self._wanted_cohorts or measure.cohort in self._wanted_cohorts
 
+    def metric(self, name: str) -> Metric[Any]:
+        return self.metrics[base_name(name)]
+
     def order(self, measure: Measure) -> tuple[int, ...]:
         name, _, other = measure.name.partition(":")
         others = self.cohorts if MATRICES.get(name) == "cohorts" else self._grades
         return (
-            self.metrics[name],
+            self._places[name],
             others.get(other, -1),
             self._grades.get(measure.grade or "", -1),
             self.cohorts.get(measure.cohort or "", -1),
@@ -72,6 +79,15 @@ class Selection:
         repeated = {each for each in measures if each._replace(cohort=None) in measures}
         shown = (each for each in measures if not (repeats and each.cohort and each in repeated))
         return sorted(shown, key=self.order)
+
+
+def usual_metrics(runs: Sequence[Run]) -> list[str]:
+    return [
+        name
+        for name in METRICS.names
+        if name not in MATRICES
+        and any(METRICS[name].applies_to(run) and METRICS[name].is_shown(run) for run in runs)
+    ]
 
 
 def _places(names: Iterable[str]) -> dict[str, int]:

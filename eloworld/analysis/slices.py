@@ -14,7 +14,7 @@ class Slicing:
 
     def __init__(self, scenario: Scenario) -> None:
         scale = GradeScale(scenario.grades)
-        self.cohorts, self.grades = list(scenario.timeline.cohorts), scale.names
+        self.cohorts, self.grades = list(scenario.cohorts), scale.names
         self._tops = np.array(scale.tops)
         self.labels: list[tuple[str | None, str | None]] = [
             (None, None),
@@ -81,6 +81,8 @@ class Members:
 
     def rank_correlation(self, ones: Array, others: Array) -> Array:
         """Spearman's, with ties sharing their mean rank."""
+        if np.isnan(ones).any():
+            return np.full(self._size, np.nan)
         return self.correlation(self._ranks(ones), self._ranks(others))
 
     def _spread(self, values: Array) -> Array:

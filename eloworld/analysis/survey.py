@@ -1,114 +1,195 @@
 """One pass over a run's log, which takes the built-in metrics at evenly spaced times."""
 
+from bisect import bisect_left, bisect_right
 from collections import deque
 from collections.abc import Collection, Iterator
 from contextlib import suppress
+from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from eloworld.analysis.cast import Cast
+from eloworld.analysis.cast import Cast, find_rows
+from eloworld.analysis.ending import read_ending
 from eloworld.analysis.registry import METRICS
 from eloworld.analysis.sample import STEPS, NotSampledError, Sample
-from eloworld.analysis.segments import Segment, between, read_joiners, read_segment
+from eloworld.analysis.segments import Segment, anyone_learns, between, read_joiners, read_segment
 from eloworld.analysis.slices import Slicing
 from eloworld.analysis.tallies import CareerTally, EventTally, TransitionTally
-from eloworld.events import Adjustment, Game, Move, Pickup, Rejection
+from eloworld.analysis.timespan import TimeSpan
+from eloworld.analysis.waits import WaitTally
+from eloworld.errors import notices
+from eloworld.events import Adjustment, Game, Move, Pickup, Rejection, Wait
 from eloworld.history.log import Columns, LogReader, Mark, Span
-from eloworld.scenario.limits import TICKS_PER_UNIT
+from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, read_run, whole
+from eloworld.store.runs.catalog import Run, has_map, read_run
 
 
 class Survey(NamedTuple):
     run: Run  # as it stood when it was read
+    span: TimeSpan
     slicing: Slicing
     samples: dict[float, Columns]  # by time, each metric's value in each slice; NaN if undefined
     last: Sample
 
+    @property
+    def has_places(self) -> bool:
+        """Whether it is known where the agents were at the end."""
+        is_logged = self.run.settings.record.moves or self.span.end == self.run.time
+        return has_map(self.run) and is_logged
 
-def survey_run(database: Database, run: Run, names: Collection[str] = METRICS.built_in) -> Survey:
+
+def survey_run(
+    database: Database,
+    run: Run,
+    names: Collection[str] = METRICS.built_in,
+    start: float | None = None,
+    end: float | None = None,
+) -> Survey:
     samples: dict[float, Columns] = {}
     with database.read() as connection:
-        run = whole(read_run(connection, run.id))
-        cast = Cast(run)
+        run = read_run(connection, run.id)
+        cast = Cast(run, span := TimeSpan.of(run, start, end))
+        possible = [name for name in names if METRICS[name].applies_to(run)]
         for time, sample in _Surveyor(LogReader(connection, run), cast).walk():
             samples[time] = {}
-            for name in names:
-                if time == run.time or not METRICS[name].across:
+            for name in possible:
+                if time == span.end or not METRICS[name].across:
                     with suppress(NotSampledError):
                         samples[time][name] = np.array(METRICS[name].value(sample), ndmin=1)
-    return Survey(run, cast.slicing, samples, sample)
+    for name in names:
+        if not METRICS[name].across:
+            samples[span.end].setdefault(name, np.full(len(cast.slicing), np.nan))
+    return Survey(run, span, cast.slicing, samples, sample)
 
 
-def sample_times(end: float) -> list[float]:
-    last = round(end * TICKS_PER_UNIT)
-    ticks = {last * step // STEPS for step in range(STEPS)} - {last}
-    return [*(tick / TICKS_PER_UNIT for tick in sorted(ticks)), end]
+def sample_times(span: TimeSpan) -> list[float]:
+    first, last = map(ticks, span)
+    inner = {first + (last - first) * step // STEPS for step in range(STEPS)} - {first, last}
+    return sorted({*span, *(tick / TICKS_PER_UNIT for tick in inner)})
 
 
 class _Surveyor:
     def __init__(self, log: LogReader, cast: Cast) -> None:
-        self._log, self._cast, self._run = log, cast, log.run
-        learns = any(cohort.learning for cohort in log.run.settings.timeline.cohorts.values())
-        # With items, a game's skill includes the kit, and only keyframes have the agent's own.
-        self._with_skills = learns and not log.run.settings.resources
+        self._log, self._cast, self._run, self._span = log, cast, log.run, cast.span
         self._events, self._careers = EventTally(cast), CareerTally(cast)
-        self._transitions = TransitionTally(cast)
+        self._transitions, self._waits = TransitionTally(cast), WaitTally.empty(cast)
         self._pool_bias = 0.0
         self._placed_at = 0.0  # the time of the cast's places
+        self._ends_early, self._learns = cast.span.end < log.run.time, anyone_learns(log.run)
+        looks_ahead = self._ends_early and (self._learns or not cast.has_true_ratings)
+        self._ending = read_ending(log, cast.span.end) if looks_ahead else None
 
     def walk(self) -> Iterator[tuple[float, Sample]]:
-        cast, end = self._cast, self._run.time
-        times = deque(enumerate(sample_times(end)))
+        cast, times = self._cast, deque(enumerate(sample_times(self._span)))
         for span in self._log.spans():
-            cast.admit(read_joiners(self._log, span))
-            segment = read_segment(self._log, span, self._with_skills)
+            cast.admit(self._read_joiners(span))
+            segment = read_segment(self._log, span)
             reached = span.start.time
-            while times[0][1] < span.end.time or span.end.time == end:
+            while times[0][1] < span.end.time or span.end.time == self._run.time:
                 step, time = times.popleft()
                 if reached == span.start.time > 0:
                     self._load_keyframe(span.start)
-                self._follow(between(segment, reached, time))
+                self._follow(segment, reached, time)
                 yield time, self._sample(time, step if times else STEPS)
                 if not times:
                     return
                 reached = time
-            self._follow(between(segment, reached, span.end.time))
+            self._follow(segment, reached, span.end.time)
             gone = cast["left_at"] < span.end.time
-            self._careers.close(gone)
+            self._careers.close(gone, span.end.time)
             cast.drop(gone)
 
-    def _follow(self, events: Segment) -> None:
-        seats = self._cast.seats(events[Game])
-        self._cast.play(seats, events[Adjustment], self._pool_bias)
-        self._events.add_games(seats)
-        self._events.add_rejections(events[Rejection])
-        self._events.add_pickups(events[Pickup])
+    def _read_joiners(self, span: Span) -> Columns:
+        joiners = read_joiners(self._log, span, self._cast.slicing.cohorts)
+        if self._ends_early:
+            in_time = joiners["joined_at"] < self._span.end
+            joiners = {name: column[in_time] for name, column in joiners.items()}
+        if self._ending:
+            rows, found = find_rows(self._ending["id"], joiners["id"])
+            for name in ("rating", "skill"):
+                joiners[name][found] = self._ending[name][rows[found]]
+        return joiners
+
+    def _follow(self, segment: Segment, start: float, end: float) -> None:
+        """In parts, each under one set of rules."""
+        cast, changes = self._cast, self._cast.rule_times
+        cuts = changes[bisect_right(changes, start) : bisect_left(changes, end)]
+        for first, last in pairwise([start, *cuts, end]):
+            events, rules = between(segment, first, last), cast.rules_at(first)
+            seats = cast.seats(events[Game])
+            cast.play(seats, events[Adjustment], self._pool_bias, rules)
+            if first >= self._span.start:
+                self._events.add_games(seats, rules)
+                self._events.add_rejections(events[Rejection])
+                self._events.add_pickups(events[Pickup])
+                self._waits = self._waits.plus(events[Wait])
 
     def _load_keyframe(self, mark: Mark) -> None:
-        cast, frame = self._cast, self._log.keyframe(mark)
-        rows = cast.rows(np.array(frame.ids))
-        cast["x"][rows], cast["y"][rows] = frame.xs, frame.ys
-        self._placed_at = mark.time
-        if self._run.settings.resources:
-            cast["skill"][rows] = frame.skills
+        if has_map(self._run):
+            cast, frame = self._cast, self._log.keyframe(mark)
+            rows = cast.rows(np.array(frame.ids))
+            cast["x"][rows], cast["y"][rows] = frame.xs, frame.ys
+            self._placed_at = mark.time
+            if self._run.settings.resources:
+                cast["skill"][rows] = frame.skills
 
     def _follow_moves(self, time: float) -> None:
+        if not (self._run.settings.record.moves or time in (0, self._run.time)):
+            if time == self._span.end:
+                self._warn_of_unlogged("places")
+            raise NotSampledError
         if self._placed_at < time:
             cast, span = self._cast, Span(Mark(self._placed_at), Mark(time))
             moves = self._log.columns(Move, ("agent_id", "x", "y"), span)
             rows = cast.rows(moves["agent_id"])
             cast["x"][rows], cast["y"][rows], self._placed_at = moves["x"], moves["y"], time
 
+    def _waits_up_to(self, time: float) -> WaitTally:
+        """With those still open, as if they ended now."""
+        cast = self._cast
+        present = cast["id"][cast.present_at(time)].tolist()
+        entries = self._log.open_waits(present if time > self._span.start else (), time)
+        ids = np.array(sorted(entries), np.int64)
+        return self._waits.plus(
+            {
+                "agent_id": ids,
+                "entered_at": np.array([entries[each] for each in ids.tolist()]),
+                "left_at": np.full(len(ids), time),
+                "rating": cast["rating"][cast.rows(ids)],
+                "abandoned": np.zeros(len(ids)),
+            }
+        )
+
     def _sample(self, time: float, step: int) -> Sample:
         cast, tallies = self._cast, (self._events, self._careers, self._transitions)
-        if time == self._run.time:
-            self._placed_at = time
-            for name in ("x", "y", "skill"):
-                cast[name][:] = cast[f"last_{name}"]
+        if time == self._span.start:
+            cast["starting_rating"][:] = cast["rating"]
+        if time == self._span.end:
+            self._take_last_state()
         self._transitions.add_sample(cast.present_at(time))
-        sample = Sample(cast, tallies, time, step, lambda: self._follow_moves(time))
+        lookups = partial(self._follow_moves, time), partial(self._waits_up_to, time)
+        sample = Sample(cast, tallies, time, step, *lookups)
         if not np.isnan(sample.pool_bias):
             self._pool_bias = sample.pool_bias
         return sample
+
+    def _take_last_state(self) -> None:
+        cast = self._cast
+        if not self._ends_early:
+            self._placed_at = self._run.time
+            for name in ("x", "y", "skill"):
+                cast[name][:] = cast[f"last_{name}"]
+        elif self._learns and self._run.settings.resources:
+            self._warn_of_unlogged("skills")  # those in games include the kit
+            cast["skill"][:] = np.nan
+        elif self._learns:
+            cast["skill"][:] = cast["last_skill"]
+
+    def _warn_of_unlogged(self, what: str) -> None:
+        notices.warning(
+            f"the log has no {what} at time {self._span.end:,.15g}, so in a run that goes on "
+            "past that time the metrics that need them are null"
+        )

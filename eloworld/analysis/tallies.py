@@ -4,11 +4,14 @@ from collections import defaultdict
 
 import numpy as np
 
-from eloworld.analysis.cast import Cast, opposite
+from eloworld.analysis.cast import Cast, is_simulated, opposite
 from eloworld.analysis.slices import Members, ratio
 from eloworld.history.log import Array, Columns
+from eloworld.model.dice import make_dice
+from eloworld.scenario.settings import Scenario
 
 FORECAST_BINS = 10
+LOPSIDED = 0.8  # the points that the truly better player expects
 LEAST_CHANCE = 1e-12  # keeps the log loss of a certain forecast finite
 
 
@@ -22,8 +25,14 @@ class EventTally:
         # By the slice of the one challenged, then by the challenger's of the same kind.
         self._accepted, self._refused = np.zeros((2, size, size))
 
-    def add_games(self, seats: Columns) -> None:
-        points, expected = seats["points"], seats["expected"]
+    def add_games(self, seats: Columns, rules: Scenario) -> None:
+        cast, points, expected = self._cast, seats["points"], seats["expected"]
+        np.add.at(cast["games"], seats["row"], 1.0)
+        np.add.at(cast["points"], seats["row"], points)
+        gaps, true_ratings = (
+            opposite(seats["before"]) - seats["before"],
+            cast.true_ratings(seats["strength"]),
+        )
         members = self._members(seats["row"], seats["before"])
         challengers, targets = members.slices[:, ::2], members.slices[:, 1::2]
         np.add.at(self._accepted, (targets, challengers), 1.0)
@@ -33,8 +42,12 @@ class EventTally:
             draws=points == 0.5,
             squared_error=(points - expected) ** 2,
             surprise=-points * np.log(chance) - (1 - points) * np.log1p(-chance),
-            gap=opposite(seats["before"]) - seats["before"],
+            gap=gaps,
+            absolute_gap=abs(gaps),
+            true_gap=abs(opposite(true_ratings) - true_ratings),
         )
+        if is_simulated(cast.run):
+            self._add(members, lopsided=_are_lopsided(seats["strength"], rules).repeat(2))
         bins = np.minimum(expected * FORECAST_BINS, FORECAST_BINS - 1).astype(np.intp)
         binned = Members(members.slices * FORECAST_BINS + bins, self._forecasts.shape[1])
         self._forecasts[0] += binned.count()
@@ -59,18 +72,17 @@ class EventTally:
         accepted, refused = self._accepted, self._refused
         binned = self._forecasts.reshape(3, -1, FORECAST_BINS)
         seats, expected, points = binned.sum(axis=2)
-        return dict(
-            self._sums,
-            seats=seats,
-            games=seats - accepted.diagonal(),
-            points=points,
-            surplus=points - expected,
-            binned_error=abs(binned[2] - binned[1]).sum(axis=1),
-            rejections=refused.sum(axis=0),
-            refusals=refused.sum(axis=1),
-            sent=(refused + accepted).sum(axis=0),  # challenges
-            received=(refused + accepted).sum(axis=1),
-        )
+        return self._sums | {
+            "seats": seats,
+            "games": seats - accepted.diagonal(),
+            "points": points,
+            "surplus": points - expected,
+            "binned_error": abs(binned[2] - binned[1]).sum(axis=1),
+            "rejections": refused.sum(axis=0),
+            "refusals": refused.sum(axis=1),
+            "sent": (refused + accepted).sum(axis=0),  # challenges
+            "received": (refused + accepted).sum(axis=1),
+        }
 
     def refusals(self, kind: str) -> Array:
         """The share refused, by the cohort or grade challenged, then by the challenger's."""
@@ -90,24 +102,31 @@ class EventTally:
             members.add_to(self._sums[name], values)
 
 
+def _are_lopsided(strengths: Array, rules: Scenario) -> Array:
+    sides = np.sort(strengths.reshape(-1, 2)).T.tolist()
+    return np.fromiter(map(make_dice(rules).expected, *reversed(sides)), float) >= LOPSIDED
+
+
 class CareerTally:
-    """Everyone who has joined counts, for its cohort and for the grade in which it joined."""
+    """Everyone who was there within the span counts, for its cohort and for its first grade."""
 
     def __init__(self, cast: Cast) -> None:
         self._slicing, self._cast = cast.slicing, cast
         self._closed: Columns = {}
 
-    def close(self, gone: Array) -> None:
-        self._closed = self.sums(gone)
+    def close(self, gone: Array, time: float) -> None:
+        self._closed = self.sums(gone, time)
 
-    def sums(self, chosen: Array) -> Columns:
+    def sums(self, chosen: Array, time: float) -> Columns:
         """Of the closed careers and these."""
         cast, levels = self._cast, self._slicing.levels
-        members = self._slicing.of(cast["cohort"][chosen], cast["initial_rating"][chosen])
+        chosen = chosen & (cast["left_at"] >= cast.span.start)
+        members = self._slicing.of(cast["cohort"][chosen], cast["starting_rating"][chosen])
         columns = {
             **{name: cast[name] for name in ("games", "points", "pickups")},
             "agents": np.ones(len(chosen)),
-            "regraded": levels(cast["rating"]) != levels(cast["initial_rating"]),
+            "regraded": levels(cast["rating"]) != levels(cast["starting_rating"]),
+            "quit": cast["quits"] & (cast["left_at"] < time),
             "newcomers": cast["is_newcomer"],
             "settled": ~np.isnan(cast["games_to_settle"]),
             "settling_games": np.nan_to_num(cast["games_to_settle"]),

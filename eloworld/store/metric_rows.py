@@ -28,19 +28,22 @@ def replace_metrics(database: Database, run_id: int, rows: Sequence[MetricRow]) 
         insert_rows(connection, metrics, MetricRow._fields, run_id, rows, lambda: None)
 
 
-def read_metrics(database: Database, run: Run, final_only: bool = False) -> list[MetricRow]:
-    """The stored rows, in no order; none if the run has gone on since they were stored."""
-    query = sa.select(*(metrics.c[name] for name in MetricRow._fields))
-    query = query.where(metrics.c.run_id == run.id)
+def read_metrics(
+    database: Database, run: Run, final_only: bool = False, end: float | None = None
+) -> list[MetricRow]:
+    """The stored rows, in no order, if they were taken when the run ended at `end`, or now."""
+    end, of_run = run.time if end is None else end, metrics.c.run_id == run.id
+    query = sa.select(*(metrics.c[name] for name in MetricRow._fields)).where(of_run)
     if final_only:
-        query = query.where(metrics.c.time == run.time)
+        query = query.where(metrics.c.time == end)
     with database.read() as connection:
-        rows = list(map(MetricRow._make, connection.execute(query)))
-    return rows if rows and max(row.time for row in rows) == run.time else []
+        if connection.scalar(sa.select(sa.func.max(metrics.c.time)).where(of_run)) != end:
+            return []
+        return list(map(MetricRow._make, connection.execute(query)))
 
 
-def read_agent_names(connection: sa.Connection, run: Run) -> dict[int, str]:
-    """Those present at the run's time, even if it has gone on since."""
-    is_present = sa.or_(agents.c.left_at.is_(None), agents.c.left_at >= run.time)
-    query = sa.select(agents.c.id, agents.c.name).where(agents.c.run_id == run.id, is_present)
+def read_agent_names(connection: sa.Connection, run_id: int, time: float) -> dict[int, str]:
+    """Of those who had not left by this time."""
+    is_present = sa.or_(agents.c.left_at.is_(None), agents.c.left_at >= time)
+    query = sa.select(agents.c.id, agents.c.name).where(agents.c.run_id == run_id, is_present)
     return {row.id: row.name for row in connection.execute(query)}

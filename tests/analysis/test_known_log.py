@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 import eloworld
-from eloworld.analysis.metrics import agent_metrics, store_metrics
+from eloworld.analysis.definitions import FAMILIES
+from eloworld.analysis.metrics import agent_metrics, compute_metrics, store_metrics
 from eloworld.analysis.registry import METRICS, base_name
 from eloworld.events import Game, Move, Pickup, Rejection
 from eloworld.store import schema
@@ -68,6 +69,7 @@ FINAL = {
     "opponent_gap": {ALL: 0, A: 50 / 5, B: -50 / 3},
     "rejections": {ALL: 3, A: 2, B: 1},
     "rejected_share": {ALL: 3 / 7, A: 2 / 4, B: 1 / 3},
+    "quit_share": {ALL: 0},
     "skill_correlation": {ALL: 0.8, A: 1, B: -1},
     "rating_bias": {ALL: 10, A: -50, B: 70},
     "rating_error": {A: sqrt((150**2 + 50**2) / 2)},
@@ -80,6 +82,10 @@ FINAL = {
     "points_above_forecast": {ALL: 0, A: -0.25 / 5, B: 0.25 / 3},
     "games_to_settle": {ALL: 2, A: 2, B: None},
     "settled_share": {ALL: 2 / 3, A: 1, B: 0, HI: None},
+    **{name: {ALL: None} for name in FAMILIES["queue"]},  # test_waits.py has a queue
+    "rating_gap": {ALL: (200 + 300 + 50 + 800) / 4, B: (50 + 800 + 800) / 3, HI: 800},
+    "true_rating_gap": {ALL: (600 + 600 + 600 + 300) / 4, A: 600, B: 400},
+    "lopsided_share": {ALL: 1},
     "distance_from_centre": {A: 1, B: (sqrt(20) + 5) / 2},
     "distance_from_centroid": {A: (np.hypot(0.25, 0.5) + np.hypot(0.25, 1.5)) / 2},
     "groups": {ALL: 2, A: 1, B: 2},
@@ -165,6 +171,37 @@ def test_stored_metrics_match_the_worked_answers(database):
     assert {key: stored[key] for key in expected} == pytest.approx(expected, abs=1e-8)
 
 
+def test_a_span_has_only_its_own_events(sqlite):
+    """From the third game to just before the second pickup."""
+    rows = compute_metrics(sqlite, write_log(sqlite), start=3.5, end=9)
+    expected = {
+        (3.5, "games", ALL): 0,
+        (3.5, "mean_rating", A): 1100,
+        (9, "games", ALL): 2,
+        (9, "pickups", ALL): 1,
+        (9, "rejected_share", ALL): 3 / 5,
+        (9, "mean_rating", A): 1050,
+        (9, "rating_drift", A): -50,
+        (9, "games_per_agent", A): 0.5,
+        (9, "points_per_agent", B): 0.75,
+        (9, "changed_grade_share", ALL): 1 / 4,
+        (9, "settled_share", ALL): None,
+        (9, "grade_mobility", ALL): 1 / 80,
+        (9, "partners", ALL): 1.5,
+        (9, "groups", ALL): 3,
+    }
+    found = {(row.time, row.name, (row.cohort, row.grade)): row.value for row in rows}
+    assert {key: found[key] for key in expected} == pytest.approx(expected)
+
+
+def test_games_and_newcomers_are_judged_by_the_rules_of_their_time(sqlite):
+    """On a scale of 1000, 600 points give 0.799 and everybody is soon within 250 of the truth."""
+    changes = {"wide": {"at": 2.5, "set": {"rating": {"scale": 1000}}}}
+    run = write_log(sqlite, {**SCENARIO, "changes": changes})
+    assert compute_metrics(sqlite, run, ["lopsided_share"])[-5].value == 1 / 4
+    assert [row["games_to_settle"] for row in agent_metrics(sqlite, run).dicts()][:2] == [1, 1]
+
+
 def test_each_agents_values(database):
     rows = agent_metrics(database, write_log(database)).dicts()
     names = "name", "grade", "true_rating", "group", "community", "social_capital"
@@ -191,5 +228,5 @@ def test_a_log_that_lacks_an_agent_is_reported(sqlite):
     run = write_log(sqlite)
     with sqlite.write() as connection:
         connection.execute(schema.agents.delete().where(schema.agents.c.id == 2))
-    with pytest.raises(eloworld.EloworldError, match="not whole"):
+    with pytest.raises(eloworld.EloworldError, match="incomplete"):
         store_metrics(sqlite, run)

@@ -232,7 +232,7 @@ def test_only_the_parts_that_a_metric_needs_are_computed(sqlite, monkeypatch, na
     watch(Network, "communities")
     watch(sample, "find_groups")
     watch(sample, "Network")
-    assert {row.name for row in load_metrics(sqlite, run, names=[name])} == {name}
+    assert {row.name for row in load_metrics(sqlite, run, names=[name], start=1)} == {name}
     assert used == needed
     assert count_rows(sqlite) == 0
 

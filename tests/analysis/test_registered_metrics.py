@@ -1,5 +1,6 @@
 """A user's own metrics, in `metrics`, `compare` and `report`."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -72,9 +73,10 @@ def test_an_undefined_value_is_null(cli, run, answer):
         ("run.query('delete from agents')", "InputError"),
     ],
 )
-def test_a_failing_one_is_named_and_harms_nothing(cli, run, caplog, answer, problem):
-    names = {name for name, _ in values(cli, *plugin(answer))}
-    assert f"the plugin metric 'mine' on run 1 failed: {problem}" in caplog.text
+def test_a_failing_one_is_named_and_harms_nothing(cli, run, answer, problem):
+    result = cli("metrics", "--format", "json", *plugin(answer))
+    names = {row["name"] for row in json.loads(result.stdout)}
+    assert f"the plugin metric 'mine' on run 1 failed: {problem}" in result.stderr
     assert {"top", "games"} <= names and "mine" not in names
     assert cli("verify").returncode == 0
 

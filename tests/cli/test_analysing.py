@@ -71,6 +71,15 @@ def test_metrics_prints_and_stores(cli, sqlite):
     assert [row["agent_id"] for row in rows(cli, "metrics", "--per-agent")] == [*range(1, 76)]
 
 
+def test_one_metric_stores_them_all_and_a_span_stores_none(cli, sqlite):
+    eloworld.run("duel", db=sqlite, seed=1, until=10)
+    assert "from time 2 to 8" in cli("metrics", "--from", 2, "--to", 8).stdout
+    assert "nothing to measure" in cli("metrics", "--from", 8, "--to", 8).stderr
+    assert eloworld.query("select name from metrics", db=sqlite) == []
+    assert {row["name"] for row in rows(cli, "metrics", "--metric", "games")} == {"games"}
+    assert {"name": "modularity"} in eloworld.query("select name from metrics", db=sqlite)
+
+
 def test_compare_agrees_with_a_paired_t_test(cli, database, location):
     sweep(database)
     sql = "select avg(rating) as r from agents where cohort = 'farmers' group by run_id"
@@ -98,18 +107,18 @@ def test_compare_leaves_out_what_is_not_comparable(cli, sqlite):
     sweep(sqlite, seeds=4)
     with sqlite.write() as connection:
         update_run(connection, 1, status="failed")
-    eloworld.resume(4, db=sqlite, until=50)
+        update_run(connection, 4, status="stopped", time=39)
     assert [(row["n"], row["pairs"]) for row in farmers_rating(cli)] == [(3, 0), (3, 2)]
     result = cli("compare", "pay")
     assert "3 (2 paired)" in result.stdout
-    assert "left out: 1 extended past the others, 1 failed" in result.stderr
+    assert "excluded: 1 failed (run 1); 1 stopped (run 4)." in result.stderr
 
 
 def test_one_seed_gives_no_interval_and_a_lost_baseline_no_difference(cli, sqlite):
     sweep(sqlite, seeds=1)
     second = farmers_rating(cli)[1]
     assert second["difference"] and second["low"] is second["difference_low"] is None
-    assert "One seed gives no interval" in cli("compare", "pay").stderr
+    assert "Intervals need two or more seeds" in cli("compare", "pay").stderr
     delete_run(sqlite, 1)
     assert [(row["n"], row["pairs"]) for row in farmers_rating(cli)] == [(0, 0), (1, 0)]
     assert "no differences" in cli("compare", "pay").stderr
@@ -131,10 +140,17 @@ def test_a_sweep_of_seeds_alone_and_one_cohort(cli, sqlite):
         ("compare pay --metric mean_ratng", "did you mean 'mean_rating'"),
         ("metrics --cohort farmer", "did you mean 'farmers'"),
         ("metrics --per-agent --over-time", "--per-agent takes no"),
+        ("metrics --to 5", "covers the times from 0 to 0"),
+        ("compare pay --from 1e9", "nothing to measure"),
+        ("compare pay --to nan", "nothing to measure"),
+        ("compare pay --baseline rating.k", "not KEY=VALUE"),
+        ("compare pay --baseline rating.k=8", "does not vary 'rating.k'"),
+        ("report --sweep pay --against games --out r.html", "needs a --metric"),
+        ("report --sweep pay --metric games --against queue --out r.html", "one metric"),
         ("metrics 99", "no run '99'"),
         ("metrics --db none.db", "no database"),
         ("report 1 --sweep pay --out r.html", "not both"),
-        ("report --metric games --out r.html", "give --sweep"),
+        ("report --metric games --out r.html", "add --sweep"),
         ("report --out eloworld.db", "must end in .html"),
         ("report --out nowhere/r.html", "no folder"),
         ("report --out folder.html", "cannot write"),
@@ -157,7 +173,7 @@ def test_a_runs_report_is_self_contained_and_names_stay_text(cli, sqlite):
     eloworld.run(eloworld.Scenario.from_data(data), db=sqlite, seed=1, until=60, name=HOSTILE[0])
     assert cli("report", "--out", "r.html").returncode == 0
     report = Report("r.html")
-    assert len(report.sources) == report.text.count("Figure ") == 13
+    assert len(report.sources) == report.text.count("Figure ") == 14
     assert all(source.startswith("data:image/svg+xml") for source in report.sources)
     assert not report.tags & {"script", "link"}
     assert all(name in report.text and name in report.labels for name in HOSTILE)

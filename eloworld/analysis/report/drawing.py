@@ -1,4 +1,4 @@
-"""The look that all plots share, and their way onto a page."""
+"""The look that all plots share."""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -9,26 +9,26 @@ from textwrap import fill
 from typing import Any
 
 import numpy as np
-from matplotlib import style
+from matplotlib import rc_context, style
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
-from eloworld.analysis.report.page import Document
 from eloworld.history.log import Array
 
+Look = dict[str, Any]
 WIDTH = 7.2  # inches: the two columns of a journal
 # Okabe and Ito's colours, less the yellow. Markers repeat the distinction for print in grey.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
 MARKERS = "os^Dvp"
-EVERYBODY = {"color": "black", "marker": "x"}
+EVERYBODY: Look = {"color": "black", "marker": "x"}
 GUIDE: dict[str, Any] = {"color": "#777777", "linewidth": 0.8, "linestyle": "--", "zorder": 1}
-TIME = "Time (world units)"
 LONGEST_LABEL = 28
 MOST_LABELLED_CELLS = 10
-STYLE = {
+STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a name may hold dollar signs
     "svg.fonttype": "none",
     "svg.hashsalt": "eloworld",
@@ -49,26 +49,61 @@ STYLE = {
 }
 
 
+class StyledFigure(Figure):
+    """It keeps its style wherever it is drawn: ticks, for one, are made only then."""
+
+    def draw(self, renderer: RendererBase) -> None:
+        with rc_context(STYLE):
+            super().draw(renderer)
+
+    def as_bytes(self, form: str, **options: Any) -> bytes:
+        with styled():
+            self.savefig(file := BytesIO(), format=form, **options)
+        return file.getvalue()
+
+    def _repr_png_(self) -> bytes:
+        """A notebook shows it even if pyplot was never imported."""
+        return self.as_bytes("png", dpi=130)
+
+
 @contextmanager
-def figure(
-    page: Document, caption: str, count: int, height: float = 2.7, **layout: Any
-) -> Iterator[list[Axes]]:
-    """A row of lettered panels, which goes onto the page once they are drawn."""
+def styled() -> Iterator[None]:
     with style.context(["default", STYLE]), warnings.catch_warnings():
         # Text stays text, so the reader's own fonts draw what matplotlib's lack.
         warnings.filterwarnings("ignore", "Glyph .* missing")
-        canvas = Figure((WIDTH, height))
-        panels = list(canvas.subplots(1, count, squeeze=False, **layout)[0])
-        if count > 1:
-            for panel, letter in zip(panels, ascii_lowercase, strict=False):
-                panel.set_title(f"({letter})", fontweight="bold")
-        yield panels
-        svg = BytesIO()
-        canvas.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    page.figure(svg.getvalue(), caption)
+        yield
 
 
-def look(place: int) -> dict[str, Any]:
+def lettered_panels(canvas: Figure, count: int, across: int, **layout: Any) -> list[Axes]:
+    panels = list(canvas.subplots(-(-count // across), across, squeeze=False, **layout).flat)
+    for spare in panels[count:]:
+        spare.remove()
+    for panel, letter in zip(panels[:count] if count > 1 else (), ascii_lowercase, strict=False):
+        panel.set_title(f"({letter})", fontweight="bold")
+    return panels[:count]
+
+
+def name_panel(panel: Axes, name: str) -> None:
+    panel.set_title(f"{panel.get_title('left')} {short(name)}".strip(), fontweight="bold")
+
+
+def label_point(panel: Axes, text: str, x: Any, y: Any, look: Look) -> None:
+    offset: dict[str, Any] = {"xytext": (3, 3), "textcoords": "offset points"}
+    panel.annotate(short(text), (x, y), color=look["color"], fontsize=6.5, **offset)
+
+
+def scale_to(panel: Axes, values: Sequence[float]) -> None:
+    """A logarithmic x axis for values that it spaces much more evenly, such as doublings."""
+    if values[0] > 0 and values[-1] >= 8 * values[0]:
+        plain, logs = np.diff(values), np.diff(np.log(values))
+        if logs.std() / logs.mean() < 0.5 * plain.std() / plain.mean():
+            panel.set_xscale("log")
+            panel.minorticks_off()
+            ticks = values[:: 1 + (len(values) - 1) // 8]
+            panel.set_xticks(ticks, [f"{value:g}" for value in ticks])
+
+
+def look(place: int) -> Look:
     return {"color": COLOURS[place], "marker": MARKERS[place]}
 
 
@@ -86,7 +121,7 @@ def axis_label(text: str) -> str:
     return fill(text, LONGEST_LABEL)
 
 
-def legend(panel: Axes, looks: dict[str, dict[str, Any]], title: str | None = None) -> None:
+def legend(panel: Axes, looks: dict[str, Look], title: str | None = None) -> None:
     """Under the whole figure, where it hides nothing."""
     handles = [Line2D([], [], **each) for each in looks.values()]
     longest = max(len(short(name)) for name in looks)
@@ -121,6 +156,20 @@ def say_if_empty(panel: Axes, values: Array | Sequence[float]) -> None:
         panel.set(xticks=[], yticks=[])
 
 
+def label_cells(
+    panel: Axes, rows: Sequence[str], columns: Sequence[str], y_label: str, x_label: str
+) -> None:
+    for axis, names in (panel.yaxis, rows), (panel.xaxis, columns):
+        places = range(0, len(names), 1 + (len(names) - 1) // MOST_LABELLED_CELLS)
+        labels = [short(names[place]) for place in places]
+        is_crowded = axis is panel.xaxis and sum(map(len, labels)) > 24
+        slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if is_crowded else {}
+        axis.set_ticks(places, labels, **slant)
+    panel.set(xlabel=short(x_label), ylabel=short(y_label))
+    panel.tick_params(length=0)
+    panel.spines[:].set_visible(False)
+
+
 def heatmap(panel: Axes, shares: Array, names: Sequence[str], rows: str, columns: str) -> None:
     """Shares from 0 to 1. A cell with no observations stays grey."""
     panel.set_facecolor("#dddddd")
@@ -129,14 +178,7 @@ def heatmap(panel: Axes, shares: Array, names: Sequence[str], rows: str, columns
     mesh = panel.pcolormesh(
         edges, edges, shares, cmap="Blues", vmin=0, vmax=1, rasterized=not is_small
     )
-    places = range(0, len(names), 1 + (len(names) - 1) // MOST_LABELLED_CELLS)
-    labels = [short(names[place]) for place in places]
-    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if sum(map(len, labels)) > 24 else {}
-    panel.set_xticks(places, labels, **slant)
-    panel.set_yticks(places, labels)
-    panel.set(xlabel=columns, ylabel=rows)
-    panel.tick_params(length=0)
-    panel.spines[:].set_visible(False)
+    label_cells(panel, names, names, rows, columns)
     if not is_small:
         panel.figure.colorbar(mesh, label="Share")
         return

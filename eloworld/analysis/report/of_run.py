@@ -1,96 +1,128 @@
 """The report on one run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
-from eloworld.analysis.cast import RECENT_GAMES, SETTLED_WITHIN
-from eloworld.analysis.custom import custom_rows
+from eloworld.analysis.cast import RECENT_GAMES, SETTLED_WITHIN, has_true_ratings, is_simulated
+from eloworld.analysis.custom import CustomMetrics
+from eloworld.analysis.definitions import has_queue
 from eloworld.analysis.groups import REACH
 from eloworld.analysis.metrics import rows_of
 from eloworld.analysis.registry import METRICS
 from eloworld.analysis.report import drawing
-from eloworld.analysis.report.drawing import GUIDE, axis_label, figure
-from eloworld.analysis.report.page import Document
+from eloworld.analysis.report.drawing import GUIDE, axis_label
+from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.panels import Panels
+from eloworld.analysis.report.time_axis import changes_in
 from eloworld.analysis.selection import Selection
 from eloworld.analysis.survey import Survey, survey_run
-from eloworld.analysis.tables import final_tables
+from eloworld.analysis.tables import Table, final_tables
+from eloworld.analysis.timespan import TimeSpan
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, has_map
 from eloworld.store.runs.status import Status
 
+MOST_LISTED_CHANGES = 20
 
-def run_report(database: Database, run: Run) -> str:
-    report = _RunReport(survey_run(database, run))
+
+def run_report(
+    database: Database, run: Run, *, start: float | None = None, end: float | None = None
+) -> Report:
+    report = _RunReport(survey_run(database, run, start=start, end=end))
     report.introduce(run.status)
     if report.run.totals.joined:
         report.ratings()
-        report.space()
+        if has_queue(run):
+            report.waiting()
+        report.fairness()
+        if has_map(run):
+            report.space()
         report.society()
         if report.run.settings.items:
             report.spite()
     report.numbers(database)
-    return report.page.html()
+    return report.page
 
 
 class _RunReport:
     def __init__(self, survey: Survey) -> None:
         self.run, self._survey, self._last = survey.run, survey, survey.last
-        self.page = Document(f"Run {self.run.id}: {self.run.name}")
+        self.page = Report(f"Run {self.run.id}: {self.run.name}")
         self._panels = Panels(survey)
 
     def introduce(self, status: Status) -> None:
         run, totals, cohorts = self.run, self.run.totals, len(self._survey.slicing.cohorts)
         if run.settings.description:
             self.page.paragraph(run.settings.description)
-        self.page.paragraph(
-            f"Scenario {run.scenario}, seed {run.seed}, from time 0 to {run.time:,.15g}. "
-            f"Agents: {totals.joined:,} joined, {totals.retired:,} retired. "
-            f"Games: {totals.games:,}. Rejections: {totals.rejections:,}. "
-            "A single run has no error bars; run a sweep over seeds to get them."
+        span, whole = self._survey.span, TimeSpan.of(run)
+        source = (
+            f"Scenario {run.scenario}, seed {run.seed}" if is_simulated(run) else "Imported games"
         )
+        self.page.paragraph(
+            f"{source}, {whole.describe(run)}. "
+            f"Agents: {totals.joined:,} joined, {totals.retired:,} retired. "
+            f"Games: {totals.games:,}."
+            + f" Rejections: {totals.rejections:,}." * has_map(run)
+            + " A single run has no error bars; run a sweep over seeds to get them."
+            * is_simulated(run)
+        )
+        if span != whole:
+            self.page.caveat(f"Everything below is measured only {span.describe(run)}.")
         if status != Status.FINISHED:
             self.page.caveat(f"This run is {status}, and has not reached time {run.until:,.15g}.")
         if cohorts > len(self._panels.looks):
             self.page.caveat(
                 f"Plots show only the {len(self._panels.looks)} largest of {cohorts} cohorts."
             )
+        if changes := changes_in(run, span):
+            rows = [
+                [f"{e.time:,.15g}", e.name, e.describe()] for e in changes[:MOST_LISTED_CHANGES]
+            ]
+            part = f": the first {len(rows)} of {len(changes):,}" * (len(rows) < len(changes))
+            self.page.table(
+                Table(f"Changes of the rules{part}", ["time", "name", "change"], rows, 2)
+            )
 
     def ratings(self) -> None:
-        page, scenario = self.page, self.run.settings
-        is_logistic = scenario.game.dice == "logistic"
+        page, is_logistic = self.page, has_true_ratings(self.run)
         page.heading("Ratings")
         caption = (
             "(a) Mean rating of the agents present, ± one standard deviation. "
             "(b) Agents in each grade."
         )
-        with figure(page, caption, 2) as (left, right):
+        with self._figure("ratings", caption, 2) as (left, right):
             self._panels.spread(left)
             self._panels.lines(left, "mean_rating")
             self._panels.grades(right)
             self._panels.legend(left)
-        if len(np.unique(self._last.skills)) > 1:
+        if np.isnan(self._last.skills).any():
+            page.paragraph("True skills are not known, so ratings cannot be set against them.")
+        elif len(np.unique(self._last.skills)) > 1:
             self._skill(is_logistic)
         else:
             page.paragraph("All agents have the same skill, so there is no true ranking.")
         if is_logistic:
             self._over_time(
+                "rating_error",
                 "(a) Mean of rating minus true rating; above 0 is overrated. (b) Root mean square "
-                "of that difference, after subtracting its mean over all agents.",
-                ["rating_bias", "relative_rating_error"],
+                "of that difference. (c) The same, after subtracting its mean over all agents.",
+                ["rating_bias", "rating_error", "relative_rating_error"],
             )
         self._forecasts_and_drift(is_logistic)
 
     def _skill(self, is_logistic: bool) -> None:
-        page, last = self.page, self._last
+        last = self._last
         caption = (
             "(a) Each agent's last rating against its true skill"
             + ("; the dashed line is the true rating. " if is_logistic else ". ")
             + "(b) Spearman's correlation of the two, within each cohort and over all."
         )
-        with figure(page, caption, 2) as (left, right):
+        with self._figure("skill", caption, 2) as (left, right):
             self._panels.scatter(left, last.skills, last.ratings)
             left.set(xlabel="True skill", ylabel="Rating (rating points)")
             order = np.argsort(last.skills)
@@ -104,7 +136,7 @@ class _RunReport:
             "forecast, in ten bins; marker area shows the number of games, and the dashed line is "
             "perfect. (b) Mean squared error of all forecasts so far."
         )
-        with figure(self.page, caption, 2) as (left, right):
+        with self._figure("forecasts", caption, 2) as (left, right):
             bins = self._last.calibration()
             left.plot([0, 1], [0, 1], **GUIDE)
             sizes = 6 + 60 * bins["seats"] / max(bins["seats"].max(), 1)
@@ -113,12 +145,42 @@ class _RunReport:
             self._panels.lines(right, "brier_score")
             self._panels.legend(left)
         level = "their true rating plus the pool's bias" if is_logistic else "their last rating"
+        scale = self.run.settings.timeline.rules_at(self._survey.span.start).rating.scale
         self._over_time(
-            "(a) Drift: the mean change in rating since joining, of the agents present. (b) Share "
-            f"of newcomers who have come within {SETTLED_WITHIN * self.run.settings.rating.scale:g}"
-            f" points of {level}.",
+            "drift",
+            "(a) Drift: the mean change in rating since the start, or since joining, of the agents "
+            f"present. (b) Share of newcomers who have come within {SETTLED_WITHIN:g} × the rating "
+            f"scale (at first, {SETTLED_WITHIN * scale:g} points) of {level}.",
             ["rating_drift", "settled_share"],
         )
+
+    def waiting(self) -> None:
+        self.page.heading("Waiting")
+        self._over_time(
+            "waits",
+            "Of all waits so far, including those still open: (a) the mean, and (b) the length "
+            "that 95% do not exceed.",
+            ["mean_wait", "wait_p95"],
+        )
+        self._over_time(
+            "queue",
+            "(a) The mean number waiting, so far. (b) Share of waits that were abandoned.",
+            ["queue_length", "abandoned_share"],
+        )
+
+    def fairness(self) -> None:
+        self.page.heading("Fairness")
+        parts = {"rating_gap": "The mean gap between the two ratings."}
+        if has_true_ratings(self.run):
+            parts["true_rating_gap"] = "The same for true ratings."
+        if is_simulated(self.run):
+            parts["lopsided_share"] = "Share in which the truly better player expects 0.8 or more."
+        texts = [
+            f"({n}) " * (len(parts) > 1) + t for n, t in zip("abc", parts.values(), strict=False)
+        ]
+        self._over_time("fairness", f"All games so far. {' '.join(texts)}", list(parts))
+        if (self._panels.series("quit_share") > 0).any():
+            self._over_time("quitting", "Share of the agents so far who have quit.", ["quit_share"])
 
     def space(self) -> None:
         world, page = self.run.settings.world, self.page
@@ -127,9 +189,12 @@ class _RunReport:
             "(a) Where the agents ended, spread a little within each cell; + is the centre. "
             "(b) Their mean distance from it."
         )
+        if not self._survey.has_places:
+            page.caveat("Moves were not recorded, so positions at this time are not known.")
+            return
         if not self.run.settings.record.moves:
             page.caveat("Moves were not recorded, so only start and end positions are known.")
-        with figure(page, caption, 2, width_ratios=(1.3, 1)) as (left, right):
+        with self._figure("map", caption, 2, width_ratios=(1.3, 1)) as (left, right):
             jitter = np.random.default_rng(0).uniform(-0.4, 0.4, (2, len(self._last.ratings)))
             self._panels.scatter(left, *(self._last.places + jitter))
             left.plot(*self._last.centre, "k+", markersize=8)
@@ -142,11 +207,12 @@ class _RunReport:
             self._panels.lines(right, "distance_from_centre")
             self._panels.legend(left)
         self._over_time(
+            "groups",
             f"A group is a chain of agents, each at most {REACH} steps from the next. (a) Groups "
             "with a member in the cohort, lone agents included. (b) Share in the largest group.",
             ["groups", "largest_group_share"],
         )
-        if self.run.settings.game.dice == "logistic" and self.run.settings.world.sight is not None:
+        if has_true_ratings(self.run) and self.run.settings.world.sight is not None:
             self._errors_by_group()
 
     def _errors_by_group(self) -> None:
@@ -154,7 +220,7 @@ class _RunReport:
             "Does a rating mean the same everywhere? Each agent's last rating minus its true "
             "rating, by the group in which it ended."
         )
-        with figure(self.page, caption, 1) as (panel,):
+        with self.page.plot("errors_by_group", caption, 1) as (panel,):
             self._panels.scatter(panel, self._last.groups, self._last.errors)
             panel.axhline(0, **GUIDE)
             panel.set(
@@ -166,21 +232,23 @@ class _RunReport:
     def society(self) -> None:
         page, survey, slicing = self.page, self._survey, self._survey.slicing
         page.heading("Society")
-        step = self.run.time / max(len(survey.samples) - 1, 1)
+        unit = "days" if self.run.epoch else "time units"
+        step = (survey.span.end - survey.span.start) / max(len(survey.samples) - 1, 1)
         caption = (
-            f"(a) Transitions between grades over periods of {step:,.4g} time units; each row sums "
+            f"(a) Transitions between grades over periods of {step:,.4g} {unit}; each row sums "
             "to 100%, and grey has no observations. (b) Share of periods with a grade change."
         )
-        with figure(page, caption, 2) as (left, right):
+        with self._figure("transitions", caption, 2) as (left, right):
             shares = self._last.transitions.matrix()
             drawing.heatmap(left, shares, slicing.grades, "From grade", "To grade")
             self._panels.lines(right, "grade_mobility")
             self._panels.legend(left)
-        if self.run.totals.rejections:
+        if self._last.events["rejections"].any():
             self._rejections()
-        else:
+        elif has_map(self.run):
             page.paragraph("Nobody rejected a challenge.")
         self._over_time(
+            "partners",
             f"From each agent's last {RECENT_GAMES} games: (a) the number of different opponents, "
             "and (b) the correlation of its rating with theirs; above 0, similar ratings meet.",
             ["partners", "rating_assortativity"],
@@ -190,7 +258,7 @@ class _RunReport:
             "contacts, minus those that are redundant because they play each other. (a) Each agent "
             "at the end. (b) The mean."
         )
-        with figure(page, caption, 2) as (left, right):
+        with self._figure("social_capital", caption, 2) as (left, right):
             self._panels.scatter(left, self._last.ratings, self._last.network.effective_sizes())
             left.set_xlabel("Rating (rating points)")
             left.set_ylabel(axis_label(METRICS["social_capital"].label))
@@ -204,7 +272,7 @@ class _RunReport:
             f"(b) {'by cohort' if len(cohorts) > 1 else 'so far'}. "
             "Grey: no such challenge was made."
         )
-        with figure(self.page, caption, 2) as (left, right):
+        with self._figure("rejections", caption, 2) as (left, right):
             shares = self._last.refusals("grades")
             drawing.heatmap(left, shares, slicing.grades, "Grade challenged", "Challenger's grade")
             if len(cohorts) == 1:
@@ -217,27 +285,37 @@ class _RunReport:
     def spite(self) -> None:
         self.page.heading("Spite")
         self._over_time(
+            "spite",
             "(a) An agent's points so far, minus the mean of the other agents'. (b) Items taken so "
             "far. (c) Share of them that were worth taking only to deny them to others.",
             ["relative_points", "pickups_per_agent", "spiteful_share"],
         )
 
     def numbers(self, database: Database) -> None:
-        page, selection = self.page, Selection([self.run.settings])
-        rows = [row for row in rows_of(self._survey) if row.time == self.run.time]
-        rows += custom_rows(database, self.run, selection.metrics)
+        page, selection = self.page, Selection([self.run])
+        span, custom = self._survey.span, CustomMetrics(database, selection.metrics)
+        rows = [row for row in rows_of(self._survey) if row.time == span.end]
+        rows += custom.rows(self.run, span)
         page.heading("Final values")
+        for problem in custom.problems:
+            page.caveat(problem)
         for table in final_tables(selection, rows):
             page.table(table)
         with page.folded("Final values by grade"):
             of_grades = [row for row in rows if row.grade is not None]
-            for table in final_tables(Selection([self.run.settings], by_grade=True), of_grades):
+            for table in final_tables(Selection([self.run], by_grade=True), of_grades):
                 page.table(table)
         with page.folded("The scenario in full"):
             page.listing(as_toml(self.run.settings))
 
-    def _over_time(self, caption: str, names: Sequence[str]) -> None:
-        with figure(self.page, caption, len(names)) as panels:
+    @contextmanager
+    def _figure(self, name: str, caption: str, count: int, **layout: Any) -> Iterator[list[Axes]]:
+        """One with a panel over time."""
+        with self.page.plot(name, caption + self._panels.axis.remark, count, **layout) as panels:
+            yield panels
+
+    def _over_time(self, figure: str, caption: str, names: Sequence[str]) -> None:
+        with self._figure(figure, caption, len(names)) as panels:
             for panel, name in zip(panels, names, strict=True):
                 self._panels.lines(panel, name)
             self._panels.legend(panels[0])

@@ -1,11 +1,20 @@
-"""The HTML of a report. Every text passes through `escape` here, and nowhere else is HTML made."""
+"""A report: its text, its figures by name, and its HTML, in which every text is escaped."""
 
+import os
 from base64 import b64encode
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
+from pathlib import Path
+from typing import Any
 
-from eloworld.analysis.tables import Table
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from eloworld.analysis.report.drawing import WIDTH, StyledFigure, lettered_panels, styled
+from eloworld.analysis.tables import Table, tag
+from eloworld.errors import NotFoundError, suggest
+from eloworld.store.outputs import replacing
 from eloworld.version import __version__
 
 STYLE = """
@@ -32,63 +41,92 @@ tbody tr:nth-child(even) { background: #f5f5f5 }
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
-class Document:
+class Report:
     def __init__(self, title: str) -> None:
-        self._title = title
-        self._parts = [_tag("h1", title)]
-        self._figures = 0
+        self.title = title
+        self.figures: dict[str, StyledFigure] = {}
+        self.captions: dict[str, str] = {}
+        self.caveats: list[str] = []
+        self._parts: list[str | StyledFigure] = [tag("h1", title)]
+
+    def __repr__(self) -> str:
+        return f"<Report on {self.title}, with the figures {', '.join(self.figures)}>"
+
+    def figure(self, name: str) -> Figure:
+        if name not in self.figures:
+            raise NotFoundError(f"the report has no figure '{name}'; {suggest(name, self.figures)}")
+        return self.figures[name]
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        page = self.html()
+        with replacing(Path(path)) as file:
+            file.write(page)
 
     def heading(self, text: str) -> None:
-        self._parts.append(_tag("h2", text))
+        self._parts.append(tag("h2", text))
 
     def paragraph(self, text: str) -> None:
-        self._parts.append(_tag("p", text))
+        self._parts.append(tag("p", text))
 
     def caveat(self, text: str) -> None:
+        self.caveats.append(text)
         self._parts.append(f'<p class="caveat">{escape(text)}</p>')
 
     def listing(self, text: str) -> None:
-        self._parts.append(_tag("pre", text))
-
-    def figure(self, svg: bytes, caption: str) -> None:
-        """As an image, so that a reader can save it as an SVG file."""
-        self._figures += 1
-        source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-        self._parts.append(
-            f'<figure><img src="{source}" alt="{escape(caption)}">'
-            f"<figcaption><b>Figure {self._figures}.</b> {escape(caption)}</figcaption></figure>"
-        )
+        self._parts.append(tag("pre", text))
 
     def table(self, table: Table) -> None:
-        body = "\n".join(_row("td", row) for row in table.rows)
-        self._parts.append(
-            f'<div class="table"><table class="labels-{table.labels}">'
-            f"{_tag('caption', table.title)}"
-            f"<thead>{_row('th', table.columns)}</thead><tbody>{body}</tbody></table></div>"
-        )
+        self._parts.append(table.html())
+
+    @contextmanager
+    def plot(
+        self,
+        name: str,
+        caption: str,
+        count: int,
+        height: float = 2.7,
+        across: int = 0,
+        **layout: Any,
+    ) -> Iterator[list[Axes]]:
+        """A figure of lettered panels, by default in one row."""
+        with styled():
+            self.figures[name] = figure = StyledFigure((WIDTH, height))
+            self.captions[name] = caption
+            self._parts.append(figure)
+            yield lettered_panels(figure, count, across or count, **layout)
+
+    def add_to_caption(self, text: str) -> None:
+        """Once, to that of the latest figure."""
+        name = next(reversed(self.captions))
+        self.captions[name] += text * (text not in self.captions[name])
 
     @contextmanager
     def folded(self, summary: str) -> Iterator[None]:
-        self._parts.append(f"<details>{_tag('summary', summary)}")
+        self._parts.append(f"<details>{tag('summary', summary)}")
         yield
         self._parts.append("</details>")
 
     def html(self) -> str:
         footer = f"Made by Eloworld {__version__}. Every metric is defined in docs/metrics.md."
+        images = {
+            self.figures[name]: self._image(n, name) for n, name in enumerate(self.figures, 1)
+        }
         lines = (
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"{_tag('title', self._title)}<style>{STYLE}</style></head><body>",
-            *self._parts,
-            f"{_tag('footer', footer)}</body></html>\n",
+            f"{tag('title', self.title)}<style>{STYLE}</style></head><body>",
+            *(part if isinstance(part, str) else images[part] for part in self._parts),
+            f"{tag('footer', footer)}</body></html>\n",
         )
         return "\n".join(lines)
 
-
-def _tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text)}</{name}>"
-
-
-def _row(cell: str, texts: Iterable[str]) -> str:
-    return f"<tr>{''.join(_tag(cell, text) for text in texts)}</tr>"
+    def _image(self, number: int, name: str) -> str:
+        """An image, and not inline, so that a reader can save it as an SVG file."""
+        svg = self.figures[name].as_bytes("svg", metadata={"Date": None, "Creator": None})
+        caption = escape(self.captions[name])
+        return (
+            f'<figure><img src="data:image/svg+xml;base64,{b64encode(svg).decode()}" '
+            f'alt="{caption}"><figcaption><b>Figure {number}.</b> {caption} '
+            f"{tag('code', name)}</figcaption></figure>"
+        )

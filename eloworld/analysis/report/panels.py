@@ -9,19 +9,24 @@ from matplotlib.axes import Axes
 from eloworld.analysis.metrics import DECIMALS
 from eloworld.analysis.registry import METRICS
 from eloworld.analysis.report import drawing
-from eloworld.analysis.report.drawing import TIME, axis_label
+from eloworld.analysis.report.drawing import axis_label
+from eloworld.analysis.report.time_axis import TimeAxis
 from eloworld.analysis.survey import Survey
 from eloworld.history.log import Array
 
 MOST_VECTOR_POINTS = 2_000
 MOST_LISTED_GRADES = 10
-FROM_ZERO = ("distance_from_centre", "grade_mobility", "pickups_per_agent", "relative_rating_error")
+FROM_ZERO = (
+    *("distance_from_centre", "grade_mobility", "pickups_per_agent", "relative_rating_error"),
+    *("rating_error", "mean_wait", "wait_p95", "queue_length", "rating_gap", "true_rating_gap"),
+)
 
 
 class Panels:
     def __init__(self, survey: Survey) -> None:
         self._survey = survey
-        self._times = np.array(list(survey.samples))
+        self.axis = TimeAxis([(survey.run, survey.span)])
+        self._times = self.axis.place(np.array(list(survey.samples)))
         cohorts = survey.slicing.cohorts
         largest = np.argsort(-self.series("agents")[1 : 1 + len(cohorts)].sum(1), kind="stable")
         shown = sorted(largest[: len(drawing.COLOURS)].tolist())
@@ -45,8 +50,8 @@ class Panels:
             measured[:] = True  # leaves a gap, where a line would suggest knowledge
         for place, look in looks.items():
             panel.plot(self._times[measured], series[place][measured], **look, markersize=2.5)
-        panel.set(xlabel=TIME, ylabel=axis_label(METRICS[name].label))
-        panel.update_datalim([(0, 0), (self._survey.run.time, 0)], updatey=False)
+        panel.set_ylabel(axis_label(METRICS[name].label))
+        self.axis.draw(panel)
         if name.endswith("_share"):
             panel.set_ylim(-0.03, 1.03)
         if name in FROM_ZERO:
@@ -79,7 +84,8 @@ class Panels:
         grades = [scale[level] for level in held]
         colours = colormaps["viridis"](np.linspace(0, 1, len(scale)))[held]
         bands = panel.stackplot(self._times, counts[held], colors=colours)
-        panel.set(xlabel=TIME, ylabel="Agents")
+        panel.set_ylabel("Agents")
+        self.axis.draw(panel)
         drawing.count_upward(panel)
         panel.margins(x=0)
         listed = slice(None, None, -1 - (len(grades) - 1) // MOST_LISTED_GRADES)

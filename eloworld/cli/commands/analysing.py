@@ -11,9 +11,8 @@ import typer
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, note, say, world_time
+from eloworld.cli.terminal.text import note, say
 from eloworld.errors import InputError, require_extra
-from eloworld.store.runs.status import Status
 
 if TYPE_CHECKING:
     from eloworld.analysis.tables import Table
@@ -26,8 +25,8 @@ Metrics = Annotated[
     typer.Option(
         "--metric",
         metavar="NAME",
-        help="Only this metric, or family: outcomes, ratings, space, society, spite or all. "
-        "Separate several with commas.",
+        help="Only this metric, or family: outcomes, ratings, queue, fairness, space, society, "
+        "spite or all. Separate several with commas.",
     ),
 ]
 Cohorts = Annotated[
@@ -36,6 +35,19 @@ Cohorts = Annotated[
 ByGrade = Annotated[bool, typer.Option("--by-grade", help="Also print each grade's values.")]
 Plugins = Annotated[
     list[str] | None, typer.Option("--plugin", metavar="FILE", help="A file of your own metrics.")
+]
+Baseline = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="KEY=VALUE",
+        help="Give differences from this value, with the other varied keys held equal.",
+    ),
+]
+Sql = Annotated[
+    str | None,
+    typer.Option(
+        metavar="QUERY", help="Use as a metric a query that gives run_id, value and perhaps cohort."
+    ),
 ]
 
 
@@ -52,17 +64,16 @@ def metrics(
         bool,
         typer.Option("--per-agent", help="Print each agent's group, community and social capital."),
     ] = False,
+    start: o.From = None,
+    end: o.To = None,
     form: o.FormatOption = Format.table,
     plugins: Plugins = None,
     db: o.Db = None,
 ) -> None:
-    """Measure a run's ratings, space, society and spite. The results are stored for SQL."""
+    """Measure a run's ratings, queue, space and society. The results are stored for SQL."""
     require_extra("analysis", "scipy", "networkx")
-    from eloworld.analysis.custom import custom_rows
-    from eloworld.analysis.metrics import agent_metrics, load_metrics
-    from eloworld.analysis.selection import Selection
-    from eloworld.analysis.tables import final_tables
-    from eloworld.store.metric_rows import MetricRow
+    from eloworld.analysis.measurements import measure
+    from eloworld.analysis.metrics import agent_metrics
     from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_run
 
@@ -71,21 +82,22 @@ def metrics(
     chosen = _choose(names, plugins)
     with open_database(db) as database:
         found = current_run(database, run)
-        selection = Selection([found.settings], chosen, cohorts or (), by_grade)
         if per_agent:
-            agents = agent_metrics(database, found)
+            agents = agent_metrics(database, found, start=start, end=end)
             print_rows(agents.columns, agents, form)
             return
-        rows = load_metrics(database, found, not over_time, chosen)
-        rows += custom_rows(database, found, selection.metrics)
+        result = measure(
+            database, found, metrics=chosen, cohorts=cohorts or (), by_grade=by_grade,
+            over_time=over_time, start=start, end=end,
+        )  # fmt: skip
     if over_time or form is not Format.table:
-        print_rows(MetricRow._fields, selection.pick(rows), form)
+        rows = result.rows()
+        print_rows(rows.columns, rows, form)
     else:
-        end = world_time(rows[0].time if rows else found.time)
-        say(f"Run {found.id} ({found.name}) up to time {end}", heading=True)
-        _print_tables(final_tables(selection, rows))
-    if found.status != Status.FINISHED:
-        note(f"run {found.id} is {found.status}: these metrics cover only the saved part")
+        say(result.heading, heading=True)
+        _print_tables(result.tables())
+    for caveat in result.caveats:
+        note(caveat)
 
 
 @commands.command()
@@ -94,34 +106,40 @@ def compare(
     names: Metrics = None,
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
+    baseline: Baseline = None,
+    sql: Sql = None,
+    start: o.From = None,
+    end: o.To = None,
     form: o.FormatOption = Format.table,
     plugins: Plugins = None,
     db: o.Db = None,
 ) -> None:
-    """Compare each of a sweep's settings with the first, with 95% confidence intervals."""
+    """Compare each of a sweep's settings with a baseline, with 95% confidence intervals."""
     require_extra("analysis", "scipy", "networkx")
     from eloworld.analysis import comparison as analysis
-    from eloworld.analysis.tables import KEY, comparison_tables
     from eloworld.store.opening import open_database
     from eloworld.store.runs.sweeps import find_sweep
 
     chosen = _choose(names, plugins)
     with open_database(db) as database:
         found = find_sweep(database, sweep)
-        result = analysis.compare(database, found, chosen, cohorts or (), by_grade, _progress())
+        result = analysis.compare(
+            database, found, metrics=chosen, cohorts=cohorts or (), by_grade=by_grade, start=start,
+            end=end, baseline=_parse_baseline(baseline), sql=sql, on_run=_progress(),
+        )  # fmt: skip
     if form is Format.table:
-        runs = counted(sum(len(setting.runs) for setting in result.settings), "run")
-        varying = ", ".join(result.keys) or "only the seed"
-        say(f"Sweep {found.id} ({found.name}): {runs}, varying {varying}", heading=True)
-        _print_tables(comparison_tables(result).values())
+        say(result.heading, heading=True)
+        _print_tables(result.tables().values())
         say()
-        say(KEY)
+        say(result.explanation)
     else:
         rows = result.rows()
         print_rows(rows.columns, rows, form)
-    for caveat in result.caveats():
+        if found.forked_at and start is None:
+            note(f"measured {result.span_text}")
+    for caveat in result.caveats:
         note(caveat)
-    if form is Format.table and not names:
+    if form is Format.table and not (names or sql):
         loads = [word for plugin in plugins or () for word in ("--plugin", plugin)]
         Hints(database, db).suggest(
             ["compare", found.id, "--metric", "mean_rating,points_per_game"],
@@ -141,6 +159,15 @@ def report(
         list[str] | None,
         typer.Option("--metric", metavar="NAME", help="With --sweep, plot this metric or family."),
     ] = None,
+    against: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="With --sweep, plot each --metric against this one."),
+    ] = None,
+    cohorts: Cohorts = None,
+    baseline: Baseline = None,
+    sql: Sql = None,
+    start: o.From = None,
+    end: o.To = None,
     plugins: Plugins = None,
     db: o.Db = None,
 ) -> None:
@@ -149,14 +176,15 @@ def report(
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
     from eloworld.store.opening import open_database
-    from eloworld.store.outputs import replacing
     from eloworld.store.runs.current import current_run
     from eloworld.store.runs.sweeps import find_sweep
 
     if run is not None and sweep is not None:
         raise InputError("name a run or a --sweep, not both")
-    if names and sweep is None:
-        raise InputError("--metric applies only to a sweep's report; add --sweep")
+    of_sweeps = {"metric": names, "against": against, "cohort": cohorts, "baseline": baseline}
+    for option, value in (*of_sweeps.items(), ("sql", sql)):
+        if value is not None and sweep is None:
+            raise InputError(f"--{option} applies only to a sweep's report; add --sweep")
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out: the file name must end in .html (got {out})")
     if not os.path.isdir(out.parent):
@@ -164,11 +192,16 @@ def report(
     chosen = _choose(names, plugins)
     with open_database(db) as database:
         if sweep is None:
-            page = run_report(database, current_run(database, run))
+            page = run_report(database, current_run(database, run), start=start, end=end)
         else:
-            page = sweep_report(database, find_sweep(database, sweep), chosen, _progress())
-    with replacing(out) as file:
-        file.write(page)
+            page = sweep_report(
+                database, find_sweep(database, sweep), metrics=chosen, cohorts=cohorts or (),
+                start=start, end=end, baseline=_parse_baseline(baseline), sql=sql, against=against,
+                on_run=_progress(),
+            )  # fmt: skip
+    page.save(out)
+    for caveat in page.caveats:
+        note(caveat)
     note(f"wrote {out}")
 
 
@@ -180,6 +213,17 @@ def _choose(names: list[str] | None, plugins: list[str] | None) -> list[str]:
     load_installed_plugins()
     load_plugins(plugins or ())
     return choose_metrics(names or ())
+
+
+def _parse_baseline(texts: list[str] | None) -> dict[str, str]:
+    baseline: dict[str, str] = {}
+    for text in texts or ():
+        key, _, value = (part.strip() for part in text.partition("="))
+        if not (key and value):
+            raise InputError(f"--baseline: '{text}' is not KEY=VALUE, such as rating.k=32")
+        if baseline.setdefault(key, value) != value:
+            raise InputError(f"--baseline: {key} is given two values")
+    return baseline
 
 
 def _print_tables(tables: Iterable["Table"]) -> None:

@@ -1,0 +1,34 @@
+"""The part of a run that is measured."""
+
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from eloworld.errors import InputError
+from eloworld.history.playback import check_time
+from eloworld.store.runs.catalog import Run
+
+
+class TimeSpan(NamedTuple):
+    """The times with start <= time < end."""
+
+    start: float
+    end: float
+
+    @classmethod
+    def of(cls, run: Run, start: float | None = None, end: float | None = None) -> "TimeSpan":
+        """By default, the whole run."""
+        span = cls(check_time(run, start or 0.0), run.time if end is None else check_time(run, end))
+        if span.start >= span.end and (start or end is not None):
+            raise InputError(f"there is nothing to measure {span.describe(run)}")
+        return cls(*map(float, span))
+
+    def describe(self, run: Run) -> str:
+        if run.epoch:
+            start, end = (date_at(run.epoch, time).isoformat(" ", "minutes") for time in self)
+            return f"from {start} until {end}".replace(" 00:00", "")
+        return f"from time {self.start:,.15g} to {self.end:,.15g}"
+
+
+def date_at(epoch: str, days: float) -> datetime:
+    first = datetime.fromisoformat(epoch).replace(tzinfo=None)
+    return first + min(timedelta(days), datetime.max - first)

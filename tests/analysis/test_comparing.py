@@ -1,0 +1,109 @@
+"""Which runs of a sweep are compared, over which span, and with what."""
+
+import json
+
+import pytest
+
+import eloworld
+from eloworld.analysis.comparison import compare
+from eloworld.analysis.metrics import compute_metrics
+from eloworld.experiments.enrolment import enrol
+from eloworld.experiments.futures import make_futures
+from eloworld.experiments.grid import make_grid, parse_varied
+from eloworld.store import schema
+from eloworld.store.runs.catalog import find_run, update_run
+from eloworld.store.runs.sweeps import find_sweep
+from tests.analysis.test_measuring_runs import overall
+
+GAMES = {"metrics": ["games"], "cohorts": ["players"]}
+
+
+def enrolled(database, *vary, seeds=2, until=10, scenario="flat", fixed=None):
+    grid = make_grid(scenario, parse_varied(vary), seeds, fixed, until=until, agents=8)
+    return enrol(database, grid, "it", {}).sweep
+
+
+def finished(database, sweep):
+    for run in eloworld.list_runs(db=database):
+        eloworld.resume(run.id, db=database)
+    return sweep
+
+
+def futures(database, *vary):
+    parent = eloworld.run(
+        eloworld.load_scenario("seasons", agents=9, until=20), db=database, seed=1
+    )
+    grid = make_futures(database, parent, 10, parse_varied(vary), 2, {})
+    return finished(database, enrol(database, grid, "it", {}).sweep)
+
+
+def forget_horizons(database, sweep):
+    definition = {
+        key: value for key, value in json.loads(sweep.definition).items() if key != "until"
+    }
+    with database.write() as connection:
+        connection.execute(schema.sweeps.update(), {"definition": json.dumps(definition)})
+    return find_sweep(database, sweep.id)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_old", [False, True])
+def test_extending_runs_changes_nothing(sqlite, is_old):
+    sweep = finished(sqlite, enrolled(sqlite, "rating.k=16,16.5"))
+    sweep = forget_horizons(sqlite, sweep) if is_old else sweep
+    before = compare(sqlite, sweep).rows().dicts()
+    eloworld.resume(2, db=sqlite, until=30)
+    eloworld.resume(4, db=sqlite, until=30, settings={"rating.k": 99})
+    with sqlite.write() as connection:
+        update_run(connection, 2, status="stopped", until=90)
+        connection.execute(schema.metrics.delete().where(schema.metrics.c.run_id == 4))
+    after = compare(sqlite, sweep)
+    assert (after.rows().dicts(), after.caveats) == (before, [])
+
+
+def test_an_old_sweep_that_varies_until_keeps_each_end(sqlite):
+    sweep = finished(sqlite, enrolled(sqlite, "until=4,8", seeds=1, until=None))
+    eloworld.resume(1, db=sqlite, until=20)
+    rows = compare(sqlite, forget_horizons(sqlite, sweep), **GAMES, start=1).rows().dicts()
+    assert [(row["n"], row["end"]) for row in rows] == [(1, 4), (1, 8)]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("key", ["rating.k", "changes.season.reset.keep"])
+def test_a_run_whose_rules_were_changed_early_is_left_out_and_named(sqlite, key):
+    season = {"changes.season": {"at": 5, "reset": {"toward": 1000, "keep": 0.5}}}
+    sweep = enrolled(sqlite, seeds=3, fixed=season)
+    eloworld.resume(2, db=sqlite, settings={key: 1})
+    comparison = compare(sqlite, finished(sqlite, sweep), **GAMES, start=1)
+    assert [run.id for run in comparison.runs] == [1, 3]
+    assert comparison.caveats == ["Runs excluded: 1 with rules changed before time 10 (run 2)."]
+
+
+@pytest.mark.slow
+def test_futures_are_paired_by_their_own_seeds_from_the_fork_on(sqlite):
+    sweep = futures(sqlite, "rating.k=8,64", "world.sight=9")
+    comparison = compare(sqlite, sweep, metrics=["games"])
+    unchanged, changed, _ = comparison.rows().dicts()[:3]
+    games = [
+        overall(compute_metrics(sqlite, find_run(sqlite, run_id), ["games"], 10))[20]["games"]
+        for run_id in (2, 5, 3, 6)
+    ]
+    assert (unchanged["setting"], unchanged["mean"]) == ("unchanged", sum(games[:2]) / 2)
+    assert (changed["baseline"], changed["pairs"]) == ("unchanged", 2)
+    assert changed["difference"] == (sum(games[2:]) - sum(games[:2])) / 2
+    assert "from time 10 (the fork) to 20" in comparison.heading and not comparison.caveats
+
+
+@pytest.mark.slow
+def test_a_baseline_holds_the_other_keys_equal(sqlite):
+    sweep = finished(
+        sqlite, enrolled(sqlite, "cohorts.players.rating=1000,1100", "rating.k=8,16", seeds=1)
+    )
+    chosen = {"metrics": ["mean_rating"], "cohorts": ["players"], "start": 1}
+    rows = (
+        compare(sqlite, sweep, **chosen, baseline={"cohorts.players.rating": 1100.0}).rows().dicts()
+    )
+    assert [row["difference"] for row in rows] == [-100, -100, None, None]
+    assert [row["baseline"] for row in rows[:2]] == [row["setting"] for row in rows[2:]]
+    with pytest.raises(eloworld.InputError, match="choose from 8, 16"):
+        compare(sqlite, sweep, baseline={"rating.k": "32"})
