@@ -205,7 +205,7 @@ def test_a_sweeps_report_holds_what_compare_prints(cli, sqlite):
 
 
 def test_the_manual_defines_every_metric():
-    assert re.findall(r"^\| `([a-z_]+)(?::[A-Z]+)?` \|", MANUAL, re.MULTILINE) == list(
+    assert re.findall(r"^\| `([a-z0-9_]+)(?::[A-Z]+)?` \|", MANUAL, re.MULTILINE) == list(
         METRICS.built_in
     )
 
