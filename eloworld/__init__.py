@@ -11,7 +11,7 @@ from eloworld.version import __version__
 
 if TYPE_CHECKING:
     from eloworld.analysis.registry import register_metric
-    from eloworld.api import career, fork, list_runs, query, resume, run, standings
+    from eloworld.api import career, fork, import_games, list_runs, query, resume, run, standings
     from eloworld.model.agent import Player, Rated
     from eloworld.model.field import Field
     from eloworld.model.ratings.base import RatingSystem
@@ -41,6 +41,7 @@ __all__ = [
     "__version__",
     "career",
     "fork",
+    "import_games",
     "list_runs",
     "load_scenario",
     "open_database",
@@ -56,7 +57,7 @@ __all__ = [
 # Imported on first use, so that `eloworld --help` waits for neither SQLAlchemy nor NumPy.
 _HOMES = {
     "analysis.registry": ("register_metric",),
-    "api": ("career", "fork", "list_runs", "query", "resume", "run", "standings"),
+    "api": ("career", "fork", "import_games", "list_runs", "query", "resume", "run", "standings"),
     "model.agent": ("Player", "Rated"),
     "model.field": ("Field",),
     "model.ratings.base": ("RatingSystem",),

@@ -2,7 +2,7 @@
 
 import os
 import signal
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
@@ -12,13 +12,14 @@ from eloworld.history.career import find_agent, read_career
 from eloworld.history.standings import read_standings
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import Options
+from eloworld.runs.importing import import_files
 from eloworld.runs.lifecycle import Plan, plan_fork, resume_run, start_run
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.location import Location, as_location
 from eloworld.store.opening import open_database
-from eloworld.store.runs.catalog import Reference, Run, find_run
+from eloworld.store.runs.catalog import Reference, Run, When, find_run, time_of
 from eloworld.store.runs.current import current_runs
 from eloworld.store.user_sql import run_query
 
@@ -72,6 +73,26 @@ def fork(
             return start_run(database, plan, control, Options(on_progress))
 
 
+def import_games(
+    files: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    db: Database | Location = None,
+    name: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    date_format: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Run:
+    """Rate the games in one or more files, and store them as a run. `columns` is role to header."""
+    return import_files(
+        [files] if isinstance(files, str | os.PathLike) else files,
+        lambda: _opened(db, create=True),
+        name=name,
+        columns=columns,
+        date_format=date_format,
+        settings=settings or {},
+    ).run
+
+
 def list_runs(*, db: Database | Location = None) -> list[Run]:
     """Every run, oldest first."""
     with _opened(db) as database:
@@ -82,11 +103,12 @@ def standings(
     run: Run | Reference = None,
     *,
     db: Database | Location = None,
-    at: float | None = None,
+    at: When | None = None,
     every: float | None = None,
 ) -> Records:
     """The ladder now, at a past time, or at even times with each agent's group."""
     with _found(run, db) as (database, found):
+        at = time_of(found, at)
         if every is not None:
             return read_panel(database, found, every, at).dicts()
         return read_standings(database, found, at).dicts()
@@ -97,12 +119,13 @@ def career(
     run: Run | Reference = None,
     *,
     db: Database | Location = None,
-    start: float | None = None,
-    end: float | None = None,
+    start: When | None = None,
+    end: When | None = None,
 ) -> Records:
     """An agent's games, rejections and pickups with start <= time < end, in order."""
     with _found(run, db) as (database, found):
         agent_id = find_agent(database, found, agent)["id"]
+        start, end = time_of(found, start), time_of(found, end)
         return read_career(database, found, agent_id, start, end).dicts()
 
 

@@ -14,6 +14,7 @@ from eloworld.cli.commands import (
     analysing,
     checking,
     forking,
+    importing,
     managing,
     reading,
     serving,
@@ -32,7 +33,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (simulating, reading, forking, checking, sweeping, analysing, serving, managing):
+for group in (
+    *(simulating, importing, reading, forking, checking),
+    *(sweeping, analysing, serving, managing),
+):
     app.add_typer(group.commands)
 
 

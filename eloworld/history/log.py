@@ -83,6 +83,7 @@ class LogReader:
         return Span(self.span_at(start or 0).start, last.end)
 
     def origin(self) -> Origin:
+        assert self.run.seed is not None, "an import cannot be simulated"
         return Origin(self.run.seed, {item.name: item.spite_value for item in self.read(ItemRow)})
 
     def keyframe(self, mark: Mark) -> Keyframe:

@@ -48,7 +48,7 @@ def looks_like_date(text: str) -> bool:
         return bool(_YEAR_LAST.match(text.strip()))
 
 
-class DateReader(Memo[datetime | None]):
+class DateReader(Memo[str, datetime | None]):
     """One file's dates, by their text. `column` gives them all, to settle day or month first.
 
     Unless `is_strict`, a date that does not fit `date_format` may be of any usual form.

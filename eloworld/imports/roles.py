@@ -2,7 +2,7 @@
 
 import re
 import shlex
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from eloworld.errors import InputError, suggest
 from eloworld.imports.seats import SCORE_NOUNS, Seats, name_pairs, score_pairs, seats_of
@@ -41,6 +41,18 @@ RoleChoices = Mapping[str, str]
 
 def flag(role: str, title: str) -> str:
     return f"--column {shlex.quote(f'{role}={title}')}"
+
+
+def parse_choices(assignments: Iterable[str]) -> RoleChoices:
+    """From the ROLE=HEADER texts of `--column`."""
+    chosen: dict[str, str] = {}
+    for assignment in assignments:
+        role, equals, title = map(str.strip, assignment.partition("="))
+        if not equals:
+            raise InputError(f"--column: '{assignment}' is not ROLE=HEADER, such as first=Heim")
+        if chosen.setdefault(role, title) != title:
+            raise InputError(f"--column: {role} is given twice, as '{chosen[role]}' and '{title}'")
+    return chosen
 
 
 def check_choices(chosen: RoleChoices) -> dict[str, str]:

@@ -17,7 +17,7 @@ from eloworld.scenario.overrides import differences, dotted, leaves, nest
 from eloworld.scenario.settings import Scenario
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, read_run, whole
+from eloworld.store.runs.catalog import Run, read_run, simulated, whole
 from eloworld.version import RULES_VERSION
 
 
@@ -30,6 +30,7 @@ class Past(NamedTuple):
 
 
 def fork_time(run: Run, at: float) -> float:
+    simulated(run, "forked")
     try:
         return ticks(check_time(run, at)) / TICKS_PER_UNIT
     except InputError as error:

@@ -137,7 +137,7 @@ def resume_run(
 
     while True:
         with database.read() as connection:
-            run = catalog.read_run(connection, run_id)
+            run = catalog.simulated(catalog.read_run(connection, run_id), "resumed")
             lease.refuse_if_held(connection, run)
             saved, origin = read_snapshot(connection, run_id), LogReader(connection, run).origin()
         scenario = resumed_scenario(run, until, settings)
@@ -178,7 +178,7 @@ def requeue_run(database: Database, run_id: int, origin: str, until: float | Non
 
 
 def resumed_scenario(run: Run, until: float | None, settings: Mapping[str, Any] = {}) -> Scenario:
-    if catalog.whole(run).rules_version > RULES_VERSION:
+    if catalog.simulated(catalog.whole(run), "resumed").rules_version > RULES_VERSION:
         raise InputError(f"run {run.id} follows the rules of a newer Eloworld; upgrade the package")
     if until is None and not settings:
         return run.settings

@@ -1,16 +1,18 @@
 """Storing a batch: its events, the agents and the snapshot, in one transaction."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import asdict
+from datetime import date
 
 import sqlalchemy as sa
 
-from eloworld.engine.records import AgentRow, Batch
+from eloworld.engine.records import AgentRow, Batch, Log
 from eloworld.events import KINDS, NUMBERED
+from eloworld.scenario.settings import Scenario
 from eloworld.store import keyframes, schema
 from eloworld.store.bulk import insert_rows
 from eloworld.store.database import GaveUpError
-from eloworld.store.runs.catalog import read_run, update_run, whole
+from eloworld.store.runs.catalog import IMPORT, add_run, read_run, update_run, whole
 from eloworld.store.runs.lease import Lease, lock_run
 from eloworld.store.runs.status import Status
 
@@ -51,23 +53,43 @@ def copy_past(connection: sa.Connection, parent_id: int, run_id: int, batch: Bat
     update_run(connection, run_id, parent_id=parent_id, forked_at=batch.time)
 
 
+def store_import(
+    connection: sa.Connection,
+    scenario: Scenario,
+    name: str | None,
+    epoch: date | None,
+    logs: Iterable[Log],
+) -> int:
+    """Store a finished run in the caller's one transaction; return its id. It has no snapshot."""
+    run_id = add_run(connection, scenario, None, (), name=name, origin=IMPORT)
+    for log in logs:
+        _store_log(connection, run_id, log, lambda: None)
+    ending = {"status": Status.FINISHED, "time": scenario.until}
+    update_run(connection, run_id, epoch=epoch and epoch.isoformat(), **ending)
+    return run_id
+
+
 def _store(connection: sa.Connection, run_id: int, batch: Batch, pause: Callable[[], None]) -> None:
     agents, snapshots = schema.agents, schema.snapshots
-    for event, table in schema.events.items():
-        insert_rows(connection, table, event._fields, run_id, batch.log.rows[event], pause)
     present = agents.c.run_id == run_id, agents.c.left_at.is_(None)
     connection.execute(agents.delete().where(*present))
-    for rows in (batch.log.retired, batch.present):
-        insert_rows(connection, agents, AgentRow._fields, run_id, rows, pause)
-    if batch.log.keyframes:
-        frames = [{"run_id": run_id, **keyframes.pack(each)} for each in batch.log.keyframes]
-        connection.execute(schema.keyframes.insert(), frames)
+    _store_log(connection, run_id, batch.log, pause)
+    insert_rows(connection, agents, AgentRow._fields, run_id, batch.present, pause)
     pause()
     connection.execute(snapshots.delete().where(snapshots.c.run_id == run_id))
     connection.execute(snapshots.insert(), {"run_id": run_id, "state": batch.snapshot})
-    totals = schema.run_totals.update().where(schema.run_totals.c.run_id == run_id)
-    connection.execute(totals, asdict(batch.log.totals))
     update_run(connection, run_id, time=batch.time)
+
+
+def _store_log(connection: sa.Connection, run_id: int, log: Log, pause: Callable[[], None]) -> None:
+    for event, table in schema.events.items():
+        insert_rows(connection, table, event._fields, run_id, log.rows[event], pause)
+    insert_rows(connection, schema.agents, AgentRow._fields, run_id, log.retired, pause)
+    if log.keyframes:
+        frames = [{"run_id": run_id, **keyframes.pack(each)} for each in log.keyframes]
+        connection.execute(schema.keyframes.insert(), frames)
+    totals = schema.run_totals.update().where(schema.run_totals.c.run_id == run_id)
+    connection.execute(totals, asdict(log.totals))
 
 
 def read_snapshot(connection: sa.Connection, run_id: int) -> bytes | None:

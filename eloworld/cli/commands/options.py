@@ -1,12 +1,28 @@
 """Arguments and options that several commands share."""
 
-from typing import Annotated
+from contextlib import suppress
+from datetime import datetime
+from typing import Annotated, Any
 
 import typer
 
 from eloworld.cli.terminal.output import Format
 from eloworld.errors import InputError
 from eloworld.version import __version__
+
+
+def parse_when(text: str) -> float | datetime:
+    """A time or a date, for `catalog.time_of`."""
+    for parse in (float, datetime.fromisoformat):
+        with suppress(ValueError):
+            return parse(text)
+    raise typer.BadParameter(f"{text!r} is neither a time nor a date such as 2018-07-16")
+
+
+def when_option(flag: str, help: str) -> Any:
+    """Annotate it as `Any`: Typer takes no union of types."""
+    return typer.Option(flag, metavar="T", parser=parse_when, help=help)
+
 
 Db = Annotated[
     str | None,
@@ -58,8 +74,8 @@ RunOption = Annotated[
     str | None,
     typer.Option("--run", metavar="RUN", help="A run's id or name; the newest by default."),
 ]
-From = Annotated[float | None, typer.Option("--from", metavar="T", help="Start at this time.")]
-To = Annotated[float | None, typer.Option("--to", metavar="T", help="End just before this time.")]
+From = Annotated[Any, when_option("--from", "Start at this time or date.")]
+To = Annotated[Any, when_option("--to", "End just before this time or date.")]
 Watch = Annotated[bool, typer.Option("--watch", help="Draw the map during the run.")]
 Speed = Annotated[
     float | None,

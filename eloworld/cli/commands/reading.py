@@ -56,7 +56,7 @@ def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.D
 @commands.command()
 def standings(
     run: o.RunArgument = None,
-    at: Annotated[float | None, typer.Option(metavar="T", help="The ladder at this time.")] = None,
+    at: Annotated[Any, o.when_option("--at", "The ladder at this time or date.")] = None,
     every: Annotated[
         float | None,
         typer.Option(metavar="DT", help="The ladder at 0, DT, 2 DT… with each agent's group."),
@@ -67,10 +67,11 @@ def standings(
     """Print the ladder: now, at a past time, or at regular intervals."""
     from eloworld.history.standings import read_standings
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.catalog import find_run, time_of
 
     with open_database(db) as database:
         found = find_run(database, run)
+        at = time_of(found, at)
         if every is None:
             rows = read_standings(database, found, at)
         else:
@@ -124,10 +125,11 @@ def career(
     from eloworld.history.career import find_agent, read_career
     from eloworld.history.milestones import Milestone, find_milestones
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.catalog import find_run, time_of
 
     with open_database(db) as database:
         found = find_run(database, run)
+        start, end = time_of(found, start), time_of(found, end)
         subject = find_agent(database, found, agent)
         if form is Format.table:
             (print_story if story else print_career)(database, found, subject, start, end)
@@ -158,10 +160,10 @@ def replay(
     from eloworld.cli.terminal.animation import play_back
     from eloworld.history.career import find_agent
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.catalog import find_run, time_of
 
     speed = o.map_speed(speed)
     with open_database(db) as database:
         found = find_run(database, run)
         followed = None if agent is None else find_agent(database, found, agent)
-        play_back(database, found, followed, start, end, speed)
+        play_back(database, found, followed, time_of(found, start), time_of(found, end), speed)

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.engine import snapshot
-from eloworld.engine.records import AgentRow, ItemRow
+from eloworld.engine.records import AgentRow, ItemRow, Origin
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
 from eloworld.events import NUMBERED, UNNUMBERED, Logged, Row, key_of
@@ -79,13 +79,13 @@ def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], N
         raise Discrepancy(run.time, f"agent {stranger}", "was never simulated")
     if changed := _changed(asdict(run.totals), asdict(totals)):
         raise Discrepancy(run.time, "run_totals", changed[1])
-    _check_snapshot(read_snapshot(connection, run.id), run, simulation)
+    _check_snapshot(read_snapshot(connection, run.id), run, log.origin(), simulation)
 
 
-def _check_snapshot(saved: bytes | None, run: Run, simulation: Simulation) -> None:
+def _check_snapshot(saved: bytes | None, run: Run, origin: Origin, simulation: Simulation) -> None:
     try:
         # Restored and saved again, so that one from an older release has today's fields.
-        stored = Simulation(run.settings, run.seed, saved).save()
+        stored = Simulation(run.settings, origin, saved).save()
     except EloworldError as error:
         raise Discrepancy(run.time, "the snapshot", str(error)) from None
     if snapshot.essence(stored) != snapshot.essence(simulation.save()):

@@ -3,15 +3,16 @@
 import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
-from typing import Any
+from typing import Any, overload
 
 import sqlalchemy as sa
 
 from eloworld.engine.records import ItemRow, Totals
 from eloworld.errors import InputError, NotFoundError
 from eloworld.model.grades import GradeScale
+from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.names import check_label, check_name, is_id
 from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
@@ -20,7 +21,9 @@ from eloworld.store.runs.status import HALF_DELETED, Status
 from eloworld.version import RULES_VERSION, __version__
 
 Reference = int | str | None
+When = float | date  # a time, or a date in a run that has dates
 MAX_ID = 2**63 - 1
+IMPORT = "import"  # the origin of a run whose games were given
 
 
 @dataclass(frozen=True)
@@ -30,7 +33,7 @@ class Run:
     id: int
     name: str
     scenario: str
-    seed: int
+    seed: int | None  # None for an import
     config: str = field(repr=False)
     status: Status
     time: float
@@ -45,7 +48,7 @@ class Run:
     _home: sa.URL = field(repr=False, compare=False)
     parent_id: int | None = None
     forked_at: float | None = None
-    epoch: str | None = None
+    epoch: str | None = None  # the date of time 0, as YYYY-MM-DD
 
     @cached_property
     def settings(self) -> Scenario:
@@ -60,13 +63,55 @@ def whole(run: Run) -> Run:
     return run
 
 
+def is_import(run: Run) -> bool:
+    return run.origin == IMPORT
+
+
+def simulated(run: Run, deed: str) -> Run:
+    """The run, unless it has no world to go on with."""
+    if is_import(run):
+        raise InputError(
+            f"run {run.id} holds imported games, so it cannot be {deed}; to simulate a ladder "
+            f"like it, start with: eloworld calibrate {run.id} --out mine.toml"
+        )
+    return run
+
+
 def has_map(run: Run) -> bool:
     """Whether its agents have places."""
-    return run.settings.queue is None
+    return run.settings.queue is None and not is_import(run)
 
 
 def can_replay(run: Run) -> bool:
     return run.settings.record.moves or not has_map(run)
+
+
+@overload
+def time_of(run: Run, when: When) -> float: ...
+@overload
+def time_of(run: Run, when: None) -> None: ...
+def time_of(run: Run, when: When | None) -> float | None:
+    """A date stands for the start of its day. Whether the run covers it is not checked."""
+    if not isinstance(when, date):
+        return when
+    if run.epoch is None:
+        raise InputError(f"run {run.id} has no dates; give a time from 0 to {run.time:.15g}")
+    return days_since(date.fromisoformat(run.epoch), when)
+
+
+def days_since(epoch: date, when: date) -> float:
+    if not isinstance(when, datetime):
+        return float((when - epoch).days)
+    start = datetime(epoch.year, epoch.month, epoch.day, tzinfo=when.tzinfo and UTC)
+    return (when - start) // (timedelta(days=1) / TICKS_PER_UNIT) / TICKS_PER_UNIT
+
+
+def date_of(run: Run, time: float | None) -> str | None:
+    """The day in which the time falls, as YYYY-MM-DD; None if the run has no dates."""
+    if run.epoch is None or time is None:
+        return None
+    day = date.fromisoformat(run.epoch).toordinal() + time
+    return date.fromordinal(int(min(max(day, 1), date.max.toordinal()))).isoformat()
 
 
 def timestamp() -> str:
@@ -88,7 +133,7 @@ def refuse_taken_name(database: Database, name: str) -> None:
 def add_run(
     connection: sa.Connection,
     scenario: Scenario,
-    seed: int,
+    seed: int | None,
     items: Sequence[ItemRow],
     *,
     name: str | None,

@@ -1,0 +1,147 @@
+"""Rating a history of real games, and storing it as a finished run."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager
+from datetime import date
+from math import isnan, nan
+from pathlib import Path
+from tempfile import TemporaryFile
+from typing import Any, NamedTuple
+
+from eloworld.engine.records import AgentRow, Keyframe, Log
+from eloworld.engine.recount import Recount
+from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
+from eloworld.errors import InputError
+from eloworld.imports.chronicle import Chronicle
+from eloworld.imports.games import ImportTally, read_games
+from eloworld.imports.roles import RoleChoices
+from eloworld.imports.settings import COHORT, check_keys, import_scenario
+from eloworld.model.rating_book import Scorecard
+from eloworld.model.registry import check_plugins
+from eloworld.runs.plugins import load_installed_plugins
+from eloworld.scenario.limits import MAX_NAME, TICK
+from eloworld.scenario.overrides import nest
+from eloworld.scenario.settings import Scenario
+from eloworld.store.database import Database
+from eloworld.store.runs import catalog
+from eloworld.store.runs.catalog import Run
+from eloworld.store.writer import store_import
+
+BATCH_EVENTS = 16_384
+UNKNOWN = (None,) * 8  # of a `Game`: its place, reason, scores, skills and who threw it
+
+
+class Imported(NamedTuple):
+    run: Run
+    tally: ImportTally
+
+
+def import_files(
+    paths: Iterable[str | os.PathLike[str]],
+    opening: Callable[[], AbstractContextManager[Database]],
+    *,
+    name: str | None = None,
+    columns: RoleChoices | None = None,
+    date_format: str | None = None,
+    settings: Mapping[str, Any] = {},
+    on_layout: Callable[[str], None] = lambda _: None,
+    on_time: Callable[[float], None] = lambda _: None,
+) -> Imported:
+    """Every row and setting is checked before `opening` is asked for the database."""
+    if name is not None:
+        catalog.check_run_name(name)
+    check_keys(settings)
+    load_installed_plugins()
+    source = read_games(paths, columns, date_format)
+    for line in source.describe():
+        on_layout(line)
+    with TemporaryFile() as spool:
+        games = Chronicle(source, spool)
+        scenario = import_scenario(
+            _with_times_for_dates(settings, games.epoch),
+            _title(source.files[0].path),
+            len(games.names),
+            games.end,
+            games.is_all_neutral,
+        )
+        check_plugins(scenario)
+        logs = _RatedHistory(scenario).logs(games, on_time)
+        with opening() as database, database.write() as connection:
+            run_id = store_import(connection, scenario, name, games.epoch, logs)
+            return Imported(catalog.read_run(connection, run_id), source.tally)
+
+
+def _title(path: Path) -> str:
+    stem = Path(path.name.removesuffix(".gz")).stem
+    return "".join(filter(str.isprintable, stem))[:MAX_NAME].strip() or "import"
+
+
+def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Mapping[str, Any]:
+    changes, times = nest(settings).get("changes"), {}
+    for name, change in changes.items() if isinstance(changes, dict) else ():
+        for key in ("at", "until") if isinstance(change, dict) else ():
+            if isinstance(when := change.get(key), date):
+                if epoch is None:
+                    raise InputError(f"changes.{name}.{key}: the games have no dates; give a time")
+                if (time := catalog.days_since(epoch, when)) < 0:
+                    raise InputError(f"changes.{name}.{key}: is before the first game, on {epoch}")
+                times[name, key] = time
+    if not times:
+        return settings
+    nested = nest(settings)
+    for (name, key), time in times.items():
+        nested["changes"][name][key] = time
+    return nested
+
+
+class _RatedHistory:
+    def __init__(self, scenario: Scenario) -> None:
+        self._recount = Recount(scenario)
+        self._usual_rating = scenario.cohorts[COHORT].rating.typical
+        self._entries: list[tuple[float, float]] = []  # each player's time and rating on joining
+        self._keyframe_due = KEYFRAME_LEAST_ROWS
+
+    def logs(self, games: Chronicle, on_time: Callable[[float], None]) -> Iterator[Log]:
+        """The log, a part at a time. The last part lists the players."""
+        log, play, names = self._recount.log, self._recount.play, games.names
+        totals, ids, now, batch_due = log.totals, [0] * len(names), 0.0, BATCH_EVENTS
+        for time, first, second, points, neutral, first_rating, second_rating in games:
+            if totals.events >= self._keyframe_due and time > now:
+                self._add_keyframe(time)
+            now = time
+            if not ids[first]:
+                ids[first] = self._enrol(names[first], first_rating, time)
+            if not ids[second]:
+                ids[second] = self._enrol(names[second], second_rating, time)
+            play(ids[first], ids[second], points, time, (time, *UNKNOWN, neutral or None))
+            if totals.events >= batch_due:
+                batch_due = totals.events + BATCH_EVENTS
+                on_time(time)
+                yield log.take()
+        self._recount.reach(games.end)
+        log.retired.extend(map(self._describe, self._recount.players.values()))
+        yield log
+
+    def _enrol(self, name: str, rating: float, time: float) -> int:
+        totals = self._recount.log.totals
+        rating = self._usual_rating if isnan(rating) else rating
+        totals.joined += 1
+        self._entries.append((time, rating))
+        self._recount.enrol(Scorecard(totals.joined, name, COHORT, rating, 0), time)
+        return totals.joined
+
+    def _add_keyframe(self, time: float) -> None:
+        self._recount.reach(time - TICK / 2)
+        log, players = self._recount.log, self._recount.players
+        seq, nowhere = log.totals.events, [0] * len(players)
+        ratings = [player.rating for player in players.values()]
+        games = [player.games for player in players.values()]
+        states = list(players), nowhere, nowhere, ratings, games, [nan] * len(players)
+        log.keyframes.append(Keyframe(time, seq, len(players), *states, []))
+        self._keyframe_due = seq + max(KEYFRAME_ROWS_PER_AGENT * len(players), KEYFRAME_LEAST_ROWS)
+
+    def _describe(self, player: Scorecard) -> tuple[Any, ...]:
+        joined_at, rating = self._entries[player.id - 1]
+        entry = {"joined_at": joined_at, "initial_rating": rating, "initial_games": 0}
+        return tuple(entry.get(name, getattr(player, name, None)) for name in AgentRow._fields)
