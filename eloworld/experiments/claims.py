@@ -14,6 +14,8 @@ from eloworld.experiments.worlds import RULES, TIME_PRICES
 CLIMBERS = ("low", "medium", "high")
 TWINS = tuple(f"random-{name}" for name in CLIMBERS)
 SPITEFUL, PLAIN = ("spiteful",), ("plain",)
+# More go to the claims that are noisy, and whose runs are cheap.
+USUAL_SEEDS, MORE_SEEDS = 20, 60
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Claim:
     control: str
     readings: tuple[Reading, Reading]  # of the measure, and of its control
     prediction: Prediction
+    seeds: int = USUAL_SEEDS  # unless the user gives a number
 
     @property
     def source(self) -> str:
@@ -89,6 +92,7 @@ SLIDES = (
         "the uniform start",
         Reading("plain", "distance_from_centre").against(at_start=True),
         Prediction(below=-6.5),  # about half of the starting distance
+        seeds=MORE_SEEDS,
     ),
     Claim(
         "one-group",
@@ -141,6 +145,7 @@ POST = (
         "its plain twin",
         Reading("duel-armor", "points_per_agent", SPITEFUL, relative=True).against(cohorts=PLAIN),
         Prediction(above=5),
+        seeds=MORE_SEEDS,
     ),
     Claim(
         "ammo",
@@ -149,6 +154,7 @@ POST = (
         "its plain twin",
         Reading("duel-ammo", "points_per_agent", SPITEFUL, relative=True).against(cohorts=PLAIN),
         Prediction(below=5),
+        seeds=MORE_SEEDS,
     ),
     Claim(
         "few-opponents",
@@ -165,6 +171,7 @@ POST = (
         "its plain twin",
         Reading("duel", "points_per_agent", SPITEFUL, relative=True).against(cohorts=PLAIN),
         Prediction(above=5),
+        seeds=MORE_SEEDS,
     ),
     Claim(
         "crowd",
@@ -197,6 +204,7 @@ POST = (
         "its twin, who follows the post's rule",
         Reading("duel-greedy", "points_per_agent", PLAIN, relative=True).against(cohorts=SPITEFUL),
         Prediction(below=-5),
+        seeds=MORE_SEEDS,
     ),
     Claim(
         "maximum",
@@ -205,6 +213,7 @@ POST = (
         "the mean's error at the same pickups",
         Reading("duel", "max_estimate_error", PLAIN).against(metric="mean_estimate_error"),
         Prediction(below=-0.01),
+        seeds=MORE_SEEDS,
     ),
     Claim(
         "maximum-pays",
@@ -213,6 +222,7 @@ POST = (
         "the same duel using the mean",
         Reading("duel", "points_per_agent", SPITEFUL, relative=True).against(variant="duel-mean"),
         Prediction(above=2.5),  # a lead of 5 over the twin is 2.5 over the average
+        seeds=MORE_SEEDS,
     ),
     Claim(
         "near-items",
@@ -229,6 +239,7 @@ POST = (
         "the three least valuable",
         Reading("arena-no-haunts", "best_item_steps").against(metric="worst_item_steps"),
         Prediction(below=-0.5),
+        seeds=MORE_SEEDS,
     ),
 )
 

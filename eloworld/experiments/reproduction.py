@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import as_completed
+from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from math import nan
+from operator import attrgetter
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -39,11 +42,25 @@ class Trial(NamedTuple):
 class Finding(NamedTuple):
     claim: Claim
     condition: str
+    seeds: int
     result: Result
 
     @property
     def label(self) -> str:
         return self.condition if self.claim.source == "slides" else f"price {self.condition}"
+
+
+@dataclass(frozen=True)
+class TrialGrid(Grid):
+    """Its settings need not all have every seed."""
+
+    cells: list[tuple[int, Setting]]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __iter__(self) -> Iterator[tuple[int, Setting]]:
+        return iter(self.cells)
 
 
 Measured = tuple[Trial, dict[Reading, float]]
@@ -57,15 +74,16 @@ def choose_claims(names: Sequence[str]) -> list[Claim]:
     return [claim for name, claim in CLAIMS.items() if name in names or not names]
 
 
-def plan_trials(claims: Iterable[Claim], seeds: int) -> list[Trial]:
-    if not 2 <= seeds <= MAX_SEEDS:
+def plan_trials(claims: Iterable[Claim], seeds: int | None = None) -> list[Trial]:
+    """Seed by seed. Without a number of seeds, each claim has its own."""
+    if seeds is not None and not 2 <= seeds <= MAX_SEEDS:
         raise InputError(f"seeds: must be from 2 to {MAX_SEEDS:,}, not {seeds}")
-    readings: defaultdict[Testbed, set[Reading]] = defaultdict(set)
+    readings: defaultdict[tuple[Testbed, int], set[Reading]] = defaultdict(set)
     for claim in claims:
-        for condition in claim.conditions:
-            for reading in claim.readings:
-                readings[Testbed(reading.variant, condition)].add(reading)
-    return [Trial(w, seed, readings[w]) for seed in range(1, seeds + 1) for w in readings]
+        its_seeds = range(1, (seeds or claim.seeds) + 1)
+        for condition, reading, seed in product(claim.conditions, claim.readings, its_seeds):
+            readings[Testbed(reading.variant, condition), seed].add(reading)
+    return sorted((Trial(*key, each) for key, each in readings.items()), key=attrgetter("seed"))
 
 
 def run_trials(pool: WorkerPool, trials: Iterable[Trial]) -> Iterator[Measured]:
@@ -76,23 +94,30 @@ def run_trials(pool: WorkerPool, trials: Iterable[Trial]) -> Iterator[Measured]:
             yield futures[future], future.result()
 
 
-def conclude(claims: Iterable[Claim], measured: Iterable[Measured]) -> list[Finding]:
+def conclude(
+    claims: Iterable[Claim], measured: Iterable[Measured], seeds: int | None = None
+) -> list[Finding]:
     by_seed: defaultdict[tuple[Reading, str], list[float]] = defaultdict(list)
     for trial, values in sorted(measured, key=lambda each: each[0].seed):
         for reading, value in values.items():
             by_seed[reading, trial.world.condition].append(value)
-    return [
-        Finding(claim, each, judge(claim.prediction, *(by_seed[r, each] for r in claim.readings)))
-        for claim in claims
-        for each in claim.conditions
-    ]
+
+    def find(claim: Claim, condition: str) -> Finding:
+        # Only its own seeds, so that a verdict does not depend on which other claims are tested.
+        count = seeds or claim.seeds
+        values, controls = (by_seed[reading, condition][:count] for reading in claim.readings)
+        return Finding(claim, condition, count, judge(claim.prediction, values, controls))
+
+    return [find(claim, condition) for claim in claims for condition in claim.conditions]
 
 
 def as_grid(trials: Sequence[Trial]) -> Grid:
     """The same runs as a sweep, for those who want to keep them."""
     worlds = dict.fromkeys(trial.world for trial in trials)
-    settings = [Setting({"world": world.name}, world.scenario()) for world in worlds]
-    return Grid({"world": [world.name for world in worlds]}, settings, trials[-1].seed)
+    settings = {world: Setting({"world": world.name}, world.scenario()) for world in worlds}
+    cells = [(trial.seed, settings[trial.world]) for trial in trials]
+    names = [world.name for world in worlds]
+    return TrialGrid({"world": names}, list(settings.values()), trials[-1].seed, cells)
 
 
 def _measure(scratch: str, trial: Trial) -> dict[Reading, float]:

@@ -10,11 +10,18 @@ TIME_PRICES = ("0.07", "0.15", "0.3")
 DUEL_TIME = 5000  # a duel has few games, so it needs longer to show a difference
 
 ITEMS = ("health", "armor", "weapon", "ammo", "powerup")
+
+
+def _only(kept: str) -> dict[str, Any]:
+    """Twins wait on the same item, so with even steps the first to act would always get it."""
+    return {f"items.{item}": False for item in ITEMS if item != kept} | {"timing.step": [0.5, 1.5]}
+
+
 # name: the preset, and what is changed
 ITEM_WORLDS: dict[str, tuple[str, dict[str, Any]]] = {
     "duel": ("duel", {}),
-    "duel-armor": ("duel", {f"items.{item}": False for item in ITEMS if item != "armor"}),
-    "duel-ammo": ("duel", {f"items.{item}": False for item in ITEMS if item != "ammo"}),
+    "duel-armor": ("duel", _only("armor")),
+    "duel-ammo": ("duel", _only("ammo")),
     "duel-mean": ("duel", {"spite.estimate": "mean"}),
     "duel-greedy": ("duel", {"cohorts.plain.pickup": "all"}),
     "arena": ("arena", {}),
@@ -57,6 +64,10 @@ def _half_random(scenario: Scenario) -> dict[str, Any]:
     for name, cohort in scenario.cohorts.items():
         half = cohort.count // 2
         changes[f"cohorts.{name}.count"] = cohort.count - half
-        twins = {**cohort.model_dump(), "count": half, "strategy": "random"}
+        twins = {
+            **cohort.model_dump(exclude={"pickup", "spite"}),
+            "count": half,
+            "strategy": "random",
+        }
         changes[f"cohorts.random-{name}"] = twins
     return changes

@@ -66,8 +66,12 @@ def sweep(
 @commands.command()
 def reproduce(
     seeds: Annotated[
-        int, typer.Option(metavar="N", help="Run every scenario with seeds 1 to N.")
-    ] = 20,
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Run every scenario with seeds 1 to N; by default 20, or 60 for noisy claims.",
+        ),
+    ] = None,
     names: Annotated[
         list[str] | None, typer.Option("--claim", metavar="NAME", help="Test only this claim.")
     ] = None,
@@ -95,7 +99,7 @@ def reproduce(
         database = stack.enter_context(open_database(db, create=True)) if keep else None
         note(f"{counted(len(claims), 'claim')}, {len(trials):,} runs, on {pool.describe()}")
         measured = with_progress(reproduction.run_trials(pool, trials), len(trials))
-        print_findings(reproduction.conclude(claims, measured), form)
+        print_findings(reproduction.conclude(claims, measured, seeds), form)
         if database is not None:
             note(complete(pool, database, reproduction.as_grid(trials), None, {})[1])
         elif db is not None:

@@ -20,11 +20,13 @@ def print_findings(findings: Sequence[Finding], form: Format) -> None:
     if form is not Format.table:
         print_rows(COLUMNS, map(_row, findings), form)
         return
-    for claim, of_claim in groupby(findings, lambda finding: finding.claim):
+    for (claim, seeds), of_claim in groupby(findings, lambda each: (each.claim, each.seeds)):
         say(f"{claim.statement} ({claim.source}: {claim.name})", heading=True)
         say(f"  measure: {claim.measure}")
         say(f"  control: {claim.control}")
-        say(f"  holds if the 95% interval of their difference is {claim.prediction}")
+        say(
+            f"  holds if the 95% interval of their difference over {seeds} seeds is {claim.prediction}"
+        )
         for finding in of_claim:
             value, control, difference = figures(finding)
             comparison = f"{value:>6} against {control:>6}  {difference:<25}"
