@@ -1,9 +1,8 @@
 """Putting a grid in the database as queued runs, once, however many commands try at a time."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from hashlib import sha256
 from itertools import islice
 from typing import Any
 
@@ -27,11 +26,10 @@ class Enrolment:
 
 
 def enrol(
-    database: Database, grid: Grid, name: str | None, plugins: Mapping[str, bytes]
+    database: Database, grid: Grid, name: str | None, plugin_digests: Collection[str]
 ) -> Enrolment:
     """Find the sweep of this grid, or add it; add the runs it lacks and requeue the halted."""
-    plugin_digests = sorted(sha256(source).hexdigest() for source in plugins.values())
-    record: dict[str, Any] = grid.definition() | {"plugins": plugin_digests}
+    record: dict[str, Any] = grid.definition() | {"plugins": sorted(plugin_digests)}
     known: dict[Place, SweepRun] = {}
     with database.read() as connection:
         if sweep := _find(connection, record, name):
@@ -64,7 +62,7 @@ def enrol(
                     known[place] = SweepRun(last_id, place[0], labels, is_done=False)
             sweeps.requeue_halted(connection, [known[place].run_id for place in places])
     members = [known[_place(seed, setting.labels)] for seed, setting in grid]
-    return Enrolment(sweep, members, json.loads(sweep.definition)["plugins"] != plugin_digests)
+    return Enrolment(sweep, members, json.loads(sweep.definition)["plugins"] != record["plugins"])
 
 
 def _find(connection: sa.Connection, record: Mapping[str, Any], name: str | None) -> Sweep | None:

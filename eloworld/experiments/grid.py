@@ -1,6 +1,7 @@
 """The grid of a sweep: every combination of the varied values, each checked, times the seeds."""
 
 import json
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from math import prod
 from typing import Any
 
 from eloworld.errors import InputError, notices
+from eloworld.experiments.values import Spelled
 from eloworld.runs.lifecycle import Plan
 from eloworld.scenario.fields import unused_later_keys
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, why_ignored
@@ -44,6 +46,16 @@ class Grid:
         """Seed by seed, so that a sweep cut short still has whole pairs to compare."""
         return product(range(1, self.seeds + 1), self.settings)
 
+    @property
+    def scenarios(self) -> list[Scenario]:
+        return [setting.scenario for setting in self.settings]
+
+    def describe_size(self) -> str:
+        counts = {"setting": len(self.settings), "seed": self.seeds, "run": len(self)}
+        settings, seeds, runs = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+        is_full = len(self) == len(self.settings) * self.seeds
+        return f"{settings} × {seeds} = {runs}" if is_full else f"{runs} of {settings}"
+
     def plan(self, seed: int, setting: Setting) -> Plan:
         return Plan(setting.scenario, seed)
 
@@ -72,12 +84,12 @@ def parse_varied(options: Iterable[str]) -> dict[str, list[str]]:
             raise InputError(f"'{option}' is not KEY=A,B,C, such as rating.k=16,32")
         if key in varied:
             raise InputError(f"{key}: is varied twice; list all its values in one --vary")
-        varied[key] = values
+        varied[key] = list(map(Spelled, values))
     return varied
 
 
 def make_grid(
-    source: str | Scenario,
+    source: str | os.PathLike[str] | Scenario,
     varied: Varied,
     seeds: int,
     fixed: Mapping[str, Any] | None = None,
@@ -151,7 +163,7 @@ def _split(listed: str) -> list[str]:
 
 def _label(text: str) -> str:
     value = parse_value(text)
-    return value if isinstance(value, str) else text
+    return value if isinstance(value, str) else str(text)
 
 
 def _false_label(key: Key, cause: str) -> InputError:
@@ -179,6 +191,8 @@ def warn_of_idle_settings(
 
 
 def _check_size(varied: Varied, seeds: int) -> None:
+    if isinstance(seeds, bool) or not hasattr(seeds, "__index__"):
+        raise InputError(f"seeds: must be a whole number, not {seeds!r:.60}")
     if seeds < 1:
         raise InputError(f"seeds: must be at least 1, not {seeds}")
     settings = prod(map(len, varied.values()))

@@ -1,10 +1,11 @@
 """Seeing a sweep's queued runs through to their metrics."""
 
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 
 from eloworld.analysis.metrics import store_metrics
 from eloworld.runs.pools import WorkerPool
+from eloworld.runs.shipping import Shipment
 from eloworld.runs.supervisor import PAUSE_SECONDS, Outcome, Supervisor, Task
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import read_metrics
@@ -12,7 +13,7 @@ from eloworld.store.runs.catalog import Run
 
 
 def finish_runs(
-    pool: WorkerPool, database: Database, run_ids: Iterable[int], plugins: Mapping[str, bytes]
+    pool: WorkerPool, database: Database, run_ids: Iterable[int], plugins: Shipment
 ) -> Iterator[Outcome]:
     """One outcome for each run, as they come. A run that another process holds is waited for."""
     task = Task(database.location, plugins, _measure)

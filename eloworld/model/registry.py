@@ -1,6 +1,6 @@
 """Built-in things and plugins by name. Looking a name up never imports anything of a user's."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -23,7 +23,7 @@ AnySystem = TypeVar("AnySystem", bound=type[RatingSystem])
 
 class Registry(Generic[T]):
     def __init__(self, kind: str, built_in: dict[str, T], base: type | None = None) -> None:
-        self._kind, self._base = kind, base
+        self.kind, self._base = kind, base
         self.built_in = built_in
         self.plugins: dict[str, T] = {}
 
@@ -36,16 +36,16 @@ class Registry(Generic[T]):
 
     def add(self, name: str, plugin: Any) -> Any:
         if name in self.built_in:
-            raise InputError(f"the {self._kind} '{name}' is built in; choose another name")
+            raise InputError(f"the {self.kind} '{name}' is built in; choose another name")
         if self._base and not (isinstance(plugin, type) and issubclass(plugin, self._base)):
-            raise InputError(f"the {self._kind} '{name}' must subclass {self._base.__name__}")
+            raise InputError(f"the {self.kind} '{name}' must subclass {self._base.__name__}")
         self.plugins[name] = plugin
         return plugin
 
     def plugin(self, name: str, key: str) -> T:
         if name not in self.plugins:
             raise InputError(
-                f"{key}: no {self._kind} '{name}'; {suggest(name, self.names)} "
+                f"{key}: no {self.kind} '{name}'; {suggest(name, self.names)} "
                 "(to use your own, pass --plugin FILE)"
             )
         return self.plugins[name]
@@ -66,6 +66,8 @@ STRATEGIES: Registry[type[Strategy]] = Registry(
 RATING_SYSTEMS: Registry[type[RatingSystem]] = Registry(
     "rating system", {"elo": Elo, "glicko2": Glicko2, "weng-lin": WengLin}, RatingSystem
 )
+# By kind, those whose plugins a run needs. Metrics are taken by whoever reads it.
+REGISTRIES: dict[str, Registry[Any]] = {each.kind: each for each in (STRATEGIES, RATING_SYSTEMS)}
 
 
 def register_strategy(name: str) -> Callable[[AnyStrategy], AnyStrategy]:
@@ -95,6 +97,16 @@ def make_rating_system(settings: Rating) -> RatingSystem:
     if name in RATING_SYSTEMS.built_in:
         return RATING_SYSTEMS.built_in[name](settings)
     return GuardedRatingSystem(name, RATING_SYSTEMS.plugin(name, "rating.system"), settings)
+
+
+def plugins_used(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """The kind and name of each, including those that a change brings in."""
+    for rules in scenario.timeline.rules:
+        for cohort in rules.cohorts.values():
+            if cohort.strategy in STRATEGIES.plugins:
+                yield STRATEGIES.kind, cohort.strategy
+        if rules.rating.system in RATING_SYSTEMS.plugins:
+            yield RATING_SYSTEMS.kind, rules.rating.system
 
 
 def check_plugins(scenario: Scenario) -> None:

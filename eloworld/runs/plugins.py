@@ -2,17 +2,22 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
+from weakref import WeakKeyDictionary
 
 from eloworld.errors import InputError, notices
 from eloworld.model.guards import describe_failure
+from eloworld.model.registry import REGISTRIES
 
 ENTRY_POINTS = "eloworld.plugins"
+# The file that gives a worker each class that was loaded here. An installed one needs none.
+LOADED_FROM: WeakKeyDictionary[type, dict[str, bytes]] = WeakKeyDictionary()
 
 
 def load_plugins(files: Iterable[str | os.PathLike[str]]) -> dict[str, bytes]:
@@ -36,7 +41,8 @@ def load_plugin_source(filename: str, source: bytes) -> None:
     module.__file__ = filename
     sys.modules[module.__name__] = module
     try:
-        exec(compile(source, filename, "exec"), module.__dict__)
+        with _noting_origin({filename: source}):
+            exec(compile(source, filename, "exec"), module.__dict__)
     except (Exception, SystemExit) as error:
         raise InputError(
             f"the plugin {filename} did not load: {describe_failure(error)}"
@@ -48,8 +54,19 @@ def load_installed_plugins() -> None:
     """Import every installed plugin, wanted or not, so that no scenario chooses an import."""
     for entry in entry_points(group=ENTRY_POINTS):
         try:
-            entry.load()
+            with _noting_origin({}):
+                entry.load()
         except Exception as error:
             notices.warning(
                 "the installed plugin '%s' did not load: %s", entry.name, describe_failure(error)
             )
+
+
+@contextmanager
+def _noting_origin(files: dict[str, bytes]) -> Iterator[None]:
+    def registered() -> set[type]:
+        return {plugin for each in REGISTRIES.values() for plugin in each.plugins.values()}
+
+    before = registered()
+    yield
+    LOADED_FROM.update(dict.fromkeys(registered() - before, files))

@@ -11,8 +11,8 @@ from eloworld.errors import EloworldError, NotFoundError, RunHeldError, StorageE
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import resume_run
-from eloworld.runs.plugins import load_plugin_source
 from eloworld.runs.pools import WorkerPool, dask_worker, is_cancelled
+from eloworld.runs.shipping import Shipment
 from eloworld.runs.workers import WorkerDiedError
 from eloworld.store.database import Database
 from eloworld.store.opening import open_database
@@ -28,7 +28,7 @@ PAUSE_SECONDS = 0.5  # before a run is tried again
 @dataclass(frozen=True)
 class Task:
     location: str = field(repr=False)  # it may hold a password, and Dask logs its tasks
-    plugins: Mapping[str, bytes] = field(repr=False)  # each file's name and text
+    plugins: Shipment | Mapping[str, bytes] = field(repr=False)  # or only files' names and texts
     then: Callable[[Database, Run], None] | None = None  # called there once the run has finished
     run_id: int = 0
     release: tuple[str, int] = (__version__, RULES_VERSION)
@@ -118,8 +118,7 @@ def _work(task: Task) -> Outcome | None:
 
     if task.release != (__version__, RULES_VERSION):
         raise EloworldError(f"its worker has Eloworld {__version__}, not {task.release[0]}")
-    for filename, source in task.plugins.items():
-        load_plugin_source(filename, source)
+    (task.plugins if isinstance(task.plugins, Shipment) else Shipment(task.plugins)).unpack()
     options = Options(stop_if_cancelled, spare_core=False, owns_process=not dask_worker())
     with open_database(task.location) as database:
         with control.on_signals(signal.SIGTERM, status=Status.INTERRUPTED):

@@ -3,7 +3,7 @@
 import signal
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
@@ -11,13 +11,12 @@ import typer
 
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.text import counted, is_screen, note, say
-from eloworld.errors import EloworldError, InputError
+from eloworld.errors import EloworldError
 
 if TYPE_CHECKING:
-    from eloworld.experiments.enrolment import Enrolment
+    from eloworld.experiments.completion import OnProgress, SweepProgress
     from eloworld.experiments.grid import Grid
     from eloworld.runs.pools import WorkerPool
-    from eloworld.runs.supervisor import Outcome
     from eloworld.store.database import Database
 
 T = TypeVar("T")
@@ -32,79 +31,90 @@ def complete(
     plugins: dict[str, bytes],
 ) -> tuple[int, str]:
     """Make whichever of the grid's runs are missing; return the sweep's id and a summary."""
-    from eloworld.experiments.enrolment import enrol
-    from eloworld.experiments.sweep import finish_runs
+    from eloworld.experiments.completion import complete_grid
+    from eloworld.runs.shipping import pack_plugins
 
-    note(
-        f"{counted(len(grid.settings), 'setting')} × {counted(grid.seeds, 'seed')} = "
-        f"{counted(len(grid), 'run')}, on {pool.describe()}"
-    )
-    enrolment = enrol(database, grid, name, plugins)
-    left = [member.run_id for member in enrolment.members if not member.is_done]
-    _note_earlier_work(enrolment, len(left))
-    outcomes = with_progress(finish_runs(pool, database, left, plugins), len(left))
-    title = f"sweep {enrolment.sweep.id} ({enrolment.sweep.name})"
-    if failures := _note_failures(enrolment, outcomes):
-        raise EloworldError(
-            f"{title}: {failures:,} of {counted(len(grid), 'run')} did not finish; "
-            "repeat the command to try again"
-        )
-    return enrolment.sweep.id, f"{title}: {counted(len(grid), 'run')} finished"
+    shipment = pack_plugins(grid.scenarios, plugins)
+    with showing_sweep() as on_progress:
+        result = complete_grid(pool, database, grid, name, shipment, on_progress)
+    return result.sweep.id, summarise(result)
 
 
 def check_cluster_options(db: str | None, jobs: int | None) -> None:
-    from eloworld.store.location import file_of, resolve
+    from eloworld.experiments.completion import check_cluster
 
-    if jobs is not None:
-        raise InputError("--jobs is for local runs, and cannot be used with --scheduler")
-    if file_of(resolve(db)):
-        raise InputError(
-            "machines cannot share a SQLite file: with --scheduler, "
-            "give --db postgresql://user@host/name"
+    check_cluster(db, jobs)
+
+
+def summarise(result: "SweepProgress") -> str:
+    """The command's last line, which is an error if any run failed."""
+    title, runs = f"sweep {result.sweep.id} ({result.sweep.name})", counted(result.total, "run")
+    if result.failures:
+        raise EloworldError(
+            f"{title}: {len(result.failures):,} of {runs} did not finish; "
+            "repeat the command to try again"
         )
+    return f"{title}: {runs} finished"
 
 
-def _note_earlier_work(enrolment: "Enrolment", left: int) -> None:
-    if done := len(enrolment.members) - left:
-        note(f"{enrolment.sweep.name} already has {done:,} of these runs")
-        if enrolment.has_other_plugins:
-            note("the plugins have changed since the sweep began; use a new --name to start over")
+@contextmanager
+def showing_sweep() -> Iterator["OnProgress"]:
+    noted = 0
 
+    def on_progress(progress: "SweepProgress") -> None:
+        nonlocal noted
+        for failure in progress.failures[noted:]:
+            note(str(failure))
+        noted = len(progress.failures)
+        show(progress.finished - progress.kept + noted, progress.total - progress.kept)
 
-def _note_failures(enrolment: "Enrolment", outcomes: Iterable["Outcome"]) -> int:
-    from eloworld.experiments.grid import describe
-
-    members, failures = {member.run_id: member for member in enrolment.members}, 0
-    for outcome in outcomes:
-        if outcome.error is not None:
-            member, failures = members[outcome.run_id], failures + 1
-            where = describe({**member.settings, "seed": str(member.seed)})
-            note(f"run {member.run_id} ({where}) did not finish: {outcome.error}")
-    return failures
+    with _showing_count() as show:
+        yield on_progress
 
 
 def with_progress(runs: Iterable[T], total: int) -> Iterator[T]:
-    """A bar on a terminal; elsewhere a line now and then."""
-    if is_screen(sys.stderr):
-        from rich import progress
-        from rich.console import Console
+    with _showing_count() as show:
+        show(0, total)
+        for done, run in enumerate(runs, 1):
+            yield run
+            show(done, total)
 
-        columns = progress.BarColumn(), progress.MofNCompleteColumn(), "runs, time left"
-        with progress.Progress(
-            *columns,
-            progress.TimeRemainingColumn(),
-            console=Console(stderr=True),
-            transient=True,
-            refresh_per_second=2,
-        ) as bar:
-            yield from bar.track(runs, total)
+
+@contextmanager
+def _showing_count() -> Iterator[Callable[[int, int], None]]:
+    """Of runs done and in all: a bar on a terminal, and elsewhere a line now and then."""
+    if not is_screen(sys.stderr):
+        noted = time.monotonic()
+
+        def write(done: int, total: int) -> None:
+            nonlocal noted
+            if time.monotonic() - noted >= PIPED_PROGRESS_SECONDS:
+                noted = time.monotonic()
+                note(f"{done:,} of {total:,} runs")
+
+        yield write
         return
-    noted = time.monotonic()
-    for done, run in enumerate(runs, 1):
-        yield run
-        if time.monotonic() - noted >= PIPED_PROGRESS_SECONDS:
-            noted = time.monotonic()
-            note(f"{done:,} of {total:,} runs")
+    from rich import progress
+    from rich.console import Console
+
+    columns = progress.BarColumn(), progress.MofNCompleteColumn(), "runs, time left"
+    bar = progress.Progress(
+        *columns,
+        progress.TimeRemainingColumn(),
+        console=Console(stderr=True),
+        transient=True,
+        refresh_per_second=2,
+    )
+    task = bar.add_task("")
+
+    def draw(done: int, total: int) -> None:
+        bar.update(task, completed=done, total=total)
+        bar.start()  # only now, below whatever is said while the runs are queued
+
+    try:
+        yield draw
+    finally:
+        bar.live.stop()
 
 
 @contextmanager

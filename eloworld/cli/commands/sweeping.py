@@ -9,9 +9,10 @@ from eloworld.cli.commands import options
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.commands.many_runs import (
     announce,
-    check_cluster_options,
     complete,
     interruptible,
+    showing_sweep,
+    summarise,
     with_progress,
 )
 from eloworld.cli.terminal.output import Format
@@ -38,29 +39,26 @@ def sweep(
 ) -> None:
     """Run every combination of values with each seed. Repeat to resume, or to add seeds."""
     with interruptible("progress is saved; to resume, repeat the same sweep command"):
-        from eloworld.analysis.metrics import require_analysis
-
-        require_analysis()
-        from eloworld.experiments.grid import make_grid, parse_varied
-        from eloworld.runs.plugins import load_plugins
-        from eloworld.runs.pools import count_jobs, open_pool
+        from eloworld.experiments.completion import run_sweep
+        from eloworld.experiments.grid import parse_varied
         from eloworld.scenario.overrides import parse_assignments
-        from eloworld.store.opening import open_database
-        from eloworld.store.runs.catalog import check_run_name
 
-        if name is not None:
-            check_run_name(name)
-        if scheduler is not None:
-            check_cluster_options(db, jobs)
-        sources = load_plugins(plugins or ())
-        varied, fixed = parse_varied(vary or ()), parse_assignments(assignments or ())
-        grid = make_grid(scenario, varied, seeds, fixed, until=until, agents=agents)
-        with (
-            open_pool(count_jobs(jobs, len(grid)), scheduler) as pool,
-            open_database(db, create=True) as database,
-        ):
-            sweep_id, summary = complete(pool, database, grid, name, sources)
-    announce(summary, Hints(database, db), sweep_id)
+        with showing_sweep() as on_progress:
+            result = run_sweep(
+                scenario,
+                parse_varied(vary or ()),
+                seeds=seeds,
+                settings=parse_assignments(assignments or ()),
+                until=until,
+                agents=agents,
+                db=db,
+                name=name,
+                jobs=jobs,
+                scheduler=scheduler,
+                plugins=plugins or (),
+                on_progress=on_progress,
+            )
+    announce(summarise(result), Hints(result.database, db), result.sweep.id)
 
 
 @commands.command()

@@ -24,9 +24,8 @@ def print_findings(findings: Sequence[Finding], form: Format) -> None:
         say(f"{claim.statement} ({claim.source}: {claim.name})", heading=True)
         say(f"  measure: {claim.measure}")
         say(f"  control: {claim.control}")
-        say(
-            f"  holds if the 95% interval of their difference over {seeds} seeds is {claim.prediction}"
-        )
+        say(f"  seeds: {seeds}")
+        say(f"  holds if the 95% interval of their difference is {claim.prediction}")
         for finding in of_claim:
             value, control, difference = figures(finding)
             comparison = f"{value:>6} against {control:>6}  {difference:<25}"
