@@ -1,7 +1,8 @@
 """Every event of a run, declared once.
 
 Its table, the writer, the export, the log reader and the service all follow from here. Between
-the engine and the store a row is a bare tuple, in the order of the fields.
+the engine and the store a row is a bare tuple, in the order of the fields. A public
+event's docstring and annotations are what `eloworld schema` says of it.
 """
 
 from collections.abc import Callable
@@ -9,6 +10,8 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 
 Row = tuple[Any, ...]
 Int32 = Annotated[int, "stored in 32 bits"]
+SEQ = "the event's number in its run"
+AGENT = "the agent's `id` in `agents`"
 USUAL_REASON = "differential"
 E = TypeVar("E")
 
@@ -102,35 +105,40 @@ class Game(NamedTuple):
 
 @logged("rejections", "rejection", "challenger_id", "target_id")
 class Rejection(NamedTuple):
-    seq: int
-    time: float
-    challenger_id: int
-    target_id: int  # the one who refused
-    x: Int32
-    y: Int32
-    challenger_rating: float
-    target_rating: float
-    reason: str
+    """One row per rejected challenge."""
+
+    seq: Annotated[int, SEQ]
+    time: Annotated[float, "when it was rejected"]
+    challenger_id: Annotated[int, "the agent that made the challenge"]
+    target_id: Annotated[int, "the agent that rejected it"]
+    x: Annotated[Int32, "the cell where they met"]
+    y: Annotated[Int32, "the cell where they met"]
+    challenger_rating: Annotated[float, "their ratings at the time"]
+    target_rating: Annotated[float, "their ratings at the time"]
+    reason: Annotated[str, "`differential`, or a reason given by the strategy"]
 
 
 @logged("pickups", "pickup", "agent_id")
 class Pickup(NamedTuple):
-    seq: int
-    time: float
-    agent_id: int
-    item: str
-    x: Int32
-    y: Int32
-    # The terms as they stood when the agent set out, in game points.
-    own_gain: float
-    spite_value: float
-    opponents: Int32
-    spite_gain: float
-    time_cost: float
-    spiteful: bool  # only spite_gain made it worth taking
-    item_id: Int32
-    returns_at: float
-    rating: float
+    """One row per item taken, with the terms as they stood when the agent set out."""
+
+    seq: Annotated[int, SEQ]
+    time: Annotated[float, "when it was taken"]
+    agent_id: Annotated[int, AGENT]
+    item: Annotated[str, "the item's name"]
+    x: Annotated[Int32, "the item's cell"]
+    y: Annotated[Int32, "the item's cell"]
+    own_gain: Annotated[float, "the game points that the agent expected to gain"]
+    spite_value: Annotated[float, "what the item is worth to a typical opponent, in game points"]
+    opponents: Annotated[Int32, "the number of other agents present"]
+    spite_gain: Annotated[float, "the agent's spite × `spite_value` / `opponents`"]
+    time_cost: Annotated[float, "the cost of the detour, in game points"]
+    spiteful: Annotated[
+        bool, "true if only `spite_gain` made it worth taking; test it as `where spiteful`"
+    ]
+    item_id: Annotated[Int32, "the item's `id` in `items`"]
+    returns_at: Annotated[float, "when the item respawns"]
+    rating: Annotated[float, "the agent's rating at the time"]
 
 
 @logged("adjustments", "rating change", "agent_id", is_public=False)
@@ -147,11 +155,13 @@ class Adjustment(NamedTuple):
 
 @logged("moves", "move")
 class Move(NamedTuple):
-    agent_id: int
-    time: float
-    x: Int32
-    y: Int32
-    target_id: int | None  # whom it was after
+    """One row whenever an agent's cell changes, unless `record.moves` is false."""
+
+    agent_id: Annotated[int, AGENT]
+    time: Annotated[float, "when it moved"]
+    x: Annotated[Int32, "the cell that it moved to"]
+    y: Annotated[Int32, "the cell that it moved to"]
+    target_id: Annotated[int | None, "the agent that it was after, or null"]
 
 
 @logged("wait_log", "wait", "agent_id", time="left_at", is_public=False)
@@ -172,12 +182,14 @@ class Wait(NamedTuple):
 
 @logged("setting_changes", "change of a key")
 class SettingChange(NamedTuple):
-    time: float
-    number: Int32  # its place among those of its time
-    name: str  # of the change
-    key: str
-    old: str | None  # as TOML
-    new: str | None
+    """One row per scenario key that a change in mid-run gave a new value."""
+
+    time: Annotated[float, "when the change was made"]
+    number: Annotated[Int32, "its place among the rows of that time, from 1"]
+    name: Annotated[str, "the change's name, as in `changes.NAME`"]
+    key: Annotated[str, "the dotted key"]
+    old: Annotated[str | None, "the value before, as TOML text; null if there was none"]
+    new: Annotated[str | None, "the value after, as TOML text; null if there is none"]
 
 
 class Join(NamedTuple):

@@ -1,38 +1,49 @@
 """What the engine hands to the store: events, agents, totals and keyframes, a batch at a time."""
 
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 from eloworld.events import KINDS, Event, Int32, Row
 from eloworld.model.rating_book import Scorecard
 
 
 class AgentRow(NamedTuple):
-    id: int
-    name: str
-    cohort: str
-    strategy: str | None  # null, like the other traits, for the players of imported games
-    skill: float | None
-    initial_skill: float | None
-    true_rating: float | None
-    whim: float | None
-    spite: float | None
-    initial_rating: float
-    initial_games: int
-    initial_x: Int32 | None  # null where there is no map
-    initial_y: Int32 | None
-    joined_at: float
-    left_at: float | None
-    rating: float
-    grade: str
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    x: Int32 | None
-    y: Int32 | None
-    left_reason: str | None
-    waiting_since: float | None
+    """One row per agent that has joined, including retired ones."""
+
+    id: Annotated[int, "counts from 1 in each run"]
+    name: Annotated[str, "the agent's name"]
+    cohort: Annotated[str, "the name of its cohort"]
+    strategy: Annotated[str | None, "its latest strategy; null in an import"]
+    skill: Annotated[float | None, "its skill, as of `runs.time` or `left_at`; null in an import"]
+    initial_skill: Annotated[float | None, "its skill when it joined; null in an import"]
+    true_rating: Annotated[
+        float | None, "the rating that corresponds to its skill; null except in the logistic game"
+    ]
+    whim: Annotated[
+        float | None,
+        "its chance of accepting a challenger outside the differential; null in an import",
+    ]
+    spite: Annotated[float | None, "the weight that it gives to denying items; null in an import"]
+    initial_rating: Annotated[float, "its rating when it joined"]
+    initial_games: Annotated[int, "the games that it had played before it joined"]
+    initial_x: Annotated[Int32 | None, "its first cell; null in a queue or an import"]
+    initial_y: Annotated[Int32 | None, "its first cell; null in a queue or an import"]
+    joined_at: Annotated[float, "when it joined"]
+    left_at: Annotated[float | None, "when it retired; null while it is present"]
+    rating: Annotated[float, "its standing, as of `runs.time` or `left_at`"]
+    grade: Annotated[str, "its standing, as of `runs.time` or `left_at`"]
+    games: Annotated[int, "the games that it has played, including `initial_games`"]
+    wins: Annotated[int, "its results in this run"]
+    draws: Annotated[int, "its results in this run"]
+    losses: Annotated[int, "its results in this run"]
+    x: Annotated[Int32 | None, "its latest cell; null in a queue or an import"]
+    y: Annotated[Int32 | None, "its latest cell; null in a queue or an import"]
+    left_reason: Annotated[
+        str | None, "why it retired: `lifetime` or `quit`; null while it is present"
+    ]
+    waiting_since: Annotated[
+        float | None, "when it entered the queue, if it is waiting now; otherwise null"
+    ]
 
     def scorecard(self) -> Scorecard:
         """The agent as it joined."""
@@ -40,11 +51,13 @@ class AgentRow(NamedTuple):
 
 
 class ItemRow(NamedTuple):
-    id: Int32
-    name: str
-    x: Int32
-    y: Int32
-    spite_value: float
+    """One row per item on the map."""
+
+    id: Annotated[Int32, "counts from 1 in each run"]
+    name: Annotated[str, "copies of the same item share a name"]
+    x: Annotated[Int32, "its cell"]
+    y: Annotated[Int32, "its cell"]
+    spite_value: Annotated[float, "what it is worth to a typical opponent, in game points"]
 
 
 class Origin(NamedTuple):
@@ -56,25 +69,29 @@ class Origin(NamedTuple):
 
 @dataclass(slots=True)
 class Totals:
-    """Counts since the run began, and the ledger of the pool's rating points."""
+    """One row per run, as of `runs.time`. Reading it is much faster than counting rows in the log.
 
-    turns: int = 0
-    events: int = 0  # the last seq
-    games: int = 0
-    draws: int = 0
-    rejections: int = 0
-    moves: int = 0
-    pickups: int = 0
-    spiteful_pickups: int = 0
-    joined: int = 0  # the last agent id
-    retired: int = 0
-    entry_points: float = 0.0
-    exit_points: float = 0.0
-    game_points: float = 0.0
-    floor_points: float = 0.0
-    reset_points: float = 0.0
-    waits: int = 0  # that have ended
-    abandoned: int = 0
+    The points are a ledger: entry − exit + game + floor + reset is the sum of the present agents'
+    ratings.
+    """
+
+    turns: Annotated[int, "the turns that agents took"] = 0
+    events: Annotated[int, "the last `seq`"] = 0
+    games: Annotated[int, "the games that have ended"] = 0
+    draws: Annotated[int, "the games that were drawn"] = 0
+    rejections: Annotated[int, "the challenges that were rejected"] = 0
+    moves: Annotated[int, "the steps that changed a cell"] = 0
+    pickups: Annotated[int, "the items taken"] = 0
+    spiteful_pickups: Annotated[int, "the items taken out of spite"] = 0
+    joined: Annotated[int, "the agents that have joined, which is also the last agent id"] = 0
+    retired: Annotated[int, "the agents that have retired"] = 0
+    entry_points: Annotated[float, "the rating points that agents joined with"] = 0.0
+    exit_points: Annotated[float, "the rating points that agents retired with"] = 0.0
+    game_points: Annotated[float, "the net rating points that games created"] = 0.0
+    floor_points: Annotated[float, "the rating points that the floor added"] = 0.0
+    reset_points: Annotated[float, "the net rating points that resets added"] = 0.0
+    waits: Annotated[int, "the waits in the queue that have ended"] = 0
+    abandoned: Annotated[int, "the waits that ended in abandoning the queue"] = 0
 
 
 @dataclass(frozen=True)

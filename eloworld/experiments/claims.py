@@ -45,11 +45,11 @@ class Claim:
 
     @property
     def source(self) -> str:
-        return "slides" if self in SLIDES else "post"
+        return "slides" if any(self.name == each.name for each in SLIDES) else "post"
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        return RULES if self in SLIDES else TIME_PRICES
+        return RULES if self.source == "slides" else TIME_PRICES
 
 
 SLIDES = (

@@ -1,11 +1,11 @@
-"""The tables as the newest migration leaves them, and the views' columns."""
+"""The tables as the newest migration leaves them, the views' columns, and what they mean."""
 
-from typing import Any, get_args, get_type_hints
+from typing import Annotated, Any, NamedTuple, get_args, get_origin, get_type_hints
 
 import sqlalchemy as sa
 
 from eloworld.engine.records import AgentRow, ItemRow, Totals
-from eloworld.events import KINDS, Int32, key_of
+from eloworld.events import AGENT, KINDS, SEQ, Int32, key_of
 
 # Every migration, oldest first. Listing them here spares most commands the import of Alembic.
 REVISIONS = ("0001", "0002")
@@ -22,13 +22,36 @@ SQL_TYPES: dict[Any, Any] = {
 }
 
 
+class Meanings(NamedTuple):
+    rows: str
+    columns: dict[str, str]
+
+
+MEANINGS: dict[str, Meanings] = {}  # of each public table and view
+RUN = "the run's `id` in `runs`"
+
+
+def _public(table: sa.Table, rows: str | None) -> sa.Table:
+    columns = {column.name: column.doc or "" for column in table.columns}
+    MEANINGS[table.name] = Meanings(" ".join((rows or "").split()), columns)
+    return table
+
+
 def _fields(record: type) -> list[sa.Column[Any]]:
-    """A column for each field. One that may be None is nullable."""
-    return [
-        sa.Column(name, SQL_TYPES.get(hint) or SQL_TYPES[get_args(hint)[0]], nullable=nullable)
-        for name, hint in get_type_hints(record, include_extras=True).items()
-        for nullable in [type(None) in get_args(hint)]
-    ]
+    """A column for each field. One that may be None is nullable, and `Annotated` text explains."""
+    columns = []
+    for name, hint in get_type_hints(record, include_extras=True).items():
+        meaning = None
+        if get_origin(hint) is Annotated and hint not in SQL_TYPES:
+            base, *notes, meaning = get_args(hint)
+            hint = Annotated[base, *notes] if notes else base
+        kind = SQL_TYPES.get(hint) or SQL_TYPES[get_args(hint)[0]]
+        columns.append(_column(kind, name, meaning, nullable=type(None) in get_args(hint)))
+    return columns
+
+
+def _column(kind: Any, name: str, meaning: str | None, **options: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, doc=meaning, **{"nullable": False, **options})
 
 
 def _columns(kind: Any, names: str, nullable: bool = False) -> list[sa.Column[Any]]:
@@ -40,7 +63,7 @@ def _keyed(name: str, key: str, *parts: Any, clustered: bool = True) -> sa.Table
     return sa.Table(
         name,
         metadata,
-        *_columns(sa.BigInteger, "run_id"),
+        _column(sa.BigInteger, "run_id", RUN),
         *parts,
         sa.PrimaryKeyConstraint("run_id", *key.split()),
         sqlite_with_rowid=not clustered,
@@ -54,39 +77,69 @@ def _event_table(event: type) -> sa.Table:
         sa.Index(f"{kind.table}_by_{agent.removesuffix('_id')}", agent, "run_id", key[0])
         for agent in kind.agents
     ]
-    return _keyed(kind.table, " ".join(key), *_fields(event), *indexes)
+    table = _keyed(kind.table, " ".join(key), *_fields(event), *indexes)
+    return _public(table, event.__doc__) if kind.is_public else table
 
 
-sweeps = sa.Table(
+def _catalog_table(name: str, rows: str, *parts: Any) -> sa.Table:
+    identity = (
+        _column(Serial, "id", "unique, and never reused", primary_key=True),
+        _column(sa.Text, "name", "unique", unique=True),
+    )
+    return _public(sa.Table(name, metadata, *identity, *parts, sqlite_autoincrement=True), rows)
+
+
+CREATED = "UTC, as ISO 8601 text"
+sweeps = _catalog_table(
     "sweeps",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("name", sa.Text, nullable=False, unique=True),
-    *_columns(sa.Text, "created_at definition"),
-    sqlite_autoincrement=True,
+    "One row per sweep.",
+    _column(sa.Text, "created_at", CREATED),
+    _column(sa.Text, "definition", "its scenario and grid, as JSON text"),
 )
-runs = sa.Table(
+runs = _catalog_table(
     "runs",
-    metadata,
-    sa.Column("id", Serial, primary_key=True),
-    sa.Column("name", sa.Text, nullable=False, unique=True),
-    *_columns(sa.Text, "scenario"),
-    *_columns(sa.BigInteger, "seed", nullable=True),
-    *_columns(sa.Text, "config status"),
-    *_columns(sa.Double, "time until"),
-    *_columns(sa.Text, "version"),
-    *_columns(sa.Integer, "rules_version"),
-    *_columns(sa.Text, "created_at"),
-    sa.Column("sweep_id", sa.BigInteger, sa.ForeignKey("sweeps.id")),
-    *_columns(sa.Text, "origin"),
-    *_columns(sa.Text, "error", nullable=True),
-    *_columns(sa.BigInteger, "parent_id", nullable=True),
-    *_columns(sa.Double, "forked_at", nullable=True),
-    *_columns(sa.Text, "epoch", nullable=True),
-    sqlite_autoincrement=True,
+    "One row per run.",
+    _column(sa.Text, "scenario", "the scenario's name"),
+    _column(sa.BigInteger, "seed", "a fork has its parent's; null for an import", nullable=True),
+    _column(sa.Text, "config", "the fully resolved scenario, as JSON text"),
+    _column(
+        sa.Text,
+        "status",
+        "`queued`, `running`, `stopped`, `interrupted`, `finished` or `failed`. If a run's process"
+        " dies, the status stays `running` until a command such as `runs` detects it",
+    ),
+    _column(sa.Double, "time", "the time that the log has reached"),
+    _column(sa.Double, "until", "the time at which the run ends"),
+    _column(sa.Text, "version", "the Eloworld version when the run started"),
+    _column(sa.Integer, "rules_version", "the rules version when the run started"),
+    _column(sa.Text, "created_at", CREATED),
+    sa.Column("sweep_id", sa.BigInteger, sa.ForeignKey("sweeps.id"), doc="its sweep, or null"),
+    _column(sa.Text, "origin", "the command that manages it: `run`, `sweep`, `serve` or `import`"),
+    _column(sa.Text, "error", "why it failed, or null", nullable=True),
+    _column(sa.BigInteger, "parent_id", "the run that it is a fork of, or null", nullable=True),
+    _column(
+        sa.Double,
+        "forked_at",
+        "the time up to which a fork has its parent's log, or null",
+        nullable=True,
+    ),
+    _column(
+        sa.Text,
+        "epoch",
+        "in an import with dates, the date of time 0, and times are days; otherwise null",
+        nullable=True,
+    ),
 )
-run_totals = _keyed("run_totals", "", *_fields(Totals))
-run_settings = _keyed("run_settings", "key", *_columns(sa.Text, "key value"))
+run_totals = _public(_keyed("run_totals", "", *_fields(Totals)), Totals.__doc__)
+run_settings = _public(
+    _keyed(
+        "run_settings",
+        "key",
+        _column(sa.Text, "key", "the dotted key"),
+        _column(sa.Text, "value", "its value, as text"),
+    ),
+    "One row per varied key for each run in a sweep. A run's rows together are its setting.",
+)
 rules_changes = _keyed(
     "rules_changes",
     "rules_version",
@@ -117,41 +170,115 @@ grades = _keyed(
     *_columns(sa.Text, "name"),
     *_columns(sa.Double, "above up_to", nullable=True),
 )
-items = _keyed("items", "id", *_fields(ItemRow))
-agents = _keyed(
-    "agents", "id", *_fields(AgentRow), sa.Index("agents_by_leaving", "run_id", "left_at")
+items = _public(_keyed("items", "id", *_fields(ItemRow)), ItemRow.__doc__)
+agents = _public(
+    _keyed("agents", "id", *_fields(AgentRow), sa.Index("agents_by_leaving", "run_id", "left_at")),
+    AgentRow.__doc__,
 )
 events = {event: _event_table(event) for event in KINDS}
-metrics = sa.Table(
-    "metrics",
-    metadata,
-    *_columns(sa.BigInteger, "run_id"),
-    *_columns(sa.Double, "time"),
-    *_columns(sa.Text, "cohort grade", nullable=True),
-    *_columns(sa.Text, "name"),
-    *_columns(sa.Double, "value", nullable=True),
-    sa.Index("metrics_by_run", "run_id", "name"),
+metrics = _public(
+    sa.Table(
+        "metrics",
+        metadata,
+        _column(sa.BigInteger, "run_id", RUN),
+        _column(sa.Double, "time", "when it was measured; rows at `runs.time` are the final ones"),
+        _column(sa.Text, "cohort", "the cohort that it covers; null means all", nullable=True),
+        _column(sa.Text, "grade", "the grade that it covers; null means all", nullable=True),
+        _column(sa.Text, "name", "the metric's name"),
+        _column(sa.Double, "value", "null where the metric is undefined", nullable=True),
+        sa.Index("metrics_by_run", "run_id", "name"),
+    ),
+    "One row per stored measurement.",
 )
 
 
-def _view(name: str, columns: str) -> sa.TableClause:
-    return sa.table(name, *map(sa.column, columns.split()))
+def _view(name: str, rows: str, columns: dict[str, str]) -> sa.TableClause:
+    """Columns that are named together share a meaning."""
+    meanings = {each: meaning for names, meaning in columns.items() for each in names.split()}
+    MEANINGS[name] = Meanings(rows, {"run_id": RUN, **meanings})
+    return sa.table(name, *map(sa.column, MEANINGS[name].columns))
 
 
 games = _view(
     "games",
-    "run_id seq started_at ended_at challenger_id opponent_id x y accept_reason"
-    " challenger_score opponent_score result challenger_skill opponent_skill thrown_by neutral",
+    "One row per game, logged when it ends.",
+    {
+        "seq": SEQ,
+        "started_at ended_at": "when it began and ended",
+        "challenger_id": (
+            "who challenged; in a queue who waited longer, and in an import the first seat"
+        ),
+        "opponent_id": "the other player",
+        "x y": "the cell where it was played; null in a queue or an import",
+        "accept_reason": (
+            "why the challenge was accepted: `differential`, `whim`, `queue`, or a reason given by"
+            " the strategy; null in an import"
+        ),
+        "challenger_score opponent_score": (
+            "the scores that decided the game: in `classic`, skill plus a roll; null in an import"
+            " that has none"
+        ),
+        "result": "the challenger's points: 1, 0.5 or 0",
+        "challenger_skill opponent_skill": (
+            "the skills used in this game, including the effects of learning and items; null in an"
+            " import"
+        ),
+        "thrown_by": "who lost on purpose: `challenger`, `opponent`, `both` or null",
+        "neutral": (
+            "true if neither seat had `rating.advantage`, as on neutral ground in an import; test"
+            " it as `where neutral`"
+        ),
+    },
 )
 rating_changes = _view(
     "rating_changes",
-    "run_id seq agent_id time reason rating_before rating_after grade_before grade_after"
-    " game_number opponent_id points expected k",
+    "One row per player in each game, and one for each rating change outside a game.",
+    {
+        "seq": f"{SEQ}; a game's two rows share it",
+        "agent_id": AGENT,
+        "time": "when the rating changed; for a game, its end",
+        "reason": "`game`, `floor` or `reset`",
+        "rating_before rating_after": "its rating before and after",
+        "grade_before grade_after": "the grades of those ratings",
+        "game_number": "how many games it has now played; null outside games",
+        "opponent_id": "the other player; null outside games",
+        "points": "its points: 1, 0.5 or 0; null outside games",
+        "expected": "the points that the ratings forecast for it; null outside games",
+        "k": "Elo's K; null outside games, and under other systems",
+    },
 )
 careers = _view(
     "careers",
-    "run_id agent_id seq time event role other_id points rating_before rating_after x y"
-    " score other_score detail",
+    "One row per agent in each event that it took part in.",
+    {
+        "agent_id": AGENT,
+        "seq": f"{SEQ}; null for a wait",
+        "time": "when it happened; for a game or a wait, its end",
+        "event": "`game`, `rejection`, `pickup`, `reset` or `wait`; a wait still open has no row",
+        "role": "`challenger` or `target`; null outside games and rejections",
+        "other_id": "the other agent in a game, a rejection or a matched wait; otherwise null",
+        "points": "its points: 1, 0.5 or 0; null outside games",
+        "rating_before rating_after": (
+            "a raise to the rating floor has no row here; see `rating_changes`"
+        ),
+        "x y": "the cell; null for a reset, and in a queue or an import",
+        "score other_score": "its score and the other player's; null outside games",
+        "detail": (
+            "why a game was accepted or a challenge rejected, the item's name, or the wait's"
+            " outcome"
+        ),
+    },
 )
-waits = _view("waits", "run_id agent_id entered_at left_at outcome rating opponent_id")
+waits = _view(
+    "waits",
+    "One row per stay in the queue, including those still open.",
+    {
+        "agent_id": AGENT,
+        "entered_at": "when it entered the queue",
+        "left_at": "when it left the queue; null while it waits",
+        "outcome": "`matched`, `abandoned` or `retired`; null while it waits",
+        "rating": "its rating on leaving, or as of `runs.time` while it waits",
+        "opponent_id": "whom it was matched with, or null",
+    },
+)
 VIEWS = (games, rating_changes, careers, waits)

@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from contextlib import closing, suppress
 from decimal import Decimal
 from typing import Any
@@ -15,6 +15,9 @@ from eloworld.store.database import Database, driver_of, is_exhaustion
 from eloworld.store.rows import FETCH_ROWS, Rows
 from eloworld.store.runs.catalog import list_runs
 from eloworld.store.runs.status import HALF_DELETED
+from eloworld.store.sql_help import with_suggestion
+from eloworld.store.sql_parameters import Bindings, Value, comment_end
+from eloworld.store.sql_stddev import with_stddev
 
 READ_ONLY = "only a single read-only query is allowed"
 SQLITE_READS = {
@@ -30,22 +33,27 @@ POSTGRES_WRITES = re.compile(
     re.IGNORECASE,
 )
 BLANKS = re.compile(r"(\s+|--[^\r\n]*)*+")
-COMMENT_MARKS = re.compile(r"/\*|\*/")
 PLAIN_TYPES = {int, float, str, type(None)}
 Stream = Generator[Sequence[Any], None, None]  # the column names, then the rows
 
 
 def run_query(
-    database: Database, sql: str, *, seconds: float | None = None, max_cell: int | None = None
+    database: Database,
+    sql: str,
+    *,
+    params: Mapping[str, Any] | None = None,
+    seconds: float | None = None,
+    max_cell: int | None = None,
 ) -> Rows:
     """Stream a read-only query, for at most `seconds` if given.
 
     Values read the same from both databases: truth as 1 or 0, and decimals as numbers.
-    `max_cell` bounds the bytes of any one value that SQLite builds.
+    `params` gives each `:name` its value. `max_cell` bounds the bytes of any one value that
+    SQLite builds.
     """
     if not sql.strip(" \t\r\n;") or "\0" in sql:
         raise InputError("the query is empty" if "\0" not in sql else "the query contains a NUL")
-    stream = _stream(database, sql, seconds, max_cell)
+    stream = _stream(database, sql, None if params is None else Bindings(params), seconds, max_cell)
     columns = _distinct(next(stream))
     with suppress(StorageError):  # a role may be allowed only some of the tables
         for run in list_runs(database, schema.runs.c.error == HALF_DELETED):
@@ -53,28 +61,40 @@ def run_query(
     return Rows(columns, stream)  # type: ignore[arg-type]
 
 
-def _stream(database: Database, sql: str, seconds: float | None, max_cell: int | None) -> Stream:
+def _stream(
+    database: Database,
+    sql: str,
+    params: Bindings | None,
+    seconds: float | None,
+    max_cell: int | None,
+) -> Stream:
     failures: tuple[type[Exception], ...] = (*database.driver_errors, UnicodeError)
     with database.read() as connection:
         driver = driver_of(connection)
         if database.is_sqlite:
-            source = _from_sqlite(driver, sql, seconds, max_cell)
+            source = _from_sqlite(driver, sql, params, seconds, max_cell)
         else:
-            source = _from_postgres(driver, sql, seconds)
+            text, values = params.for_postgres(sql) if params else (sql, [])
+            source = _from_postgres(driver, text, values, seconds)
         try:
             with closing(source):
                 yield from source
         except failures as error:
             if is_exhaustion(error):
                 raise
-            raise InputError(f"the query failed: {database.explain(error)}") from None
+            complaint = with_suggestion(database.explain(error), sql)
+            raise InputError(f"the query failed: {complaint}") from None
         finally:
             # Whatever the query did to its session ends with it.
             connection.invalidate()
 
 
 def _from_sqlite(
-    driver: sqlite3.Connection, sql: str, seconds: float | None, max_cell: int | None
+    driver: sqlite3.Connection,
+    sql: str,
+    params: Bindings | None,
+    seconds: float | None,
+    max_cell: int | None,
 ) -> Stream:
     deadline = None if seconds is None else time.monotonic() + seconds
     refused = False
@@ -98,7 +118,7 @@ def _from_sqlite(
     if max_cell is not None:
         driver.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, max_cell)
     try:
-        with closing(driver.execute(sql)) as cursor:
+        with closing(driver.execute(with_stddev(driver, sql), params or ())) as cursor:
             if cursor.description is None:
                 raise InputError(READ_ONLY)
             yield [column[0] for column in cursor.description]
@@ -111,9 +131,9 @@ def _from_sqlite(
         raise (_too_slow(seconds) if is_late() else KeyboardInterrupt()) from None
 
 
-def _from_postgres(driver: Any, sql: str, seconds: float | None) -> Stream:
+def _from_postgres(driver: Any, sql: str, values: list[Value], seconds: float | None) -> Stream:
     """A cursor takes only one SELECT, and the read-only transaction forbids it to write."""
-    from psycopg import errors
+    from psycopg import RawCursor, RawServerCursor, errors
 
     statement = _after_comments(sql)
     if POSTGRES_WRITES.match(statement):  # for the message's sake; the cursor would refuse it too
@@ -129,12 +149,12 @@ def _from_postgres(driver: Any, sql: str, seconds: float | None) -> Stream:
         limit_time()
         if re.match(r"explain\b", statement, re.IGNORECASE):
             # No cursor can hold a plan; `stream` too sends just one statement.
-            plan = list(driver.cursor().stream(sql))
+            plan = list(RawCursor(driver).stream(sql, values or None))
             yield ["QUERY PLAN"]
             yield from map(_plain, plan)
             return
-        with driver.cursor(name="user_query") as cursor:
-            cursor.execute(sql)
+        with RawServerCursor(driver, "user_query") as cursor:
+            cursor.execute(sql, values or None)
             yield [column.name for column in cursor.description or ()]
             while rows := cursor.fetchmany(FETCH_ROWS):
                 yield from map(_plain, rows)
@@ -167,16 +187,14 @@ def _is_well_formed(driver: Any, sql: str) -> bool:
 
 
 def _after_comments(sql: str) -> str:
-    """The text from its first word on. In Postgres, comments nest."""
-    position, depth = 0, 0
-    while True:
-        if not depth and (blanks := BLANKS.match(sql, position)):
-            position = blanks.end()
-            if not sql.startswith("/*", position):
-                return sql[position:]
-        if not (mark := COMMENT_MARKS.search(sql, position)):
-            return ""
-        position, depth = mark.end(), depth + (1 if mark[0] == "/*" else -1)
+    """The text from its first word on."""
+    position = 0
+    while blanks := BLANKS.match(sql, position):
+        position = blanks.end()
+        if not sql.startswith("/*", position):
+            break
+        position = comment_end(sql, position)
+    return sql[position:]
 
 
 def _too_slow(seconds: float | None) -> InputError:
