@@ -8,6 +8,8 @@ from functools import partial
 from itertools import product
 from math import nan
 from operator import attrgetter
+from pathlib import Path
+from shutil import copy
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -89,7 +91,9 @@ def plan_trials(claims: Iterable[Claim], seeds: int | None = None) -> list[Trial
 def run_trials(pool: WorkerPool, trials: Iterable[Trial]) -> Iterator[Measured]:
     # Made here, because a worker that is killed cannot remove its own files.
     with TemporaryDirectory(prefix="eloworld-", ignore_cleanup_errors=True) as scratch:
-        futures = {pool.submit(partial(_measure, scratch), trial): trial for trial in trials}
+        empty = Path(scratch, "empty.db")  # copying it is quicker than making a schema
+        open_database(empty, create=True).close()
+        futures = {pool.submit(partial(_measure, empty), trial): trial for trial in trials}
         for future in as_completed(futures):
             yield futures[future], future.result()
 
@@ -120,9 +124,9 @@ def as_grid(trials: Sequence[Trial]) -> Grid:
     return TrialGrid({"world": names}, list(settings.values()), trials[-1].seed, cells)
 
 
-def _measure(scratch: str, trial: Trial) -> dict[Reading, float]:
+def _measure(empty: Path, trial: Trial) -> dict[Reading, float]:
     plan = Plan(load_scenario(trial.world.scenario(), {"record.moves": False}), trial.seed)
-    with TemporaryDirectory(dir=scratch) as own, open_database(f"{own}/run.db", create=True) as db:
+    with TemporaryDirectory(dir=empty.parent) as own, open_database(copy(empty, own)) as db:
         return take_readings(db, start_run(db, plan, options=IN_ONE_BATCH), trial.readings)
 
 

@@ -43,13 +43,13 @@ def test_a_sweep_is_its_grid_and_repeating_it_adds_only_what_is_missing(cli, sql
     with sqlite.write() as connection:  # as if killed between its last game and its metrics
         connection.execute(schema.metrics.delete().where(schema.metrics.c.run_id == 3))
     more = cli(*GRID, "--seeds", 2, "--jobs", 1)
-    assert "k has 2 of them already" in more.stderr
+    assert "k already has 2 of these runs" in more.stderr
     assert column(sqlite, "select id from runs order by id") == [1, *range(3, 10)]
     assert column(sqlite, "select seed from runs order by id") == [1] * 4 + [2] * 4
     assert_whole(sqlite, 8)
 
     other = cli("sweep", *SMALL, "--name", "k", "--jobs", 1)
-    assert other.returncode == 2 and "has other settings" in other.stderr
+    assert other.returncode == 2 and "exists with different settings" in other.stderr
     assert column(sqlite, "select name from sweeps") == ["k"]
 
 
@@ -124,7 +124,7 @@ def test_a_sweep_survives_ctrl_c_its_own_death_and_its_workers(eloworld_process,
 
     sweep, worker = start()
     sweep.send_signal(signal.SIGINT)
-    assert "to go on, repeat the same sweep command" in sweep.communicate()[1]
+    assert "to resume, repeat the same sweep command" in sweep.communicate()[1]
     assert sweep.returncode == 130 and is_gone(worker)
     assert statuses() == ["interrupted", "queued"]
 

@@ -10,7 +10,12 @@ import pytest
 
 import eloworld
 from tests.support.logs import wait_for
-from tests.support.sweeps import assert_whole, first_saved_lease, slow_sweep
+from tests.support.sweeps import (
+    assert_cells_reach_workers,
+    assert_whole,
+    first_saved_lease,
+    slow_sweep,
+)
 
 PRIVATE = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 
@@ -58,6 +63,11 @@ def test_a_cluster_survives_the_death_of_the_sweep_and_of_a_worker(
         assert_whole(database, 2)
 
 
+@pytest.mark.slow
+def test_a_scripts_own_classes_reach_the_workers_and_replace_earlier_ones(cluster, postgres_url):
+    assert_cells_reach_workers("first", "second", db=postgres_url, scheduler=cluster[0])
+
+
 def test_a_sweep_whose_scheduler_dies_says_so(cluster, postgres_url, eloworld_process):
     address, scheduler = cluster
     with eloworld.open_database(postgres_url, create=True) as database:
@@ -66,4 +76,4 @@ def test_a_sweep_whose_scheduler_dies_says_so(cluster, postgres_url, eloworld_pr
         scheduler.kill()
         errors = sweep.communicate(timeout=120)[1]
     assert sweep.returncode == 1 and "Traceback" not in errors, errors
-    assert "the scheduler is gone" in errors
+    assert "lost the scheduler" in errors

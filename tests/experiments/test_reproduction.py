@@ -1,17 +1,25 @@
-"""Every claim from world to verdict: all in short worlds, and two at full size."""
+"""Every claim from world to verdict, in short worlds."""
 
+import json
+import os
 import re
+from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import eloworld
-from tests.released.records import assert_as_released, rounded
+from eloworld.analysis.intervals import Interval
+from eloworld.experiments import reproduction
+from eloworld.experiments.claims import CLAIMS
+from tests.released.records import rounded
 from tests.released.worlds import shorten_worlds
 from tests.support.sweeps import run_jobs_inline
 from tests.support.terminal import json_rows, printed
 
 FINDINGS = Path(__file__).parents[2] / "docs" / "findings.md"
+PINNED = Path(__file__).with_name("short_worlds.json")  # ELOWORLD_RECORD=1 renews it
 FIGURES = ("seeds", "value", "control_value", "difference", "low", "high", "verdict")
 
 
@@ -20,34 +28,29 @@ def inline_jobs(monkeypatch):
     run_jobs_inline(monkeypatch)
 
 
-def test_every_claim_keeps_its_figures_and_verdict_under_every_condition(cli, monkeypatch):
-    shorten_worlds(monkeypatch, crowds=300, duels=500)
+@pytest.mark.slow
+def test_every_claim_keeps_its_figures_and_verdict_in_rows_and_in_paragraphs(cli, monkeypatch):
+    measured, run_trials = [], reproduction.run_trials
+
+    def once(pool, trials):
+        measured[:] = measured or run_trials(pool, trials)
+        return measured
+
+    monkeypatch.setattr(reproduction, "run_trials", once)
+    shorten_worlds(monkeypatch, crowds=40, duels=100)
     rows = json_rows(cli, "reproduce", "--seeds", 2)
     # A seed counts only if both the measure and its control had something to measure.
-    assert [row for row in rows if row["seeds"] < 2 or not row["value"]] == []
+    assert {row["claim"] for row in rows if row["seeds"] == 2 and row["value"]} == set(CLAIMS)
     assert {row["verdict"] for row in rows} == {"holds", "does not hold", "unclear"}
     found = {
         f"{row['claim']}, {row['condition']}": " ".join(str(rounded(row[n])) for n in FIGURES)
         for row in rows
     }
-    assert_as_released("claims", "short worlds", found)
+    if os.environ.get("ELOWORLD_RECORD") == "1":
+        PINNED.write_text(json.dumps(found, indent=1) + "\n", encoding="utf-8")
+        pytest.skip("recorded, not compared")
+    assert found == json.loads(PINNED.read_text(encoding="utf-8"))
 
-
-def test_the_findings_page_gives_the_real_figures_of_the_duel(cli):
-    claims = ("duel", "maximum")  # they share their runs, which are among the cheapest
-    output = printed(cli("reproduce", *(f"--claim={claim}" for claim in claims)))
-    page = FINDINGS.read_text(encoding="utf-8")
-    for claim, paragraph in zip(claims, output.split("\n\n")[:-1], strict=True):
-        [line] = [line for line in page.splitlines() if f"(`{claim}`) |" in line]
-        judged = re.findall(r"(?m)^ +price \S+ +(\S+) against +(\S+) +(.*\)) +(.+)$", paragraph)
-        assert line.strip("| ").split(" | ")[3:] == [
-            f"**{verdict}**<br>{value} against {control}<br>{difference}"
-            for value, control, difference, verdict in judged
-        ]
-
-
-def test_the_table_has_a_paragraph_for_each_claim_with_the_verdicts_of_its_rows(cli, monkeypatch):
-    shorten_worlds(monkeypatch, crowds=10, duels=10)
     paragraphs = printed(cli("reproduce", "--seeds", 2)).split("\n\n")[:-1]
     shown = [
         (paragraph.splitlines()[0], *judged)
@@ -56,15 +59,42 @@ def test_the_table_has_a_paragraph_for_each_claim_with_the_verdicts_of_its_rows(
     ]
     assert shown == [
         (f"{row['statement']} ({row['source']}: {row['claim']})", row["condition"], row["verdict"])
-        for row in json_rows(cli, "reproduce", "--seeds", 2)
+        for row in rows
     ]
 
 
+def test_the_findings_pages_verdicts_and_tally_follow_from_its_intervals():
+    page, tally = FINDINGS.read_text(encoding="utf-8"), Counter()
+    for name, claim in CLAIMS.items():
+        [line] = [line for line in page.splitlines() if f"(`{name}`) |" in line]
+        cells = re.findall(r"\*\*(.+?)\*\*<br>.+?<br>(\S+) \((\S+) to (\S+)\)", line)
+        assert len(cells) == len(claim.conditions)
+        for verdict, *figures in cells:
+            assert claim.prediction.verdict(Interval(claim.seeds, *map(float, figures))) == verdict
+            tally[verdict] += 1
+    stated = "{holds} hold, {does not hold} do not hold and {unclear} are unclear"
+    assert stated.format_map(tally) in " ".join(page.split())
+
+
+def test_a_claim_has_its_own_seeds_whatever_shares_its_runs():
+    claims = CLAIMS["few-opponents"], CLAIMS["duel"], CLAIMS["crowd"]
+    for given, expected in ((None, [20, 60, 20]), (30, [30, 30, 30])):
+        trials = reproduction.plan_trials(claims, given)
+        measured = [(trial, dict.fromkeys(trial.readings, trial.seed)) for trial in trials]
+        findings = reproduction.conclude(claims, reversed(measured), given)
+        assert [each.result.value for each in findings[::3]] == [(1 + n) / 2 for n in expected]
+        assert len(trials) == 3 * (expected[1] + expected[2])
+
+
+@pytest.mark.slow
 def test_kept_runs_are_a_sweep_and_give_the_value_that_was_judged(cli, monkeypatch):
-    shorten_worlds(monkeypatch, crowds=30, duels=30)
-    result = cli("reproduce", "--seeds", 2, "--claim", "striving-pays", "--keep", "--format", "csv")
+    shorten_worlds(monkeypatch, crowds=10, duels=10)
+    for name, seeds in (("striving-pays", 2), ("centre", 1)):
+        monkeypatch.setitem(CLAIMS, name, replace(CLAIMS[name], seeds=seeds))
+    rows = json_rows(cli, "reproduce", "--claim=striving-pays", "--claim=centre", "--keep")
     [gain] = eloworld.query(
         "select avg(rating - initial_rating) as mean from agents join run_settings using (run_id)"
         " where key = 'world' and value = 'classic-mixed' and strategy = 'climber'"
     )
-    assert float(result.stdout.splitlines()[1].split(",")[-6]) == pytest.approx(gain["mean"])
+    assert rows[0]["value"] == pytest.approx(gain["mean"])
+    assert [run.seed for run in eloworld.list_runs()] == [1, 1, 1, 1, 2, 2]

@@ -1,5 +1,7 @@
 """What the tests of local and cluster sweeps share."""
 
+import subprocess
+import sys
 from concurrent.futures import Future
 from contextlib import nullcontext
 from pathlib import Path
@@ -32,6 +34,41 @@ class Fatal(eloworld.Strategy):
     def seek(self, me, field):
         os._exit(7)
 """
+# As a notebook's cells would be run. It has no `__main__` guard, so no worker may import it.
+SCRIPT = """
+import threading
+import eloworld
+from eloworld.analysis.custom import take_custom
+from eloworld.experiments.completion import run_sweep
+
+@eloworld.register_strategy("unused")
+class Unused(eloworld.Strategy):
+    lock = threading.Lock()
+
+@eloworld.register_rating_system("steps")
+class Steps(eloworld.RatingSystem):
+    def update(self, player, opponent, points, expected):
+        return player.rating + STEP, None
+
+@eloworld.register_metric("gain")
+def gain(run):
+    return run.totals.game_points / run.totals.games
+
+for STEP, REASON in enumerate({reasons!r}, 1):
+    @eloworld.register_strategy("mine")
+    class Mine(eloworld.Strategy):
+        def answer(self, me, challenger, field):
+            return True, REASON
+
+    vary = {{"cohorts.players.strategy": ["mine"]}}
+    world = eloworld.load_scenario("flat", {{"rating.system": "steps"}}, agents=6, until=60)
+    result = run_sweep(world, vary, seeds=1, name=REASON, **{options!r})
+    assert not result.failures, result.failures
+    with eloworld.open_database(result.database.location) as db:
+        run = eloworld.list_runs(db=db)[-1]
+        sql = "select distinct accept_reason as why from games where run_id = %d" % run.id
+        print(take_custom(db, run, "gain")[None], eloworld.query(sql, db=db))
+"""
 
 
 class InlinePool:
@@ -57,6 +94,14 @@ def run_jobs_inline(monkeypatch):
 def write_plugin():
     Path("mine.py").write_text(PLUGIN.format(folder=str(Path.cwd())))
     return "mine.py"
+
+
+def assert_cells_reach_workers(*reasons, **options):
+    """A script defines its classes anew for each reason to accept, and sweeps them."""
+    Path("script.py").write_text(SCRIPT.format(reasons=reasons, options=options))
+    result = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)
+    expected = [f"{2.0 * step} {[{'why': why}]}" for step, why in enumerate(reasons, 1)]
+    assert result.stdout.splitlines() == expected, result.stderr
 
 
 def slow_sweep(db, seeds):
