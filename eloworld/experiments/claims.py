@@ -15,7 +15,7 @@ CLIMBERS = ("low", "medium", "high")
 TWINS = tuple(f"random-{name}" for name in CLIMBERS)
 SPITEFUL, PLAIN = ("spiteful",), ("plain",)
 # More go to the claims that are noisy, and whose runs are cheap.
-USUAL_SEEDS, MORE_SEEDS = 20, 60
+USUAL_SEEDS, MORE_SEEDS = 20, 40
 
 
 @dataclass(frozen=True)

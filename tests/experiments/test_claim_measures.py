@@ -50,10 +50,11 @@ def test_a_grade_that_changed_after_half_time(sqlite):
 
 
 def test_steps_to_items(database):
-    run = write_log(database)  # every game is at (0, 0)
+    run = write_log(database)
     items = "id x y spite_value\n1 9 9 1\n2 4 6 2\n3 7 0 3\n4 2 3 4\n5 8 8 5"
     with database.write() as connection:
         insert(connection, schema.items, items, run.id)
+        connection.execute(schema.metadata.tables["game_log"].update(), {"x": 0, "y": 0})
     assert take_custom(database, run, "best_item_steps") == {None: 3}
     assert take_custom(database, run, "worst_item_steps") == {None: 6}
 

@@ -78,7 +78,7 @@ def test_the_findings_pages_verdicts_and_tally_follow_from_its_intervals():
 
 def test_a_claim_has_its_own_seeds_whatever_shares_its_runs():
     claims = CLAIMS["few-opponents"], CLAIMS["duel"], CLAIMS["crowd"]
-    for given, expected in ((None, [20, 60, 20]), (30, [30, 30, 30])):
+    for given, expected in ((None, [20, 40, 20]), (30, [30, 30, 30])):
         trials = reproduction.plan_trials(claims, given)
         measured = [(trial, dict.fromkeys(trial.readings, trial.seed)) for trial in trials]
         findings = reproduction.conclude(claims, reversed(measured), given)

@@ -67,7 +67,7 @@ def reproduce(
         int | None,
         typer.Option(
             metavar="N",
-            help="Run every scenario with seeds 1 to N; by default 20, or 60 for noisy claims.",
+            help="Run every scenario with seeds 1 to N; by default 20, or 40 for noisy claims.",
         ),
     ] = None,
     names: Annotated[
