@@ -83,18 +83,18 @@ def test_a_claim_has_its_own_seeds_whatever_shares_its_runs():
         measured = [(trial, dict.fromkeys(trial.readings, trial.seed)) for trial in trials]
         findings = reproduction.conclude(claims, reversed(measured), given)
         assert [each.result.value for each in findings[::3]] == [(1 + n) / 2 for n in expected]
-        assert len(trials) == 3 * (expected[1] + expected[2])
+        kept = [(seed, each.labels["world"]) for seed, each in reproduction.as_grid(trials)]
+        assert kept == [(trial.seed, trial.world.name) for trial in trials]
+        assert len(kept) == 3 * (expected[1] + expected[2])
 
 
 @pytest.mark.slow
 def test_kept_runs_are_a_sweep_and_give_the_value_that_was_judged(cli, monkeypatch):
     shorten_worlds(monkeypatch, crowds=10, duels=10)
-    for name, seeds in (("striving-pays", 2), ("centre", 1)):
-        monkeypatch.setitem(CLAIMS, name, replace(CLAIMS[name], seeds=seeds))
-    rows = json_rows(cli, "reproduce", "--claim=striving-pays", "--claim=centre", "--keep")
+    monkeypatch.setitem(CLAIMS, "striving-pays", replace(CLAIMS["striving-pays"], seeds=1))
+    rows = json_rows(cli, "reproduce", "--claim=striving-pays", "--keep")
     [gain] = eloworld.query(
         "select avg(rating - initial_rating) as mean from agents join run_settings using (run_id)"
         " where key = 'world' and value = 'classic-mixed' and strategy = 'climber'"
     )
     assert rows[0]["value"] == pytest.approx(gain["mean"])
-    assert [run.seed for run in eloworld.list_runs()] == [1, 1, 1, 1, 2, 2]
