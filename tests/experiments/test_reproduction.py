@@ -37,6 +37,7 @@ def test_every_claim_keeps_its_figures_and_verdict_in_rows_and_in_paragraphs(cli
         return measured
 
     monkeypatch.setattr(reproduction, "run_trials", once)
+    monkeypatch.setattr("eloworld.experiments.claims.TIME_PRICES", ("0.15",))  # the default
     shorten_worlds(monkeypatch, crowds=40, duels=100)
     rows = json_rows(cli, "reproduce", "--seeds", 2)
     # A seed counts only if both the measure and its control had something to measure.
