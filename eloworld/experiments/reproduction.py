@@ -3,8 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import as_completed
+from dataclasses import dataclass
 from functools import partial
+from itertools import product
 from math import nan
+from operator import attrgetter
+from pathlib import Path
+from shutil import copy
 from statistics import fmean
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
@@ -39,11 +44,25 @@ class Trial(NamedTuple):
 class Finding(NamedTuple):
     claim: Claim
     condition: str
+    seeds: int
     result: Result
 
     @property
     def label(self) -> str:
         return self.condition if self.claim.source == "slides" else f"price {self.condition}"
+
+
+@dataclass(frozen=True)
+class TrialGrid(Grid):
+    """Its settings need not all have every seed."""
+
+    cells: list[tuple[int, Setting]]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __iter__(self) -> Iterator[tuple[int, Setting]]:
+        return iter(self.cells)
 
 
 Measured = tuple[Trial, dict[Reading, float]]
@@ -57,47 +76,57 @@ def choose_claims(names: Sequence[str]) -> list[Claim]:
     return [claim for name, claim in CLAIMS.items() if name in names or not names]
 
 
-def plan_trials(claims: Iterable[Claim], seeds: int) -> list[Trial]:
-    if not 2 <= seeds <= MAX_SEEDS:
+def plan_trials(claims: Iterable[Claim], seeds: int | None = None) -> list[Trial]:
+    """Seed by seed. Without a number of seeds, each claim has its own."""
+    if seeds is not None and not 2 <= seeds <= MAX_SEEDS:
         raise InputError(f"seeds: must be from 2 to {MAX_SEEDS:,}, not {seeds}")
-    readings: defaultdict[Testbed, set[Reading]] = defaultdict(set)
+    readings: defaultdict[tuple[Testbed, int], set[Reading]] = defaultdict(set)
     for claim in claims:
-        for condition in claim.conditions:
-            for reading in claim.readings:
-                readings[Testbed(reading.variant, condition)].add(reading)
-    return [Trial(w, seed, readings[w]) for seed in range(1, seeds + 1) for w in readings]
+        its_seeds = range(1, (seeds or claim.seeds) + 1)
+        for condition, reading, seed in product(claim.conditions, claim.readings, its_seeds):
+            readings[Testbed(reading.variant, condition), seed].add(reading)
+    return sorted((Trial(*key, each) for key, each in readings.items()), key=attrgetter("seed"))
 
 
 def run_trials(pool: WorkerPool, trials: Iterable[Trial]) -> Iterator[Measured]:
     # Made here, because a worker that is killed cannot remove its own files.
     with TemporaryDirectory(prefix="eloworld-", ignore_cleanup_errors=True) as scratch:
-        futures = {pool.submit(partial(_measure, scratch), trial): trial for trial in trials}
+        empty = Path(scratch, "empty.db")  # copying it is quicker than making a schema
+        open_database(empty, create=True).close()
+        futures = {pool.submit(partial(_measure, empty), trial): trial for trial in trials}
         for future in as_completed(futures):
             yield futures[future], future.result()
 
 
-def conclude(claims: Iterable[Claim], measured: Iterable[Measured]) -> list[Finding]:
+def conclude(
+    claims: Iterable[Claim], measured: Iterable[Measured], seeds: int | None = None
+) -> list[Finding]:
     by_seed: defaultdict[tuple[Reading, str], list[float]] = defaultdict(list)
     for trial, values in sorted(measured, key=lambda each: each[0].seed):
         for reading, value in values.items():
             by_seed[reading, trial.world.condition].append(value)
-    return [
-        Finding(claim, each, judge(claim.prediction, *(by_seed[r, each] for r in claim.readings)))
-        for claim in claims
-        for each in claim.conditions
-    ]
+
+    def find(claim: Claim, condition: str) -> Finding:
+        # Only its own seeds, so that a verdict does not depend on which other claims are tested.
+        count = seeds or claim.seeds
+        values, controls = (by_seed[reading, condition][:count] for reading in claim.readings)
+        return Finding(claim, condition, count, judge(claim.prediction, values, controls))
+
+    return [find(claim, condition) for claim in claims for condition in claim.conditions]
 
 
 def as_grid(trials: Sequence[Trial]) -> Grid:
     """The same runs as a sweep, for those who want to keep them."""
     worlds = dict.fromkeys(trial.world for trial in trials)
-    settings = [Setting({"world": world.name}, world.scenario()) for world in worlds]
-    return Grid({"world": [world.name for world in worlds]}, settings, trials[-1].seed)
+    settings = {world: Setting({"world": world.name}, world.scenario()) for world in worlds}
+    cells = [(trial.seed, settings[trial.world]) for trial in trials]
+    names = [world.name for world in worlds]
+    return TrialGrid({"world": names}, list(settings.values()), trials[-1].seed, cells)
 
 
-def _measure(scratch: str, trial: Trial) -> dict[Reading, float]:
+def _measure(empty: Path, trial: Trial) -> dict[Reading, float]:
     plan = Plan(load_scenario(trial.world.scenario(), {"record.moves": False}), trial.seed)
-    with TemporaryDirectory(dir=scratch) as own, open_database(f"{own}/run.db", create=True) as db:
+    with TemporaryDirectory(dir=empty.parent) as own, open_database(copy(empty, own)) as db:
         return take_readings(db, start_run(db, plan, options=IN_ONE_BATCH), trial.readings)
 
 

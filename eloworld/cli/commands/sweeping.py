@@ -9,9 +9,10 @@ from eloworld.cli.commands import options
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.commands.many_runs import (
     announce,
-    check_cluster_options,
     complete,
     interruptible,
+    showing_sweep,
+    summarise,
     with_progress,
 )
 from eloworld.cli.terminal.output import Format
@@ -38,36 +39,37 @@ def sweep(
 ) -> None:
     """Run every combination of values with each seed. Repeat to resume, or to add seeds."""
     with interruptible("progress is saved; to resume, repeat the same sweep command"):
-        from eloworld.analysis.metrics import require_analysis
-
-        require_analysis()
-        from eloworld.experiments.grid import make_grid, parse_varied
-        from eloworld.runs.plugins import load_plugins
-        from eloworld.runs.pools import count_jobs, open_pool
+        from eloworld.experiments.completion import run_sweep
+        from eloworld.experiments.grid import parse_varied
         from eloworld.scenario.overrides import parse_assignments
-        from eloworld.store.opening import open_database
-        from eloworld.store.runs.catalog import check_run_name
 
-        if name is not None:
-            check_run_name(name)
-        if scheduler is not None:
-            check_cluster_options(db, jobs)
-        sources = load_plugins(plugins or ())
-        varied, fixed = parse_varied(vary or ()), parse_assignments(assignments or ())
-        grid = make_grid(scenario, varied, seeds, fixed, until=until, agents=agents)
-        with (
-            open_pool(count_jobs(jobs, len(grid)), scheduler) as pool,
-            open_database(db, create=True) as database,
-        ):
-            sweep_id, summary = complete(pool, database, grid, name, sources)
-    announce(summary, Hints(database, db), sweep_id)
+        with showing_sweep() as on_progress:
+            result = run_sweep(
+                scenario,
+                parse_varied(vary or ()),
+                seeds=seeds,
+                settings=parse_assignments(assignments or ()),
+                until=until,
+                agents=agents,
+                db=db,
+                name=name,
+                jobs=jobs,
+                scheduler=scheduler,
+                plugins=plugins or (),
+                on_progress=on_progress,
+            )
+    announce(summarise(result), Hints(result.database, db), result.sweep.id)
 
 
 @commands.command()
 def reproduce(
     seeds: Annotated[
-        int, typer.Option(metavar="N", help="Run every scenario with seeds 1 to N.")
-    ] = 20,
+        int | None,
+        typer.Option(
+            metavar="N",
+            help="Run every scenario with seeds 1 to N; by default 20, or 40 for noisy claims.",
+        ),
+    ] = None,
     names: Annotated[
         list[str] | None, typer.Option("--claim", metavar="NAME", help="Test only this claim.")
     ] = None,
@@ -95,7 +97,7 @@ def reproduce(
         database = stack.enter_context(open_database(db, create=True)) if keep else None
         note(f"{counted(len(claims), 'claim')}, {len(trials):,} runs, on {pool.describe()}")
         measured = with_progress(reproduction.run_trials(pool, trials), len(trials))
-        print_findings(reproduction.conclude(claims, measured), form)
+        print_findings(reproduction.conclude(claims, measured, seeds), form)
         if database is not None:
             note(complete(pool, database, reproduction.as_grid(trials), None, {})[1])
         elif db is not None:

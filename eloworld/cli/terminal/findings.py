@@ -20,10 +20,11 @@ def print_findings(findings: Sequence[Finding], form: Format) -> None:
     if form is not Format.table:
         print_rows(COLUMNS, map(_row, findings), form)
         return
-    for claim, of_claim in groupby(findings, lambda finding: finding.claim):
+    for (claim, seeds), of_claim in groupby(findings, lambda each: (each.claim, each.seeds)):
         say(f"{claim.statement} ({claim.source}: {claim.name})", heading=True)
         say(f"  measure: {claim.measure}")
         say(f"  control: {claim.control}")
+        say(f"  seeds: {seeds}")
         say(f"  holds if the 95% interval of their difference is {claim.prediction}")
         for finding in of_claim:
             value, control, difference = figures(finding)
