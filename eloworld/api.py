@@ -8,7 +8,9 @@ from typing import Any
 
 from eloworld.analysis.standings import read_panel
 from eloworld.errors import NotFoundError
-from eloworld.history.career import find_agent, read_career
+from eloworld.history.career import read_career
+from eloworld.history.dates import dated
+from eloworld.history.finding import find_agent
 from eloworld.history.standings import read_standings
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import Options
@@ -19,7 +21,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.location import Location, as_location
 from eloworld.store.opening import open_database
-from eloworld.store.runs.catalog import Reference, Run, When, find_run, time_of
+from eloworld.store.runs.catalog import Reference, Run, When, find_run, span_of, time_of
 from eloworld.store.runs.current import current_runs
 from eloworld.store.user_sql import run_query
 
@@ -59,7 +61,7 @@ def resume(
 def fork(
     run: Run | Reference = None,
     *,
-    at: float,
+    at: When,
     settings: Mapping[str, Any] | None = None,
     db: Database | Location = None,
     until: float | None = None,
@@ -106,12 +108,12 @@ def standings(
     at: When | None = None,
     every: float | None = None,
 ) -> Records:
-    """The ladder now, at a past time, or at even times with each agent's group."""
+    """The ladder now, at a past time or date, or at even times with each agent's group."""
     with _found(run, db) as (database, found):
         at = time_of(found, at)
         if every is not None:
-            return read_panel(database, found, every, at).dicts()
-        return read_standings(database, found, at).dicts()
+            return dated(found, read_panel(database, found, every, at)).dicts()
+        return dated(found, read_standings(database, found, at)).dicts()
 
 
 def career(
@@ -124,9 +126,9 @@ def career(
 ) -> Records:
     """An agent's games, rejections and pickups with start <= time < end, in order."""
     with _found(run, db) as (database, found):
-        agent_id = find_agent(database, found, agent)["id"]
-        start, end = time_of(found, start), time_of(found, end)
-        return read_career(database, found, agent_id, start, end).dicts()
+        agent_id = find_agent(database, found, agent, name_first=True)["id"]
+        rows = read_career(database, found, agent_id, *span_of(found, start, end))
+        return dated(found, rows).dicts()
 
 
 def query(sql: str, *, db: Database | Location = None) -> Records:

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 
 import sqlalchemy as sa
 
-from eloworld.errors import InputError
 from eloworld.events import Event, Move
 from eloworld.history.career import career_query
 from eloworld.history.log import LogReader
 from eloworld.history.moment import Moment
-from eloworld.history.playback import Playback
+from eloworld.history.playback import Playback, check_order
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -32,7 +31,7 @@ def read_excerpt(
     database: Database, run: Run, start: float, end: float, every: float | None, most_rows: int
 ) -> Excerpt:
     """The window ends early, between two ticks, once its events and frames reach `most_rows`."""
-    _check_span(start, end)
+    check_order(run, start, end)
     playback = Playback(database, run, start)
     end = min(end, run.time)
     frames: list[Moment] = []
@@ -79,14 +78,9 @@ def trail_query(run: Run, agent_id: int, start: float, end: float | None) -> Que
         moves.c.run_id == run.id, moves.c.agent_id == agent_id, moves.c.time >= start
     )
     if end is not None:
-        _check_span(start, end)
+        check_order(run, start, end)
         query = query.where(moves.c.time < end)
     return query.order_by(moves.c.time)
-
-
-def _check_span(start: float, end: float) -> None:
-    if start > end:
-        raise InputError(f"the time range starts at {start:g}, after its end at {end:g}")
 
 
 def _stops(start: float, end: float, every: float | None) -> Iterator[float]:

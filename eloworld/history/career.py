@@ -9,14 +9,16 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.errors import InputError, NotFoundError
+from eloworld.errors import InputError
 from eloworld.events import Numbered, Wait
+from eloworld.history.finding import find_agent as find_agent
 from eloworld.history.log import LogReader
+from eloworld.history.playback import check_order
 from eloworld.model.grades import GradeScale
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.rows import Query, Rows, fetch, stream
-from eloworld.store.runs.catalog import Run, matching
+from eloworld.store.runs.catalog import Run
 
 CURVE_POINTS = 1_000
 CLIMB_GROWTH = 1.05
@@ -50,22 +52,6 @@ class Story:
     rivals: list[Rival]
     curve: list[tuple[float, float]]  # (time, rating), evenly thinned if long
     climb: list[float]  # the rating after each early change, and ever more rarely after later ones
-
-
-def find_agent(database: Database, run: Run, reference: int | str) -> dict[str, Any]:
-    """The row of `agents` with this id or name."""
-    agents = schema.agents
-    query = sa.select(agents).where(agents.c.run_id == run.id, matching(agents, reference))
-    with database.read() as connection:
-        row = connection.execute(query.limit(1)).first()
-    if row is None and not run.totals.joined:
-        raise NotFoundError(f"no agent '{reference}' in run {run.id}, which nobody has joined yet")
-    if row is None:
-        raise NotFoundError(
-            f"no agent '{reference}' in run {run.id}, whose agents have ids 1 to "
-            f"{run.totals.joined}; list them with: eloworld standings {run.id}"
-        )
-    return row._asdict()
 
 
 def agent_names(database: Database, run: Run, ids: Iterable[int]) -> dict[int, str]:
@@ -195,8 +181,8 @@ def _of(
 ) -> list[sa.ColumnElement[bool]]:
     if any(time is not None and (isnan(time) or time < 0) for time in (start, end)):
         raise InputError("a time must be a number, 0 or more")
-    if start is not None and end is not None and start > end:
-        raise InputError(f"the time range starts at {start:g}, after its end at {end:g}")
+    if start is not None and end is not None:
+        check_order(run, start, end)
     last = run.time if end is None else min(end, run.time)
     conditions = [view.c.run_id == run.id, view.c.agent_id == agent_id, view.c.time < last]
     return conditions if start is None else [*conditions, view.c.time >= start]

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import zip_longest
 from statistics import fmean
 from typing import Any, NamedTuple
@@ -15,7 +16,9 @@ from eloworld.history.standings import by_rank, moment_at
 from eloworld.scenario.overrides import differences, dotted
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, is_import, time_of
+
+OF_AN_IMPORT = {"rating", "grades", "changes"}  # its other tables describe no real world
 
 
 class KeyDifference(NamedTuple):
@@ -51,7 +54,7 @@ class Difference:
 
     first: int
     second: int
-    time: float  # as far as both logs reach
+    time: float  # as far as both logs reach, by the first run's clock
     parted_at: float | None  # None if they are the same up to `time`
     settings: list[KeyDifference]
     cohorts: list[CohortDifference]
@@ -64,12 +67,27 @@ class Difference:
         }
 
 
+def share_a_time(first: Run, second: Run) -> bool:
+    """Imports may not: one season and the next, or games with dates and games without."""
+    is_comparable = (first.epoch is None) == (second.epoch is None)
+    return is_comparable and -second.time <= _lag(first, second) <= first.time
+
+
+def _lag(first: Run, second: Run) -> float:
+    """When the second run begins, by the first's clock."""
+    return time_of(first, date.fromisoformat(second.epoch)) if first.epoch and second.epoch else 0
+
+
 def compare_runs(database: Database, first: Run, second: Run) -> Difference:
-    time = min(first.time, second.time)
-    ladders = [by_rank(moment_at(database, run, time).agents.values()) for run in (first, second)]
+    """Runs that share no time are each taken at their end."""
+    time, other_time, lag = first.time, second.time, _lag(first, second)
+    if share_a_time(first, second):
+        time, other_time = min(time, other_time + lag), min(time - lag, other_time)
+    ends = (first, time), (second, other_time)
+    ladders = [by_rank(moment_at(database, run, end).agents.values()) for run, end in ends]
     with database.read() as connection:
         logs = LogReader(connection, first), LogReader(connection, second)
-        parted_at = _parting(*logs, time)
+        parted_at = _parting(*logs, time) if first.epoch == second.epoch else 0.0
         ones, others = (_by_identity(log, each) for log, each in zip(logs, ladders, strict=True))
     agents = [
         AgentDifference(
@@ -91,8 +109,11 @@ def _keys(*runs: Run) -> list[KeyDifference]:
         is_roster = isinstance(value, list) and value and isinstance(value[0], dict)
         return f"{len(value):,} rows" if is_roster else None if value is None else toml_value(value)
 
+    compared = OF_AN_IMPORT if any(map(is_import, runs)) else None
     dumps: list[Any] = [
-        {"seed": r.seed} | r.settings.model_dump(exclude={"name", "description"}) for r in runs
+        {"seed": run.seed}
+        | run.settings.model_dump(include=compared, exclude={"name", "description"})
+        for run in runs
     ]
     for dump in dumps:
         dump["changes"] = {

@@ -11,15 +11,24 @@ from eloworld.history.log import LogReader
 from eloworld.history.moment import AgentAt, ItemAt, Moment, apply
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, has_map
+from eloworld.store.runs.catalog import Run, date_of, has_map
 
 
 def check_time(run: Run, time: float) -> float:
     if not isfinite(time) or not 0 <= time <= run.time:
+        dates = f" ({run.epoch} to {date_of(run, run.time)})" if run.epoch else ""
+        # Eight digits are more likely a date without its dashes than so many days.
+        given = (abs(time) < 1e7 and date_of(run, time)) or f"{time:.15g}"
         raise InputError(
-            f"run {run.id} covers the times from 0 to {run.time:.15g}, not {time:.15g}"
+            f"run {run.id} covers the times from 0 to {run.time:.15g}{dates}, not {given}"
         )
     return time
+
+
+def check_order(run: Run, start: float, end: float) -> None:
+    if start > end:
+        first, last = (date_of(run, time) or f"{time:g}" for time in (start, end))
+        raise InputError(f"the time range starts at {first}, after its end at {last}")
 
 
 class Playback:

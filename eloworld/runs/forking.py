@@ -17,7 +17,7 @@ from eloworld.scenario.overrides import differences, dotted, leaves, nest
 from eloworld.scenario.settings import Scenario
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, read_run, simulated, whole
+from eloworld.store.runs.catalog import Run, When, read_run, simulated, time_of, whole
 from eloworld.version import RULES_VERSION
 
 
@@ -29,10 +29,10 @@ class Past(NamedTuple):
     batch: Batch  # the world at that time, with no events
 
 
-def fork_time(run: Run, at: float) -> float:
+def fork_time(run: Run, at: When) -> float:
     simulated(run, "forked")
     try:
-        return ticks(check_time(run, at)) / TICKS_PER_UNIT
+        return ticks(check_time(run, time_of(run, at))) / TICKS_PER_UNIT
     except InputError as error:
         raise InputError(f"at: {error}") from None
 

@@ -46,7 +46,7 @@ def import_files(
     date_format: str | None = None,
     settings: Mapping[str, Any] = {},
     on_layout: Callable[[str], None] = lambda _: None,
-    on_time: Callable[[float], None] = lambda _: None,
+    on_share: Callable[[float], None] = lambda _: None,
 ) -> Imported:
     """Every row and setting is checked before `opening` is asked for the database."""
     if name is not None:
@@ -66,7 +66,7 @@ def import_files(
             games.is_all_neutral,
         )
         check_plugins(scenario)
-        logs = _RatedHistory(scenario).logs(games, on_time)
+        logs = _RatedHistory(scenario).logs(games, on_share)
         with opening() as database, database.write() as connection:
             run_id = store_import(connection, scenario, name, games.epoch, logs)
             return Imported(catalog.read_run(connection, run_id), source.tally)
@@ -102,7 +102,7 @@ class _RatedHistory:
         self._entries: list[tuple[float, float]] = []  # each player's time and rating on joining
         self._keyframe_due = KEYFRAME_LEAST_ROWS
 
-    def logs(self, games: Chronicle, on_time: Callable[[float], None]) -> Iterator[Log]:
+    def logs(self, games: Chronicle, on_share: Callable[[float], None]) -> Iterator[Log]:
         """The log, a part at a time. The last part lists the players."""
         log, play, names = self._recount.log, self._recount.play, games.names
         totals, ids, now, batch_due = log.totals, [0] * len(names), 0.0, BATCH_EVENTS
@@ -117,7 +117,7 @@ class _RatedHistory:
             play(ids[first], ids[second], points, time, (time, *UNKNOWN, neutral or None))
             if totals.events >= batch_due:
                 batch_due = totals.events + BATCH_EVENTS
-                on_time(time)
+                on_share(time / games.end)
                 yield log.take()
         self._recount.reach(games.end)
         log.retired.extend(map(self._describe, self._recount.players.values()))

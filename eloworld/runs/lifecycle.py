@@ -20,7 +20,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs import catalog, lease
-from eloworld.store.runs.catalog import Run, set_status
+from eloworld.store.runs.catalog import Run, When, set_status
 from eloworld.store.runs.status import Status
 from eloworld.store.writer import copy_past, read_snapshot
 from eloworld.version import RULES_VERSION
@@ -75,7 +75,7 @@ class Plan:
 def plan_fork(
     database: Database,
     run: Run,
-    at: float,
+    at: When,
     settings: Mapping[str, Any],
     until: float | None = None,
     name: str | None = None,

@@ -1,6 +1,6 @@
 """The commands that ask "what if?": `fork` and `diff`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -17,7 +17,7 @@ USUAL_SEEDS = 10
 
 @commands.command()
 def fork(
-    at: Annotated[float, typer.Option(metavar="T", help="The time up to which the past is kept.")],
+    at: Annotated[Any, o.when_option("--at", "The time up to which the past is kept.")],
     run: o.RunArgument = None,
     assignments: o.Changes = None,
     vary: o.Vary = None,
@@ -40,13 +40,14 @@ def fork(
     from eloworld.runs.plugins import load_plugins
     from eloworld.scenario.overrides import parse_assignments
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import check_run_name, find_run
+    from eloworld.store.runs.catalog import check_run_name, find_run, simulated, time_of
 
     sources, settings = load_plugins(plugins or ()), parse_assignments(assignments or ())
     if name is not None:
         check_run_name(name)
     with open_database(db) as database, showing_time("rebuilding the past") as on_time:
-        parent = find_run(database, run)
+        parent = simulated(find_run(database, run), "forked")
+        at = time_of(parent, at)
         if seeds is None and not vary:
             from eloworld.cli.commands.session import Session
             from eloworld.runs.lifecycle import open_run, plan_fork
@@ -91,11 +92,13 @@ def diff(
     from eloworld.history.difference import compare_runs
     from eloworld.runs.forking import added_keys
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.catalog import find_run, is_import
 
     with open_database(db) as database:
         one, other = find_run(database, first), find_run(database, second)
         print_difference(compare_runs(database, one, other), one, other, form)
+    if is_import(one) or is_import(other):
+        return
     note("")
     note("These two runs are one sample: luck alone also makes runs differ. For an interval:")
     at, keys = "T", ["KEY=VALUE"]

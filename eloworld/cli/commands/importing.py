@@ -41,6 +41,7 @@ def import_(
 ) -> None:
     """Rate a history of real games, and store it as a run."""
     from eloworld.cli.terminal.summary import print_summary
+    from eloworld.history.finding import reference_to
     from eloworld.history.summary import summarise
     from eloworld.imports.roles import parse_choices
     from eloworld.runs.importing import import_files
@@ -49,7 +50,7 @@ def import_(
     from eloworld.store.opening import open_database
 
     load_plugins(plugins or ())
-    with showing_time("Rating") as on_time:
+    with showing_time("rating", "{:.0%}".format) as on_share:
         run, tally = import_files(
             files,
             lambda: open_database(db, create=True),
@@ -58,7 +59,7 @@ def import_(
             date_format=date_format,
             settings=parse_assignments(assignments or ()),
             on_layout=note,
-            on_time=on_time,
+            on_share=on_share,
         )
     if left_out := [counted(number, *LEFT_OUT[why]) for why, number in tally.left_out.items()]:
         note(f"Left out: {', '.join(left_out)}.")
@@ -69,7 +70,7 @@ def import_(
         print_summary(summary, in_full=False)
         Hints(database, db).suggest(
             ["standings", run.id],
-            ["career", summary.top[0]["id"], "--run", run.id, "--story"],
+            ["career", reference_to(run, summary.top[0]), "--run", run.id, "--story"],
             ["rate", run.id, "--tune"],
             ["calibrate", run.id, "--out", "mine.toml"],
         )

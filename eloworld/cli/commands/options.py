@@ -79,7 +79,9 @@ To = Annotated[Any, when_option("--to", "End just before this time or date.")]
 Watch = Annotated[bool, typer.Option("--watch", help="Draw the map during the run.")]
 Speed = Annotated[
     float | None,
-    typer.Option(metavar="X", help="Map speed, in time units per second; 10 by default."),
+    typer.Option(
+        metavar="X", help="Time units per second; by default 10, or a minute for an import."
+    ),
 ]
 
 

@@ -3,6 +3,7 @@
 import sys
 from contextlib import closing
 from dataclasses import replace
+from math import ceil
 from typing import Annotated, Any
 
 import typer
@@ -15,6 +16,7 @@ from eloworld.cli.terminal.text import note
 from eloworld.store.runs.status import Status
 
 commands = typer.Typer()
+IMPORT_REPLAY_SECONDS = 60
 RUNS_TABLE = ("id", "name", "status", "time", "until", "agents", "games", "seed")
 
 
@@ -27,7 +29,10 @@ def runs(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
 
     columns = RUNS_TABLE if form is Format.table else RUN_COLUMNS
     with open_database(db) as database:
-        records = map(run_record, current_runs(database))
+        records = list(map(run_record, current_runs(database)))
+    for record in records:
+        if record["date"] and form is Format.table:
+            record["time"] = record["until"] = record["date"]
     print_rows(columns, ([record[name] for name in columns] for record in records), form)
 
 
@@ -65,6 +70,7 @@ def standings(
     db: o.Db = None,
 ) -> None:
     """Print the ladder: now, at a past time, or at regular intervals."""
+    from eloworld.cli.terminal.times import print_timed_rows
     from eloworld.history.standings import read_standings
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run, time_of
@@ -78,8 +84,7 @@ def standings(
             from eloworld.analysis.standings import read_panel
 
             rows = read_panel(database, found, every, at)
-        with closing(rows):
-            print_rows(rows.columns, rows, form)
+        print_timed_rows(found, rows, form)
 
 
 class _QueryCommand(TyperCommand):
@@ -122,27 +127,29 @@ def career(
 ) -> None:
     """Print one agent's history, event by event. CSV and JSON print its rows from careers."""
     from eloworld.cli.terminal.story import print_career, print_story
-    from eloworld.history.career import find_agent, read_career
+    from eloworld.cli.terminal.times import print_timed_rows
+    from eloworld.history.career import read_career
+    from eloworld.history.finding import find_agent, reference_to
     from eloworld.history.milestones import Milestone, find_milestones
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run, time_of
+    from eloworld.store.rows import Rows
+    from eloworld.store.runs.catalog import find_run, span_of
 
     with open_database(db) as database:
         found = find_run(database, run)
-        start, end = time_of(found, start), time_of(found, end)
-        subject = find_agent(database, found, agent)
+        start, end = span_of(found, start, end)
+        subject = find_agent(database, found, agent, name_first=True)
         if form is Format.table:
             (print_story if story else print_career)(database, found, subject, start, end)
             if not story:
-                Hints(database, db).suggest(["career", subject["id"], "--run", found.id, "--story"])
+                told = ["career", reference_to(found, subject), "--run", found.id, "--story"]
+                Hints(database, db).suggest(told)
             return
         if story:
-            print_rows(
-                Milestone._fields, find_milestones(database, found, subject, start, end), form
-            )
-            return
-        with closing(read_career(database, found, subject["id"], start, end)) as rows:
-            print_rows(rows.columns, rows, form)
+            rows = Rows(Milestone._fields, find_milestones(database, found, subject, start, end))
+        else:
+            rows = read_career(database, found, subject["id"], start, end)
+        print_timed_rows(found, rows, form)
 
 
 @commands.command()
@@ -156,14 +163,17 @@ def replay(
     speed: o.Speed = None,
     db: o.Db = None,
 ) -> None:
-    """Play the log back on the map. When piped, print text frames without delay."""
-    from eloworld.cli.terminal.animation import play_back
-    from eloworld.history.career import find_agent
+    """Play the log back on the map or the ladder. When piped, print text frames without delay."""
+    from eloworld.cli.terminal.animation import play_back, replay_span
+    from eloworld.history.finding import find_agent
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run, time_of
+    from eloworld.store.runs.catalog import find_run, is_import, span_of
 
-    speed = o.map_speed(speed)
+    usual_speed = o.map_speed(speed)
     with open_database(db) as database:
         found = find_run(database, run)
-        followed = None if agent is None else find_agent(database, found, agent)
-        play_back(database, found, followed, time_of(found, start), time_of(found, end), speed)
+        followed = None if agent is None else find_agent(database, found, agent, name_first=True)
+        start, end = replay_span(found, followed, *span_of(found, start, end))
+        if speed is None and is_import(found):
+            usual_speed = max(ceil((end - start) / IMPORT_REPLAY_SECONDS), 1)
+        play_back(database, found, followed, start, end, usual_speed)

@@ -19,12 +19,12 @@ from eloworld.cli.terminal.worldmap import Line
 from eloworld.errors import InputError
 from eloworld.events import Adjustment, Event, Game, Join, Leave, Pickup, Rejection, Wait
 from eloworld.history.moment import Moment
-from eloworld.history.playback import Playback, check_time
+from eloworld.history.playback import Playback, check_order, check_time
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import FRAME_SECONDS, Options
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, can_replay, has_map
+from eloworld.store.runs.catalog import Run, can_replay, date_of, has_map
 
 NEWS_KEPT = 200
 FLASH_SECONDS = 0.4
@@ -99,16 +99,10 @@ def play_back(
     database: Database,
     run: Run,
     agent: dict[str, Any] | None,
-    start: float | None,
-    end: float | None,
+    start: float,
+    end: float,
     speed: float,
 ) -> None:
-    if not can_replay(run):
-        raise InputError(
-            f"run {run.id} has no moves to replay, as record.moves was false; "
-            "career and standings still work"
-        )
-    start, end = _span(run, agent, start, end)
     playback = Playback(database, run, start)
     followed = None if agent is None else (agent["id"], agent["name"])
     with Screen(run, speed, followed) as screen:
@@ -120,16 +114,21 @@ def play_back(
                 playback.skip_to(now)
             for event in playback.advance(now):
                 if text := _headline(event, playback.moment, followed and followed[0]):
-                    news.append(f"{clock(event.time)} {text}")
+                    news.append(f"{date_of(run, event.time) or clock(event.time)} {text}")
             screen.show(playback.look_at_queue(), end, news)
             if not screen.is_live:
                 news.clear()
 
 
-def _span(
+def replay_span(
     run: Run, agent: dict[str, Any] | None, start: float | None, end: float | None
 ) -> tuple[float, float]:
     """By default, the whole run or the agent's stay in it."""
+    if not can_replay(run):
+        raise InputError(
+            f"run {run.id} has no moves to replay, as record.moves was false; "
+            "career and standings still work"
+        )
     if end is not None and (isnan(end) or end < 0):
         raise InputError(f"--to: must be 0 or more, not {end:g}")
     if start is None:
@@ -139,8 +138,7 @@ def _span(
     if end is None:
         left = agent and agent["left_at"]
         end = left + TICK if left and left >= start else run.time
-    if start > end:
-        raise InputError(f"the time range starts at {start:g}, after its end at {end:g}")
+    check_order(run, start, end)
     return start, min(end, run.time)
 
 

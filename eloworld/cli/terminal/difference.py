@@ -1,9 +1,10 @@
 """What `diff` prints."""
 
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, say, world_time
-from eloworld.history.difference import AgentDifference, Difference
-from eloworld.store.runs.catalog import Run
+from eloworld.cli.terminal.text import counted, say
+from eloworld.cli.terminal.times import at_time
+from eloworld.history.difference import AgentDifference, Difference, share_a_time
+from eloworld.store.runs.catalog import Run, date_of, is_import
 
 MOVERS = 5
 
@@ -12,6 +13,8 @@ def print_difference(difference: Difference, first: Run, second: Run, form: Form
     """JSON has every part, and CSV has the agents."""
     if form is Format.json:
         record = difference.as_record()
+        if first.epoch:
+            record["date"] = date_of(first, difference.time)
         print_rows(list(record), [list(record.values())], form)
     elif form is Format.csv:
         print_rows(AgentDifference._fields, difference.agents, form)
@@ -20,20 +23,21 @@ def print_difference(difference: Difference, first: Run, second: Run, form: Form
 
 
 def _print_page(difference: Difference, first: Run, second: Run) -> None:
-    one, other, time = f"run {first.id}", f"run {second.id}", world_time(difference.time)
+    one, other = f"run {first.id}", f"run {second.id}"
+    when = at_time(first, difference.time) if share_a_time(first, second) else "each at its end"
     say(
-        f"Run {second.id} ({second.name}) against {one} ({first.name}), at time {time}",
+        f"Run {second.id} ({second.name}) against {one} ({first.name}), {when}",
         heading=True,
     )
     if difference.parted_at is None:
         say("Their logs are the same up to that time.")
     else:
-        say(f"Their logs part at time {world_time(difference.parted_at)}.")
+        say(f"Their logs part {at_time(first, difference.parted_at)}.")
     say()
     if difference.settings:
         print_rows(("key", one, other), difference.settings, Format.table)
     else:
-        say("Their scenarios and seeds are the same.")
+        say(f"Their {'settings' if is_import(first) else 'scenarios and seeds'} are the same.")
     say()
     rows = [
         (name, str(count) if count == others else f"{count} to {others}", *map(_rounded, ratings))

@@ -7,12 +7,13 @@ from typing import Any
 
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, say, world_time
+from eloworld.cli.terminal.times import at_time, named_time
 from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat, Wait
 from eloworld.history.career import Story, chronicle, tell_story
 from eloworld.history.milestones import find_milestones
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, has_map
+from eloworld.store.runs.catalog import Run, date_of, has_map, is_import
 
 BLOCKS = "▁▂▃▄▅▆▇█"
 SPARK_CELLS = 24
@@ -27,11 +28,19 @@ def print_career(
     story = tell_story(database, run, agent, start, end)
     _introduce(run, agent, start, end)
     _summarise(run, story, scale)
-    _list_rivals(story, scale)
+    _list_rivals(run, story, scale)
     say()
     with closing(chronicle(database, run, agent["id"], start, end)) as events:
-        rows = (_line(event, agent["id"], name_of, scale) for event, name_of in events)
-        print_rows(("time", "before", "after", "event"), rows, Format.table)
+        rows = (
+            (
+                date_of(run, event.time) or round(event.time, 2),
+                *_line(event, agent["id"], name_of, scale),
+            )
+            for event, name_of in events
+        )
+        print_rows(
+            ("date" if run.epoch else "time", "before", "after", "event"), rows, Format.table
+        )
 
 
 def print_story(
@@ -43,19 +52,24 @@ def print_story(
     say()
     # Rounded down, so that a replay from that time shows the event.
     lines = [
-        (floor(each.time * 100 + 1e-6) / 100, each.text)
+        (date_of(run, each.time) or floor(each.time * 100 + 1e-6) / 100, each.text)
         for each in find_milestones(database, run, agent, start, end)
     ]
-    print_rows(("time", "story"), lines, Format.table)
+    print_rows(("date" if run.epoch else "time", "story"), lines, Format.table)
 
 
 def _introduce(run: Run, agent: dict[str, Any], start: float | None, end: float | None) -> None:
     title = f"{agent['name']}, agent {agent['id']} of run {run.id} ({run.name})"
     if start is not None:
-        title += f", from time {world_time(start)}"
+        title += f", from {named_time(run, start)}"
     if end is not None:
-        title += f", before time {world_time(end)}"
+        title += f", before {named_time(run, end)}"
     say(title, heading=True)
+    say(f"First played {at_time(run, agent['joined_at'])}" if is_import(run) else _traits(agent))
+    say()
+
+
+def _traits(agent: dict[str, Any]) -> str:
     skill = f"{agent['initial_skill']:.3f}"
     if agent["skill"] != agent["initial_skill"]:
         skill += f" to {agent['skill']:.3f}"
@@ -65,8 +79,7 @@ def _introduce(run: Run, agent: dict[str, Any], start: float | None, end: float 
         stay += f", {verb} at {world_time(agent['left_at'])}"
     if agent["waiting_since"] is not None:
         stay += f", waiting since {world_time(agent['waiting_since'])}"
-    say(f"Cohort {agent['cohort']}, {agent['strategy']}, skill {skill}, {stay}")
-    say()
+    return f"Cohort {agent['cohort']}, {agent['strategy']}, skill {skill}, {stay}"
 
 
 def _summarise(run: Run, story: Story, scale: GradeScale) -> None:
@@ -85,8 +98,8 @@ def _graded(rating: float, scale: GradeScale) -> str:
     return f"{rating:.1f} ({scale.band(rating).name})"
 
 
-def _list_rivals(story: Story, scale: GradeScale) -> None:
-    say(f"Peak        {_graded(story.peak, scale)} at time {world_time(story.peak_time)}")
+def _list_rivals(run: Run, story: Story, scale: GradeScale) -> None:
+    say(f"Peak        {_graded(story.peak, scale)} {at_time(run, story.peak_time)}")
     moves = f"{counted(story.promotions, 'promotion')}, {counted(story.demotions, 'demotion')}"
     say(f"Grades      {moves}")
     for position, rival in enumerate(story.rivals):
@@ -129,13 +142,15 @@ def _line(event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale:
             )
             text = f"waited {event.left_at - event.entered_at:.2f} and {outcome}"
         case _:
-            return round(event.time, 2), None, None, KINDS[type(event)].noun
+            return None, None, KINDS[type(event)].noun
     if rise := scale.level(after) - scale.level(before):
         text += f"; {'promoted' if rise > 0 else 'demoted'} to {scale.band(after).name}"
-    return round(event.time, 2), round(before, 1), round(after, 1), text
+    return round(before, 1), round(after, 1), text
 
 
 def _game(mine: Seat, theirs: Seat, other: str, reason: str | None) -> str:
+    if reason is None:  # an imported game
+        return f"played {other} and {OUTCOMES[mine.points]}"
     verb = "challenged" if mine.name == "challenger" else "accepted"
     verb, why = ("played", "") if reason == "queue" else (verb, f" ({reason})" if reason else "")
     scores = f"{mine.score:.2f} to {theirs.score:.2f}"

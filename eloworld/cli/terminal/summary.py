@@ -8,7 +8,7 @@ from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import counted, say, world_time
 from eloworld.history.summary import Summary
 from eloworld.scenario.timeline import Era
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, date_of, is_import
 
 RUN_FIELDS = (
     *("id", "name", "scenario", "seed", "status", "time", "until"),
@@ -16,7 +16,7 @@ RUN_FIELDS = (
 )
 COUNTS = ("games", "draws", "rejections", "moves", "pickups", "spiteful_pickups")
 LATER_FIELDS, LATER_COUNTS = ("parent_id", "forked_at", "epoch"), ("waits", "abandoned")
-RUN_COLUMNS = (*RUN_FIELDS, "agents", "retired", *COUNTS, *LATER_FIELDS, *LATER_COUNTS)
+RUN_COLUMNS = (*RUN_FIELDS, "agents", "retired", *COUNTS, *LATER_FIELDS, *LATER_COUNTS, "date")
 AGENT_FIELDS = ("id", "name", "cohort", "rating", "initial_rating", "grade", "games")
 BAR_CELLS = 40
 
@@ -30,6 +30,7 @@ def run_record(run: Run) -> dict[str, Any]:
         **{name: getattr(totals, name) for name in COUNTS},
         **{name: getattr(run, name) for name in LATER_FIELDS},
         **{name: getattr(totals, name) for name in LATER_COUNTS},
+        "date": date_of(run, run.time),
     }
 
 
@@ -63,7 +64,7 @@ def _dotted(parts: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]
 
 
 def print_summary(summary: Summary, *, in_full: bool) -> None:
-    _headline(summary)
+    (_import_headline if is_import(summary.run) else _headline)(summary)
     if summary.present:
         _grades(summary)
         if in_full:
@@ -72,6 +73,19 @@ def print_summary(summary: Summary, *, in_full: bool) -> None:
     if in_full:
         _changes(summary.run)
         _ledger(summary)
+
+
+def _import_headline(summary: Summary) -> None:
+    run = summary.run
+    span = f"from {run.epoch} to {date_of(run, run.time - 1)}" if run.epoch else "without dates"
+    say(f"Run {run.id} ({run.name}): imported games {span}", heading=True)
+    say(f"{counted(summary.present, 'player')}, {_games(run)}")
+
+
+def _games(run: Run) -> str:
+    games, draws = run.totals.games, run.totals.draws
+    share = f" ({draws / games:.1%})" if games else ""
+    return f"{counted(games, 'game')}, {counted(draws, 'draw')}{share}"
 
 
 def _headline(summary: Summary) -> None:
@@ -86,9 +100,8 @@ def _headline(summary: Summary) -> None:
     if totals.retired:
         agents += f" ({totals.retired:,} more retired)"
     waits = f"{counted(totals.waits, 'wait')} ({totals.abandoned:,} abandoned)"
-    drawn = f" ({totals.draws / totals.games:.1%})" if totals.games else ""
     say(
-        f"{agents}, {counted(totals.games, 'game')}, {counted(totals.draws, 'draw')}{drawn}, "
+        f"{agents}, {_games(run)}, "
         f"{waits if run.settings.queue else counted(totals.rejections, 'rejection')}"
     )
     if summary.why_no_games:
@@ -146,7 +159,8 @@ def _changes(run: Run) -> None:
     for era in run.settings.timeline.changes(end=run.time):
         by_name.setdefault(era.name, []).append(era)
     if rows := [
-        (name, eras[0].time, len(eras), eras[0].describe()) for name, eras in by_name.items()
+        (name, date_of(run, eras[0].time) or eras[0].time, len(eras), eras[0].describe())
+        for name, eras in by_name.items()
     ]:
         _section(("change", "first at", "times", ""), rows)
 

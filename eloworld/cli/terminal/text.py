@@ -29,7 +29,9 @@ def say(text: str = "", *, heading: bool = False) -> None:
 
 
 @contextmanager
-def showing_time(task: str) -> Iterator[Callable[[float], None]]:
+def showing_time(
+    task: str, spell: Callable[[float], str] = lambda time: f"at time {world_time(time)}"
+) -> Iterator[Callable[[float], None]]:
     """In a terminal, a line that says how far the task has got, which the next line overwrites."""
 
     def redraw(text: str) -> None:
@@ -37,7 +39,7 @@ def showing_time(task: str) -> Iterator[Callable[[float], None]]:
             print(f"{text}\x1b[K\r", end="", file=sys.stderr, flush=True)
 
     try:
-        yield lambda time: redraw(f"{task}: at time {world_time(time)}")
+        yield lambda time: redraw(f"{task}: {spell(time)}")
     finally:
         redraw("")
 

@@ -62,14 +62,19 @@ class Resimulation:
             self._on_time(simulation.time)
 
 
-def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
-    """Raise the first `Discrepancy` in all that the run has stored, if there is one."""
-    log, scale = LogReader(connection, run), GradeScale(run.settings.grades)
-    resimulation = Resimulation(log, on_time)
+def check_grades(connection: sa.Connection, run: Run) -> None:
+    scale = GradeScale(run.settings.grades)
     bands = sa.select(grades.c.name, grades.c.up_to).where(grades.c.run_id == run.id)
     due = list(zip(scale.names, [*scale.tops[:-1], None], strict=True))
     if list(map(tuple, connection.execute(bands.order_by(grades.c.level)))) != due:
         raise Discrepancy(0, "the table of grades", "does not match the scenario")
+
+
+def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
+    """Raise the first `Discrepancy` in all that the run has stored, if there is one."""
+    log = LogReader(connection, run)
+    resimulation = Resimulation(log, on_time)
+    check_grades(connection, run)
     resimulation.check_up_to(run.time, extras_before=inf)
     simulation, totals = resimulation.simulation, resimulation.simulation.log.totals
     _raise_first(_changed_agent(log, simulation.present()))

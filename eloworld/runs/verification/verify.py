@@ -4,22 +4,33 @@ import struct
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import sqlalchemy as sa
+
 from eloworld.errors import PluginError, notices
+from eloworld.history.log import LogReader
 from eloworld.runs.plugins import load_installed_plugins
-from eloworld.runs.verification.audit.auditor import audit
+from eloworld.runs.verification.audit.auditor import Auditor
+from eloworld.runs.verification.audit.imported import ImportAuditor
 from eloworld.runs.verification.discrepancy import Discrepancy
-from eloworld.runs.verification.resimulation import resimulate
+from eloworld.runs.verification.resimulation import check_grades, resimulate
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, read_run, whole
+from eloworld.store.runs.catalog import Run, is_import, read_run, whole
 from eloworld.version import RULES_VERSION
 
 
 @dataclass(frozen=True)
 class Verdict:
     run: Run
-    resimulated: bool  # not when the run followed other rules than this release does
+    resimulated: bool  # not an import, nor a run that followed other rules than this release does
     audited: bool
     discrepancies: dict[str, Discrepancy]  # by check, the earliest first
+
+
+def audit(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
+    """Raise the first `Discrepancy`, if there is one."""
+    if is_import(run):
+        check_grades(connection, run)
+    (ImportAuditor if is_import(run) else Auditor)(LogReader(connection, run)).audit(on_time)
 
 
 def verify_run(
@@ -31,7 +42,7 @@ def verify_run(
     with database.read() as connection:
         run = whole(read_run(connection, run_id))
         checks = {"re-simulation": resimulate, "audit": audit}
-        if run.rules_version != RULES_VERSION:
+        if is_import(run) or run.rules_version != RULES_VERSION:
             del checks["re-simulation"]
         for name, check in checks.items():
             try:

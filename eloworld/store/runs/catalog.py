@@ -99,6 +99,14 @@ def time_of(run: Run, when: When | None) -> float | None:
     return days_since(date.fromisoformat(run.epoch), when)
 
 
+def span_of(run: Run, start: When | None, end: When | None) -> tuple[float | None, float | None]:
+    """As `time_of`, but a date before the run began stands for its beginning."""
+    first, last = (
+        max(time_of(run, when), 0.0) if isinstance(when, date) else when for when in (start, end)
+    )
+    return first, last
+
+
 def days_since(epoch: date, when: date) -> float:
     if not isinstance(when, datetime):
         return float((when - epoch).days)
@@ -184,6 +192,10 @@ def matching(table: sa.Table, reference: int | str) -> sa.ColumnElement[bool]:
     text = str(reference)
     if is_id(text):
         return table.c.id == int(text) if len(text) < 20 and int(text) <= MAX_ID else sa.false()
+    return named(table, text)
+
+
+def named(table: sa.Table, text: str) -> sa.ColumnElement[bool]:
     try:
         return table.c.name == check_label(text)
     except ValueError:

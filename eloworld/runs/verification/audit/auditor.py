@@ -4,8 +4,7 @@ import heapq
 from collections import deque
 from collections.abc import Callable, Iterator
 from math import inf
-
-import sqlalchemy as sa
+from typing import Protocol
 
 from eloworld.engine.records import AgentRow, Log
 from eloworld.engine.scorekeeper import Scorekeeper
@@ -16,28 +15,18 @@ from eloworld.runs.verification.audit.folds import (
     Court,
     Fold,
     Stance,
+    blaming,
     require,
     require_equal,
 )
-from eloworld.runs.verification.audit.meetings import MatchAudit, QueueAudit, WalkAudit
+from eloworld.runs.verification.audit.meetings import QueueAudit, WalkAudit
 from eloworld.runs.verification.discrepancy import Discrepancy, about
 from eloworld.scenario.timeline import Era
-from eloworld.store.runs.catalog import Run, has_map
+from eloworld.store.runs.catalog import has_map
 
 
-def audit(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
-    """Raise the first `Discrepancy`, if there is one."""
-    log = LogReader(connection, run)
-    auditor = Auditor(log)
-    streams: list[Iterator[Logged]] = [*map(log.read, UNNUMBERED), log.numbered()]
-    for count, event in enumerate(heapq.merge(*streams, key=lambda event: event.time)):
-        try:
-            auditor.check(event)
-        except BrokenRuleError as error:
-            raise about(event, str(error)) from None
-        if not count % 5_000:
-            on_time(event.time)
-    auditor.finish()
+class WayOfMeeting(Protocol):
+    def check_match(self, game: Game, first: Fold, second: Fold) -> None: ...
 
 
 class Auditor:
@@ -46,9 +35,7 @@ class Auditor:
     def __init__(self, log: LogReader) -> None:
         scenario = log.run.settings
         self._run, self._court = log.run, Court(scenario)
-        self._meetings: MatchAudit = (
-            QueueAudit(self._court) if scenario.queue else WalkAudit(self._court, log)
-        )
+        self._log, self._meetings = log, self._way_of_meeting(log)
         self._expected = Log()
         self._keeper = Scorekeeper(scenario, self._expected)
         self._changes = deque(scenario.timeline.changes(end=log.run.time))
@@ -59,6 +46,21 @@ class Auditor:
         self._next_in = next(self._newcomers, None)
         self._departures: list[tuple[float, int]] = []
         self._seq, self._time = 0, 0.0
+
+    def _way_of_meeting(self, log: LogReader) -> WayOfMeeting:
+        return QueueAudit(self._court) if log.run.settings.queue else WalkAudit(self._court, log)
+
+    def audit(self, on_time: Callable[[float], None]) -> None:
+        """Raise the first `Discrepancy`, if there is one."""
+        streams: list[Iterator[Logged]] = [*map(self._log.read, UNNUMBERED), self._log.numbered()]
+        for count, event in enumerate(heapq.merge(*streams, key=lambda event: event.time)):
+            try:
+                self.check(event)
+            except BrokenRuleError as error:
+                raise about(event, str(error)) from None
+            if not count % 5_000:
+                on_time(event.time)
+        self.finish()
 
     def check(self, event: Logged) -> None:
         if isinstance(event, NUMBERED):
@@ -157,9 +159,6 @@ class Auditor:
         due = {n: getattr(agent.card, n) for n in ("rating", "games", "losses", "draws", "wins")}
         if self._run.settings.record.moves or not has_map(self._run):
             due.update(x=agent.here[0], y=agent.here[1])
-        try:
+        with blaming(self._run.time if row.left_at is None else row.left_at, f"agent {row.id}"):
             for column, value in due.items():
                 require_equal(column, getattr(row, column), value)
-        except BrokenRuleError as error:
-            time = self._run.time if row.left_at is None else row.left_at
-            raise Discrepancy(time, f"agent {row.id}", str(error)) from None

@@ -1,5 +1,7 @@
 """What the log so far says of each agent, and the words in which an audit states its rules."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import inf, isclose
 from typing import Any, NamedTuple
@@ -8,11 +10,20 @@ from eloworld.engine.records import AgentRow
 from eloworld.events import Wait
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.resources import Levels, Resources
+from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.scenario.settings import Scenario
 
 
 class BrokenRuleError(Exception):
     pass
+
+
+@contextmanager
+def blaming(time: float, subject: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenRuleError as error:
+        raise Discrepancy(time, subject, str(error)) from None
 
 
 def require(holds: bool, problem: str) -> None:
