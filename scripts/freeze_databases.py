@@ -17,10 +17,11 @@ from eloworld.runs.lifecycle import Plan, start_run
 from eloworld.store.runs.status import Status
 from eloworld.store.schema import REVISIONS
 
-FOLDER = Path(__file__).resolve().parents[1] / "tests" / "store" / "released" / REVISIONS[-1]
+ROOT = Path(__file__).resolve().parents[1]
+FOLDER = ROOT / "tests" / "store" / "released" / REVISIONS[-1]
 PUBLIC_NAMES = (
     "runs agents games rating_changes rejections moves pickups careers items run_totals"
-    " sweeps run_settings metrics"
+    " sweeps run_settings metrics waits setting_changes"
 )
 EVERY_FEATURE = {
     "rating": {"system": "glicko2", "floor": 480},
@@ -30,11 +31,19 @@ EVERY_FEATURE = {
     "cohorts.weak.lifetime": [30, 90],
     "cohorts.weak.learning": {"rate": 0.02},
 }
+QUEUE = {
+    "queue": {"window": 20, "widen": 2, "patience": 15},
+    "cohorts.players": {"count": 8, "quitting": {"per_loss": 0.02}},
+}
+SEASONS = {
+    "rating.advantage": 50,
+    "changes.season": {"at": 300, "every": 365, "reset": {"keep": 0.8}},
+}
 
 
 def fill(db: str) -> dict[str, int]:
-    """A finished run, an interrupted one and a sweep; give each public name's row count."""
-    eloworld.run(eloworld.load_scenario(agents=9), db=db, seed=1, until=40)
+    """A run of each kind and a sweep; give each public name's row count."""
+    finished = eloworld.run(eloworld.load_scenario(agents=9), db=db, seed=1, until=40)
     plan = Plan(eloworld.load_scenario("arena", EVERY_FEATURE, agents=6, until=2_000), 2)
     control = Control()
     options = Options(lambda at: control.stop(Status.INTERRUPTED) if at.time > 900 else None)
@@ -42,6 +51,12 @@ def fill(db: str) -> dict[str, int]:
         start_run(database, plan, control, options)
     sweep = "sweep duel --vary rating.k=8,32 --seeds 1 --until 10 --jobs 1"
     subprocess.run([sys.executable, "-m", "eloworld", *sweep.split(), "--db", db], check=True)
+    eloworld.fork(finished, at=20, settings={"rating.k": 16, "reset.keep": 0.5}, name="fork")
+    eloworld.run(eloworld.load_scenario("queue", QUEUE), db=db, seed=3, until=60, name="queue")
+    if not eloworld.query("select 1 from waits where left_at is null", db=db):
+        sys.exit("error: nobody is left waiting in the queue; choose another seed")
+    club = ROOT / "docs" / "examples" / "club_games.csv"
+    eloworld.import_games(club, db=db, name="import", settings=SEASONS)
     return {
         name: eloworld.query(f"select count(*) as n from {name}", db=db)[0]["n"]
         for name in PUBLIC_NAMES.split()

@@ -32,7 +32,7 @@ PUBLIC: dict[sa.TableClause, str] = {
     schema.run_settings: "key",
     schema.metrics: "name time cohort grade",
 }
-# The views' columns carry no types; those not named here are doubles.
+# Most of the views' columns carry no types; those not named here are doubles.
 VIEW_TEXT = {"accept_reason", "thrown_by", "reason", "grade_before", "grade_after"}
 VIEW_TEXT |= {"event", "role", "detail", "outcome"}
 VIEW_INTEGERS = {"seq", "x", "y", "game_number"}
@@ -138,10 +138,8 @@ def _write_parquet(path: Path, table: sa.TableClause, rows: Iterable[Row]) -> No
 
 
 def _type_of(column: sa.ColumnClause[Any]) -> type:
-    if isinstance(column, sa.Column):
+    if not isinstance(column.type, sa.types.NullType):
         return column.type.python_type
-    if column.name == "neutral":
-        return bool
     if column.name in VIEW_TEXT:
         return str
     return int if column.name in VIEW_INTEGERS or column.name.endswith("_id") else float

@@ -134,14 +134,15 @@ metrics = sa.Table(
 )
 
 
-def _view(name: str, columns: str) -> sa.TableClause:
-    return sa.table(name, *map(sa.column, columns.split()))
+def _view(name: str, columns: str, *typed: sa.ColumnClause[Any]) -> sa.TableClause:
+    return sa.table(name, *map(sa.column, columns.split()), *typed)
 
 
 games = _view(
     "games",
     "run_id seq started_at ended_at challenger_id opponent_id x y accept_reason"
-    " challenger_score opponent_score result challenger_skill opponent_skill thrown_by neutral",
+    " challenger_score opponent_score result challenger_skill opponent_skill thrown_by",
+    sa.column("neutral", sa.Boolean),  # or SQLite would give 0 and 1
 )
 rating_changes = _view(
     "rating_changes",

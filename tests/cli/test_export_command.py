@@ -15,7 +15,7 @@ from tests.support.terminal import assert_refused, printed
 
 NAMES = {
     *("runs", "agents", "games", "rating_changes", "rejections", "moves", "pickups", "careers"),
-    *("sweeps", "run_settings", "metrics", "items", "run_totals"),
+    *("sweeps", "run_settings", "metrics", "items", "run_totals", "waits", "setting_changes"),
 }
 
 
@@ -54,7 +54,7 @@ def test_parquet_columns_have_types_even_without_values(cli, recorded_sqlite):
     expected = {
         "pickups": {"spiteful": "bool", "item": "string", "seq": "int64"},
         "agents": {"left_at": "double"},
-        "games": {"thrown_by": "string", "result": "double"},
+        "games": {"thrown_by": "string", "result": "double", "neutral": "bool"},
         "rating_changes": {"game_number": "int64", "opponent_id": "int64"},
     }
     for name, types in expected.items():

@@ -46,7 +46,7 @@ def test_a_piped_replay_lists_every_event_of_the_followed_agent(cli, recorded):
     verbs = {1: "beat", 0.5: "drew", 0: "lost to", "pickup": "took", "rejection": "rejected"}
     career = eloworld.career(1, "duel")
     assert news == [verbs.get(row["event"]) or verbs[row["points"]] for row in career]
-    assert " in spite" in text
+    assert " out of spite" in text
 
 
 def test_a_replay_covers_the_followed_agents_stay(cli, recorded):
@@ -112,4 +112,5 @@ def test_watching_in_a_terminal_restores_the_screen_and_keeps_the_log():
 def test_a_career_wraps_to_the_terminal(recorded_sqlite):
     status, sent = in_terminal("career", 1, "--run", 2, "--db", recorded_sqlite, size=(24, 70))
     assert status == 0
-    assert max(map(len, re.sub("\x1b.*?m", "", sent).splitlines())) in range(60, 71)
+    page, _ = sent.split("Try next:")  # a command to paste stays on one line
+    assert max(map(len, re.sub("\x1b.*?[mK]", "", page).splitlines())) in range(60, 71)

@@ -54,7 +54,7 @@ def test_bad_input(cli, recorded, command, cause):
 
 
 def test_sql_cannot_write(cli, recorded):
-    assert_refused(cli("sql", "delete from runs"), "reads")
+    assert_refused(cli("sql", "delete from runs"), "read-only")
     assert [row["name"] for row in json_rows(cli, "runs")][:2] == ["classic", "duel"]
 
 
@@ -92,7 +92,7 @@ def test_a_panel_adds_the_group_to_the_standings(cli, recorded):
         near = (o for o in first if max(abs(o["x"] - one["x"]), abs(o["y"] - one["y"])) <= 1)
         assert {other["group"] for other in near} == {one["group"]}
     assert len({row["group"] for row in first}) > 1
-    assert [dict(list(row.items())[:-1]) for row in panel] == eloworld.standings(1, every=100)
+    assert panel == eloworld.standings(1, every=100)
     unknown = json_rows(cli, "standings", "unmoving", "--every", 5)
     assert {row["time"] for row in unknown if row["group"] is None} == {5}
 
@@ -142,8 +142,9 @@ def test_a_thrown_game_is_told_from_both_sides(cli):
         assert all(ending in words for words in games)
 
 
-def test_a_sparkline_follows_time_and_not_the_count_of_games():
-    assert sparkline([(0, 100), (1, 170), (2, 140), (8, 110)], cells=5) == "▁▅▅▅▂"
+def test_a_sparkline_picks_ratings_evenly_from_first_to_last():
+    assert sparkline([100, 170, 140, 100, 110], cells=3) == "▁▅▂"
+    assert sparkline([100, 170], cells=5) == "▁█"
 
 
 def test_names_stay_text(cli):

@@ -131,7 +131,7 @@ def test_a_failed_run_names_its_cause_and_the_command_that_finishes_it(cli):
     assert failed.returncode == 1
     assert "out of order" in failed.stderr
     assert "out of order" in printed(cli("show", "--db", "a.db"))
-    command = shlex.split(failed.stderr.split("Go on with: ")[1])
+    command = shlex.split(failed.stderr.split("Resume with: ")[1])
     assert command == ["eloworld", "resume", "1", "--plugin", "my plugin.py", "--db", "a.db"]
     Path("broken").unlink()
     assert "finished at time 5" in printed(cli(*command[1:]))
@@ -140,7 +140,7 @@ def test_a_failed_run_names_its_cause_and_the_command_that_finishes_it(cli):
 def test_resume_extends_a_finished_run_only_when_told_to(cli):
     printed(cli("run", "duel", "--until", 10))
     assert "eloworld resume 1 --until 20" in cli("resume").stderr
-    assert_refused(cli("resume", "--until", 5), "already reached 10")
+    assert_refused(cli("resume", "--until", 5), "must not be before 10")
     assert "finished at time 20" in printed(cli("resume", "--until", 20, "--watch"))
 
 
@@ -166,7 +166,7 @@ def test_a_watched_run_stops_when_its_pipe_closes(eloworld_process):
     assert process.stdout.readline().startswith("Time")
     process.stdout.close()
     wait_for(lambda: process.poll() is not None)
-    assert process.stderr.read().splitlines()[-1].endswith("Go on with: eloworld resume 1")
+    assert process.stderr.read().splitlines()[-1].endswith("Resume with: eloworld resume 1")
     assert eloworld.list_runs()[0].status == "stopped"
 
 

@@ -96,13 +96,13 @@ def test_the_ledger_explains_the_pool_from_the_log(lively, database):
     (from_log,) = query(
         f"""select (select sum(initial_rating) from agents) as entries,
             (select -sum(rating) from agents where left_at is not null) as exits,
-            ({change} 'game') as games, ({change} 'floor') as floors,
+            ({change} 'game') as games, ({change} 'floor') as floors, 0 as resets,
             (select sum(rating) from agents where left_at is null) as pool""",
         db=database,
     )
     assert astuple(ledger) == pytest.approx(tuple(from_log.values()))
-    assert all(astuple(ledger))
-    assert sum(astuple(ledger)[:4]) == pytest.approx(ledger.pool, abs=1e-7)
+    assert all(points for name, points in from_log.items() if name != "resets")
+    assert sum(astuple(ledger)[:-1]) == pytest.approx(ledger.pool, abs=1e-7)
 
 
 @pytest.mark.parametrize("view", ["careers", "rating_changes"])

@@ -79,9 +79,7 @@ To = Annotated[Any, when_option("--to", "End just before this time or date.")]
 Watch = Annotated[bool, typer.Option("--watch", help="Draw the map during the run.")]
 Speed = Annotated[
     float | None,
-    typer.Option(
-        metavar="X", help="Time units per second; by default 10, or a minute for an import."
-    ),
+    typer.Option(metavar="X", help="Time units per second: 10, or a whole import in a minute."),
 ]
 
 
