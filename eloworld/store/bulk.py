@@ -1,15 +1,17 @@
 """Inserting many rows, each database's fastest way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 
 import sqlalchemy as sa
 
 from eloworld.events import Row
-from eloworld.store.database import driver_of
+from eloworld.store.database import CACHE_KIB, driver_of
 
 SQLITE_MAX_VALUES = 32_766
 SLAB_ROWS = 32_768
+CACHE_KIB_PER_AGENT, MOST_CACHE_KIB = 12, 256_000
 POSTGRES_TYPES = {
     sa.BigInteger: "int8",
     sa.Integer: "int4",
@@ -17,6 +19,20 @@ POSTGRES_TYPES = {
     sa.Text: "text",
     sa.Boolean: "bool",
 }
+
+
+@contextmanager
+def caching_for(connection: sa.Connection, agents: int) -> Iterator[None]:
+    """Each agent's games go on its own page of each index. SQLite crawls unless all of them fit."""
+    if connection.dialect.name != "sqlite":
+        yield
+        return
+    size = min(CACHE_KIB + CACHE_KIB_PER_AGENT * agents, MOST_CACHE_KIB)
+    connection.exec_driver_sql(f"pragma cache_size = -{size}")
+    try:
+        yield
+    finally:
+        connection.exec_driver_sql(f"pragma cache_size = -{CACHE_KIB}")
 
 
 def insert_rows(

@@ -20,10 +20,11 @@ READ_BUSY_MS = 30_000
 # Writers wait in short turns, so that they hear Ctrl-C and catch brief gaps between other writers.
 WRITE_BUSY_MS = 10
 CANCEL_SECONDS = 0.2
+CACHE_KIB = 16_000
 SQLITE_SETUP = (
     "pragma synchronous = normal",
     "pragma foreign_keys = on",
-    "pragma cache_size = -16000",
+    f"pragma cache_size = -{CACHE_KIB}",
     "pragma temp_store = file",
 )
 # The write-ahead log is folded in at this size, and cut back to it after a long reader.

@@ -10,7 +10,7 @@ from eloworld.engine.records import AgentRow, Batch, Log
 from eloworld.events import KINDS, NUMBERED
 from eloworld.scenario.settings import Scenario
 from eloworld.store import keyframes, schema
-from eloworld.store.bulk import insert_rows
+from eloworld.store.bulk import caching_for, insert_rows
 from eloworld.store.database import GaveUpError
 from eloworld.store.runs.catalog import IMPORT, add_run, read_run, update_run, whole
 from eloworld.store.runs.lease import Lease, lock_run
@@ -62,8 +62,9 @@ def store_import(
 ) -> int:
     """Store a finished run in the caller's one transaction; return its id. It has no snapshot."""
     run_id = add_run(connection, scenario, None, (), name=name, origin=IMPORT)
-    for log in logs:
-        _store_log(connection, run_id, log, lambda: None)
+    with caching_for(connection, scenario.starting_agents):
+        for log in logs:
+            _store_log(connection, run_id, log, lambda: None)
     ending = {"status": Status.FINISHED, "time": scenario.until}
     update_run(connection, run_id, epoch=epoch and epoch.isoformat(), **ending)
     return run_id

@@ -65,6 +65,7 @@ def _history(path: Path, games: int) -> Path:
 def _floor(history: str, db: str, table: str) -> None:
     """The rows that an import stores, into its own table or into one without any key or index."""
     with closing(sqlite3.connect(db)) as connection, connection:
+        connection.executescript("pragma synchronous = normal; pragma cache_size = -65536")
         connection.execute("create table bare as select * from game_log")
         target = "bare" if table == "bare" else "game_log"
         insert = f"insert into {target} ({COLUMNS}) values (?{', ?' * 15})"

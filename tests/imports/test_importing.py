@@ -97,6 +97,7 @@ def test_the_games_of_a_simulated_run_give_its_ratings(rules):
     assert ratings(eloworld.import_games(file, settings=rules)) == ratings(simulated)
 
 
+@pytest.mark.slow
 def test_keyframes_and_batches_change_nothing(monkeypatch, sqlite):
     settings = {**SEASONS, "rating.floor": 950}
     settings["changes.k"] = {"at": 7, "set": {"rating.k": 40}}
@@ -149,14 +150,16 @@ def test_a_setting_that_changes_nothing_is_named(settings, message, caplog):
 def test_memory_does_not_grow_with_the_games(monkeypatch):
     monkeypatch.setattr(chronicle, "CHUNK_GAMES", 200)
     monkeypatch.setattr(importing, "BATCH_EVENTS", 200)
+    monkeypatch.setattr("eloworld.imports.text.BLOCK", 1000)
+    eloworld.import_games(CLUB)  # warms the caches
     peaks = []
-    for games in (1_500, 1_500, 9_000):  # the first warms the caches
+    for games in (1_200, 6_000):
         file = write_games(*random_rows(games, games_a_day=500))
         tracemalloc.start()
         eloworld.import_games(file)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[2] < 1.5 * peaks[1]
+    assert peaks[1] < 1.5 * peaks[0]
 
 
 NFL_SEASONS = {

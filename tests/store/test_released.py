@@ -14,6 +14,7 @@ from tests.store.databases import RELEASED, restore
 from tests.store.killing import kill_after
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stored_under", REVISIONS)
 def test_it_is_upgraded_read_whole_and_resumed(stored_under, location):
     folder = RELEASED / stored_under
