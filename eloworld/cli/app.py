@@ -13,6 +13,7 @@ import typer
 from eloworld.cli.commands import (
     analysing,
     checking,
+    describing,
     forking,
     importing,
     managing,
@@ -35,7 +36,7 @@ app = typer.Typer(
 )
 for group in (
     *(simulating, importing, reading, forking, checking),
-    *(sweeping, analysing, serving, managing),
+    *(sweeping, analysing, describing, serving, managing),
 ):
     app.add_typer(group.commands)
 

@@ -192,11 +192,14 @@ metrics = _public(
 )
 
 
-def _view(name: str, rows: str, columns: dict[str, str]) -> sa.TableClause:
-    """Columns that are named together share a meaning."""
+def _view(name: str, rows: str, columns: dict[str, str], flag: str = "") -> sa.TableClause:
+    """Columns that are named together share a meaning. SQLite would give a flag as 0 or 1."""
     meanings = {each: meaning for names, meaning in columns.items() for each in names.split()}
     MEANINGS[name] = Meanings(rows, {"run_id": RUN, **meanings})
-    return sa.table(name, *map(sa.column, MEANINGS[name].columns))
+    typed = (
+        sa.column(each, sa.Boolean if each == flag else None) for each in MEANINGS[name].columns
+    )
+    return sa.table(name, *typed)
 
 
 games = _view(
@@ -229,6 +232,7 @@ games = _view(
             " it as `where neutral`"
         ),
     },
+    flag="neutral",
 )
 rating_changes = _view(
     "rating_changes",

@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 
 import writing
+from importing import importing
 from queueing import queue
 from reading import reading, streaming
 
@@ -17,6 +18,7 @@ PARTS = {
         writing.crowd,
         writing.sweep,
         queue,
+        importing,
         reading,
         streaming,
     )

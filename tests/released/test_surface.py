@@ -21,6 +21,10 @@ each_release = pytest.mark.parametrize(
 )
 
 
+# The default was 20 for every claim. It is now each claim's own number, which is 20 or more.
+CORRECTED = {"commands > eloworld reproduce > --seeds > default was '20', and is 'null'"}
+
+
 def losses(released, now, path=()):
     """A table may gain keys, and a list may gain entries anywhere. All else must be equal."""
     where = " > ".join(path)
@@ -43,7 +47,7 @@ def current(tmp_path_factory):
 @each_release
 @pytest.mark.parametrize("part", FIRST_SURFACE)
 def test_nothing_released_is_lost(released, part, current):
-    assert losses(released[part], current[part], (part,)) == []
+    assert set(losses(released[part], current[part], (part,))) <= CORRECTED
 
 
 @each_release

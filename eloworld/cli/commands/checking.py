@@ -6,7 +6,7 @@ import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, note, printable, showing_time, world_time
+from eloworld.cli.terminal.text import counted, note, printable, showing_time
 from eloworld.errors import InputError
 
 commands = typer.Typer()
@@ -15,17 +15,18 @@ commands = typer.Typer()
 @commands.command()
 def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None) -> None:
     """Check a log against the rules and a re-simulation, and report the first bad event."""
+    from eloworld.cli.terminal.times import named_time
     from eloworld.runs.plugins import load_plugins
     from eloworld.runs.verification.verify import verify_run
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.catalog import find_run, is_import
 
     load_plugins(plugins or ())
     with open_database(db) as database, showing_time("verifying") as on_time:
         run_id = find_run(database, run).id
         verdict = verify_run(database, run_id, on_time)
     checked = verdict.run
-    if not verdict.resimulated:
+    if not verdict.resimulated and not is_import(checked):
         note(
             f"Run {run_id} followed version {checked.rules_version} of the rules, which this "
             "release does not: it is only audited, not simulated again."
@@ -35,16 +36,19 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
         for check, discrepancy in verdict.discrepancies.items():
             print(printable(f"  {check}: {discrepancy}"))
         raise typer.Exit(1)
+    reached = f"Run {run_id} verifies up to {named_time(checked, checked.time)}"
+    if is_import(checked):
+        print(
+            f"{reached}: {counted(checked.totals.games, 'game')} and every rating obey the rules."
+        )
+        return
     passed = ["obey the rules"] * verdict.audited
     passed += [f"match seed {checked.seed}"] * verdict.resimulated
     totals, scenario, events = checked.totals, checked.settings, checked.totals.events
     others = counted(totals.moves * scenario.record.moves, "move")
     if scenario.queue:
         others = counted(totals.waits, "wait")
-    print(
-        f"Run {run_id} verifies up to time {world_time(checked.time)}: {counted(events, 'event')} "
-        f"and {others} {' and '.join(passed)}."
-    )
+    print(f"{reached}: {counted(events, 'event')} and {others} {' and '.join(passed)}.")
 
 
 @commands.command()
