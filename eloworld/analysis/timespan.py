@@ -23,10 +23,14 @@ class TimeSpan(NamedTuple):
         return cls(*map(float, span))
 
     def describe(self, run: Run) -> str:
-        if run.epoch:
-            start, end = (date_at(run.epoch, time).isoformat(" ", "minutes") for time in self)
-            return f"from {start} until {end}".replace(" 00:00", "")
-        return f"from time {self.start:,.15g} to {self.end:,.15g}"
+        start, end = (show_time(run, time) for time in self)
+        return f"from {start} until {end}" if run.epoch else f"from time {start} to {end}"
+
+
+def show_time(run: Run, time: float) -> str:
+    if run.epoch:
+        return date_at(run.epoch, time).isoformat(" ", "minutes").removesuffix(" 00:00")
+    return f"{time:,.15g}"
 
 
 def date_at(epoch: str, days: float) -> datetime:

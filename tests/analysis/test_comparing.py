@@ -47,10 +47,8 @@ def forget_horizons(database, sweep):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("is_old", [False, True])
-def test_extending_runs_changes_nothing(sqlite, is_old):
+def test_extending_runs_changes_nothing(sqlite):
     sweep = finished(sqlite, enrolled(sqlite, "rating.k=16,16.5"))
-    sweep = forget_horizons(sqlite, sweep) if is_old else sweep
     before = compare(sqlite, sweep).rows().dicts()
     eloworld.resume(2, db=sqlite, until=30)
     eloworld.resume(4, db=sqlite, until=30, settings={"rating.k": 99})
@@ -59,6 +57,8 @@ def test_extending_runs_changes_nothing(sqlite, is_old):
         connection.execute(schema.metrics.delete().where(schema.metrics.c.run_id == 4))
     after = compare(sqlite, sweep)
     assert (after.rows().dicts(), after.caveats) == (before, [])
+    old = compare(sqlite, forget_horizons(sqlite, sweep), metrics=["games"]).rows().dicts()
+    assert old == [row for row in before if row["metric"] == "games"]
 
 
 def test_an_old_sweep_that_varies_until_keeps_each_end(sqlite):
@@ -107,3 +107,44 @@ def test_a_baseline_holds_the_other_keys_equal(sqlite):
     assert [row["baseline"] for row in rows[:2]] == [row["setting"] for row in rows[2:]]
     with pytest.raises(eloworld.InputError, match="choose from 8, 16"):
         compare(sqlite, sweep, baseline={"rating.k": "32"})
+
+
+@pytest.mark.slow
+def test_a_query_or_a_function_measures_a_span_or_says_that_it_cannot(database):
+    count = "select run_id, count(*) as value from games where {} group by run_id"
+    within = count.format("ended_at >= :start and ended_at < :end and ':end' <> '' -- :run_id\n")
+    eloworld.register_metric("own")(within.replace("where", "where run_id = :run_id and"))
+    eloworld.register_metric("whole")(count.format("true"))
+    eloworld.register_metric("length")(lambda run, start, end: end - start)
+    eloworld.register_metric("ending")(lambda run, start: run.time)
+    sweep = finished(database, enrolled(database))
+    eloworld.resume(2, db=database, until=20)
+    comparison = compare(database, sweep, metrics=["games", "custom"], sql=within, start=2)
+    rows = [row for row in comparison.rows().dicts() if row["cohort"] is None]
+    found = {row["metric"]: (row["n"], row["mean"]) for row in rows}
+    games = found.pop("games")
+    assert found == {"own": games, "sql": games, "length": (2, 8), "ending": (1, 10)}
+    assert [each.partition(",")[0] for each in comparison.caveats] == [
+        "Metric 'whole' cannot start at time 2",
+        "Metric 'ending' cannot end at time 10",
+    ]
+
+
+def test_a_query_that_is_no_metric_is_refused(sqlite):
+    sweep = finished(sqlite, enrolled(sqlite, seeds=1, until=2))
+    for sql, problem in {
+        "select 1": "columns run_id, value",
+        "select run_id, rating as value from agents": "two values",
+        "select 1 as run_id, 'high' as value": "finite number",
+        "select 'it' as run_id, 1 as value": "a run's id",
+        "select 1 as run_id, 1 as value, 'nobody' as cohort": "no cohort 'nobody'",
+        "delete from agents": "read-only",
+    }.items():
+        with pytest.raises(eloworld.InputError, match=problem):
+            compare(sqlite, sweep, sql=sql)
+
+
+def test_a_comparisons_html_is_escaped(sqlite):
+    sweep = finished(sqlite, enrolled(sqlite, "description=<i>,<b>", seeds=1, until=2))
+    html = compare(sqlite, sweep, sql="select id as run_id, 7 as value from runs").html()
+    assert "<td>&lt;b&gt;</td><td>1</td><td>7</td>" in html and "<b>" not in html

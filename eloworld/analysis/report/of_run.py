@@ -21,7 +21,7 @@ from eloworld.analysis.report.time_axis import changes_in
 from eloworld.analysis.selection import Selection
 from eloworld.analysis.survey import Survey, survey_run
 from eloworld.analysis.tables import Table, final_tables
-from eloworld.analysis.timespan import TimeSpan
+from eloworld.analysis.timespan import TimeSpan, show_time
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, has_map
@@ -81,7 +81,8 @@ class _RunReport:
             )
         if changes := changes_in(run, span):
             rows = [
-                [f"{e.time:,.15g}", e.name, e.describe()] for e in changes[:MOST_LISTED_CHANGES]
+                [show_time(run, e.time), e.name, e.describe()]
+                for e in changes[:MOST_LISTED_CHANGES]
             ]
             part = f": the first {len(rows)} of {len(changes):,}" * (len(rows) < len(changes))
             self.page.table(

@@ -76,7 +76,7 @@ class SweepPlots:
             drawing.legend(panels[0], {measure.who: look for measure, look in looks.items()})
 
     def curve(self, name: str) -> None:
-        """With a second key, its values take the colours, and each cohort has a figure."""
+        """With a second key, its values take the colours in place of the cohorts."""
         measures, along = self._measured[name], str(self._along)
         if len(self._varied) == 1:
             looks = self._looks(list(measures))
@@ -84,14 +84,14 @@ class SweepPlots:
             self._curves(f"curve:{name}", name, lines, "", len(measures))
             return
         (other,) = self._varied.keys() - {along}
-        for place, (measure, each) in enumerate(list(measures.items())[:MOST_PANELS]):
+        for figure, measure in _one_figure_each(f"curve:{name}", list(measures)).items():
+            each = measures[measure]
             lines = {
                 label: self._line(
                     drawing.look(n), [e for e in each if e.setting.values[other] == label]
                 )
                 for n, label in enumerate(self._varied[other][: len(COLOURS)])
             }
-            figure = f"curve:{name}:{measure.who}" if place else f"curve:{name}"
             self._curves(figure, name, lines, measure.who, len(self._varied[other]), short(other))
 
     def _curves(
@@ -109,10 +109,7 @@ class SweepPlots:
         settings = [each for each in self._comparison.settings if each.runs][: len(COLOURS)]
         axis = TimeAxis((each.runs[0], each.span) for each in settings)
         measures = [each for each in self._measured[name] if len(courses.get(each, ())) > 1]
-        # Everybody alone, unless cohorts were asked for.
-        for place, measure in enumerate(
-            measures[: 1 if measures and measures[0].who == "(all)" else MOST_PANELS]
-        ):
+        for figure, measure in _one_figure_each(f"over_time:{name}", measures).items():
             lines = {}
             for number, setting in enumerate(settings):
                 column = self._comparison.settings.index(setting)
@@ -123,10 +120,10 @@ class SweepPlots:
                     drawing.look(number), np.array([*known]), [*known.values()]
                 )
             caption = self._caption(name, f"{measure.who}, over time")
+            caption += f" Events are counted from time {settings[0].span.start:,.15g} on."
             if self._count > 1:
                 caption += " Where a band in (b) covers 0, these seeds do not tell the two apart."
             caption += axis.remark + _only(len(lines), len(self._comparison.settings), "settings")
-            figure = f"over_time:{name}:{measure.who}" if place else f"over_time:{name}"
             with self._page.plot(figure, caption, self._count) as panels:
                 self._draw_lines(panels, name, lines, self._keys)
                 for panel in panels:
@@ -136,9 +133,9 @@ class SweepPlots:
         comparison, measures = self._comparison, self._measured[name]
         shown, (rows, columns) = list(measures)[:MOST_PANELS], map(len, self._varied.values())
         caption = (
-            f"{self._metric(name).label} [{name}]: mean over seeds. * marks a cell whose paired "
-            f"difference from {comparison.baseline_text} has a 95% interval that excludes 0; a "
-            "baseline is boxed. Each panel has its own colours."
+            f"{self._metric(name).label} [{name}]: mean over seeds. * marks a cell that differs "
+            f"from its baseline ({comparison.baseline_text}): the 95% interval of the paired "
+            "difference excludes 0. A baseline is boxed. Each panel has its own colours."
         ) + _only(len(shown), len(measures), "cohorts and grades")
         across = min(
             len(shown), 3 if columns <= 3 and len(shown) != 4 else 2 if columns <= 6 else 1
@@ -163,6 +160,8 @@ class SweepPlots:
             f"{self._metric(name).title} [{name}] against {self._metric(against).title.lower()} "
             f"[{against}]: a point for each setting, at its means over seeds, with 95% intervals."
         ) + _only(len(shown), len(paired), "cohorts and grades")
+        if lacking := sorted({m.who for m in (*xs, *ys)} - {m.who for m in paired}):
+            caption += f" Not drawn, since one of the two is undefined: {', '.join(lacking)}."
         series = self._series()
         caption += _only(sum(map(len, series.values())), len(self._comparison.settings), "settings")
         across = min(len(shown), 2 if len(shown) == 4 else 3)
@@ -173,11 +172,13 @@ class SweepPlots:
         ) as panels:
             for panel, measure in zip(panels, shown, strict=True):
                 x, y = ([each.value for each in side[measure]] for side in (paired, ys))
+                labelled: set[str] = set()  # once each, as lines often lie close
                 for label, points in series.items():
                     look = looks[label] | {"linestyle": "-" if self._along else "none"}
                     estimates.crosses(panel, [x[n] for n in points], [y[n] for n in points], look)
-                    for n, text in points.items() if len(x) <= MOST_LABELLED_POINTS else ():
-                        if x[n].n and y[n].n:
+                    for n, text in points.items() if len(points) <= MOST_LABELLED_POINTS else ():
+                        if x[n].n and y[n].n and text not in labelled:
+                            labelled.add(text)
                             drawing.label_point(panel, text, x[n].mean, y[n].mean, look)
                 for axis, metric, intervals in ("x", against, x), ("y", name, y):
                     if estimates.fit(panel, axis, intervals, _possible(metric)):
@@ -270,6 +271,12 @@ class SweepPlots:
             keeps_look = each.cohort is not None and len(cohorts) <= len(COLOURS)
             looks[each] = drawing.look(cohorts[each.who] if keeps_look else place)
         return looks
+
+
+def _one_figure_each(name: str, measures: Sequence[Measure]) -> dict[str, Measure]:
+    """Where settings take the colours: everybody alone, unless cohorts were asked for."""
+    shown = [each for each in measures if not (each.cohort or each.grade)] or measures
+    return {f"{name}:{each.who}" if place else name: each for place, each in enumerate(shown)}
 
 
 def _numbers(labels: Sequence[str]) -> dict[str, float]:
