@@ -9,7 +9,7 @@ from eloworld.analysis.timespan import TimeSpan
 from eloworld.errors import EloworldError
 from eloworld.history.log import Array, Columns
 from eloworld.scenario.settings import Scenario
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, is_import
 
 RECENT_GAMES = 50
 SETTLED_WITHIN = 0.25  # of rating.scale
@@ -17,7 +17,7 @@ SETTLED_WITHIN = 0.25  # of rating.scale
 
 def is_simulated(run: Run) -> bool:
     """Of imported players, nobody knows the skills, or why they left."""
-    return run.origin != "import"
+    return not is_import(run)
 
 
 def has_true_ratings(run: Run) -> bool:

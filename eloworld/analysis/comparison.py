@@ -12,7 +12,7 @@ from eloworld.analysis.metrics import load_metrics
 from eloworld.analysis.queries import Query
 from eloworld.analysis.registry import CUSTOM
 from eloworld.analysis.selection import Measure, Selection
-from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, read_settings
+from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed, read_settings
 from eloworld.analysis.tables import Table, as_html, title_of
 from eloworld.errors import InputError
 from eloworld.store.database import Database
@@ -182,7 +182,7 @@ def compare(
     values = defaultdict(lambda: defaultdict(dict))
     for done, (setting, run) in enumerate(runs):
         on_run(done, len(runs))
-        seed, rows = sweep.seed_of(run.seed, run.config), list(custom.rows(run, setting.span))
+        seed, rows = pairing_seed(sweep, run), list(custom.rows(run, setting.span))
         rows += load_metrics(database, run, not over_time, selection.metrics, *setting.span)
         for row in rows:
             if (measure := Measure.of(row)) in selection:

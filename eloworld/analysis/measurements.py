@@ -11,7 +11,7 @@ from eloworld.analysis.timespan import TimeSpan
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow
 from eloworld.store.rows import Rows
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.status import Status
 
 
@@ -49,8 +49,8 @@ def measure(
     cohorts: Sequence[str] = (),
     by_grade: bool = False,
     over_time: bool = False,
-    start: float | None = None,
-    end: float | None = None,
+    start: When | None = None,
+    end: When | None = None,
 ) -> Measurements:
     """`metrics` are names or families. A whole run's built-in metrics are stored for SQL."""
     selection, span = Selection([run], metrics, cohorts, by_grade), TimeSpan.of(run, start, end)

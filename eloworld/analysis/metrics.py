@@ -12,7 +12,7 @@ from eloworld.history.log import Array
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow, read_agent_names, read_metrics, replace_metrics
 from eloworld.store.rows import Rows
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.status import Status
 
 DECIMALS = 9  # else the rounding errors of a constant, such as a closed pool's mean, look like data
@@ -26,8 +26,8 @@ def compute_metrics(
     database: Database,
     run: Run,
     names: Collection[str] = (),
-    start: float | None = None,
-    end: float | None = None,
+    start: When | None = None,
+    end: When | None = None,
 ) -> list[MetricRow]:
     """The rows for the log as it stands now. Nothing is written."""
     require_analysis()
@@ -57,8 +57,8 @@ def load_metrics(
     run: Run,
     final_only: bool = False,
     names: Collection[str] = (),
-    start: float | None = None,
-    end: float | None = None,
+    start: When | None = None,
+    end: When | None = None,
 ) -> list[MetricRow]:
     """The rows of at least these names, in no order. What is not stored is computed.
 
@@ -79,7 +79,7 @@ def load_metrics(
 
 
 def agent_metrics(
-    database: Database, run: Run, *, start: float | None = None, end: float | None = None
+    database: Database, run: Run, *, start: When | None = None, end: When | None = None
 ) -> Rows:
     """A row for each agent present at the end."""
     # Places are looked up only while the log is open, and only if a metric asks.

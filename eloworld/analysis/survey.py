@@ -24,7 +24,7 @@ from eloworld.events import Adjustment, Game, Move, Pickup, Rejection, Wait
 from eloworld.history.log import Columns, LogReader, Mark, Span
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, has_map, read_run
+from eloworld.store.runs.catalog import Run, When, has_map, read_run
 
 
 class Survey(NamedTuple):
@@ -45,8 +45,8 @@ def survey_run(
     database: Database,
     run: Run,
     names: Collection[str] = METRICS.built_in,
-    start: float | None = None,
-    end: float | None = None,
+    start: When | None = None,
+    end: When | None = None,
 ) -> Survey:
     samples: dict[float, Columns] = {}
     with database.read() as connection:

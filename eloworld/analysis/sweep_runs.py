@@ -65,6 +65,11 @@ def read_settings(
     return settings
 
 
+def pairing_seed(sweep: Sweep, run: Run) -> int:
+    assert run.seed is not None  # only imports have none
+    return sweep.seed_of(run.seed, run.config)
+
+
 def find_baselines(
     settings: Sequence[SettingRuns], baseline: Mapping[str, object]
 ) -> dict[SettingRuns, SettingRuns]:

@@ -1,6 +1,7 @@
 """Running totals of events and careers, whose size does not depend on the length of the run."""
 
 from collections import defaultdict
+from functools import cache
 
 import numpy as np
 
@@ -104,7 +105,8 @@ class EventTally:
 
 def _are_lopsided(strengths: Array, rules: Scenario) -> Array:
     sides = np.sort(strengths.reshape(-1, 2)).T.tolist()
-    return np.fromiter(map(make_dice(rules).expected, *reversed(sides)), float) >= LOPSIDED
+    expected = cache(make_dice(rules).expected)  # the same pairs meet again and again
+    return np.fromiter(map(expected, *reversed(sides)), float) >= LOPSIDED
 
 
 class CareerTally:

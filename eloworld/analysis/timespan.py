@@ -1,11 +1,10 @@
 """The part of a run that is measured."""
 
-from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from eloworld.errors import InputError
 from eloworld.history.playback import check_time
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, When, date_of, time_of
 
 
 class TimeSpan(NamedTuple):
@@ -15,12 +14,13 @@ class TimeSpan(NamedTuple):
     end: float
 
     @classmethod
-    def of(cls, run: Run, start: float | None = None, end: float | None = None) -> "TimeSpan":
+    def of(cls, run: Run, start: When | None = None, end: When | None = None) -> "TimeSpan":
         """By default, the whole run."""
-        span = cls(check_time(run, start or 0.0), run.time if end is None else check_time(run, end))
+        times = start or 0.0, run.time if end is None else end
+        span = cls(*(float(check_time(run, time_of(run, each))) for each in times))
         if span.start >= span.end and (start or end is not None):
             raise InputError(f"there is nothing to measure {span.describe(run)}")
-        return cls(*map(float, span))
+        return span
 
     def describe(self, run: Run) -> str:
         start, end = (show_time(run, time) for time in self)
@@ -28,11 +28,4 @@ class TimeSpan(NamedTuple):
 
 
 def show_time(run: Run, time: float) -> str:
-    if run.epoch:
-        return date_at(run.epoch, time).isoformat(" ", "minutes").removesuffix(" 00:00")
-    return f"{time:,.15g}"
-
-
-def date_at(epoch: str, days: float) -> datetime:
-    first = datetime.fromisoformat(epoch).replace(tzinfo=None)
-    return first + min(timedelta(days), datetime.max - first)
+    return date_of(run, time) or f"{time:,.15g}"

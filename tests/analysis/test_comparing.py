@@ -15,6 +15,7 @@ from eloworld.store.runs.catalog import find_run, update_run
 from eloworld.store.runs.sweeps import find_sweep
 from tests.analysis.test_measuring_runs import overall
 
+pytestmark = pytest.mark.usefixtures("few_samples")
 GAMES = {"metrics": ["games"], "cohorts": ["players"]}
 
 

@@ -1,6 +1,7 @@
 """Measuring part of a run, and runs that lack something."""
 
 from collections import Counter
+from datetime import date
 
 import pytest
 
@@ -10,9 +11,10 @@ from eloworld.analysis.report.of_run import run_report
 from eloworld.store import schema
 from eloworld.store.metric_rows import read_metrics
 from eloworld.store.runs.catalog import find_run, update_run
-from tests.analysis.test_known_log import SCENARIO, write_log
+from tests.analysis.test_known_log import write_log
 from tests.analysis.test_measuring_runs import TURNOVER, overall, simulate
 
+pytestmark = pytest.mark.usefixtures("few_samples")
 LEARNING = {"cohorts.players.learning": {"rate": 0.05}, "cohorts.players.lifetime": [5, 60]}
 
 
@@ -79,7 +81,7 @@ def test_rows_that_lack_a_newer_metric_are_computed_again(sqlite):
 @pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 def test_imported_games_get_dates_and_nothing_invented(sqlite):
-    run = write_log(sqlite, {**SCENARIO, "queue": {}})
+    run = write_log(sqlite)
     unknown = dict.fromkeys(["skill", "initial_skill", "x", "y", "initial_x", "initial_y"])
     with sqlite.write() as connection:
         update_run(connection, run.id, origin="import", seed=None, epoch="1972-11-30")
@@ -90,6 +92,8 @@ def test_imported_games_get_dates_and_nothing_invented(sqlite):
     assert {values[name] for name in lacking.split()} == {None}
     assert values["rating_gap"] == 337.5
     assert {row["group"] for row in agent_metrics(sqlite, run).dicts()} == {None}
-    report = run_report(sqlite, run)
+    report = run_report(sqlite, run, start=date(1972, 12, 2))
+    assert "only from 1972-12-02 until 1972-12-20" in report.caveats[0]
     assert not report.figures.keys() & {"map", "groups", "skill", "rating_error"}
-    assert "Dec" in [each.get_text() for each in report.figure("drift").axes[0].get_xticklabels()]
+    axis = report.figure("drift").axes[0].xaxis
+    assert axis.get_ticklabels() and axis.get_major_formatter().get_offset() == "1972-Dec"

@@ -8,6 +8,7 @@ from eloworld.analysis.report.estimates import UNBOUNDED, fit
 from eloworld.analysis.report.of_sweep import sweep_report
 from tests.analysis.test_comparing import enrolled, finished, futures
 
+pytestmark = pytest.mark.usefixtures("few_samples")
 RATING = "cohorts.players.rating"
 
 

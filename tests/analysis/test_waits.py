@@ -9,6 +9,7 @@ from eloworld.analysis.report.of_run import run_report
 from eloworld.model.grades import GradeScale
 from tests.analysis.test_measuring_runs import overall, simulate
 
+pytestmark = pytest.mark.usefixtures("few_samples")
 NAMES = ["mean_wait", "wait_p95", "abandoned_share", "queue_length"]
 WAITS = """
     select cohort, entered_at, coalesce(w.left_at, 99) as left_at, outcome,
@@ -16,6 +17,7 @@ WAITS = """
     from waits w join agents a on a.id = w.agent_id"""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start, end", [(0, 40), (10, 30)])
 def test_waits_agree_with_sql(database, monkeypatch, start, end):
     monkeypatch.setattr("eloworld.engine.simulation.KEYFRAME_LEAST_ROWS", 1)

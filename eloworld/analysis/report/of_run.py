@@ -24,14 +24,14 @@ from eloworld.analysis.tables import Table, final_tables
 from eloworld.analysis.timespan import TimeSpan, show_time
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, has_map
+from eloworld.store.runs.catalog import Run, When, has_map
 from eloworld.store.runs.status import Status
 
 MOST_LISTED_CHANGES = 20
 
 
 def run_report(
-    database: Database, run: Run, *, start: float | None = None, end: float | None = None
+    database: Database, run: Run, *, start: When | None = None, end: When | None = None
 ) -> Report:
     report = _RunReport(survey_run(database, run, start=start, end=end))
     report.introduce(run.status)

@@ -7,6 +7,7 @@ from eloworld.analysis.registry import METRICS, choose_metrics
 from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.sweep_plots import SweepPlots
 from eloworld.analysis.selection import Measure
+from eloworld.analysis.sweep_runs import pairing_seed
 from eloworld.errors import InputError
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
@@ -102,7 +103,7 @@ def _introduce(page: Report, comparison: Comparison) -> None:
     if description := runs[0].settings.description:
         page.paragraph(description)
     varied = (f"{key} over {', '.join(values)}" for key, values in sweep.varied.items() if values)
-    seeds = {sweep.seed_of(run.seed, run.config) for run in runs}
+    seeds = {pairing_seed(sweep, run) for run in runs}
     page.paragraph(
         f"Scenario {runs[0].scenario}, varying {'; '.join(varied) or 'only the seed'}. "
         f"Finished runs: {len(runs):,}. Seeds: {len(seeds):,}. "

@@ -1,13 +1,14 @@
 """The axis of a plot over time: its dates, and the marks of changes to the rules."""
 
 from collections.abc import Iterable
+from datetime import date
 from typing import Any
 
 import matplotlib.dates
 from matplotlib.axes import Axes
 
 from eloworld.analysis.cast import is_simulated
-from eloworld.analysis.timespan import TimeSpan, date_at
+from eloworld.analysis.timespan import TimeSpan
 from eloworld.history.log import Array
 from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import Run
@@ -28,7 +29,7 @@ class TimeAxis:
         self._changes = sorted({e.time for each in map(changes_in, runs, spans) for e in each})
         self._epoch = runs[0].epoch
         self._has_clock = is_simulated(runs[0])
-        self._zero = float(dates.date2num(date_at(self._epoch, 0))) if self._epoch else 0.0
+        self._zero = float(dates.date2num(date.fromisoformat(self._epoch))) if self._epoch else 0.0
 
     @property
     def remark(self) -> str:
