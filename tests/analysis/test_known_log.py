@@ -132,7 +132,7 @@ def insert(connection, table, text, run_id):
     """Columns that play no part get a zero."""
     names, *lines = (line.split() for line in text.strip().splitlines())
     for line in lines:
-        given = {"run_id": run_id, **dict(zip(names, line, strict=True))}
+        given = {"run_id": run_id, "x": 0, "y": 0, **dict(zip(names, line, strict=True))}
         given.setdefault("initial_skill", given.get("skill"))
         row = {}
         for column in table.c:
