@@ -2,10 +2,10 @@ from math import log
 from statistics import fmean
 
 import pytest
+from eloworld.fitting.rerating import rate
 from scipy.stats import spearmanr
 
 import eloworld
-from eloworld.analysis.rerating import rerate
 
 
 @pytest.mark.parametrize("system", ["elo", "glicko2", "weng-lin"])

@@ -1,0 +1,85 @@
+"""The settings that tuning fits, and the range of each."""
+
+from collections.abc import Iterator
+from math import exp, floor, log, log10
+from typing import Any, NamedTuple
+
+from eloworld.fitting.candidates import Candidate
+from eloworld.fitting.recorded import RecordedGames
+from eloworld.scenario.limits import MAX_TIME, TICK
+from eloworld.scenario.overrides import dotted, leaves, nest, value_at
+
+USUAL_K = 20.0
+VOLATILITY_HEADROOM = 2
+
+
+class Knob(NamedTuple):
+    """A search moves its position, on which a step of 1 is a large one for every knob."""
+
+    key: str
+    start: float
+    low: float
+    high: float
+    unit: float | None = None  # of the value, for each step; None for a logarithmic scale
+
+    def position(self, value: float) -> float:
+        value = min(max(value, self.low), self.high)
+        return value / self.unit if self.unit else log(value)
+
+    def value(self, position: float) -> float:
+        value = position * self.unit if self.unit else exp(position)
+        return min(max(value, self.low), self.high)
+
+    def rounded(self, position: float) -> float:
+        value = self.value(position)
+        if self.unit:
+            value = round(value, 2 - floor(log10(self.unit)))
+        return float(f"{value + 0.0:.3g}")
+
+
+def list_knobs(candidate: Candidate, record: RecordedGames, has_dates: bool) -> list[Knob]:
+    """Those that the system reads and the user has not fixed."""
+    fixed = [path for path, _ in leaves(nest(candidate.settings))]
+
+    def is_free(knob: Knob) -> bool:
+        [(path, _)] = leaves(nest({knob.key: 0}))
+        is_fixed = any(path[: len(each)] == each for each in fixed)
+        return not is_fixed and not candidate.why_it_ignores(knob.key, knob.start)
+
+    return list(filter(is_free, _every_knob(candidate, record, has_dates)))
+
+
+def as_settings(candidate: Candidate, values: dict[str, float]) -> dict[str, Any]:
+    """The values, and a higher cap on volatility if the present one would undo them."""
+    cap = VOLATILITY_HEADROOM * values.get("rating.volatility", 0)
+    if cap > candidate.scenario.rating.max_volatility and not _is_given(
+        candidate, "max_volatility"
+    ):
+        return values | {"rating.max_volatility": cap}
+    return values
+
+
+def _every_knob(candidate: Candidate, record: RecordedGames, has_dates: bool) -> Iterator[Knob]:
+    scenario = candidate.scenario
+    rating, scale = scenario.rating, scenario.rating.scale
+    yield Knob("rating.k", rating.k or USUAL_K * scale / 400, scale / 4000, scale)
+    if not record.games["neutral"].all():
+        yield Knob("rating.advantage", rating.advantage, -2 * scale, 2 * scale, scale / 2)
+    yield Knob("rating.deviation", rating.deviation, scale / 100, 2.5 * scale)
+    if any(agent.initial_games for agent in record.agents):
+        yield Knob("rating.settled_deviation", rating.settled_deviation, scale / 100, 2.5 * scale)
+    # Deviation grows by volatility² / period, so to fit both would be to fit one thing twice.
+    if (has_dates or rating.period) and not _is_given(candidate, "period"):
+        span = record.end - float(record.games["ended_at"][0])
+        between_games = span * len(record.agents) / (2 * len(record))
+        start = rating.period or min(between_games, 30)
+        yield Knob("rating.period", start or 1, max(span / 1e6, TICK), MAX_TIME)
+    else:
+        yield Knob("rating.volatility", rating.volatility, 0.001, 1 / VOLATILITY_HEADROOM)
+    for name, change in scenario.changes.items():
+        if change.reset and change.at <= record.end:
+            yield Knob(dotted(("changes", name, "reset", "keep")), change.reset.keep, 0, 1, 0.5)
+
+
+def _is_given(candidate: Candidate, rating_key: str) -> bool:
+    return value_at(nest(candidate.settings), ("rating", rating_key)) is not None

@@ -1,0 +1,68 @@
+"""Rating a run's recorded games again under other rules, and scoring each one's forecasts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from eloworld.engine.recount import Recount
+from eloworld.errors import notices, require_extra
+from eloworld.fitting.candidates import Candidate, list_candidates
+from eloworld.fitting.recorded import RecordedGames
+from eloworld.fitting.scores import score
+from eloworld.fitting.tuning import earlier_games, tuned_score
+from eloworld.history.log import LogReader
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run
+
+
+def rate(
+    database: Database,
+    run: Run,
+    *,
+    systems: Sequence[str] | None = None,
+    settings: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    tune: bool = False,
+    on_progress: Callable[[str], None] = lambda _: None,
+) -> list[dict[str, Any]]:
+    """A row for each system and each combination of the varied values.
+
+    With `tune`, the keys that are not given are fitted on the first 80% of the games, and only
+    the rest are scored.
+    """
+    if tune:
+        require_extra("analysis", "scipy")
+    candidates = list_candidates(run.settings, systems, settings or {}, vary or {})
+    with database.read() as connection:
+        record = RecordedGames.read(LogReader(connection, run))
+    if tune:
+        split = len(earlier_games(record))
+        notices.info(
+            f"fitting on the first {split:,} games, scoring the last {len(record) - split:,}"
+        )
+
+    def report(number: int, candidate: Candidate, doing: str) -> None:
+        on_progress(f"{candidate.system} ({number} of {len(candidates)}): {doing}")
+
+    rows = []
+    for number, candidate in enumerate(candidates, 1):
+        if tune:
+            has_dates = run.epoch is not None
+            scores = tuned_score(candidate, record, has_dates, partial(report, number, candidate))
+        else:
+            report(number, candidate, "scoring")
+            scores = score(record, record.rerate(Recount(candidate.scenario)), candidate.scenario)
+        rows.append({"system": candidate.system, **candidate.labels, **scores})
+    _warn_of_idle_keys(rows, list(candidates[0].labels))
+    return rows
+
+
+def _warn_of_idle_keys(rows: list[dict[str, Any]], varied: list[str]) -> None:
+    """Some keys do nothing only on these games, such as the advantage if all are neutral."""
+    for key in varied:
+        for system in dict.fromkeys(row["system"] for row in rows):
+            own = [row for row in rows if row["system"] == system and row[key] is not None]
+            outcomes = {repr([row[k] for k in (*varied, "log_loss") if k != key]) for row in own}
+            others = {repr([row[k] for k in varied if k != key]) for row in own}
+            if len(outcomes) == len(others) < len(own):
+                notices.warning(f"{key} makes no difference to {system} on these games")
