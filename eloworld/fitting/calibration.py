@@ -12,9 +12,9 @@ from eloworld.errors import InputError, notices, require_extra
 from eloworld.events import Game
 from eloworld.fitting import caveats
 from eloworld.fitting.likeness import Likeness
-from eloworld.fitting.pairing import GAMES_TO_JUDGE, Rehearsal, choose_pairing
-from eloworld.fitting.recorded import RecordedGames
-from eloworld.fitting.replica import Replica
+from eloworld.fitting.pairing import GAMES_TO_JUDGE, choose_pairing
+from eloworld.fitting.recorded import RecordedGames, seats
+from eloworld.fitting.replica import Replica, last_rules
 from eloworld.fitting.scenario_files import (
     check_destination,
     roster_names,
@@ -22,13 +22,13 @@ from eloworld.fitting.scenario_files import (
     write_files,
 )
 from eloworld.history.log import Array, LogReader
-from eloworld.scenario.limits import ticks
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
 
 FEWEST_GAMES = 10
 FEWEST_RECENT_GAMES = 1_000
 MOST_PLAYERS = 5_000
+MOST_NAMED = 10
 FASTEST_PACE = 0.01  # keeps a game many ticks long
 GAP_TOLERANCE = 0.05  # as a share of the real gap
 
@@ -58,9 +58,7 @@ def calibrate(
             f"calibrating needs at least {FEWEST_GAMES} games; the run has {len(record)}"
         )
     on_progress("fitting strengths")
-    strengths = fit_strengths(
-        record, run.settings.timeline.before(ticks(run.time)).rules.rating.scale
-    )
+    strengths = fit_strengths(record, last_rules(run).rating.scale)
     # The first half is left out even if strengths are steady: ratings were still spreading out.
     count = max(min(len(record) // 2, 2 * strengths.half_life), FEWEST_RECENT_GAMES)
     recent = record.games[-count:]
@@ -71,23 +69,20 @@ def calibrate(
     rows = list(_compare(real, rehearsal.likeness))
     names = roster_names([player.name for player in replica.players])
     facts = [
-        _method(replica, len(recent), strengths.half_life, rehearsal),
+        caveats.method(replica, len(recent), strengths.half_life, rehearsal),
         *caveats.omissions(replica, record, recent, strengths.advantage),
     ]
     doubts = [
         *caveats.misses(rows, rehearsal.pairing),
         *caveats.weaknesses(replica, strengths.groups[places]),
     ]
-    renamed = [
-        f"{p.name!r} is {n!r}" for p, n in zip(replica.players, names, strict=True) if p.name != n
-    ]
     tables = replica.tables(rehearsal.pairing, roster_path(out).name)
     write_files(
-        out, tables, replica.roster(names), [*facts, *doubts, *caveats.renamings(renamed, None)]
+        out, tables, replica.roster(names), [*facts, *doubts, *caveats.names(replica, names)]
     )
     for fact in facts:
         notices.info(fact)
-    for doubt in [*doubts, *caveats.renamings(renamed, 10)]:
+    for doubt in [*doubts, *caveats.names(replica, names, MOST_NAMED)]:
         notices.warning(doubt)
     return rows
 
@@ -96,16 +91,15 @@ def _replica(
     run: Run, record: RecordedGames, recent: Array, fitted: Array
 ) -> tuple[Replica, Array]:
     """Of those who played lately and have not left, the best first; and their places as agents."""
-    active = {*recent["challenger_id"].tolist(), *recent["opponent_id"].tolist()}
+    active = set(seats(recent).tolist())
     kept = [n for n, a in enumerate(record.agents) if a.id in active and a.left_at is None]
     if len(kept) < 2:
         raise InputError("calibrating needs two players who played lately and have not left")
     kept.sort(key=lambda place: -fitted[place])
     span = run.time - float(recent["ended_at"][0])
     pace = max(span * len(kept) / (2 * len(recent)), FASTEST_PACE)
-    places = np.array(kept)[
-        np.linspace(0, len(kept) - 1, min(len(kept), MOST_PLAYERS)).round().astype(int)
-    ]
+    evenly = np.linspace(0, len(kept) - 1, min(len(kept), MOST_PLAYERS)).round().astype(int)
+    places = np.array(kept)[evenly]
     players = [record.agents[place] for place in places]
     true_ratings = fitted[places] - fitted[places].mean() + np.mean([p.rating for p in players])
     return Replica(run, players, true_ratings, pace), places
@@ -121,13 +115,3 @@ def _compare(real: Likeness, simulated: Likeness) -> Iterator[dict[str, Any]]:
                 abs(getattr(simulated, measure) - getattr(real, measure)) <= tolerances[measure]
             )
         yield {"measure": measure, "real": target, "simulated": value, "matched": matched}
-
-
-def _method(replica: Replica, games: int, half_life: int, rehearsal: Rehearsal) -> str:
-    seeds = "seed 1" if rehearsal.seeds == 1 else f"seeds 1 to {rehearsal.seeds}"
-    return (
-        f"{len(replica.players):,} players of the run '{replica.run.name}'. A game's weight in their "
-        f"strengths halves every {half_life:,} games. 'Real' is the last {games:,} games, and "
-        f"'simulated' is {seeds}, with queue.window = {rehearsal.pairing.window:g} and "
-        f"game.draw_rate = {rehearsal.pairing.draw_rate:g}."
-    )

@@ -41,6 +41,10 @@ class Candidate:
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
         return replace(self, settings={**self.settings, **settings})
 
+    def fixes(self, key: str) -> bool:
+        [path] = _paths({key: None})
+        return any(path[: len(given)] == given for given in _paths(self.settings))
+
     def why_it_ignores(self, key: str, value: Any) -> str | None:
         reasons = [why_ignored(self.scenario, path) for path in _paths({key: value})]
         return reasons[0] if reasons and all(reasons) else None

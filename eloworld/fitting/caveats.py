@@ -1,16 +1,28 @@
-"""What a calibrated scenario leaves out or gets wrong, in words."""
+"""How a calibrated scenario was made, and what it leaves out or gets wrong, in words."""
 
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
-from eloworld.fitting.recorded import RecordedGames
+from eloworld.fitting.pairing import Rehearsal
+from eloworld.fitting.recorded import RecordedGames, seats
 from eloworld.fitting.replica import Pairing, Replica
 from eloworld.history.log import Array
+from eloworld.store.formats import FORMULA
 
 FEW_GAMES = 10
 FAR_APART = {"favourite_share": 0.05, "rating_sd": 0.15}  # as shares of the real values
+
+
+def method(replica: Replica, games: int, half_life: int, rehearsal: Rehearsal) -> str:
+    seeds = "seed 1" if rehearsal.seeds == 1 else f"seeds 1 to {rehearsal.seeds}"
+    window, draw_rate = rehearsal.pairing
+    return (
+        f"{len(replica.players):,} players of the run '{replica.run.name}'. A game's weight in "
+        f"their strengths halves every {half_life:,} games. 'Real' is the last {games:,} games; "
+        f"'simulated' is {seeds}, with queue.window = {window:g}, game.draw_rate = {draw_rate:g}."
+    )
 
 
 def omissions(
@@ -18,10 +30,9 @@ def omissions(
 ) -> Iterator[str]:
     yield "The model leaves out:"
     if not record.games["neutral"].all():
-        yield f"- home or first-move advantage, which was worth about {round(advantage)} points"
+        yield f"- home or first-move advantage, which the fit puts at {round(advantage):+} points"
     yield "- changing strength: each player keeps today's, and an uncertain one is nearer the mean"
-    seats = np.concatenate([recent["challenger_id"], recent["opponent_id"]])
-    games = np.sort(np.unique(seats, return_counts=True)[1])
+    games = np.sort(np.unique(seats(recent), return_counts=True)[1])
     busy = games[len(games) - len(games) // 2 :].sum() / games.sum()
     yield f"- unequal activity: all are equally keen, but the busier half took {busy:.0%} of seats"
     yield "- schedules, regions and choice of opponent: a queue pairs by rating alone"
@@ -41,7 +52,7 @@ def misses(rows: list[dict[str, Any]], pairing: Pairing) -> Iterator[str]:
         if row["matched"] is False:
             cause = "no window that was tried gives it"
             if measure == "draw_share":
-                cause = f"game.draw_rate is {pairing.draw_rate:g} of at most 1, and uneven games draw less"
+                cause = f"game.draw_rate is {pairing.draw_rate:g} of at most 1"
             yield f"the real {measure} of {real:.3g} was not reached, only {simulated:.3g}: {cause}"
         elif real and simulated and abs(simulated / real - 1) > FAR_APART.get(measure, np.inf):
             yield f"{measure} is not fitted, and goes from {real:.3g} to {simulated:.3g}"
@@ -55,14 +66,16 @@ def weaknesses(replica: Replica, groups: Array) -> Iterator[str]:
         )
     if unknown := sum(p.games - p.initial_games < FEW_GAMES for p in replica.players):
         yield (
-            f"{unknown:,} of the {len(replica.players):,} players had fewer than {FEW_GAMES} games, "
+            f"{unknown:,} of the {len(replica.players):,} players had under {FEW_GAMES} games, "
             "so their strengths are rough"
         )
 
 
-def renamings(renamed: list[str], most: int | None) -> Iterator[str]:
-    if renamed:
-        shown = renamed[:most]
-        rest = len(renamed) - len(shown)
-        more = f", and {rest:,} more that the scenario's comments list" if rest else ""
-        yield f"a roster cannot hold some names, so {', '.join(shown)}{more}"
+def names(replica: Replica, listed: list[str], most: int | None = None) -> Iterator[str]:
+    pairs = zip((player.name for player in replica.players), listed, strict=True)
+    if renamed := [f"{old!r} became {new!r}" for old, new in pairs if old != new]:
+        rest = len(renamed[most:]) if most else 0
+        more = f"; the scenario's comments list {rest:,} more" if rest else ""
+        yield f"a roster cannot hold every name: {', '.join(renamed[:most])}{more}"
+    if formula := next(filter(FORMULA.match, listed), None):
+        yield f"a spreadsheet that opens the roster may take a name like {formula!r} for a formula"

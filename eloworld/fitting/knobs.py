@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from eloworld.fitting.candidates import Candidate
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.scenario.limits import MAX_TIME, TICK
-from eloworld.scenario.overrides import dotted, leaves, nest, value_at
+from eloworld.scenario.overrides import dotted
 
 USUAL_K = 20.0
 VOLATILITY_HEADROOM = 2
@@ -39,22 +39,20 @@ class Knob(NamedTuple):
 
 def list_knobs(candidate: Candidate, record: RecordedGames, has_dates: bool) -> list[Knob]:
     """Those that the system reads and the user has not fixed."""
-    fixed = [path for path, _ in leaves(nest(candidate.settings))]
-
-    def is_free(knob: Knob) -> bool:
-        [(path, _)] = leaves(nest({knob.key: 0}))
-        is_fixed = any(path[: len(each)] == each for each in fixed)
-        return not is_fixed and not candidate.why_it_ignores(knob.key, knob.start)
-
-    return list(filter(is_free, _every_knob(candidate, record, has_dates)))
+    return [
+        knob
+        for knob in _every_knob(candidate, record, has_dates)
+        if not candidate.fixes(knob.key) and not candidate.why_it_ignores(knob.key, knob.start)
+    ]
 
 
 def as_settings(candidate: Candidate, values: dict[str, float]) -> dict[str, Any]:
-    """The values, and a higher cap on volatility if the present one would undo them."""
+    """The fitted values, and the keys without which they would not mean the same."""
+    rating = candidate.scenario.rating
+    if "rating.period" in values:
+        return values | {"rating.volatility": rating.volatility}
     cap = VOLATILITY_HEADROOM * values.get("rating.volatility", 0)
-    if cap > candidate.scenario.rating.max_volatility and not _is_given(
-        candidate, "max_volatility"
-    ):
+    if cap > rating.max_volatility and not candidate.fixes("rating.max_volatility"):
         return values | {"rating.max_volatility": cap}
     return values
 
@@ -69,7 +67,7 @@ def _every_knob(candidate: Candidate, record: RecordedGames, has_dates: bool) ->
     if any(agent.initial_games for agent in record.agents):
         yield Knob("rating.settled_deviation", rating.settled_deviation, scale / 100, 2.5 * scale)
     # Deviation grows by volatility² / period, so to fit both would be to fit one thing twice.
-    if (has_dates or rating.period) and not _is_given(candidate, "period"):
+    if (has_dates or rating.period) and not candidate.fixes("rating.period"):
         span = record.end - float(record.games["ended_at"][0])
         between_games = span * len(record.agents) / (2 * len(record))
         start = rating.period or min(between_games, 30)
@@ -79,7 +77,3 @@ def _every_knob(candidate: Candidate, record: RecordedGames, has_dates: bool) ->
     for name, change in scenario.changes.items():
         if change.reset and change.at <= record.end:
             yield Knob(dotted(("changes", name, "reset", "keep")), change.reset.keep, 0, 1, 0.5)
-
-
-def _is_given(candidate: Candidate, rating_key: str) -> bool:
-    return value_at(nest(candidate.settings), ("rating", rating_key)) is not None

@@ -19,7 +19,7 @@ GAMES_TO_JUDGE = 8_000
 MOST_SEEDS = 40
 GAP_AIM = 0.02  # as a share of the real gap
 DRAW_AIM = 0.002
-NARROWEST = 0.01  # as a share of the real gap
+OPENNESSES = (0.65, 0.4, 0.01)  # tried in turn, until one is too narrow
 FIELDS = ("challenger_id", "opponent_id", "result", "challenger_before", "opponent_before")
 
 
@@ -45,7 +45,8 @@ def choose_pairing(replica: Replica, real: Likeness, report: Callable[[str], Non
         report(f"simulation {next(numbers)}, with a window of {window:g}")
         return _rehearse(replica, Pairing(window, draw_rate_after(last)))
 
-    # The gap levels off as the window grows, but is nearly a straight line in this openness.
+    # The gap levels off as the window grows, but is nearly a straight line in the
+    # openness, window / (window + real gap).
     @cache
     def excess(openness: float) -> float:
         window = rough(gap * openness / (1 - openness))
@@ -55,10 +56,15 @@ def choose_pairing(replica: Replica, real: Likeness, report: Callable[[str], Non
 
     low, high = replica.skill_range
     gap = max(real.rating_gap, 1.0)
-    widest = 3 * max(high - low, np.ptp([player.rating for player in replica.players]))
-    ends = NARROWEST, float(widest / (widest + gap))
-    if excess(ends[1]) > 0 and excess(ends[0]) < 0:
-        brentq(excess, *ends, xtol=0.002, maxiter=10, disp=False)
+    widest = 3 * max(high - low, gap, np.ptp([player.rating for player in replica.players]))
+    wide = float(widest / (widest + gap))
+    for narrow in (each for each in OPENNESSES if each < wide):
+        if excess(wide) <= 0:
+            break
+        if excess(narrow) < 0:
+            brentq(excess, narrow, wide, xtol=0.002, maxiter=10, disp=False)
+            break
+        wide = narrow
     best = min(tried, key=lambda each: abs(each.likeness.rating_gap - real.rating_gap))
     if abs(draw_rate_after(best) - best.pairing.draw_rate) * best.evenness > DRAW_AIM:
         return attempt(best.pairing.window, best)

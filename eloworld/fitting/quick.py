@@ -1,8 +1,9 @@
-"""Faster arithmetic for the slow rating systems. It guides a search, and scores nothing."""
+"""A faster recount, with faster arithmetic for slow systems. It guides fits, and scores nothing."""
 
 from math import exp, log, pi, sqrt
 
 from eloworld.engine.recount import Recount
+from eloworld.events import Row
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
 from eloworld.model.ratings.base import RatingSystem, Settlement
@@ -82,6 +83,17 @@ class QuickRecount(Recount):
         if self._changes and self._changes[0].time <= time:
             super().reach(time)
             self._hasten()
+
+    def play(self, first_id: int, second_id: int, points: float, time: float, played: Row) -> float:
+        """Without the log."""
+        if self._changes:
+            self.reach(time)
+        book, first, second = self._keeper.book, self.players[first_id], self.players[second_id]
+        expected = book.settle(first, second, points, time, played[-1])[0]
+        if book.floor is not None:
+            book.lift(first)
+            book.lift(second)
+        return expected
 
     def _hasten(self) -> None:
         book = self._keeper.book

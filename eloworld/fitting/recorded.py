@@ -52,9 +52,10 @@ class RecordedGames:
 
     def first(self, count: int) -> Self:
         """The record as it stood after this many games, at least one."""
-        end = float(self.games["ended_at"][count - 1])
-        agents = [agent for agent in self.agents if agent.joined_at <= end]
-        return replace(self, agents=agents, games=self.games[:count], end=end)
+        games = self.games[:count]
+        end, seated = float(games["ended_at"][-1]), set(seats(games).tolist())
+        agents = [agent for agent in self.agents if agent.joined_at < end or agent.id in seated]
+        return replace(self, agents=agents, games=games, end=end)
 
     def rerate(self, recount: Recount) -> Rerated:
         """Put every player and game through a new recount."""
@@ -91,6 +92,11 @@ class RecordedGames:
             if (left := agent.left_at) is not None and left <= self.end:
                 steps.append((left, True, int(times.searchsorted(left, "right")), agent))
         return sorted(steps)
+
+
+def seats(games: Array) -> Array:
+    """A player's id for each seat that it took."""
+    return np.concatenate([games["challenger_id"], games["opponent_id"]])
 
 
 def log_losses(points: Array, forecasts: Array) -> Array:

@@ -32,11 +32,6 @@ class Replica:
     pace: float  # the time from one of a player's games to the next
 
     @property
-    def rules(self) -> Scenario:
-        """Those under which the run ended."""
-        return self.run.settings.timeline.before(ticks(self.run.time)).rules
-
-    @property
     def skill_range(self) -> tuple[int, int]:
         """The true ratings of skill 0 and of skill 1, which lie beyond everybody's."""
         low, high = self.true_ratings.min() / 100, self.true_ratings.max() / 100
@@ -52,7 +47,7 @@ class Replica:
 
     def tables(self, pairing: Pairing, roster: str | list[dict[str, Any]]) -> Data:
         """The scenario, with its roster as rows or as the name of a file."""
-        (low, high), rules, count = self.skill_range, self.rules, len(self.players)
+        (low, high), rules, count = self.skill_range, last_rules(self.run), len(self.players)
         games_each = min(max(2 * GAMES_IN_A_RUN / count, GAMES_EACH[0]), GAMES_EACH[1])
         # Widening lets those at the ends of the ladder play, however narrow the window.
         spacing = max(np.ptp([player.rating for player in self.players]), high - low) / count
@@ -97,6 +92,10 @@ class Replica:
             for name, change in self.run.settings.changes.items()
             if change.reset and change.every and change.at < now < (change.until or MAX_TIME)
         }
+
+
+def last_rules(run: Run) -> Scenario:
+    return run.settings.timeline.before(ticks(run.time)).rules
 
 
 def rough(value: float) -> float:

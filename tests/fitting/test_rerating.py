@@ -2,42 +2,125 @@ from math import log
 from statistics import fmean
 
 import pytest
-from eloworld.fitting.rerating import rate
 from scipy.stats import spearmanr
 
 import eloworld
+from eloworld.engine.recount import Recount
+from eloworld.fitting.quick import QuickRecount
+from eloworld.fitting.rerating import rate
+from eloworld.scenario.loading import build_scenario
+from tests.fitting.histories import SEASONS, imported, invented, recorded
+from tests.support.terminal import assert_refused, json_rows, printed
+
+SCORES = ["games", "log_loss", "brier_score", "skill_correlation"]
+
+
+def stored_loss(database, run):
+    games = eloworld.query(f"select * from game_log where run_id = {run.id}", db=database)
+    pairs = [(game["result"], game["expected"]) for game in games]
+    return fmean(-s * log(e) - (1 - s) * log(1 - e) for s, e in pairs)
 
 
 @pytest.mark.parametrize("system", ["elo", "glicko2", "weng-lin"])
 def test_a_runs_own_system_gives_its_own_forecasts_and_ratings(system, sqlite):
     settings = {"rating": {"system": system, "floor": 950}}
     run = eloworld.run(eloworld.load_scenario("inflation", settings, until=50), db=sqlite, seed=1)
-    games = eloworld.query(
-        "select points, expected from rating_changes where reason = 'game'", db=sqlite
-    )
+    games = eloworld.query("select result, expected from game_log", db=sqlite)
     players = eloworld.query("select skill, rating from agents where games > 0", db=sqlite)
-    pairs = [(game["points"], game["expected"]) for game in games]
-    (score,) = rerate(sqlite, run, [system])
-    assert score == pytest.approx(
-        (
-            system,
-            run.totals.games,
-            fmean(-s * log(e) - (1 - s) * log(1 - e) for s, e in pairs),
-            fmean((s - e) ** 2 for s, e in pairs),
-            spearmanr([p["skill"] for p in players], [p["rating"] for p in players])[0],
-        )
+    [row] = rate(sqlite, run, systems=[system])
+    assert row == pytest.approx(
+        {
+            "system": system,
+            "games": run.totals.games,
+            "log_loss": stored_loss(sqlite, run),
+            "brier_score": fmean((game["result"] - game["expected"]) ** 2 for game in games),
+            "skill_correlation": spearmanr([[p["skill"], p["rating"]] for p in players])[0],
+        }
     )
 
 
 def test_ratings_that_never_move_forecast_like_a_coin(sqlite):
     run = eloworld.run("flat", db=sqlite, seed=1, until=40)
-    (frozen,), (live,) = rerate(sqlite, run, ["elo"], {"rating.k": 0}), rerate(sqlite, run, ["elo"])
-    assert (frozen.log_loss, frozen.skill_correlation) == (pytest.approx(log(2)), None)
-    assert live.log_loss < frozen.log_loss
-    with pytest.raises(eloworld.InputError, match="only rating"):
-        rerate(sqlite, run, ["elo"], {"world.width": 3})
+    frozen, live = rate(sqlite, run, systems=["elo"], vary={"rating.k": [0, 32]})
+    assert (frozen["log_loss"], frozen["skill_correlation"]) == (pytest.approx(log(2)), None)
+    assert live["log_loss"] < frozen["log_loss"]
 
 
 def test_a_run_without_games_has_no_scores(sqlite):
     run = eloworld.run(eloworld.load_scenario(agents=1, until=5), db=sqlite)
-    assert rerate(sqlite, run, ["elo"]) == [("elo", 0, None, None, None)]
+    [row] = rate(sqlite, run, systems=["elo"])
+    assert [row[name] for name in SCORES] == [0, None, None, None]
+
+
+def test_each_row_scores_as_an_import_with_its_values_does(database, cli, location):
+    games = invented(200)
+    run = imported(cli, games, SEASONS, db=location)
+    vary = {"rating.advantage": [70], "changes.season.reset.keep": [0, 1]}
+    rows = rate(database, run, systems=["elo"], vary=vary)
+    for row in rows:
+        again = imported(cli, games, SEASONS, *(f"{key}={row[key]}" for key in vary), db=location)
+        assert row["log_loss"] == pytest.approx(stored_loss(database, again), abs=1e-12)
+    assert rows[0]["log_loss"] != rows[1]["log_loss"]
+
+
+def test_a_varied_key_holds_through_the_runs_changes(sqlite, cli):
+    games = invented(100)
+    changed = imported(cli, games, "changes.later={at=10,set.rating.k=99}")
+    [row] = rate(sqlite, changed, systems=["elo"], vary={"rating.k": [20]})
+    assert row["log_loss"] == pytest.approx(stored_loss(sqlite, imported(cli, games)))
+
+
+def test_a_system_has_no_rows_for_a_key_that_it_ignores(cli):
+    imported(cli, invented(60))
+    rows = json_rows(cli, "rate", "--vary", "rating.k=10,20,20.0", "--vary", "rating.tau=0.3,1")
+    assert list(rows[0]) == ["system", "rating.k", "rating.tau", *SCORES]
+    assert [tuple(row.values())[:3] for row in rows] == [
+        *(("elo", 10, None), ("elo", 20, None)),
+        *(("glicko2", None, 0.3), ("glicko2", None, 1)),
+        ("weng-lin", None, None),
+    ]
+
+
+def test_a_key_that_does_nothing_is_named(cli):
+    imported(cli, [game._replace(neutral=True) for game in invented(60)])
+    result = cli(
+        *("rate", "--system", "elo"), "--vary=rating.advantage=0,90", "--vary=rating.tau=1,2"
+    )
+    assert len(printed(result).splitlines()) == 2 + 2
+    assert "rating.advantage makes no difference to elo" in result.stderr
+    assert "rating.tau has no effect" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--set world.width=3", "only rating"),
+        ("--vary changes.x.set.timing.game=1,2", "only rating"),
+        ("--vary changes.x.set.rating.system=elo,glicko2", "--system"),
+        ("--vary rating.k=1,2 --set rating.k=3", "both varied and fixed"),
+        ("--vary rating.k=1,2 --vary rating={k=3}", "given twice"),
+        ("--vary rating.k=1,fast", "rating.k"),
+        ("--system elo --set rating.system=glicko2", "differs from --system"),
+        ("--system eloo", "did you mean 'elo'"),
+        ("--tune", "at least 50 games"),
+    ],
+)
+def test_refusals(words, cause, cli):
+    imported(cli, invented(10))
+    assert_refused(cli("rate", *words.split()), cause)
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"system": "elo", "floor": 980},
+        {"system": "glicko2", "volatility": 0.2, "max_volatility": 0.4},
+        {"system": "glicko2", "period": 3, "deviation": 200},
+        {"system": "weng-lin", "scale": 300},
+    ],
+)
+def test_the_quick_recount_forecasts_as_the_engine_does(rules, sqlite, cli):
+    run = imported(cli, invented(400), SEASONS, "changes.later={at=30,set.rating.advantage=60}")
+    record, scenario = recorded(sqlite, run), build_scenario(run.settings, {"rating": rules})
+    quick, exact = (record.rerate(kind(scenario)).forecasts for kind in (QuickRecount, Recount))
+    assert quick == pytest.approx(exact, abs=1e-5 if rules["system"] == "glicko2" else 1e-12)

@@ -16,14 +16,14 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     from eloworld.runs.plugins import load_plugins
     from eloworld.runs.verification.verify import verify_run
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run
+    from eloworld.store.runs.catalog import find_run, is_import
 
     load_plugins(plugins or ())
     with open_database(db) as database, showing_time("verifying") as on_time:
         run_id = find_run(database, run).id
         verdict = verify_run(database, run_id, on_time)
     checked = verdict.run
-    if checked.origin == "import":
+    if is_import(checked):
         note(f"Run {run_id} was imported: it is only audited, as there is nothing to simulate.")
     elif not verdict.resimulated:
         note(
@@ -41,7 +41,7 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     parts = [counted(events, "event")]
     if scenario.queue:
         parts.append(counted(totals.waits, "wait"))
-    elif checked.origin != "import":
+    elif not is_import(checked):
         parts.append(counted(totals.moves * scenario.record.moves, "move"))
     print(
         f"Run {run_id} verifies up to time {world_time(checked.time)}: {' and '.join(parts)} "

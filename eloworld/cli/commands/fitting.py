@@ -92,6 +92,7 @@ def calibrate(
 ) -> None:
     """Write a scenario and a roster that resemble a run, and compare the two."""
     from eloworld.fitting import calibration
+    from eloworld.fitting.replica import last_rules
     from eloworld.runs.plugins import load_installed_plugins, load_plugins
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run
@@ -103,16 +104,11 @@ def calibrate(
         rows = calibration.calibrate(database, found, out, on_progress=show)
     _print_records(rows, form)
     vary = "rating.k=10,20,40"
-    if any(rules.rating.system != "elo" for rules in found.settings.timeline.rules):
+    if last_rules(found).rating.system != "elo":
         vary = "rating.system=elo,glicko2"
     loaded = [word for plugin in plugins or () for word in ("--plugin", plugin)]
     Hints(database, db).suggest(["sweep", out, "--vary", vary, *loaded])
 
 
 def _print_records(rows: list[dict[str, Any]], form: Format) -> None:
-    from eloworld.scenario.toml_text import toml_value
-
-    def cell(value: Any) -> Any:
-        return toml_value(value) if isinstance(value, dict | list) and form != "json" else value
-
-    print_rows(list(rows[0]), ([*map(cell, row.values())] for row in rows), form)
+    print_rows(list(rows[0]), ([*row.values()] for row in rows), form)
