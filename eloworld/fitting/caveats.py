@@ -30,7 +30,7 @@ def omissions(
 ) -> Iterator[str]:
     yield "The model leaves out:"
     if not record.games["neutral"].all():
-        yield f"- home or first-move advantage, which the fit puts at {round(advantage):+} points"
+        yield f"- home or first-move advantage, lately worth about {round(advantage):+} points"
     yield "- changing strength: each player keeps today's, and an uncertain one is nearer the mean"
     games = np.sort(np.unique(seats(recent), return_counts=True)[1])
     busy = games[len(games) - len(games) // 2 :].sum() / games.sum()

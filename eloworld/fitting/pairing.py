@@ -18,6 +18,7 @@ from eloworld.scenario.settings import Scenario
 GAMES_TO_JUDGE = 8_000
 MOST_SEEDS = 40
 GAP_AIM = 0.02  # as a share of the real gap
+RANDOM_ENOUGH = 0.04  # so small an excess comes of ratings that are still spreading
 DRAW_AIM = 0.002
 OPENNESSES = (0.65, 0.4, 0.01)  # tried in turn, until one is too narrow
 FIELDS = ("challenger_id", "opponent_id", "result", "challenger_before", "opponent_before")
@@ -58,10 +59,9 @@ def choose_pairing(replica: Replica, real: Likeness, report: Callable[[str], Non
     gap = max(real.rating_gap, 1.0)
     widest = 3 * max(high - low, gap, np.ptp([player.rating for player in replica.players]))
     wide = float(widest / (widest + gap))
-    for narrow in (each for each in OPENNESSES if each < wide):
-        if excess(wide) <= 0:
-            break
-        if excess(narrow) < 0:
+    narrower = [each for each in OPENNESSES if each < wide]
+    for narrow in narrower if excess(wide) > RANDOM_ENOUGH else ():
+        if excess(narrow) <= 0:
             brentq(excess, narrow, wide, xtol=0.002, maxiter=10, disp=False)
             break
         wide = narrow

@@ -17,6 +17,7 @@ FIRST_SPREAD = 1.5
 SPREAD_ROUNDS = 6
 SHORTEST_HALF_LIFE = 100  # games
 HALF_LIVES_KEPT = 10  # older games weigh less than a thousandth
+BLOCKS_FORECAST = 15  # each a hundredth of the games
 MOST_STEPS = 50
 
 
@@ -31,25 +32,28 @@ def fit_strengths(record: RecordedGames, scale: float) -> Strengths:
     """A draw is half a win. The prior is normal, and its spread is fitted too."""
     unit = scale / log(10)
     model = _BradleyTerry(record, unit)
-    half_life = len(record)
-    model.fit_with_spread(half_life)
-    if (half_life := _choose_half_life(model, record.points)) < len(record):
+    longest = 2 * len(record)
+    model.fit_with_spread(longest)
+    if (half_life := _choose_half_life(model, record.points, longest)) < longest:
         model.fit_with_spread(half_life)
     else:
         model.fit(len(record), half_life)
     return Strengths(unit * model.strengths(), unit * model.advantage(), half_life, model.groups())
 
 
-def _choose_half_life(model: "_BradleyTerry", points: Array) -> int:
-    """The longest that forecasts the last tenth of the games about as well as any does."""
-    known, losses = len(points) * 9 // 10, dict[int, Array]()
-    half_life = len(points)
+def _choose_half_life(model: "_BradleyTerry", points: Array, longest: int) -> int:
+    """The longest that forecasts the late games, a block at a time, about as well as any does."""
+    block, losses, half_life = len(points) // 100 + 1, dict[int, Array](), longest
+    starts = range(len(points) - BLOCKS_FORECAST * block, len(points), block)
     while half_life >= SHORTEST_HALF_LIFE:
-        model.fit(known, half_life)
-        losses[half_life] = log_losses(points[known:], model.forecasts(known))
-        half_life //= 2
+        forecasts = []
+        for start in starts:
+            model.fit(start, half_life, steps=1 if forecasts else MOST_STEPS)  # it starts close
+            forecasts.append(model.forecasts(start, start + block))
+        losses[half_life] = log_losses(points[starts[0] :], np.concatenate(forecasts))
+        half_life //= 3
     if not losses:
-        return len(points)
+        return longest
     best = min(losses.values(), key=np.mean)
     return max(
         half_life
@@ -82,8 +86,8 @@ class _BradleyTerry:
     def groups(self) -> Array:
         return np.asarray(connected_components(self._seats.T @ self._seats, directed=False)[1])
 
-    def forecasts(self, start: int) -> Array:
-        return np.asarray(expit(self._design[start:] @ self._terms))
+    def forecasts(self, start: int, end: int) -> Array:
+        return np.asarray(expit(self._design[start:end] @ self._terms))
 
     def fit_with_spread(self, half_life: int) -> None:
         """MacKay's update, with one imagined player so that a few games cannot take it to 0."""
@@ -93,8 +97,8 @@ class _BradleyTerry:
             self._spread = sqrt((squares + FIRST_SPREAD**2) / (known.sum() + 1))
         self.fit(len(self._points), half_life)
 
-    def fit(self, end: int, half_life: int) -> Array:
-        """Newton's method on the games before `end`. Give each term's precision."""
+    def fit(self, end: int, half_life: int, steps: int = MOST_STEPS) -> Array:
+        """Newton's method on the games before `end`. Give how much is known of each term."""
         start = max(end - HALF_LIVES_KEPT * half_life, 0)
         design, points = self._design[start:end], self._points[start:end]
         weights = 0.5 ** (np.arange(end - start)[::-1] / half_life)
@@ -102,9 +106,10 @@ class _BradleyTerry:
 
         def cost(terms: Array) -> float:
             leads = design @ terms
-            return float(weights @ (np.logaddexp(0, leads) - points * leads) + prior @ terms**2 / 2)
+            losses = weights * (np.logaddexp(0, leads) - points * leads)
+            return float(losses.sum() + (prior * terms**2).sum() / 2)
 
-        for _ in range(MOST_STEPS):
+        for _ in range(steps):
             chances = expit(design @ self._terms)
             slope = design.T @ (weights * (points - chances)) - prior * self._terms
             information = sparse.diags_array(weights * chances * (1 - chances))

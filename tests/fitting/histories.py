@@ -2,14 +2,16 @@
 
 import csv
 from datetime import date, timedelta
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
-import eloworld
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.history.log import LogReader
 from eloworld.model.curve import expected_points
-from tests.support.terminal import printed
+from eloworld.runs.importing import import_files
+from eloworld.scenario.overrides import parse_assignments
+from eloworld.store.opening import open_database
 
 SEASONS = "changes.season={at=20,every=20,reset={toward=1000,keep=0.9}}"
 
@@ -41,11 +43,11 @@ def invented(count, strengths=None, advantage=0, draw_rate=0.2, seed=0, after=0)
     return games
 
 
-def imported(cli, games, *assignments, db="eloworld.db"):
+def imported(games, *assignments, db="eloworld.db"):
     with open("games.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([Played._fields, *games])
-    printed(cli("import", "games.csv", "--db", db, *(f"--set={each}" for each in assignments)))
-    return eloworld.list_runs(db=db)[-1]
+    opening = partial(open_database, db, create=True)
+    return import_files(["games.csv"], opening, settings=parse_assignments(assignments))[0]
 
 
 def recorded(database, run):

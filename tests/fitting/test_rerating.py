@@ -10,7 +10,7 @@ from eloworld.fitting.quick import QuickRecount
 from eloworld.fitting.rerating import rate
 from eloworld.scenario.loading import build_scenario
 from tests.fitting.histories import SEASONS, imported, invented, recorded
-from tests.support.terminal import assert_refused, json_rows, printed
+from tests.support.terminal import json_rows, printed
 
 SCORES = ["games", "log_loss", "brier_score", "skill_correlation"]
 
@@ -52,26 +52,27 @@ def test_a_run_without_games_has_no_scores(sqlite):
     assert [row[name] for name in SCORES] == [0, None, None, None]
 
 
-def test_each_row_scores_as_an_import_with_its_values_does(database, cli, location):
+@pytest.mark.slow
+def test_each_row_scores_as_an_import_with_its_values_does(database, location):
     games = invented(200)
-    run = imported(cli, games, SEASONS, db=location)
+    run = imported(games, SEASONS, db=location)
     vary = {"rating.advantage": [70], "changes.season.reset.keep": [0, 1]}
     rows = rate(database, run, systems=["elo"], vary=vary)
     for row in rows:
-        again = imported(cli, games, SEASONS, *(f"{key}={row[key]}" for key in vary), db=location)
+        again = imported(games, SEASONS, *(f"{key}={row[key]}" for key in vary), db=location)
         assert row["log_loss"] == pytest.approx(stored_loss(database, again), abs=1e-12)
     assert rows[0]["log_loss"] != rows[1]["log_loss"]
 
 
-def test_a_varied_key_holds_through_the_runs_changes(sqlite, cli):
+def test_a_varied_key_holds_through_the_runs_changes(sqlite):
     games = invented(100)
-    changed = imported(cli, games, "changes.later={at=10,set.rating.k=99}")
+    changed = imported(games, "changes.later={at=10,set.rating.k=99}")
     [row] = rate(sqlite, changed, systems=["elo"], vary={"rating.k": [20]})
-    assert row["log_loss"] == pytest.approx(stored_loss(sqlite, imported(cli, games)))
+    assert row["log_loss"] == pytest.approx(stored_loss(sqlite, imported(games)))
 
 
 def test_a_system_has_no_rows_for_a_key_that_it_ignores(cli):
-    imported(cli, invented(60))
+    imported(invented(60))
     rows = json_rows(cli, "rate", "--vary", "rating.k=10,20,20.0", "--vary", "rating.tau=0.3,1")
     assert list(rows[0]) == ["system", "rating.k", "rating.tau", *SCORES]
     assert [tuple(row.values())[:3] for row in rows] == [
@@ -82,7 +83,7 @@ def test_a_system_has_no_rows_for_a_key_that_it_ignores(cli):
 
 
 def test_a_key_that_does_nothing_is_named(cli):
-    imported(cli, [game._replace(neutral=True) for game in invented(60)])
+    imported([game._replace(neutral=True) for game in invented(60)])
     result = cli(
         *("rate", "--system", "elo"), "--vary=rating.advantage=0,90", "--vary=rating.tau=1,2"
     )
@@ -91,23 +92,29 @@ def test_a_key_that_does_nothing_is_named(cli):
     assert "rating.tau has no effect" in result.stderr
 
 
-@pytest.mark.parametrize(
-    ("words", "cause"),
-    [
-        ("--set world.width=3", "only rating"),
-        ("--vary changes.x.set.timing.game=1,2", "only rating"),
-        ("--vary changes.x.set.rating.system=elo,glicko2", "--system"),
-        ("--vary rating.k=1,2 --set rating.k=3", "both varied and fixed"),
-        ("--vary rating.k=1,2 --vary rating={k=3}", "given twice"),
-        ("--vary rating.k=1,fast", "rating.k"),
-        ("--system elo --set rating.system=glicko2", "differs from --system"),
-        ("--system eloo", "did you mean 'elo'"),
-        ("--tune", "at least 50 games"),
-    ],
-)
-def test_refusals(words, cause, cli):
-    imported(cli, invented(10))
-    assert_refused(cli("rate", *words.split()), cause)
+def test_refusals(sqlite):
+    run = imported(invented(10))
+    for cause, arguments in {
+        "world.width: only rating": {"settings": {"world.width": 3}},
+        "timing.game: only rating": {"vary": {"changes.x.set.timing.game": [1, 2]}},
+        "with --system": {"vary": {"changes.x.set.rating.system": ["elo"]}},
+        "both varied and fixed": {"vary": {"rating.k": [1]}, "settings": {"rating.k": 3}},
+        "given twice": {"vary": {"rating.k": [1, 2], "rating": [{"k": 3}]}},
+        "must be a number": {"vary": {"rating.k": [1, "fast"]}},
+        "needs a list": {"vary": {"rating.k": "10,20"}},
+        "differs from --system": {"systems": ["elo"], "settings": {"rating.system": "glicko2"}},
+        "did you mean 'elo'": {"systems": ["eloo"]},
+        "at least 50 games": {"tune": True},
+    }.items():
+        with pytest.raises(eloworld.InputError, match=cause):
+            rate(sqlite, run, **arguments)
+
+
+def test_verify_says_that_an_import_is_only_audited(cli):
+    imported(invented(10))
+    result = cli("verify")
+    assert printed(result).endswith(": 10 events obey the rules.\n")
+    assert "imported: it is only audited" in result.stderr
 
 
 @pytest.mark.parametrize(
@@ -119,8 +126,8 @@ def test_refusals(words, cause, cli):
         {"system": "weng-lin", "scale": 300},
     ],
 )
-def test_the_quick_recount_forecasts_as_the_engine_does(rules, sqlite, cli):
-    run = imported(cli, invented(400), SEASONS, "changes.later={at=30,set.rating.advantage=60}")
+def test_the_quick_recount_forecasts_as_the_engine_does(rules, sqlite):
+    run = imported(invented(400), SEASONS, "changes.later={at=30,set.rating.advantage=60}")
     record, scenario = recorded(sqlite, run), build_scenario(run.settings, {"rating": rules})
     quick, exact = (record.rerate(kind(scenario)).forecasts for kind in (QuickRecount, Recount))
     assert quick == pytest.approx(exact, abs=1e-5 if rules["system"] == "glicko2" else 1e-12)

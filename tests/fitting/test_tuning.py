@@ -22,11 +22,11 @@ def later_loss(run):
     return fmean(-g["s"] * log(g["e"]) - (1 - g["s"]) * log(1 - g["e"]) for g in later)
 
 
-def test_the_later_games_cannot_move_the_fit(sqlite, cli):
+def test_the_later_games_cannot_move_the_fit(sqlite):
     earlier = invented(240, advantage=80)  # which end in mid-day
     strangers = {f"new {name}": strength for name, strength in ladder(30).items()}
     endings = invented(60, after=240), invented(60, strangers, advantage=-300, after=240)
-    one, other = (rate(sqlite, imported(cli, earlier + e, SEASONS), tune=True) for e in endings)
+    one, other = (rate(sqlite, imported(earlier + e, SEASONS), tune=True) for e in endings)
     assert [row["flags"] for row in one] == [row["flags"] for row in other]
     assert all(a["log_loss"] != b["log_loss"] for a, b in zip(one, other, strict=True))
     keys = [{key.rpartition(".")[2] for key in row["settings"]} for row in one]
@@ -36,13 +36,11 @@ def test_the_later_games_cannot_move_the_fit(sqlite, cli):
 
 def test_the_flags_give_the_score_that_was_reported(cli):
     games = invented(200, advantage=80)
-    untuned = imported(cli, games, SEASONS)
+    untuned = imported(games, SEASONS)
     rows = json_rows(cli, "rate", "--tune", "--set", "rating.floor=900")
     for row in rows:
         flags = shlex.split(row["flags"])
-        assert later_loss(imported(cli, games, SEASONS, *flags[1::2])) == pytest.approx(
-            row["log_loss"]
-        )
+        assert later_loss(imported(games, SEASONS, *flags[1::2])) == pytest.approx(row["log_loss"])
         [again] = json_rows(cli, "rate", untuned.id, "--tune", *flags)
         assert again["log_loss"] == again["untuned_log_loss"] == row["log_loss"]
     [elo] = json_rows(cli, "rate", untuned.id, "--tune", "--system", "elo")
@@ -50,12 +48,12 @@ def test_the_flags_give_the_score_that_was_reported(cli):
     assert elo["flags"] in printed(cli("rate", untuned.id, "--tune", "--system", "elo"))
 
 
-def test_no_neighbour_of_the_fit_is_better(sqlite, cli):
+def test_no_neighbour_of_the_fit_is_better(sqlite):
     seasons = (
         invented(420, ladder(seed=n), advantage=120, seed=n, after=420 * n) for n in range(5)
     )
     games = [game for season in seasons for game in season]
-    run = imported(cli, games, "changes.year={at=60,every=60,reset.keep=1}")
+    run = imported(games, "changes.year={at=60,every=60,reset.keep=1}")
     [row] = rate(sqlite, run, systems=["elo"], tune=True)
     fit, earlier = row["settings"], recorded(sqlite, run).first(1680)
 
@@ -75,9 +73,9 @@ def test_no_neighbour_of_the_fit_is_better(sqlite, cli):
             assert loss(fit | {key: value}) >= loss(fit)
 
 
-def test_only_what_is_free_and_can_matter_is_fitted(sqlite, cli):
+def test_only_what_is_free_and_can_matter_is_fitted(sqlite):
     games = [game._replace(neutral=True) for game in invented(100)]
-    run = imported(cli, games, "changes.late={at=13,reset.keep=0.5}")
+    run = imported(games, "changes.late={at=13,reset.keep=0.5}")
     elo, *glicko = rate(
         sqlite, run, systems=["elo", "glicko2"], vary={"rating.period": [1, 7]}, tune=True
     )
