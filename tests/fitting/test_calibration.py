@@ -19,6 +19,7 @@ pytestmark = pytest.mark.slow
 def brief(monkeypatch):
     """Short simulations, for tests that do not judge the fit."""
     monkeypatch.setattr(pairing, "GAMES_TO_JUDGE", 30)
+    monkeypatch.setattr(pairing, "OPENNESSES", ())
     monkeypatch.setattr(replica, "GAMES_IN_A_RUN", 50)
 
 
