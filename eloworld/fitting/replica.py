@@ -14,7 +14,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.catalog import Run
 
 COHORT = "players"
-GAMES_IN_A_RUN = 12_000  # so that a sweep of 30 runs takes about a minute
+GAMES_IN_A_RUN = 12_000  # few enough for a sweep of 30 runs
 GAMES_EACH = (10, 200)  # the fewest and the most for one player
 GAME_SHARE = 0.1  # of the time from one of a player's games to the next
 
