@@ -46,7 +46,7 @@ def _choose_half_life(model: "_BradleyTerry", points: Array, longest: int) -> in
     block, losses, half_life = len(points) // 100 + 1, dict[int, Array](), longest
     starts = range(len(points) - BLOCKS_FORECAST * block, len(points), block)
     while half_life >= SHORTEST_HALF_LIFE:
-        forecasts = []
+        forecasts: list[Array] = []
         for start in starts:
             model.fit(start, half_life, steps=1 if forecasts else MOST_STEPS)  # it starts close
             forecasts.append(model.forecasts(start, start + block))

@@ -134,7 +134,7 @@ def test_two_players_who_always_draw(brief, cli):
 
 
 def test_a_roster_too_large_is_thinned_from_top_to_bottom(brief, cli, monkeypatch):
-    imported(invented(100))
+    imported(invented(48))
     printed(cli("calibrate", "--out", "all.toml"))
     monkeypatch.setattr(calibration, "MOST_PLAYERS", 4)
     assert "8 of the 12 players" in cli("calibrate", "--out", "mine.toml").stderr

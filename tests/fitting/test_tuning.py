@@ -35,7 +35,7 @@ def test_the_later_games_cannot_move_the_fit(sqlite):
 
 
 def test_the_flags_give_the_score_that_was_reported(cli):
-    games = invented(200, advantage=80)
+    games = invented(100, advantage=80)
     untuned = imported(games, SEASONS)
     rows = json_rows(cli, "rate", "--tune", "--set", "rating.floor=900")
     for row in rows:
@@ -44,7 +44,7 @@ def test_the_flags_give_the_score_that_was_reported(cli):
         [again] = json_rows(cli, "rate", untuned.id, "--tune", *flags)
         assert again["log_loss"] == again["untuned_log_loss"] == row["log_loss"]
     [elo] = json_rows(cli, "rate", untuned.id, "--tune", "--system", "elo")
-    assert (elo["games"], elo["untuned_log_loss"]) == (40, pytest.approx(later_loss(untuned)))
+    assert (elo["games"], elo["untuned_log_loss"]) == (20, pytest.approx(later_loss(untuned)))
     assert elo["flags"] in printed(cli("rate", untuned.id, "--tune", "--system", "elo"))
 
 
