@@ -1,13 +1,13 @@
 """What the service refuses at once, so that no one request can take the machine."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from eloworld.errors import InputError
-from eloworld.scenario.crowd import arrival_spans, turn_time, waves
 from eloworld.scenario.settings import Scenario
+from eloworld.web.costs import count_arrivals, count_turns, most_agents, occurrences
 
 PAGE_ROWS = 1_000
-TURNS_IN_A_CHANGE = 5  # about what one costs for each agent
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,8 @@ class Limits:
     agents: int = 10_000  # present at one time
     arrivals: int = 1_000_000
     turns: int = 100_000_000
+    changes: int = 1_000  # counting each repeat
+    key_changes: int = 200  # those of them that set keys
     items: int = 100
     resources: int = 10
     archetypes: int = 10
@@ -33,20 +35,13 @@ class Limits:
 
     def check(self, scenario: Scenario) -> None:
         """Refuse a scenario that would cost too much, naming the setting to change."""
-        agents = scenario.peak_agents
-        every_rules = scenario.timeline.rules
-        arrivals = sum(  # an arrival of nobody still takes its turn on the clock
-            waves(cohort, start, end) * max(cohort.arrivals.count, 1)
-            for name in scenario.timeline.cohorts
-            for rules, start, end in arrival_spans(scenario, name)
-            if (cohort := rules.cohorts[name]).arrivals
-        )
-        turns = agents * scenario.until / min(map(turn_time, every_rules))
-        turns += agents * len(scenario.timeline.changes()) * TURNS_IN_A_CHANGE
+        self.check_changes(scenario.model_dump(include={"changes"})["changes"], scenario.until)
+        agents, every_rules = most_agents(scenario), scenario.timeline.rules
+        arrivals, turns = count_arrivals(scenario), count_turns(scenario, agents)
         archetypes = max(len(rules.spite.archetypes) for rules in every_rules)
         horizon = max(rules.spite.horizon for rules in every_rules)
         items = sum(max(item.copies, 1) for item in scenario.items.values())
-        for key, amount, unit, most in (
+        _refuse_excess(
             ("agents", agents, "agents at once", self.agents),
             ("cohorts", arrivals, "arrivals", self.arrivals),
             ("until", turns, "turns (agents × until ÷ the time of a turn)", self.turns),
@@ -54,9 +49,22 @@ class Limits:
             ("resources", len(scenario.resources), "resources", self.resources),
             ("spite.archetypes", archetypes, "archetypes", self.archetypes),
             ("spite.horizon", horizon, "games", self.horizon),
-        ):
-            if amount > most:
-                raise InputError(
-                    f"{key}: {amount:,.0f} {unit}, and the service's limit is {most:,}; "
-                    "the command line has higher limits"
-                )
+        )
+
+    def check_changes(self, changes: Any, until: Any) -> None:
+        """Takes raw data, because merely loading a scenario works through all its changes."""
+        counted = list(occurrences(changes, until))
+        setting_keys = sum(count for change, count in counted if change.set)
+        _refuse_excess(
+            ("changes", sum(count for _, count in counted), "changes", self.changes),
+            ("changes", setting_keys, "changes that set keys", self.key_changes),
+        )
+
+
+def _refuse_excess(*demands: tuple[str, float, str, int]) -> None:
+    for key, amount, unit, most in demands:
+        if amount > most:
+            raise InputError(
+                f"{key}: {amount:,.0f} {unit}, and the service's limit is {most:,}; "
+                "the command line has higher limits"
+            )

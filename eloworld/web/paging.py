@@ -8,11 +8,15 @@ import sqlalchemy as sa
 from fastapi import Depends, Query
 from pydantic import BaseModel, Field
 
+from eloworld.scenario.limits import MAX_NAME
 from eloworld.store.database import Database
 from eloworld.store.rows import stream
 from eloworld.web.limits import PAGE_ROWS
 
 T = TypeVar("T")
+Sought = Annotated[
+    str, Query(max_length=MAX_NAME, pattern=r"^[^\x00]*$", description="A part of the name.")
+]
 
 
 class Page(BaseModel, Generic[T]):

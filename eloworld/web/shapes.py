@@ -19,7 +19,7 @@ Until = Annotated[
     float | None, Field(ge=TICK, le=MAX_TIME, description="The time at which to end.")
 ]
 
-CareerKind = Literal["game", "rejection", "pickup", "reset", "wait"]
+CareerKind = Literal["game", "rejection", "pickup", "reset", "wait", "floor"]
 
 
 class Body(BaseModel):
@@ -48,6 +48,9 @@ class SqlRequest(Body):
     query: str = Field(description="One read-only query.", examples=["select * from runs"])
     limit: int | None = Field(None, ge=1, description="Rows wanted, up to the service's limit.")
     format: Literal["json", "csv"] = "json"
+    exact: bool = Field(
+        False, description="Give as text the numbers that JSON readers round, and infinities."
+    )
 
 
 class Problem(BaseModel):
@@ -83,7 +86,9 @@ class RunInBrief(BaseModel):
     time: float = Field(description="The time that the log has reached.")
     until: float
     error: str | None
-    origin: str = Field(description="What started it, or last resumed it: run, sweep or serve.")
+    origin: str = Field(
+        description="What started it, or last resumed it: run, sweep, serve or import."
+    )
     created_at: str
     version: str
     rules_version: int
@@ -94,14 +99,23 @@ class RunInBrief(BaseModel):
     epoch: str | None = Field(description="The date of time 0, if its games were imported.")
 
 
+class ListedRun(RunInBrief):
+    changed: dict[str, str] = Field(
+        description="The keys that its sweep varies or that differ from its preset's, as TOML."
+    )
+
+
 class GradeBand(BaseModel):
     name: str
     up_to: float | None
 
 
-class RunInFull(RunInBrief):
+class RunInFull(ListedRun):
     turn_time: float = Field(description="The usual time from one step of an agent to its next.")
     grades: list[GradeBand] = Field(description="Lowest first.")
+    cohorts: list[str] = Field(description="With those that its changes add.")
+    learners: list[str] = Field(description="The cohorts whose skill grows with practice.")
+    has_map: bool = Field(description="False for a queue, and for imported games.")
     settings: dict[str, Any] = Field(description="The whole scenario.")
 
 
@@ -136,6 +150,7 @@ class AgentInBrief(BaseModel):
 
 class AgentInFull(AgentInBrief):
     story: Story
+    strategies: list[tuple[float, str]] = Field(description="Each, after the time it began.")
 
 
 class Overview(BaseModel):
@@ -179,7 +194,12 @@ class CareerEvent(BaseModel):
     rating_after: float
     x: int | None
     y: int | None
-    detail: str | None = Field(description="Why it was accepted or refused, or the item taken.")
+    detail: str | None = Field(
+        description="Why it was accepted or refused, the item, or how a wait ended."
+    )
+    skill: float | None = Field(description="The skill that it brought to a game, with its items.")
+    spiteful: bool | None = Field(description="Whether it took an item only to deny it to others.")
+    waited: float | None = Field(description="The length of a wait.")
 
 
 class Step(BaseModel):
@@ -218,11 +238,46 @@ def _event_model(kind: Any) -> type[BaseModel]:
 Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_FIELDS)), Field(discriminator="kind")]
 
 
+class PastGame(BaseModel):
+    time: float
+    challenger_id: int
+    challenger: str
+    opponent_id: int
+    opponent: str
+    result: float = Field(description="The challenger's points.")
+    challenger_before: float
+    challenger_after: float
+    opponent_before: float
+    opponent_after: float
+
+
+class OpenWait(BaseModel):
+    agent_id: int
+    entered_at: float
+
+
+class QueueRule(BaseModel):
+    since: float
+    window: float
+    widen: float
+    max_window: float | None
+
+
 class Window(BaseModel):
     start: float = Field(alias="from")
     end: float = Field(alias="to", description="Earlier if the log or the row limit ends first.")
     frames: list[Frame] = Field(description="The world at `from`, and at each `every` after it.")
     events: list[Event] = Field(description="All with from <= time < to, in order.")
+    earlier_games: list[PastGame] = Field(description="Without a map: the last 30 before `from`.")
+    open_waits: list[OpenWait] = Field(description="Who is in the queue at `to`.")
+    queue_rules: list[QueueRule] = Field(description="Those in force at `from`, then each change.")
+
+
+class TimelineMark(BaseModel):
+    time: float = Field(description="Of the first event that it stands for.")
+    kind: Literal["change", "spite"]
+    count: int = Field(description="Events that are close together share a mark.")
+    text: str
 
 
 class Census(BaseModel):

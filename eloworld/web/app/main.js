@@ -1,12 +1,14 @@
 /** Shows the page that the URL's fragment names. @import { Visit } from "./types.js" */
 import { homePage } from "./home/page.js";
-import { ApiError, api, rememberToken } from "./lib/api.js";
+import { ApiError, api, connection, hasToken, rememberToken } from "./lib/api.js";
 import { h, link, messageOf } from "./lib/dom.js";
 import { referencePage } from "./reference/page.js";
 import { runPage } from "./run/page.js";
 import { sqlPage } from "./sql/page.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+const database = /** @type {HTMLElement} */ (document.getElementById("database"));
+const signOut = /** @type {HTMLElement} */ (document.getElementById("sign-out"));
 let leaving = new AbortController();
 
 async function show() {
@@ -22,14 +24,15 @@ async function show() {
   let page;
   try {
     const service = await api.service();
-    document.getElementById("database")?.replaceChildren(service.database);
+    database.replaceChildren(service.database);
+    signOut.hidden = !hasToken();
     page = await pageFor(section, run, {
       service,
       query: new URLSearchParams(rest.join("?")),
       signal,
     });
   } catch (error) {
-    page = error instanceof ApiError && error.status === 401 ? tokenPage() : failurePage(error);
+    page = failurePage(error);
   }
   if (!signal.aborted) {
     main.replaceChildren(page);
@@ -41,9 +44,18 @@ async function show() {
 function pageFor(section, run, visit) {
   if (section === "sql") return sqlPage(visit);
   if (section === "api") return referencePage();
-  if (section === "runs" && run) return runPage(decodeURIComponent(run), visit);
+  if (section === "runs" && run) return runPage(decoded(run), visit);
   if (section === "" || section === "runs") return homePage(visit);
   throw new ApiError(404, `there is no page '${section}'`);
+}
+
+/** A name typed with a bare % stands for itself. @param {string} text */
+function decoded(text) {
+  try {
+    return decodeURIComponent(text);
+  } catch {
+    return text;
+  }
 }
 
 /** @param {unknown} error */
@@ -60,8 +72,13 @@ function failurePage(error) {
   );
 }
 
-function tokenPage() {
-  const wasRefused = rememberToken(null);
+/** Takes everything off the screen. @param {boolean} wasRefused */
+function askForToken(wasRefused) {
+  leaving.abort();
+  rememberToken(null);
+  document.title = "Eloworld";
+  database.replaceChildren();
+  signOut.hidden = true;
   const input = h("input", { type: "password", required: true, pattern: "\\s*[!-~]+\\s*" });
   /** @param {SubmitEvent} event */
   const onsubmit = (event) => {
@@ -69,7 +86,7 @@ function tokenPage() {
     rememberToken(input.value.trim());
     show();
   };
-  return h(
+  const form = h(
     "form.state.whole",
     { onsubmit },
     h("h1", {}, "This service needs a token"),
@@ -78,7 +95,14 @@ function tokenPage() {
     wasRefused && h("p.notice.bad", { role: "alert" }, "That token was refused."),
     h("button.primary", {}, "Enter"),
   );
+  main.replaceChildren(form);
+  input.focus();
 }
 
+signOut.onclick = () => askForToken(false);
+connection.addEventListener("refused", () => {
+  // Several requests may be refused at once. The first has asked already.
+  if (hasToken() || !leaving.signal.aborted) askForToken(hasToken());
+});
 addEventListener("hashchange", show);
 show();

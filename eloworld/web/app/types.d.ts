@@ -25,33 +25,44 @@ export interface Totals {
   games: number;
   rejections: number;
   pickups: number;
+  abandoned: number;
   joined: number;
   retired: number;
 }
 
-export interface Run {
+export interface ListedRun {
   id: number;
   name: string;
   scenario: string;
-  seed: number;
+  seed: number | null;
   status: "queued" | "running" | "stopped" | "interrupted" | "finished" | "failed";
   time: number;
   until: number;
   error: string | null;
   totals: Totals;
+  origin: string;
+  sweep_id: number | null;
+  parent_id: number | null;
+  forked_at: number | null;
+  epoch: string | null;
+  changed: Record<string, string>;
 }
 
-export interface RunInFull extends Run {
+export interface RunInFull extends ListedRun {
   turn_time: number;
-  grades: Grade[];
+  grades: GradeBand[];
+  cohorts: string[];
+  learners: string[];
+  has_map: boolean;
   settings: Settings;
 }
 
-export interface Grade {
+export interface GradeBand {
   name: string;
   up_to: number | null;
 }
 
+/** Only the map reads `x` and `y`, which are null in a run without one. */
 export interface AgentAt {
   id: number;
   name: string;
@@ -60,7 +71,7 @@ export interface AgentAt {
   y: number;
   rating: number;
   games: number;
-  skill: number;
+  skill: number | null;
 }
 
 export interface ItemAt {
@@ -87,7 +98,7 @@ export interface Join {
   y: number;
   rating: number;
   games: number;
-  skill: number;
+  skill: number | null;
 }
 
 export interface Leave {
@@ -108,6 +119,8 @@ export interface Game {
   kind: "game";
   time: number;
   started_at: number;
+  x: number;
+  y: number;
   challenger_id: number;
   opponent_id: number;
   result: number;
@@ -141,11 +154,58 @@ export interface Adjustment {
   rating_after: number;
 }
 
+export interface Wait {
+  kind: "wait";
+  time: number;
+  agent_id: number;
+  entered_at: number;
+}
+
+export interface SettingChange {
+  kind: "settingchange";
+  time: number;
+}
+
+export interface OpenWait {
+  agent_id: number;
+  entered_at: number;
+}
+
+export interface QueueRule {
+  since: number;
+  window: number;
+  widen: number;
+  max_window: number | null;
+}
+
+export interface PastGame {
+  time: number;
+  challenger_id: number;
+  challenger: string;
+  opponent_id: number;
+  opponent: string;
+  result: number;
+  challenger_before: number;
+  challenger_after: number;
+  opponent_before: number;
+  opponent_after: number;
+}
+
+export interface TimelineMark {
+  time: number;
+  kind: "change" | "spite";
+  count: number;
+  text: string;
+}
+
 export interface Window {
   from: number;
   to: number;
   frames: [Frame, ...Frame[]];
   events: LogEvent[];
+  earlier_games: PastGame[];
+  open_waits: OpenWait[];
+  queue_rules: QueueRule[];
 }
 
 export interface Census {
@@ -153,14 +213,19 @@ export interface Census {
   grades: Record<string, number[]>;
 }
 
-export interface AgentInFull {
+export interface AgentInBrief {
   id: number;
   name: string;
   cohort: string;
-  strategy: string;
+  skill: number | null;
   joined_at: number;
   left_at: number | null;
+  left_reason: string | null;
+}
+
+export interface AgentInFull extends AgentInBrief {
   story: Story;
+  strategies: [number, string][];
 }
 
 export interface Story {
@@ -182,15 +247,18 @@ export interface Rival {
 }
 
 export interface CareerEvent {
-  seq: number;
+  seq: number | null;
   time: number;
-  event: "game" | "rejection" | "pickup";
+  event: "game" | "rejection" | "pickup" | "reset" | "wait" | "floor";
   role: "challenger" | "target" | null;
   other_name: string | null;
   points: number | null;
   rating_before: number;
   rating_after: number;
   detail: string | null;
+  skill: number | null;
+  spiteful: boolean | null;
+  waited: number | null;
 }
 
 export interface Step {
@@ -205,7 +273,10 @@ export interface SqlResult {
   truncated: boolean;
 }
 
-export type LogEvent = Join | Leave | Move | Game | Rejection | Pickup | Adjustment;
+export type LogEvent =
+  Join | Leave | Move | Game | Rejection | Pickup | Adjustment | Wait | SettingChange;
+
+export type Run = ListedRun;
 
 export type Page<T> = { items: T[]; next_offset: number | null };
 
@@ -213,7 +284,14 @@ export type Settings = {
   until: number;
   world: { width: number; height: number; movement: string; sight: number | null };
   game: { dice: string };
-  rating: { system: string };
+  rating: { system: string; floor: number | null };
+  queue: {
+    window: number;
+    widen: number;
+    max_window: number | null;
+    consent: string;
+    wave: number | null;
+  } | null;
   record: { moves: boolean };
   cohorts: Record<string, unknown>;
   items: Record<string, unknown>;
@@ -221,3 +299,16 @@ export type Settings = {
 
 /** What a page is given. `signal` aborts when the user leaves it. */
 export type Visit = { service: Service; query: URLSearchParams; signal: AbortSignal };
+
+export type Bindings = Record<string, (event: KeyboardEvent) => void>;
+
+/** What fills the middle of a run's page: the map, or what stands in for it. */
+export type Stage = {
+  element: HTMLElement;
+  /** Its own shortcuts, each with what it does. */
+  commands: [string, Bindings][];
+  /** Called for every frame, with the real time gone by. Says whether anything still moves. */
+  draw(seconds: number): boolean;
+  /** Called a few times a second. */
+  show(): void;
+};

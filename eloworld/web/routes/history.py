@@ -2,22 +2,27 @@
 
 from typing import Annotated, Any, Literal
 
+import sqlalchemy as sa
 from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic_core import to_json
 
 from eloworld.analysis.registry import METRICS, base_name
 from eloworld.errors import InputError, suggest
 from eloworld.history.browsing import career_slice, read_excerpt, trail_query
-from eloworld.history.career import agent_names, find_agent, tell_story
+from eloworld.history.career import find_agent, tell_story
 from eloworld.history.census import count_grades
 from eloworld.history.standings import read_standings
 from eloworld.scenario.crowd import turn_time
 from eloworld.scenario.limits import MAX_TIME, TICK
+from eloworld.store import schema
 from eloworld.store.metric_rows import read_metrics
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
 from eloworld.web.measuring import measure
-from eloworld.web.paging import Page, Paging
+from eloworld.web.paging import Page, Paging, Sought
+from eloworld.web.reading.careers import career_page, lifts_query, strategies_of
+from eloworld.web.reading.marks import read_marks
+from eloworld.web.reading.unmapped import read_unmapped
 
 router = APIRouter(prefix="/runs/{run}", tags=["The log"])
 DEFAULT_WINDOW_TURNS = 10
@@ -78,6 +83,7 @@ def read_frames(
     events = list(map(shapes.event_as_json, window.events))
     # Encoded directly: validating so many rows on the way out would double the time.
     body = {"from": window.start, "to": window.end, "frames": frames, "events": events}
+    body |= read_unmapped(shared.database, run, window)
     return Response(to_json(body), media_type="application/json")
 
 
@@ -88,10 +94,28 @@ def read_grades(shared: Shared, run: NamedRun) -> Any:
     return {"times": times, "grades": grades}
 
 
+@router.get("/marks", response_model=Page[shapes.TimelineMark])
+def list_marks(shared: Shared, run: NamedRun, pager: Paging) -> Any:
+    """The changes and spiteful pickups so far, as about 200 marks of each kind at the most."""
+    return pager.of_all(read_marks(shared.database, run))
+
+
+@router.get("/agents", response_model=Page[shapes.AgentInBrief])
+def list_agents(shared: Shared, run: NamedRun, pager: Paging, search: Sought = "") -> Any:
+    """Everyone who has joined, by id. A name that equals the search comes first."""
+    agents = schema.agents.c
+    query = sa.select(schema.agents).where(agents.run_id == run.id)
+    if search:
+        query = query.where(agents.name.icontains(search, autoescape=True))
+        query = query.order_by(sa.func.lower(agents.name) != sa.func.lower(search))
+    return pager.of_query(shared.database, query.order_by(agents.id))
+
+
 @router.get("/agents/{agent}", response_model=shapes.AgentInFull)
 def read_agent(shared: Shared, run: NamedRun, agent: NamedAgent) -> Any:
     """An agent's current state, with its record, peak, rivals and rating curve."""
-    return {**agent, "story": tell_story(shared.database, run, agent)}
+    story = tell_story(shared.database, run, agent)
+    return {**agent, "story": story, "strategies": strategies_of(run, agent)}
 
 
 @router.get("/agents/{agent}/career", response_model=Page[shapes.CareerEvent])
@@ -104,15 +128,14 @@ def list_career(
     end: To = None,
     event: Annotated[shapes.CareerKind | None, Query(description="Only this kind.")] = None,
     order: Annotated[Literal["asc", "desc"], Query(description="Oldest or newest first.")] = "asc",
+    floor: Annotated[bool, Query(description="Include lifts to the rating floor.")] = False,
 ) -> Any:
-    """An agent's games, rejections and pickups."""
-    database = shared.database
-    query = career_slice(database, run, agent["id"], start, end, event, order == "desc")
-    page = pager.of_query(database, query)
-    names = agent_names(database, run, filter(None, (row["other_id"] for row in page["items"])))
-    for row in page["items"]:
-        row["other_name"] = names.get(row["other_id"])
-    return page
+    """An agent's games, rejections, pickups, resets and waits."""
+    database, newest_first = shared.database, order == "desc"
+    queries = [career_slice(database, run, agent["id"], start, end, event, newest_first)]
+    if event == "floor" or (floor and event is None):
+        queries.append(lifts_query(run, agent["id"], start, end, newest_first))
+    return career_page(database, run, agent, queries, newest_first, pager)
 
 
 @router.get("/agents/{agent}/trail", response_model=Page[shapes.Step])

@@ -1,11 +1,12 @@
 /** The form that starts a run. @import { Preset, Service } from "../types.js" */
 import { ApiError, api } from "../lib/api.js";
-import { alertBox, fill, h, icon } from "../lib/dom.js";
+import { alertBox, fill, h, icon, setText } from "../lib/dom.js";
+import { keepDraft, readDraft } from "../lib/drafts.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
-/** @param {Preset[]} presets @param {Service} service */
-export function newRunForm(presets, service) {
+/** @param {Preset[]} presets @param {Service} service @param {AbortSignal} signal */
+export function newRunForm(presets, service, signal) {
   const problem = alertBox();
   const fields = h("div.fields");
   const seed = number("seed", null, { min: "0", placeholder: "random" });
@@ -17,7 +18,9 @@ export function newRunForm(presets, service) {
     placeholder: "rating.k = 24\nmemory.opponent_time = 20",
     ariaLabel: "More settings, one KEY = VALUE on each line",
   });
-  const start = h("button.primary.large", {}, icon("play"), "Start run");
+  const extras = h("details", {}, h("summary", {}, "More settings, one on each line"), more);
+  const [description, startLabel] = [h("p.faint"), h("span", {}, "Start run")];
+  const start = h("button.primary.large", {}, icon("play"), startLabel);
   /** Each scenario key's control, with the preset's own value. @type {Map<Control, string>} */
   let settings = new Map();
   let chosen = "";
@@ -26,23 +29,22 @@ export function newRunForm(presets, service) {
 
   /** @param {Preset} preset */
   function choose(preset) {
-    const { until, world, game, rating } = preset.settings;
+    const { until, game, rating } = preset.settings;
     const most = String(service.limits.agents);
     /** @type {[string, Control][]} */
-    const controls = [
+    const labelled = [
       ["Agents", number("agents", preset.agents, { min: "1", max: most, required: true })],
       ["Until time", number("until", until, { min: "0.000001", step: "any", required: true })],
-      ["Width", number("world.width", world.width, { min: "1", required: true })],
-      ["Height", number("world.height", world.height, { min: "1", required: true })],
       ["Rating system", menu("rating.system", rating.system, service.rating_systems)],
       ["Dice", menu("game.dice", game.dice, ["slides", "capped", "logistic"])],
-      ["Movement", menu("world.movement", world.movement, ["pursue", "drift"])],
-      ["Sight", number("world.sight", world.sight, { min: "0", placeholder: "unlimited" })],
+      ...meetingControls(preset),
     ];
     chosen = preset.name;
-    settings = new Map(controls.map(([, control]) => [control, control.value]));
-    controls.push(["Seed", seed], ["Name", name]);
-    fill(fields, ...controls.map(([label, control]) => h("label.field", {}, label, control)));
+    setText(description, preset.description);
+    extras.open ||= more.value.trim() !== ""; // they apply to this preset too
+    settings = new Map(labelled.map(([, control]) => [control, control.value]));
+    labelled.push(["Seed", seed], ["Name", name]);
+    fill(fields, ...labelled.map(([label, control]) => h("label.field", {}, label, control)));
     problem.show();
   }
 
@@ -65,44 +67,81 @@ export function newRunForm(presets, service) {
   async function onsubmit(event) {
     event.preventDefault();
     start.disabled = true;
+    setText(startLabel, "Starting…");
     const contents = JSON.stringify(wish());
     try {
       const run = await api.start({ ...wish(), strict: contents !== warnedOf });
-      location.hash = `#/runs/${run.id}`;
+      keepDraft("run", null);
+      if (!signal.aborted) location.hash = `#/runs/${run.id}`;
     } catch (error) {
       const isWarning = error instanceof ApiError && error.status === 409;
       if (isWarning) warnedOf = contents;
-      problem.show(isWarning ? new Error(`${error.message}. Start again to run it anyway.`) : error);
+      problem.show(
+        isWarning ? new Error(`${error.message}. Start again to run it anyway.`) : error,
+      );
       problem.element.scrollIntoView({ block: "nearest" });
       start.disabled = false;
+      setText(startLabel, "Start run");
     }
   }
 
-  const cards = presets.map((preset, index) =>
+  const controls = () => [...settings.keys(), seed, name, more];
+  function keep() {
+    const values = Object.fromEntries(controls().map((control) => [control.name, control.value]));
+    keepDraft("run", { ...values, scenario: chosen });
+  }
+
+  const draft = readDraft("run", /** @type {Record<string, string>} */ ({}));
+  const first = presets.find((preset) => preset.name === draft.scenario) ?? presets[0];
+  const cards = presets.map((preset) =>
     h(
       "label.preset",
-      {},
+      { title: preset.description },
       h("input", {
         type: "radio",
         name: "scenario",
         value: preset.name,
-        checked: index === 0,
+        checked: preset === first,
         onchange: () => choose(preset),
       }),
       h("strong", {}, preset.name),
-      h("span", {}, preset.description),
     ),
   );
-  if (presets[0]) choose(presets[0]);
+  if (first) choose(first);
+  for (const control of controls()) control.value = draft[control.name] ?? control.value;
+  extras.open = more.value.trim() !== "";
   return h(
     "form.card.new-run",
-    { onsubmit },
+    { onsubmit, oninput: keep, onchange: keep },
     h("h2", {}, "New run"),
     h("div.presets", { role: "radiogroup", ariaLabel: "Preset" }, ...cards),
+    description,
     fields,
-    h("details", {}, h("summary", {}, "More settings, one on each line"), more),
+    extras,
     h("footer", {}, problem.element, start),
   );
+}
+
+/** How agents find each other: in a queue, or on the plane. @param {Preset} preset @returns {[string, Control][]} */
+function meetingControls({ settings: { queue, world } }) {
+  if (!queue) {
+    return [
+      ["Width", number("world.width", world.width, { min: "1", required: true })],
+      ["Height", number("world.height", world.height, { min: "1", required: true })],
+      ["Movement", menu("world.movement", world.movement, ["pursue", "drift"])],
+      ["Sight", number("world.sight", world.sight, { min: "0", placeholder: "unlimited" })],
+    ];
+  }
+  const amount = { min: "0", step: "any" };
+  return [
+    ["Window", number("queue.window", queue.window, { ...amount, required: true })],
+    ["Widens by", number("queue.widen", queue.widen, { ...amount, required: true })],
+    [
+      "Widest window",
+      number("queue.max_window", queue.max_window, { ...amount, placeholder: "unlimited" }),
+    ],
+    ["Consent", menu("queue.consent", queue.consent, ["both", "either"])],
+  ];
 }
 
 /** A number field takes forms, such as .5 and 007, that TOML does not. @param {string} value */

@@ -5,8 +5,8 @@ import { newRunForm } from "./new-run.js";
 import { runList } from "./run-list.js";
 
 /** @param {Visit} visit */
-export async function homePage({ service, signal }) {
-  const [presets, list] = await Promise.all([api.presets(), runList(signal)]);
+export async function homePage({ service, query, signal }) {
+  const [presets, list] = await Promise.all([api.presets(), runList(query, signal)]);
   return h(
     "div.page",
     {},
@@ -17,10 +17,10 @@ export async function homePage({ service, signal }) {
       h(
         "p",
         {},
-        "Agents roam a grid, choose their opponents, reject some, and play for rating points. ",
+        "Agents roam a grid or wait in a queue, find opponents, and play for rating points. ",
         "Pick a world, watch it unfold, and follow anyone's career.",
       ),
     ),
-    h("div.home", {}, newRunForm(presets.items, service), list),
+    h("div.home", {}, newRunForm(presets.items, service, signal), list),
   );
 }

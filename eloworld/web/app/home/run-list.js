@@ -3,23 +3,39 @@ import { api } from "../lib/api.js";
 import { alertBox, fill, h, link } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
 import { oneAtATime, poll } from "../lib/pacing.js";
-import { isLive, progressBar, statusPill } from "../lib/status.js";
+import { changedKeys, isLive, progressBar, provenance, statusPill } from "../lib/status.js";
 
 const PAGE = 20;
+const FILTERS = ["all", "live", "finished", "stopped", "interrupted", "failed"];
 
-/** @param {AbortSignal} signal */
-export async function runList(signal) {
+/** @param {URLSearchParams} query @param {AbortSignal} signal */
+export async function runList(query, signal) {
+  const search = h("input.grow", {
+    type: "search",
+    maxLength: 200,
+    value: query.get("search") ?? "",
+    placeholder: "Find a run",
+    ariaLabel: "Find a run",
+    oninput: () => turn(-offset),
+  });
+  const filter = h(
+    "select",
+    { ariaLabel: "Status", onchange: () => turn(-offset) },
+    ...FILTERS.map((name) => h("option", { selected: name === query.get("status") }, name)),
+  );
+  const isNarrowed = () => search.value !== "" || filter.value !== "all" || offset > 0;
   const problem = alertBox();
   const list = h("div.run-list");
   const newer = h("button", { onclick: () => turn(-PAGE) }, "Newer");
   const older = h("button", { onclick: () => turn(PAGE) }, "Older");
   const pager = h("div.row", {}, newer, older);
-  let offset = 0;
+  let offset = PAGE * Math.max((Number.parseInt(query.get("page") ?? "", 10) || 1) - 1, 0);
   let shown = "";
   let pause = 2000;
 
   const refresh = oneAtATime(async () => {
-    const page = await api.runs({ limit: PAGE, offset });
+    const status = { all: {}, live: { live: "true" } }[filter.value] ?? { status: filter.value };
+    const page = await api.runs({ limit: PAGE, offset, search: search.value.trim(), ...status });
     problem.show();
     newer.disabled = offset === 0;
     older.disabled = page.next_offset === null;
@@ -30,20 +46,36 @@ export async function runList(signal) {
     if (ids !== shown) fill(list, ...page.items.map((run) => link(`#/runs/${run.id}`, "entry")));
     shown = ids;
     page.items.forEach((run, index) => {
-      list.children[index]?.replaceChildren(...describe(run));
+      const entry = list.children[index];
+      entry?.replaceChildren(...describe(run));
+      entry?.setAttribute("title", [run.name, ...changedKeys(run)].join("\n"));
     });
-    if (page.items.length === 0) fill(list, nothingYet());
+    if (page.items.length === 0)
+      fill(list, isNarrowed() ? h("p.state", {}, "No run matches.") : nothingYet());
   }, problem.show);
 
   /** @param {number} by */
   function turn(by) {
     offset = Math.max(offset + by, 0);
+    const wanted = new URLSearchParams();
+    if (search.value) wanted.set("search", search.value);
+    if (filter.value !== "all") wanted.set("status", filter.value);
+    if (offset) wanted.set("page", String(offset / PAGE + 1));
+    history.replaceState(null, "", wanted.size ? `#/?${wanted}` : "#/");
     refresh();
   }
 
   await refresh();
   poll(() => refresh().then(() => pause), pause, signal);
-  return h("section.card", {}, h("h2", {}, "Runs"), problem.element, list, pager);
+  return h(
+    "section.card",
+    {},
+    h("h2", {}, "Runs"),
+    h("div.row", {}, search, filter),
+    problem.element,
+    list,
+    pager,
+  );
 }
 
 /** @param {Run} run */
@@ -52,10 +84,13 @@ function describe(run) {
   const facts = run.time
     ? [counted(joined - retired, "agent"), counted(games, "game")]
     : [`until ${exact(run.until)}`];
+  const apart = changedKeys(run);
+  if (run.parent_id !== null) apart.unshift(`fork of run ${run.parent_id}`);
   return [
     h("strong.clip", {}, run.name),
     statusPill(run),
-    h("span.facts.clip", {}, [run.scenario, ...facts].join(" · ")),
+    h("span.facts.clip", {}, [...provenance(run), ...facts].join(" · ")),
+    ...(apart.length ? [h("span.facts.clip", {}, apart.join(" · "))] : []),
     ...(run.status === "running" ? [progressBar(run)] : []),
   ];
 }

@@ -12,20 +12,31 @@ export class ApiError extends Error {
   }
 }
 
-/** Says whether there was one before. @param {string | null} token */
-export function rememberToken(token) {
-  const hadOne = localStorage.getItem(TOKEN_KEY) !== null;
-  if (token === null) localStorage.removeItem(TOKEN_KEY);
-  else localStorage.setItem(TOKEN_KEY, token);
-  return hadOne;
+/** Fires "answered" when the service responds at all, and "refused" when it wants its token. */
+export const connection = new EventTarget();
+
+/** @param {unknown} error */
+export function isOutage(error) {
+  return error instanceof ApiError && (error.status === 0 || error.status === 503);
 }
 
-/** @param {string} path @param {object} [body] makes it a POST */
-async function send(path, body) {
+export function hasToken() {
+  return localStorage.getItem(TOKEN_KEY) !== null;
+}
+
+/** @param {string | null} token */
+export function rememberToken(token) {
+  if (token === null) localStorage.removeItem(TOKEN_KEY);
+  else localStorage.setItem(TOKEN_KEY, token);
+}
+
+/** @param {string} path @param {object} [body] makes it a POST @param {AbortSignal} [signal] */
+async function send(path, body, signal) {
   const token = localStorage.getItem(TOKEN_KEY);
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
     body: body ? JSON.stringify(body) : null,
+    signal: signal ?? null,
     headers: {
       ...(body && { "Content-Type": "application/json" }),
       ...(token && { Authorization: `Bearer ${token}` }),
@@ -33,7 +44,12 @@ async function send(path, body) {
   }).catch(() => {
     throw new ApiError(0, "The service is not responding. Is eloworld serve still running?");
   });
+  if (response.status !== 503) connection.dispatchEvent(new Event("answered"));
   if (response.ok) return response;
+  // A late answer to a request with an earlier token says nothing of the present one.
+  if (response.status === 401 && token === localStorage.getItem(TOKEN_KEY)) {
+    connection.dispatchEvent(new Event("refused"));
+  }
   const problem = await response.json().catch(() => ({ detail: response.statusText }));
   throw new ApiError(response.status, problem.detail);
 }
@@ -71,14 +87,19 @@ export const api = {
   frames: (run, from, to) => get(`runs/${run}/frames`, { from, to }),
   /** @type {(run: number) => Promise<T.Census>} */
   grades: (run) => get(`runs/${run}/grades`),
+  /** @type {(run: number) => Promise<T.Page<T.TimelineMark>>} */
+  marks: (run) => get(`runs/${run}/marks`, { limit: 1000 }),
+  /** @type {(run: number, search: string) => Promise<T.Page<T.AgentInBrief>>} */
+  agents: (run, search) => get(`runs/${run}/agents`, { search }),
   /** @type {(run: number, agent: number | string) => Promise<T.AgentInFull>} */
   agent: (run, agent) => get(`runs/${run}/agents/${encodeURIComponent(agent)}`),
   /** @type {(run: number, agent: number, query: Query) => Promise<T.Page<T.CareerEvent>>} */
   career: (run, agent, query) => get(`runs/${run}/agents/${agent}/career`, query),
   /** @type {(run: number, agent: number, query: Query) => Promise<T.Page<T.Step>>} */
   trail: (run, agent, query) => get(`runs/${run}/agents/${agent}/trail`, query),
-  /** @type {(query: string, limit: number) => Promise<T.SqlResult>} */
-  sql: (query, limit) => post("sql", { query, limit }),
-  /** @type {(query: string) => Promise<Response>} */
-  csv: (query) => send("api/sql", { query, format: "csv" }),
+  /** @type {(query: string, limit: number, signal: AbortSignal) => Promise<T.SqlResult>} */
+  sql: async (query, limit, signal) =>
+    (await send("api/sql", { query, limit, exact: true }, signal)).json(),
+  /** @type {(query: string, signal: AbortSignal) => Promise<Response>} */
+  csv: (query, signal) => send("api/sql", { query, format: "csv" }, signal),
 };

@@ -1,4 +1,5 @@
 /** Building the page. Strings always become text nodes: nothing here parses markup. */
+import { connection, isOutage } from "./api.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -31,13 +32,6 @@ export function setText(node, text) {
 /** @param {string} href @param {string} className @param {Child[]} children */
 export function link(href, className, ...children) {
   return h("a", { href, className }, ...children);
-}
-
-/** @param {string} colour */
-export function swatch(colour) {
-  const element = h("span.swatch");
-  element.style.background = colour;
-  return element;
 }
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -89,17 +83,31 @@ export function segments(label, choices, choose) {
   };
 }
 
-/** A place for one error, hidden while there is none. */
+/** A place for one error, hidden while there is none. News of an outage ends with the outage. */
 export function alertBox() {
   const element = h("p.notice.bad", { role: "alert", hidden: true });
-  return {
-    element,
-    /** @param {unknown} [error] */
-    show(error) {
-      element.hidden = !error;
-      setText(element, error ? messageOf(error) : "");
-    },
-  };
+  const clear = () => show();
+  /** @param {unknown} [error] */
+  function show(error) {
+    element.hidden = !error;
+    setText(element, error ? messageOf(error) : "");
+    if (isOutage(error)) connection.addEventListener("answered", clear);
+    else connection.removeEventListener("answered", clear);
+  }
+  return { element, show };
+}
+
+/** Text that may be cut short, and is whole in its tooltip. @param {HTMLElement} element @param {string} text */
+export function setClipped(element, text) {
+  setText(element, text);
+  element.title = text;
+}
+
+/** Have the browser save a file. @param {string} name @param {Blob} contents */
+export function saveFile(name, contents) {
+  const href = URL.createObjectURL(contents);
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** @param {unknown} error */

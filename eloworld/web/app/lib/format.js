@@ -18,11 +18,6 @@ export function change(value) {
   return Math.abs(value) < 0.05 ? "±0.0" : `${value > 0 ? "+" : "−"}${tenths(Math.abs(value))}`;
 }
 
-/** Finely enough to tell one turn from the next. @param {number} time @param {number} turn */
-export function moment(time, turn) {
-  return turn >= 1 ? tenths(time) : time.toFixed(Math.min(6, 1 - Math.floor(Math.log10(turn))));
-}
-
 /** @param {number} count @param {string} noun */
 export function counted(count, noun) {
   return `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;

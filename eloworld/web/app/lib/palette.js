@@ -15,6 +15,7 @@ export const INK = {
   trail: "#8fb8ff",
   rejection: "#ff8fc7",
   item: "#5fe3a1",
+  spite: "#d59bff",
 };
 
 /** @param {number} share of the way from the lowest grade to the highest */
@@ -31,29 +32,56 @@ function onRamp(share) {
 
 /** @typedef {{ name: string, letter: string, colour: string }} Group */
 
-/** @param {string} name @param {string} colour @returns {Group} */
-const group = (name, colour) => ({ name, letter: [...name][0] ?? "", colour });
-const UNKNOWN = group("?", INK.faint);
+const UNKNOWN = { name: "?", letter: "?", colour: INK.faint };
+const SPARE_LETTERS = "123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+
+/** Each name's initial, or else the first of its letters that is free. @param {string[]} names */
+function lettersFor(names) {
+  const taken = new Set([" "]);
+  return names.map((name) => {
+    const [initial = "?"] = name;
+    const choices = [initial, initial.toUpperCase(), ...name.replace(/[^\p{L}\p{N}]/gu, "")];
+    const letter = [...choices, ...SPARE_LETTERS].find((each) => !taken.has(each)) ?? initial;
+    taken.add(letter);
+    return letter;
+  });
+}
 
 /** One run's grades and cohorts, and which of the two the map is coloured by. */
 export class Palette {
   /** @type {"grade" | "cohort"} */
   by = "grade";
 
+  /** @type {Map<string, Group>} */
+  cohorts = new Map();
+
   /** @param {RunInFull} run */
   constructor(run) {
     const steps = Math.max(run.grades.length - 1, 1);
+    const letters = lettersFor(run.grades.map(({ name }) => name));
     this.grades = run.grades.map(({ name, up_to }, level) => ({
-      ...group(name, onRamp(level / steps)),
+      name,
+      letter: letters[level] ?? "",
+      colour: onRamp(level / steps),
       top: up_to ?? Infinity,
     }));
-    const names = Object.keys(run.settings.cohorts);
+  }
+
+  /** A run gains cohorts when it is resumed with a change. @param {string[]} names */
+  setCohorts(names) {
+    if (names.length === this.cohorts.size) return;
+    const letters = lettersFor(names);
     /** @param {number} index */
     const share = (index) =>
       names.length > GRADES.length
         ? index / (names.length - 1)
         : (COHORT_ORDER[index] ?? 0) / (GRADES.length - 1);
-    this.cohorts = new Map(names.map((name, index) => [name, group(name, onRamp(share(index)))]));
+    this.cohorts = new Map(
+      names.map((name, index) => [
+        name,
+        { name, letter: letters[index] ?? "", colour: onRamp(share(index)) },
+      ]),
+    );
   }
 
   /** @param {number} rating @returns {Group} */

@@ -17,3 +17,25 @@ export function statusPill(run) {
 export function progressBar(run) {
   return h("progress", { max: run.until, value: run.time, ariaLabel: "Progress" });
 }
+
+/** @param {Run} run */
+export function isImport(run) {
+  return run.origin === "import";
+}
+
+/** Whether it waits for a sweep's command, which may have ended, and not for this service. @param {Run} run */
+export function waitsElsewhere(run) {
+  return run.status === "queued" && run.origin !== "serve";
+}
+
+/** Where it came from. @param {Run} run */
+export function provenance(run) {
+  if (isImport(run)) return ["imported"];
+  const sweep = run.sweep_id === null ? [] : [`sweep ${run.sweep_id}`];
+  return [run.scenario, ...sweep, `seed ${run.seed}`];
+}
+
+/** @param {Run} run */
+export function changedKeys(run) {
+  return Object.entries(run.changed).map(([key, value]) => `${key} = ${value}`);
+}

@@ -17,7 +17,7 @@ export function paintGames({ pen, world, sprites }) {
   Object.assign(pen, { strokeStyle: INK.game, lineWidth: sprites.step * 0.98 });
   // Round ends are slow to draw, and on tiny discs they cannot be seen.
   if (sprites.radius < LEAST_DETAILED_RADIUS) pen.lineCap = "butt";
-  for (const game of [...world.games, ...instant]) {
+  for (const game of [...world.meetings, ...instant]) {
     if (game.kind !== "game") continue;
     const [a, b] = [sprites.all.get(game.challenger_id), sprites.all.get(game.opponent_id)];
     // One that has still to arrive would drag a band across the map.
@@ -49,7 +49,7 @@ export function paintAgents({ pen, camera, sprites, palette }) {
   }
 }
 
-/** A cross on whoever was just rejected, and a ring on whoever just took an item. @param {Scene} scene */
+/** A cross on whoever was just rejected, and a ring on whoever just took an item: a double one for spite. @param {Scene} scene */
 export function paintIncidents({ pen, world, sprites }) {
   const { radius } = sprites;
   for (const event of world.recent) {
@@ -61,9 +61,11 @@ export function paintIncidents({ pen, world, sprites }) {
     pen.beginPath();
     if (event.kind === "pickup") {
       circle(pen, sprite.px, sprite.py, radius + 3 + 10 * age);
-      stroke(pen, INK.item, 2);
+      if (event.spiteful) circle(pen, sprite.px, sprite.py, radius + 7 + 10 * age);
+      const colour = event.spiteful ? INK.spite : INK.item;
+      stroke(pen, colour, 2);
       const label = `${event.item}${event.spiteful ? ", out of spite" : ""}`;
-      tag(pen, label, sprite.px, sprite.py + radius + 22, INK.item);
+      tag(pen, label, sprite.px, sprite.py + radius + 22, colour);
       continue;
     }
     const [x, y, arm] = [sprite.px + radius * 0.8, sprite.py - radius * 0.8, 1 + radius * 0.28];

@@ -32,7 +32,18 @@ export function paintPlane({ pen, camera }) {
   stroke(pen, INK.edge, 1);
 }
 
-/** An item tints its cell and marks the corner, where agents leave it in view. @param {Scene} scene */
+/** @param {Scene} scene */
+export function paintItemCells({ pen, camera, world }) {
+  const { scale } = camera.view;
+  pen.fillStyle = INK.item;
+  for (const item of world.items.values()) {
+    pen.globalAlpha = item.returns_at <= world.time ? 0.16 : 0.04;
+    pen.fillRect(camera.screenX(item.x) + 1, camera.screenY(item.y) + 1, scale - 1, scale - 1);
+  }
+  pen.globalAlpha = 1;
+}
+
+/** An item marks its cell's corner. It is painted over the agents, who crowd around it. @param {Scene} scene */
 export function paintItems({ pen, camera, world }) {
   const { scale } = camera.view;
   const size = clamp(scale * 0.13, 4, 9);
@@ -42,8 +53,6 @@ export function paintItems({ pen, camera, world }) {
     const [x, y] = [left + Math.min(size + 3, scale / 2), top + Math.min(size + 3, scale / 2)];
     const isThere = item.returns_at <= world.time;
     pen.fillStyle = INK.item;
-    pen.globalAlpha = isThere ? 0.16 : 0.04;
-    pen.fillRect(left + 1, top + 1, scale - 1, scale - 1);
     pen.globalAlpha = isThere ? 1 : 0.6;
     pen.beginPath();
     pen.moveTo(x - size, y);
@@ -51,9 +60,13 @@ export function paintItems({ pen, camera, world }) {
     pen.lineTo(x + size, y);
     pen.lineTo(x, y + size);
     pen.closePath();
+    stroke(pen, INK.void, 4);
     if (isThere) pen.fill();
     else stroke(pen, INK.item, 1.2);
-    if (scale >= 26) pen.fillText(item.name, left + scale / 2, top - 7, 2 * scale);
+    if (scale < 26) continue;
+    Object.assign(pen, { strokeStyle: INK.void, lineWidth: 3, lineJoin: "round" });
+    pen.strokeText(item.name, left + scale / 2, top - 7, 2 * scale);
+    pen.fillText(item.name, left + scale / 2, top - 7, 2 * scale);
   }
   pen.globalAlpha = 1;
 }

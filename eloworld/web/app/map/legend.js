@@ -1,9 +1,9 @@
 /**
  * What the map's colours and marks mean, with a count of each colour.
- * @import { Palette } from "../lib/palette.js"
+ * @import { Group, Palette } from "../lib/palette.js"
  * @import { World } from "../run/world.js"
  */
-import { fill, h, swatch } from "../lib/dom.js";
+import { fill, h } from "../lib/dom.js";
 import { whole } from "../lib/format.js";
 
 /** @param {Palette} palette @param {boolean} hasItems */
@@ -18,6 +18,7 @@ export function legend(palette, hasItems) {
     mark("rejection", "rejected"),
     hasItems && mark("item", "item"),
     hasItems && mark("item.taken", "taken"),
+    hasItems && mark("spite", "out of spite"),
   );
   let shown = "";
   return {
@@ -36,12 +37,19 @@ export function legend(palette, hasItems) {
         h(
           "span.key",
           { title: palette.meaning(group) },
-          swatch(group.colour),
-          h("strong.clip", {}, group.name),
+          disc(group),
+          group.letter !== group.name && h("strong.clip", {}, group.name),
           h("span.count.faint", {}, whole(count)),
         ),
       );
       fill(groups, ...keys);
     },
   };
+}
+
+/** @param {Group} group */
+function disc({ letter, colour }) {
+  const element = h("span.disc", {}, letter);
+  element.style.background = colour;
+  return element;
 }

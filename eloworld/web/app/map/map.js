@@ -1,15 +1,17 @@
 /**
  * The animated map, with the controls that float over it.
+ * @import { Stage } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Player } from "../run/player.js"
  * @import { Following } from "../run/following.js"
  */
 import { h, iconButton, segments } from "../lib/dom.js";
 import { clamp } from "../lib/format.js";
+import { colouring } from "../run/colouring.js";
 import { Camera } from "./camera.js";
 import { paintAgents, paintGames, paintIncidents, paintSpotlight, paintTrail } from "./figures.js";
 import { listenToGestures } from "./gestures.js";
-import { paintItems, paintOverview, paintPlane } from "./ground.js";
+import { paintItemCells, paintItems, paintOverview, paintPlane } from "./ground.js";
 import { legend } from "./legend.js";
 import { Sprites } from "./sprites.js";
 
@@ -33,7 +35,7 @@ export class WorldMap {
    * @param {() => void} wake asks for another frame
    */
   constructor(player, following, palette, wake) {
-    const { world, items, cohorts } = player.run.settings;
+    const { world, items } = player.run.settings;
     this.player = player;
     this.following = following;
     this.palette = palette;
@@ -48,24 +50,21 @@ export class WorldMap {
       ],
       (mode) => this.frame(mode),
     );
-    this.colouring = segments(
-      "Colour by",
+    this.colouring = colouring(palette, wake);
+    /** @type {Stage["commands"]} */
+    this.commands = [
+      ["Zoom out or in", { "-": () => this.zoom(-1), "+": () => this.zoom(1) }],
       [
-        ["grade", "Grade"],
-        ["cohort", "Cohort"],
+        "Fit the view to the crowd or the whole world",
+        { c: () => this.frame("crowd"), w: () => this.frame("world") },
       ],
-      (by) => this.colourBy(by),
-    );
+      this.colouring.command,
+    ];
     this.element = h(
       "div.map",
       {},
       this.#canvas,
-      h(
-        "div.tools.left",
-        {},
-        Object.keys(cohorts).length > 1 && this.colouring.element,
-        this.#hint,
-      ),
+      h("div.tools.left", {}, this.colouring.element, this.#hint),
       h(
         "div.tools.right",
         {},
@@ -102,17 +101,11 @@ export class WorldMap {
     this.wake();
   }
 
-  /** @param {"grade" | "cohort"} by */
-  colourBy(by) {
-    this.palette.by = by;
-    this.wake();
-  }
-
   /** Bring the controls and the legend up to date. */
   show() {
     this.framing.show(this.camera.mode === "free" ? null : this.camera.mode);
     this.#hint.hidden = this.following.id !== null || !this.player.world;
-    this.colouring.show(this.palette.by);
+    this.colouring.show();
     this.legend.element.hidden = !this.player.world;
     if (this.player.world) this.legend.show(this.player.world);
   }
@@ -136,13 +129,14 @@ export class WorldMap {
     pen.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
     Object.assign(pen, { lineCap: "round", textAlign: "center", textBaseline: "middle" });
     paintPlane(scene);
-    paintItems(scene);
+    paintItemCells(scene);
+    paintOverview(scene);
     if (followed) paintTrail(scene, followed, this.following.trail);
     paintGames(scene);
     paintAgents(scene);
+    paintItems(scene);
     paintIncidents(scene);
     for (const sprite of new Set([followed, hovered])) if (sprite) paintSpotlight(scene, sprite);
-    paintOverview(scene);
     this.#canvas.classList.toggle("pointing", Boolean(hovered));
     return isPanning || isMoving;
   }

@@ -1,13 +1,14 @@
 /**
  * Fanning out those who share a cell. Each cell has a spiral of tables for two: the players of a
  * game sit at one together, anyone else has one alone, and all keep theirs for as long as they can.
- * @import { AgentAt } from "../types.js"
- * @import { World } from "../run/world.js"
+ * @import { AgentAt, Game } from "../types.js"
  */
 
 /** In steps between seats. @typedef {{ x: number, y: number }} Offset */
 /** @typedef {Offset & { cell: number, table: number }} Seat */
 /** The challenged comes first. @typedef {[AgentAt] | [AgentAt, AgentAt]} Party */
+
+/** @typedef {{ agents: Map<number, AgentAt>, games: Game[] }} Company */
 
 /** Each seat, and the mean of the seats up to it. @type {(Offset & { mean: Offset })[]} */
 const spiral = [];
@@ -36,7 +37,7 @@ function seatAt(index) {
 }
 
 /**
- * @param {World} world @param {Map<number, Seat>} before
+ * @param {Company} world @param {Map<number, Seat>} before
  * @returns {{ seats: Map<number, Seat>, reach: number }} `reach` is the widest fan's radius
  */
 export function seatAgents(world, before) {
@@ -60,7 +61,7 @@ export function seatAgents(world, before) {
   return { seats, reach };
 }
 
-/** @param {World} world */
+/** @param {Company} world */
 function partiesByCell(world) {
   /** @type {Map<number, Party[]>} */
   const cells = new Map();

@@ -36,11 +36,18 @@ export class Sprites {
 
   /** @param {World} world @param {boolean} afresh whether to forget who sat where */
   seat(world, afresh) {
-    const { seats, reach } = seatAgents(world, afresh ? new Map() : this.#seats);
+    const [agents, games] = [new Map(world.agents), world.meetings];
+    // Players step away in the tick in which their game ends. They are shown where they played.
+    for (const { challenger_id, opponent_id, x, y } of games.slice(world.games.length)) {
+      for (const agent of [agents.get(challenger_id), agents.get(opponent_id)]) {
+        if (agent) agents.set(agent.id, { ...agent, x, y });
+      }
+    }
+    const { seats, reach } = seatAgents({ agents, games }, afresh ? new Map() : this.#seats);
     this.#seats = seats;
     this.#reach = reach;
     for (const id of this.all.keys()) if (!seats.has(id)) this.all.delete(id);
-    for (const agent of world.agents.values()) {
+    for (const agent of agents.values()) {
       const [sprite, seat] = [this.all.get(agent.id), seats.get(agent.id)];
       if (sprite) sprite.agent = agent;
       else if (seat) {

@@ -1,7 +1,7 @@
 /** The API's reference, drawn from its OpenAPI document. */
 /** @import { Content, Document, Operation, Schema } from "./openapi.js" */
 import { api } from "../lib/api.js";
-import { h, link } from "../lib/dom.js";
+import { h, link, saveFile } from "../lib/dom.js";
 
 export async function referencePage() {
   document.title = "API · Eloworld";
@@ -22,6 +22,14 @@ export async function referencePage() {
   const token = spec.components.securitySchemes
     ? ' -H "Authorization: Bearer $ELOWORLD_TOKEN"'
     : "";
+  const source = link("api/openapi.json", "", "the OpenAPI document");
+  // A link cannot carry the token.
+  if (token) {
+    source.onclick = (event) => {
+      event.preventDefault();
+      saveFile("openapi.json", new Blob([JSON.stringify(spec, null, 2)]));
+    };
+  }
   const curl = [
     `curl ${new URL("api/runs", location.href)}${token} -H 'Content-Type: application/json' \\`,
     `  -d '{"scenario": "classic", "seed": 1, "until": 500, "set": {"rating.k": 24}}'`,
@@ -38,7 +46,7 @@ export async function referencePage() {
         {},
         ...withCode("A script can do everything this app does. An error is a 4xx whose `detail` "),
         "names the cause. For generating a client there is ",
-        link("api/openapi.json", "", "the OpenAPI document"),
+        source,
         ".",
       ),
     ),

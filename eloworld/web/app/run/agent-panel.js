@@ -5,16 +5,18 @@
  * @import { Following } from "./following.js"
  * @import { Player } from "./player.js"
  */
-import { alertBox, fill, h, iconButton, setText } from "../lib/dom.js";
-import { moment, rating, whole } from "../lib/format.js";
+import { alertBox, fill, h, iconButton, setClipped, setText } from "../lib/dom.js";
+import { rating, whole } from "../lib/format.js";
 import { INK } from "../lib/palette.js";
+import { isImport } from "../lib/status.js";
 import { career } from "./career.js";
 import { timeChart } from "./chart.js";
 
 const RIVALS = 3;
 
-/** @param {Player} player @param {Following} following @param {Palette} palette @param {AbortSignal} signal */
-export function agentPanel(player, following, palette, signal) {
+/** @param {Player} player @param {Following} following @param {Palette} palette @param {AbortSignal} signal
+ * @param {(id: number) => void} openRival */
+export function agentPanel(player, following, palette, signal, openRival) {
   const problem = alertBox();
   const events = career(player, following, (error) => {
     following.error = error;
@@ -26,7 +28,9 @@ export function agentPanel(player, following, palette, signal) {
     label: rating,
   });
   const [disc, name, role] = [h("span.disc.large"), h("h2.clip"), h("p.faint.clip")];
-  const figures = { Rating: h("dd"), Rank: h("dd"), Games: h("dd"), "True skill": h("dd") };
+  const figures = { Rating: h("dd"), Rank: h("dd"), Games: h("dd") };
+  const [skillName, skill] = [h("dt"), h("dd")];
+  const hasItems = Object.keys(player.run.settings.items).length > 0;
   const absence = h("button.notice.plain", { hidden: true });
   const peak = h("button.plain.faint", { title: "Jump to this moment" });
   const [record, rivals] = [h("span.faint"), h("div.rivals")];
@@ -42,11 +46,10 @@ export function agentPanel(player, following, palette, signal) {
       curve.map(([time]) => time),
       [curve.map(([, value]) => value)],
     );
-    setText(role, agent ? `cohort ${agent.cohort} · ${agent.strategy}` : "…");
     setText(peak, story ? `peak ${rating(story.peak)}` : "");
     peak.onclick = () => story && player.visit(story.peak_time);
     setText(record, story ? `in all ${tally(story)}` : "");
-    const rows = story?.rivals.slice(0, RIVALS).map((rival) => rivalRow(rival, following)) ?? [];
+    const rows = story?.rivals.slice(0, RIVALS).map((rival) => rivalRow(rival, openRival)) ?? [];
     fill(rivals, ...rows, story && !rows.length && h("p.faint", {}, "No games yet."));
   }
 
@@ -54,25 +57,27 @@ export function agentPanel(player, following, palette, signal) {
     element.hidden = following.id === null;
     if (following.id === null) return;
     if (told !== following.agent) tell(following.agent);
-    const { world, run } = player;
+    const { world, calendar, time } = player;
     const now = world?.agents.get(following.id);
     const grade = now && palette.grade(now.rating);
     problem.show(following.error);
     element.classList.toggle("unknown", Boolean(following.error) && !told);
-    setText(name, now?.name ?? told?.name ?? `Agent ${following.id}`);
+    setClipped(role, told ? roleOf(told, player) : "…");
+    setClipped(name, now?.name ?? told?.name ?? `Agent ${following.id}`);
     setText(disc, grade?.letter ?? "");
     disc.style.background = grade?.colour ?? INK.edge;
     setText(figures.Rating, now ? rating(now.rating) : "–");
     setText(figures.Rank, now && world ? whole(world.ladder.indexOf(now) + 1) : "–");
     setText(figures.Games, now ? whole(now.games) : "–");
-    setText(figures["True skill"], now ? now.skill.toFixed(2) : "–");
+    setText(skillName, hasItems && following.isLearner ? "Skill with items" : "True skill");
+    setText(skill, following.skill?.toFixed(2) ?? "–");
     absence.hidden = Boolean(now || !told || !world);
     if (told && !absence.hidden) {
-      const left = told.left_at !== null && player.time > told.left_at ? told.left_at : null;
-      const time = left ?? told.joined_at;
-      const when = moment(time, run.turn_time);
-      setText(absence, `${left === null ? "Joins" : "Retired"} at time ${when}. Go there`);
-      absence.onclick = () => (left === null ? player.visit(time) : player.seek(time));
+      const { joined_at, left_at, left_reason } = told;
+      const left = left_at !== null && time > left_at ? left_at : null;
+      const verb = left === null ? "Joins" : left_reason === "quit" ? "Quit" : "Retired";
+      setText(absence, `${verb} ${calendar.when(left ?? joined_at)}. Go there`);
+      absence.onclick = () => (left === null ? player.visit(joined_at) : player.pauseAt(left));
     }
     chart.show();
     events.show();
@@ -94,6 +99,7 @@ export function agentPanel(player, following, palette, signal) {
       "dl.figures",
       {},
       ...Object.entries(figures).map(([label, value]) => h("div", {}, h("dt", {}, label), value)),
+      !isImport(player.run) && h("div", {}, skillName, skill),
     ),
     h("div.row.heading", {}, h("h3.caption", {}, "Rating"), peak),
     chart.element,
@@ -102,7 +108,15 @@ export function agentPanel(player, following, palette, signal) {
     h("div.row.heading", {}, h("h3.caption", {}, "Events"), events.filter),
     events.list,
   );
-  return { element, show };
+  const recover = () => following.recover() && events.forget();
+  return { element, show, recover };
+}
+
+/** @param {AgentInFull} agent @param {Player} player */
+function roleOf({ cohort, strategies, joined_at }, { run, time, calendar }) {
+  if (isImport(run)) return `first game ${calendar.when(joined_at)}`;
+  const [, strategy] = strategies.findLast(([since]) => since < time) ?? strategies[0] ?? [];
+  return [`cohort ${cohort}`, strategy].filter(Boolean).join(" · ");
 }
 
 /** @param {{ wins: number, draws: number, losses: number }} record */
@@ -110,8 +124,8 @@ function tally({ wins, draws, losses }) {
   return [wins, draws, losses].map(whole).join("–");
 }
 
-/** @param {Rival} rival @param {Following} following */
-function rivalRow(rival, following) {
+/** @param {Rival} rival @param {(id: number) => void} open */
+function rivalRow(rival, open) {
   const parts = Object.entries({ win: rival.wins, draw: rival.draws, loss: rival.losses });
   const bars = parts.map(([kind, count]) => {
     const bar = h(`span.${kind}`);
@@ -120,7 +134,7 @@ function rivalRow(rival, following) {
   });
   return h(
     "button.rival.plain",
-    { onclick: () => following.follow(rival.id), title: "Follow this agent" },
+    { onclick: () => open(rival.id), title: "Follow this agent" },
     h("span.clip", {}, rival.name),
     h("span.bars", {}, ...bars),
     h("span.faint", {}, tally(rival)),

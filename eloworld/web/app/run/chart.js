@@ -1,12 +1,13 @@
 /** A uPlot chart over a run's time, with a playhead. Clicking or dragging on it seeks. */
 /** @import { Player } from "./player.js" */
 import { h } from "../lib/dom.js";
-import { clamp, compact, exact } from "../lib/format.js";
+import { clamp } from "../lib/format.js";
 import { INK } from "../lib/palette.js";
 import uPlot from "../vendor/uplot/uPlot.esm.js";
 
 // The scrubber's margins in run.css match these, so that its thumb stays under the playhead.
 const [LEFT, RIGHT] = [44, 16];
+const DATE_PIXELS = 90;
 const AXIS = {
   stroke: INK.faint,
   font: "11px Inter, system-ui, sans-serif",
@@ -20,6 +21,7 @@ const AXIS = {
 export function timeChart(player, signal, { series, y, label }) {
   const element = h("div.chart.blank");
   const playhead = h("div.playhead");
+  const { calendar } = player;
   const plot = new uPlot(
     {
       width: 100,
@@ -35,7 +37,10 @@ export function timeChart(player, signal, { series, y, label }) {
           gap: 4,
           space: 64,
           grid: { show: false },
-          values: (_, times) => times.map((time) => (time >= 1e6 ? compact(time) : exact(time))),
+          values: (_, times) => calendar.axis(times),
+          ...(calendar.splits && {
+            splits: (plot, _, __, end) => calendar.splits?.(end, plot.width / DATE_PIXELS) ?? [],
+          }),
         },
         {
           ...AXIS,
@@ -54,7 +59,7 @@ export function timeChart(player, signal, { series, y, label }) {
   /** @param {PointerEvent} event */
   const seek = (event) => {
     const share = (event.clientX - plot.over.getBoundingClientRect().left) / plot.over.clientWidth;
-    player.seek(clamp(share, 0, 1) * player.run.time);
+    player.scrub(clamp(share, 0, 1) * player.run.time);
   };
   plot.over.onpointerdown = (event) => {
     plot.over.setPointerCapture(event.pointerId);

@@ -1,9 +1,17 @@
 /** A run's name, status and totals, and the buttons that stop and resume it. */
 /** @import { RunInFull } from "../types.js" */
 import { api } from "../lib/api.js";
-import { fill, h, link } from "../lib/dom.js";
+import { fill, h, link, setClipped } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
-import { isLive, progressBar, statusPill } from "../lib/status.js";
+import {
+  changedKeys,
+  isImport,
+  isLive,
+  progressBar,
+  provenance,
+  statusPill,
+  waitsElsewhere,
+} from "../lib/status.js";
 
 /**
  * @param {() => void} showKeys
@@ -11,14 +19,23 @@ import { isLive, progressBar, statusPill } from "../lib/status.js";
  */
 export function runHeader(showKeys, act) {
   const title = h("div.title");
+  const [name, facts, changed] = [h("h1.clip"), h("span.facts.clip"), h("span.clip")];
+  const parent = link("", "");
+  const lineage = h("p.lineage.facts", {}, parent, changed);
   const action = h("button.action");
+  const adopt = h("button", { title: "Give it to this service's workers" }, "Run it here");
   const query = link("#/sql", "button", "Query");
   const keys = h(
     "button.square.shortcuts",
     { onclick: showKeys, title: "Keyboard shortcuts" },
     "?",
   );
-  const element = h("header.run-header", {}, title, h("div.row", {}, action, query, keys));
+  const element = h(
+    "header.run-header",
+    {},
+    h("div.grow", {}, title, lineage),
+    h("div.row", {}, adopt, action, query, keys),
+  );
   let isStopping = false;
 
   /** @param {RunInFull} run */
@@ -30,16 +47,28 @@ export function runHeader(showKeys, act) {
 
   /** @param {RunInFull} run */
   function show(run) {
-    const { games, rejections, pickups } = run.totals;
-    const facts = [run.scenario, `seed ${run.seed}`, counted(games, "game")];
-    facts.push(counted(rejections, "rejection"), ...(pickups ? [counted(pickups, "pickup")] : []));
-    fill(
-      title,
-      h("h1.clip", {}, run.name),
-      statusPill(run),
-      h("span.facts.clip", {}, facts.join(" · ")),
-      isLive(run) && progressBar(run),
-    );
+    const { games, rejections, pickups, abandoned } = run.totals;
+    const totals = [
+      counted(games, "game"),
+      run.has_map && counted(rejections, "rejection"),
+      pickups && counted(pickups, "pickup"),
+      abandoned && counted(abandoned, "abandoned wait"),
+    ];
+    setClipped(name, run.name);
+    setClipped(facts, [...provenance(run), ...totals].filter(Boolean).join(" · "));
+    fill(title, name, statusPill(run), facts, isLive(run) && progressBar(run));
+    parent.hidden = run.forked_at === null;
+    if (run.forked_at !== null) {
+      const source = run.parent_id === null ? "a deleted run" : `run ${run.parent_id}`;
+      setClipped(parent, `Forked from ${source} at time ${exact(run.forked_at)}`);
+      if (run.parent_id === null) parent.removeAttribute("href");
+      else parent.href = `#/runs/${run.parent_id}?t=${run.forked_at}`;
+    }
+    setClipped(changed, changedKeys(run).join(" · "));
+    lineage.hidden = parent.hidden && !changed.title;
+    action.hidden = isImport(run);
+    adopt.hidden = !waitsElsewhere(run);
+    adopt.onclick = () => act(api.resume(run.id));
     query.href = `#/sql?run=${run.id}`;
     isStopping &&= isLive(run);
     const until = run.status === "finished" ? 2 * run.until : undefined;

@@ -1,11 +1,10 @@
 /**
  * The keyboard, and the sheet that lists what it does.
- * @import { WorldMap } from "../map/map.js"
+ * @import { Bindings, Stage } from "../types.js"
+ * @import { Following } from "./following.js"
  */
 import { h, iconButton } from "../lib/dom.js";
 import { SPEEDS } from "./player.js";
-
-/** @typedef {Record<string, (event: KeyboardEvent) => void>} Bindings */
 
 /** @type {Record<string, string>} */
 const CAPS = {
@@ -17,9 +16,9 @@ const CAPS = {
   Escape: "Esc",
 };
 
-/** @param {WorldMap} map @param {HTMLInputElement} search @param {AbortSignal} signal */
-export function keyboard(map, search, signal) {
-  const { player, following, palette } = map;
+/** @param {Stage} stage @param {Following} following @param {HTMLInputElement} search @param {AbortSignal} signal */
+export function keyboard(stage, following, search, signal) {
+  const { player } = following;
   /** @param {number} way @returns {Bindings[string]} */
   const step = (way) => (event) => player.step(way * (event.shiftKey ? 25 : 1));
   /** @param {number} way */
@@ -37,15 +36,7 @@ export function keyboard(map, search, signal) {
     ],
     ["Stop following", { Escape: () => following.follow(null) }],
     ["Find an agent", { "/": () => search.focus() }],
-    ["Zoom out or in", { "-": () => map.zoom(-1), "+": () => map.zoom(1) }],
-    [
-      "Fit the view to the crowd or the whole world",
-      { c: () => map.frame("crowd"), w: () => map.frame("world") },
-    ],
-    [
-      "Colour by grade or by cohort",
-      { g: () => map.colourBy(palette.by === "grade" ? "cohort" : "grade") },
-    ],
+    ...stage.commands,
     ["This sheet", { "?": () => sheet.showModal() }],
   ];
   const bindings = new Map(commands.flatMap(([, keys]) => Object.entries(keys)));

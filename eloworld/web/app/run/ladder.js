@@ -1,71 +1,105 @@
 /**
- * The ladder at the playhead. Only the rows in view exist, so its length costs nothing.
+ * The ladder at the playhead, and the search for an agent, present or not.
+ * @import { AgentAt, AgentInBrief } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Following } from "./following.js"
  * @import { Player } from "./player.js"
  */
-import { h, setText } from "../lib/dom.js";
+import { api } from "../lib/api.js";
+import { h, setClipped, setText } from "../lib/dom.js";
 import { counted, rating, whole } from "../lib/format.js";
+import { longList } from "../lib/long-list.js";
+import { oneAtATime } from "../lib/pacing.js";
+import { INK } from "../lib/palette.js";
+import { followButton } from "./follow-button.js";
 
-const ROW_PIXELS = 30;
+/** @typedef {{ id: number, name: string, now?: AgentAt, rank?: number, absence?: string }} Entry */
 
-/** @param {Player} player @param {Following} following @param {Palette} palette */
-export function ladder(player, following, palette) {
+/**
+ * @param {Player} player @param {Following} following @param {Palette} palette
+ * @param {(error: unknown) => void} fail
+ */
+export function ladder(player, following, palette, fail) {
   const search = h("input", {
     type: "search",
+    maxLength: 200,
     placeholder: "Find an agent",
     ariaLabel: "Find an agent",
-    oninput: () => show(),
+    oninput: () => {
+      list.element.scrollTop = 0;
+      show();
+      lookUp();
+    },
     onkeydown: (event) => {
-      if (event.key === "Enter") rows[0]?.element.click();
-      if (event.key === "Enter" || event.key === "Escape") search.blur();
+      if (event.key === "Enter") followMatch().catch(fail);
+      if (event.key === "Escape") search.blur();
     },
   });
   const size = h("span.faint");
-  const body = h("div.rungs");
   const nobody = h("p.state");
-  const scroller = h("div.scroller", { onscroll: () => show() }, body, nobody);
-  /** @type {ReturnType<typeof rung>[]} */
-  const rows = [];
-  /** @type {number | null} */
-  let revealed = null;
+  const list = longList(() => rung(following, palette));
+  list.element.append(nobody);
+  list.element.onpointerleave = () => show();
+  /** @type {Entry[]} */
+  let listed = [];
+  /** Matches from any time in the run. */
+  let found = { text: "", agents: /** @type {AgentInBrief[]} */ ([]) };
+  let [revealed, listedFor] = ["", ""];
+  const wanted = () => search.value.trim();
+
+  async function find() {
+    const text = wanted();
+    const agents = text ? (await api.agents(player.run.id, text)).items : [];
+    if (text === wanted()) found = { text, agents };
+    show();
+  }
+  const lookUp = oneAtATime(find, fail);
+
+  async function followMatch() {
+    const text = wanted();
+    await find();
+    if (!text || text !== wanted() || !listed[0]) return;
+    following.follow(listed[0].id);
+    search.blur();
+  }
+
+  /** @returns {Entry[]} */
+  function entries() {
+    const { world, time } = player;
+    const present = (world?.ladder ?? []).map((now, index) => ({ ...now, now, rank: index + 1 }));
+    const text = wanted().toLowerCase();
+    if (!text) return present;
+    const absent = (found.text === wanted() ? found.agents : [])
+      .filter(({ id }) => !world?.agents.has(id))
+      .map((agent) => ({ ...agent, absence: agent.joined_at < time ? "retired" : "later" }));
+    /** @param {Entry} entry */
+    const fit = ({ name }) => Number(name === wanted()) + Number(name.toLowerCase() === text);
+    const matches = present.filter(({ name }) => name.toLowerCase().includes(text));
+    return [...matches, ...absent].sort((a, b) => fit(b) - fit(a));
+  }
+
+  /** The latest figures in the order already shown, so that rows hold still under the pointer. @param {Entry[]} latest */
+  function inPlace(latest) {
+    const unplaced = new Map(latest.map((entry) => [entry.id, entry]));
+    const kept = listed.map(({ id, name }) => unplaced.get(id) ?? { id, name, absence: "retired" });
+    for (const { id } of kept) unplaced.delete(id);
+    return [...kept, ...unplaced.values()];
+  }
 
   function show() {
-    const agents = player.world?.ladder ?? [];
-    const wanted = search.value.trim().toLowerCase();
-    const listed = agents
-      .map((agent, index) => ({ agent, rank: index + 1 }))
-      .filter(({ agent }) => !wanted || agent.name.toLowerCase().includes(wanted));
-    setText(size, player.world ? counted(agents.length, "agent") : "");
-    setText(nobody, wanted ? "No agent matches that name." : "Nobody is here yet.");
-    nobody.hidden = listed.length > 0 || player.isLoading;
-    body.style.height = `${listed.length * ROW_PIXELS}px`;
-    const place = listed.findIndex(({ agent }) => agent.id === following.id);
-    const [height, top] = [scroller.clientHeight, scroller.scrollTop];
-    if (revealed !== following.id && place >= 0 && height) {
-      revealed = following.id;
-      const offset = place * ROW_PIXELS;
-      if (offset < top || offset + ROW_PIXELS > top + height)
-        scroller.scrollTop = offset - ROW_PIXELS * Math.floor(height / ROW_PIXELS / 2);
-    }
-    const first = Math.floor(scroller.scrollTop / ROW_PIXELS);
-    while (rows.length < height / ROW_PIXELS + 2) rows.push(rung(body, following));
-    rows.forEach((row, index) => {
-      const entry = listed[first + index];
-      row.element.hidden = !entry;
-      if (!entry) return;
-      const { agent, rank } = entry;
-      const grade = palette.grade(agent.rating);
-      row.element.value = String(agent.id);
-      row.element.ariaPressed = String(agent.id === following.id);
-      row.element.style.top = `${(first + index) * ROW_PIXELS}px`;
-      row.grade.style.background = grade.colour;
-      setText(row.rank, String(rank));
-      setText(row.grade, grade.letter);
-      setText(row.name, agent.name);
-      setText(row.games, whole(agent.games));
-      setText(row.rating, rating(agent.rating));
-    });
+    const { world, jumps, isPlaying, isLoading } = player;
+    const view = `${jumps} ${wanted()}`;
+    const isHeld = isPlaying && !wanted() && view === listedFor && list.element.matches(":hover");
+    listed = isHeld ? inPlace(entries()) : entries();
+    listedFor = view;
+    setText(size, world ? counted(world.agents.size, "agent") : "");
+    setText(nobody, wanted() ? "No agent matches that name." : "Nobody is here yet.");
+    nobody.hidden = listed.length > 0 || isLoading || found.text !== wanted();
+    const place = listed.findIndex(({ id }) => id === following.id);
+    const sight = `${following.id} ${jumps} ${list.element.clientHeight}`;
+    const mustReveal = sight !== revealed && place >= 0;
+    if (mustReveal) revealed = sight;
+    list.show(listed, mustReveal ? place : undefined);
   }
 
   const heads = ["#", "", "Agent", "Games", "Rating"].map((text) => h("span", {}, text));
@@ -76,15 +110,15 @@ export function ladder(player, following, palette) {
       h("header.row", {}, h("h2", {}, "Ladder"), size),
       search,
       h("div.rung.heads", {}, ...heads),
-      scroller,
+      list.element,
     ),
     search,
     show,
   };
 }
 
-/** @param {HTMLElement} parent @param {Following} following */
-function rung(parent, following) {
+/** @param {Following} following @param {Palette} palette */
+function rung(following, palette) {
   const cells = {
     rank: h("span.faint"),
     grade: h("span.disc"),
@@ -92,8 +126,20 @@ function rung(parent, following) {
     games: h("span.faint"),
     rating: h("span.rating"),
   };
-  const element = h("button.rung.plain", {}, ...Object.values(cells));
-  element.onclick = () => following.follow(Number(element.value));
-  parent.append(element);
-  return { element, ...cells };
+  const { element, aim } = followButton("button.rung.plain", following, ...Object.values(cells));
+  return {
+    element,
+    /** @param {Entry} entry */
+    show({ id, name, now, rank, absence }) {
+      const grade = now && palette.grade(now.rating);
+      aim(id);
+      cells.grade.style.background = grade?.colour ?? INK.edge;
+      setText(cells.rank, String(rank ?? ""));
+      setText(cells.grade, grade?.letter ?? "");
+      setClipped(cells.name, name);
+      setText(cells.games, now ? whole(now.games) : "");
+      setText(cells.rating, now ? rating(now.rating) : (absence ?? ""));
+      cells.rating.className = now ? "rating" : "faint";
+    },
+  };
 }

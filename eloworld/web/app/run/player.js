@@ -4,13 +4,12 @@ import { api } from "../lib/api.js";
 import { clamp } from "../lib/format.js";
 import { oneAtATime } from "../lib/pacing.js";
 import { isLive } from "../lib/status.js";
+import { calendarOf } from "./calendar.js";
 import { Tape } from "./tape.js";
 import { World } from "./world.js";
 
 /** In turns a second. */
 export const SPEEDS = [0.5, 1, 2, 5, 10, 25, 100];
-/** An event has happened from one tick after its time. */
-export const TICK = 1e-6;
 const TURNS_AHEAD = 4;
 const SECONDS_AHEAD = 1.5;
 
@@ -26,18 +25,22 @@ export class Player {
   error = null;
   #tape = new Tape();
   #isJumping = true;
+  /** Time played that has yet to add up to a whole step of the calendar. */
+  #spare = 0;
   #onChange;
   #load;
 
   /** @param {RunInFull} run @param {() => void} onChange */
   constructor(run, onChange) {
     this.run = run;
+    this.calendar = calendarOf(run);
     this.#onChange = onChange;
     this.#load = oneAtATime(
       () => this.#fetch(),
       (error) => {
         this.error = error;
-        this.pause();
+        this.isPlaying = false;
+        onChange();
       },
     );
   }
@@ -61,16 +64,25 @@ export class Player {
     this.#sync();
   }
 
+  /** Go to the nearest time that the clock shows unrounded. @param {number} time */
+  scrub(time) {
+    this.seek(time >= this.run.time ? time : this.calendar.snap(time));
+  }
+
+  /** @param {number} time */
+  pauseAt(time) {
+    this.isPlaying = false;
+    this.seek(time);
+  }
+
   /** Pause, and move by some turns. @param {number} turns */
   step(turns) {
-    this.isPlaying = false;
-    this.seek(this.time + turns * this.run.turn_time);
+    this.pauseAt(this.calendar.snap(this.time + turns * this.calendar.turn));
   }
 
   /** Pause just after the event at this time. @param {number} time */
   visit(time) {
-    this.isPlaying = false;
-    this.seek(time + TICK);
+    this.pauseAt(this.calendar.after(time));
   }
 
   play() {
@@ -82,7 +94,9 @@ export class Player {
 
   pause() {
     this.isPlaying = false;
-    this.#onChange();
+    // Without moves, places come only from frames, so it takes the frame that opening here would.
+    if (this.run.has_map && !this.run.settings.record.moves) this.#tape = new Tape();
+    this.scrub(this.time);
   }
 
   toggle() {
@@ -100,11 +114,16 @@ export class Player {
   tick(seconds) {
     if (!this.isPlaying) return;
     const { end } = this.#tape;
-    const turn = this.run.turn_time;
+    const { turn, isStepped } = this.calendar;
     // Short of the log's end it keeps some in hand, since games under way are found ahead.
     const limit = end < this.run.time ? Math.max(end - 2 * turn, this.time) : end;
-    if (!this.#isJumping) this.time = Math.min(this.time + seconds * this.speed * turn, limit);
-    if (this.time >= this.run.time && !isLive(this.run)) this.isPlaying = false;
+    const due = this.#spare + seconds * this.speed * turn;
+    this.#spare = isStepped ? due % 1 : 0;
+    if (!this.#isJumping) {
+      const time = Math.min(this.time + (isStepped ? Math.floor(due) : due), limit);
+      this.time = isStepped && time < this.run.time ? Math.max(Math.floor(time), this.time) : time;
+    }
+    if (this.time >= this.run.time && !isLive(this.run)) return this.pause();
     this.#sync();
   }
 
@@ -112,8 +131,8 @@ export class Player {
     const reel = this.#tape.reelAt(this.time);
     if (reel) {
       if (!this.world?.leadsTo(reel) || this.time < this.world.time) {
-        const earlier = this.#tape.reelAt(this.time - this.run.turn_time) ?? reel;
-        this.world = new World(earlier, this.run.turn_time);
+        const earlier = this.#tape.reelAt(this.time - this.calendar.turn) ?? reel;
+        this.world = new World(earlier, this.calendar.turn);
       }
       this.world.advance(this.time);
       this.jumps += Number(this.#isJumping);
@@ -126,7 +145,7 @@ export class Player {
   /** The span to fetch next, if any. @returns {[number, number] | null} */
   #wanted() {
     const { time, run } = this;
-    const [turn, end] = [run.turn_time, this.#tape.end];
+    const [turn, end] = [this.calendar.turn, this.#tape.end];
     if (run.time === 0 || this.error) return null;
     const isNear = time > end && time - end <= turn;
     if (!isNear && !this.#tape.reelAt(time)) {

@@ -1,11 +1,12 @@
 /**
  * The controls of playback, and the population by grade along the scrubber.
+ * @import { TimelineMark } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Player } from "./player.js"
  */
 import { api } from "../lib/api.js";
 import { fill, h, icon, iconButton, setText } from "../lib/dom.js";
-import { compact, moment } from "../lib/format.js";
+import { compact, whole } from "../lib/format.js";
 import { oneAtATime } from "../lib/pacing.js";
 import { INK } from "../lib/palette.js";
 import { timeChart } from "./chart.js";
@@ -31,18 +32,22 @@ export function timeline(player, palette, signal, fail) {
   chart.element.ariaLabel = "Population by grade over time";
   const toggle = h("button.primary.round", { onclick: () => player.toggle() });
   const clock = h("strong.clock");
+  const unit = h("span.faint");
+  const marks = h("div.marks", { role: "group", ariaLabel: "Changes and spite" });
+  const { calendar } = player;
+  let marked = "";
   const extent = h("span.faint");
   const scrubber = h("input.scrubber", {
     type: "range",
     step: "any",
     ariaLabel: "Time",
-    oninput: () => player.seek(scrubber.valueAsNumber),
+    oninput: () => player.scrub(scrubber.valueAsNumber),
   });
   const speed = h(
     "select",
     {
       ariaLabel: "Speed",
-      title: "Turns per second",
+      title: `${calendar.turnName} per second`,
       onchange: () => {
         player.setSpeed(Number(speed.value));
         speed.blur();
@@ -60,9 +65,10 @@ export function timeline(player, palette, signal, fail) {
       toggle,
       iconButton("last", "Go to the end", () => player.seek(Infinity)),
       speed,
-      h("span.time", {}, h("span.faint", {}, "time "), clock, extent),
+      h("span.time", {}, unit, clock, extent),
       h("h2.caption", {}, "Population by grade"),
     ),
+    marks,
     scrubber,
     chart.element,
   );
@@ -71,7 +77,10 @@ export function timeline(player, palette, signal, fail) {
     element,
     refresh: oneAtATime(async () => {
       if (player.run.time === 0) return;
-      const { times, grades } = await api.grades(player.run.id);
+      const { id } = player.run;
+      const [{ times, grades }, { items }] = await Promise.all([api.grades(id), api.marks(id)]);
+      if (marked !== JSON.stringify(items)) fill(marks, ...items.map((mark) => flag(mark, player)));
+      marked = JSON.stringify(items);
       let sums = times.map(() => 0);
       const stacked = palette.grades.map(({ name }) => {
         sums = sums.map((sum, index) => sum + (grades[name]?.[index] ?? 0));
@@ -91,9 +100,31 @@ export function timeline(player, palette, signal, fail) {
       }
       Object.assign(scrubber, { max: String(run.time), value: String(time), disabled: !run.time });
       scrubber.style.setProperty("--played", `${(100 * time) / (run.time || 1)}%`);
-      setText(clock, moment(time, run.turn_time));
-      setText(extent, ` of ${moment(run.time, run.turn_time).replace(/\.0+$/, "")}`);
+      marks.style.setProperty("--end", String(run.time || 1));
+      const [before = "", after = ""] = calendar.around(time, run.time);
+      setText(unit, before);
+      setText(clock, isPlaying ? calendar.brief(time) : calendar.precise(time));
+      setText(extent, after);
       chart.show();
     },
   };
+}
+
+/** @param {TimelineMark} mark @param {Player} player */
+function flag({ time, kind, count, text }, player) {
+  const more = count > 1 ? ` (${whole(count)} close together)` : "";
+  const title = `${text}, ${player.calendar.when(time)}${more}`;
+  const button = h(
+    "button.plain",
+    // Spite can have hundreds of marks, too many to tab through.
+    {
+      title,
+      ariaLabel: title,
+      tabIndex: kind === "spite" ? -1 : 0,
+      onclick: () => player.visit(time),
+    },
+    h(`span.mark.${kind}`),
+  );
+  button.style.setProperty("--time", String(time));
+  return button;
 }

@@ -1,8 +1,11 @@
 /**
  * The world at one time: a frame, with the events since then applied to it.
- * @import { AgentAt, Game, LogEvent, Pickup, Rejection } from "../types.js"
+ * @import { AgentAt, Game, LogEvent, PastGame, Pickup, Rejection } from "../types.js"
  * @import { Reel } from "./tape.js"
  */
+import { TICK } from "./calendar.js";
+
+const PAST_GAMES = 30;
 
 export class World {
   /** What has only just happened, for the map to show. @type {(Game | Rejection | Pickup)[]} */
@@ -22,11 +25,33 @@ export class World {
     this.time = frame.time;
     this.agents = new Map(frame.agents.map((agent) => [agent.id, { ...agent }]));
     this.items = new Map(frame.items.map((item) => [item.id, { ...item }]));
+    /** Oldest first. @type {PastGame[]} */
+    this.pastGames = [...reel.earlier_games];
+  }
+
+  /** Those in the queue, best first. A wait is logged when it ends, so theirs lie ahead. */
+  get waiting() {
+    const { events, open_waits, queue_rules } = this.#reel;
+    const ending = events.slice(this.#cursor).filter((event) => event.kind === "wait");
+    const rule = queue_rules.findLast(({ since }) => since < this.time) ?? queue_rules[0];
+    const waiting = [...ending, ...open_waits].flatMap(({ agent_id, entered_at }) => {
+      const [agent, waited] = [this.agents.get(agent_id), this.time - entered_at];
+      if (!agent || !rule || waited <= 0) return [];
+      const window = Math.min(rule.window + rule.widen * waited, rule.max_window ?? Infinity);
+      return [{ agent, waited, window }];
+    });
+    return waiting.sort((a, b) => byRank(a.agent, b.agent));
+  }
+
+  /** The games to draw: those under way, and those that ended in the last tick. */
+  get meetings() {
+    const ended = this.recent.filter((event) => event.kind === "game");
+    return [...this.games, ...ended.filter((game) => this.time - game.time < 1.5 * TICK)];
   }
 
   /** The agents, best first, as `standings` orders them. */
   get ladder() {
-    this.#ladder ??= [...this.agents.values()].sort((a, b) => b.rating - a.rating || a.id - b.id);
+    this.#ladder ??= [...this.agents.values()].sort(byRank);
     return this.#ladder;
   }
 
@@ -43,12 +68,15 @@ export class World {
         if (event.time >= time) break;
         this.#apply(event);
         this.#cursor += 1;
-      } else if (this.#reel.next) {
+      } else if (this.#reel.next && this.#reel.to <= time) {
         this.#reel = this.#reel.next;
         this.#cursor = 0;
+        // Without recorded moves, a frame is the only news of places.
+        for (const { id, x, y } of this.#reel.frames[0].agents) this.#update(id, { x, y });
       } else break;
     }
     this.time = time;
+    this.pastGames = this.pastGames.slice(-PAST_GAMES);
     this.recent = this.recent.filter((event) => event.time > time - this.linger);
     this.games = this.#gamesUnderWay();
   }
@@ -71,6 +99,9 @@ export class World {
   #apply(event) {
     if (event.kind !== "move") this.#ladder = null;
     switch (event.kind) {
+      case "wait":
+      case "settingchange":
+        return;
       case "move":
         return this.#update(event.agent_id, { x: event.x, y: event.y });
       case "adjustment":
@@ -84,6 +115,11 @@ export class World {
       case "game":
         this.#score(event.challenger_id, event.challenger_after);
         this.#score(event.opponent_id, event.opponent_after);
+        this.pastGames.push({
+          ...event,
+          challenger: this.agents.get(event.challenger_id)?.name ?? "",
+          opponent: this.agents.get(event.opponent_id)?.name ?? "",
+        });
         break;
       case "pickup":
         Object.assign(this.items.get(event.item_id) ?? {}, { returns_at: event.returns_at });
@@ -101,4 +137,9 @@ export class World {
   #update(id, changes) {
     Object.assign(this.agents.get(id) ?? {}, changes);
   }
+}
+
+/** @param {AgentAt} a @param {AgentAt} b */
+function byRank(a, b) {
+  return b.rating - a.rating || a.id - b.id;
 }

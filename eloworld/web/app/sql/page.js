@@ -1,15 +1,19 @@
 /** The read-only SQL box. @import { SqlResult, Visit } from "../types.js" */
 import { api } from "../lib/api.js";
-import { alertBox, fill, h, messageOf } from "../lib/dom.js";
+import { alertBox, fill, h, messageOf, saveFile } from "../lib/dom.js";
+import { keepDraft, readDraft } from "../lib/drafts.js";
 import { counted, whole } from "../lib/format.js";
 
 const SHOWN_ROWS = 500;
-const DRAFT_KEY = "eloworld-query";
-const TABLES =
-  "runs agents games rating_changes rejections moves pickups careers sweeps run_settings metrics";
+const TABLES = [
+  "runs run_totals agents games rating_changes rejections moves pickups items waits careers",
+  "setting_changes sweeps run_settings metrics",
+].flatMap((line) => line.split(" "));
+const UNDO_STEPS = 20;
+const LONGEST_CELL = 48;
 
 /** @param {Visit} visit */
-export async function sqlPage({ service, query }) {
+export async function sqlPage({ service, query, signal }) {
   document.title = "SQL · Eloworld";
   if (service.sql_refusal) {
     return h(
@@ -19,63 +23,97 @@ export async function sqlPage({ service, query }) {
       h("p", {}, messageOf(service.sql_refusal)),
     );
   }
-  /** @type {[{ title: string, sql: string }[], import("../types.js").Page<import("../types.js").Run>]} */
-  const [examples, runs] = await Promise.all([
+  const asked = query.get("run");
+  /** @type {[{ title: string, sql: string }[], { id: number } | undefined]} */
+  const [examples, subject] = await Promise.all([
     fetch(new URL("examples.json", import.meta.url)).then((response) => response.json()),
-    api.runs({ limit: 1 }),
+    asked ? api.run(asked) : api.runs({ limit: 1 }).then(({ items }) => items[0]),
   ]);
-  const asked = Number.parseInt(query.get("run") ?? "", 10);
-  const runId = asked || (runs.items[0]?.id ?? 1);
+  const runId = subject?.id ?? 1;
   /** @param {string} sql */
   const forRun = (sql) => sql.replaceAll(":run", String(runId));
+  const draftName = `query ${asked ? runId : ""}`;
+  /** `replaced` has the typed queries that examples have replaced, the latest last. */
+  const draft = readDraft(draftName, {
+    text: forRun(examples[0]?.sql ?? ""),
+    isTyped: false,
+    replaced: /** @type {string[]} */ ([]),
+  });
+  /** The query whose rows are on show. @type {string | null} */
+  let answered = null;
+  let running = new AbortController();
+  signal.addEventListener("abort", () => running.abort());
   const problem = alertBox();
   const status = h("span.faint.grow", { role: "status" });
   const output = h("div.result", {}, h("p.state", {}, "Run the query, or pick an example."));
   const editor = h("textarea.code.editor", {
-    value: (!asked && sessionStorage.getItem(DRAFT_KEY)) || forRun(examples[0]?.sql ?? ""),
+    value: draft.text,
     rows: 9,
     spellcheck: false,
     ariaLabel: "Query",
-    oninput: () => sessionStorage.setItem(DRAFT_KEY, editor.value),
+    oninput: () => keep(true),
     onkeydown: (event) => {
       if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) run.click();
     },
   });
   const run = h("button.primary", { onclick: () => busy(show), title: "Ctrl+Enter" }, "Run query");
   const download = h("button", { onclick: () => busy(save) }, "Download CSV");
+  const cancel = h("button", { onclick: () => running.abort(), hidden: true }, "Cancel");
+  const undo = h(
+    "button",
+    { onclick: restore, hidden: !draft.replaced.length },
+    "Back to my query",
+  );
   const controls = h("div.sql");
+
+  /** @param {boolean} isTyped */
+  function keep(isTyped) {
+    keepDraft(draftName, Object.assign(draft, { text: editor.value, isTyped }));
+    undo.hidden = draft.replaced.length === 0;
+  }
+
+  function restore() {
+    editor.value = draft.replaced.pop() ?? "";
+    keep(true);
+  }
 
   /** @param {() => Promise<string>} task gives the line to show when it is done */
   async function busy(task) {
     if (run.disabled) return;
     run.disabled = download.disabled = true;
+    cancel.hidden = false;
+    running = new AbortController();
     status.textContent = "Running…";
     problem.show();
     status.textContent = await task().catch((error) => {
+      if (running.signal.aborted) return "Cancelled";
       problem.show(error);
+      answered = null;
       fill(output);
       return "";
     });
     run.disabled = download.disabled = false;
+    cancel.hidden = true;
   }
 
   async function show() {
-    const result = await api.sql(editor.value, SHOWN_ROWS);
+    const sql = editor.value;
+    const result = await api.sql(sql, SHOWN_ROWS, running.signal);
+    answered = sql;
     fill(
       output,
       table(result),
       !result.rows.length && h("p.state", {}, "The query found no rows."),
     );
+    output.scrollTo(0, 0);
     const rows = counted(result.rows.length, "row");
     const most = whole(service.limits.sql_rows);
     return result.truncated ? `The first ${rows}. A download includes up to ${most}.` : rows;
   }
 
   async function save() {
-    const response = await api.csv(editor.value);
-    const href = URL.createObjectURL(await response.blob());
-    h("a", { href, download: "query.csv" }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
+    const response = await api.csv(answered ?? editor.value, running.signal);
+    saveFile("query.csv", await response.blob());
     return response.headers.get("X-Truncated") === "true"
       ? "Saved the first rows only. For all of them, use: eloworld sql --format csv"
       : "Saved query.csv";
@@ -85,7 +123,9 @@ export async function sqlPage({ service, query }) {
   function choice(title, sql) {
     const onclick = () => {
       if (run.disabled) return;
+      if (draft.isTyped) draft.replaced = [...draft.replaced, editor.value].slice(-UNDO_STEPS);
       editor.value = forRun(sql);
+      keep(false);
       run.click();
     };
     return h("button.plain", { onclick }, title);
@@ -102,9 +142,16 @@ export async function sqlPage({ service, query }) {
       h("h2.caption", {}, `Examples, on run ${runId}`),
       ...examples.map(({ title, sql }) => choice(title, sql)),
       h("h2.caption", {}, "Tables"),
-      h("div.tables", {}, ...TABLES.split(" ").map((name) => choice(name, peek(name)))),
+      h("div.tables", {}, ...TABLES.map((name) => choice(name, peek(name)))),
     ),
-    h("section.card", {}, editor, h("div.row", {}, run, download, status), problem.element, output),
+    h(
+      "section.card",
+      {},
+      editor,
+      h("div.row", {}, run, cancel, download, undo, status),
+      problem.element,
+      output,
+    ),
   );
   const limits = `Queries are read-only and stop after ${service.limits.sql_seconds} seconds.`;
   return h(
@@ -130,7 +177,10 @@ function table({ columns, rows }) {
       {},
       ...values.map((value, index) => {
         const className = `${isNumeric[index] ? "number" : ""} ${value === null ? "faint" : ""}`;
-        return h(tag, { className }, typeof value === "string" ? value : JSON.stringify(value));
+        const text = typeof value === "string" ? value : JSON.stringify(value);
+        if (text.length <= LONGEST_CELL && !text.includes("\n")) return h(tag, { className }, text);
+        const opening = h("summary.clip", {}, text.slice(0, 2 * LONGEST_CELL));
+        return h(tag, {}, h("details", {}, opening, h("p", {}, text)));
       }),
     );
   const body = h("tbody", {}, ...rows.map((row) => line("td", row)));

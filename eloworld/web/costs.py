@@ -1,0 +1,71 @@
+"""What a scenario may cost at its worst, worked out before it runs."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from math import ceil, inf
+from typing import Any
+
+from pydantic import ValidationError
+
+from eloworld.scenario.crowd import arrival_spans, turn_time, waves
+from eloworld.scenario.limits import MAX_TIME, TICK
+from eloworld.scenario.sections import Change
+from eloworld.scenario.settings import Scenario
+
+TURNS_IN_A_CHANGE = 5  # about what one costs for each agent
+SKIPS_IN_A_TURN = 50  # passing over this many waiting agents costs about as much as a turn
+
+
+def occurrences(changes: Any, until: Any) -> Iterator[tuple[Change, int]]:
+    """Each change in raw data, and how often it happens. What is invalid is left to the loader."""
+    if not isinstance(changes, dict) or not isinstance(until, int | float):
+        return
+    for data in changes.values() if 0 < until <= MAX_TIME else ():
+        with suppress(ValidationError):
+            change = Change.model_validate(data)
+            span = min(until, inf if change.until is None else change.until) - change.at
+            yield change, max(ceil(span / change.every), 1) if change.every else 1
+
+
+def count_arrivals(scenario: Scenario) -> float:
+    return sum(  # an arrival of nobody still takes its turn on the clock
+        waves(cohort, start, end) * max(cohort.arrivals.count, 1)
+        for name in scenario.timeline.cohorts
+        for rules, start, end in arrival_spans(scenario, name)
+        if (cohort := rules.cohorts[name]).arrivals
+    )
+
+
+def most_agents(scenario: Scenario) -> float:
+    """Present at once. Quitting is not counted on, since one who gets no game never quits."""
+    total = 0.0
+    for name, latest in scenario.timeline.cohorts.items():
+        arrived = staying = 0.0
+        for rules, start, end in arrival_spans(scenario, name):
+            if (cohort := rules.cohorts[name]).arrivals:
+                last_turn = turn_time(rules) + rules.timing.game.typical
+                stay = cohort.lifetime.typical + last_turn if cohort.lifetime else inf
+                arrived += waves(cohort, start, end) * cohort.arrivals.count
+                within_a_stay = waves(cohort, start, scenario.until, stay) * cohort.arrivals.count
+                staying = max(staying, within_a_stay)
+        total += latest.starting_count + round(min(arrived, staying))
+    return max(total, scenario.peak_agents)
+
+
+def count_turns(scenario: Scenario, agents: float) -> float:
+    timeline = scenario.timeline
+    pace = max(_turns_per_time(rules, agents) for rules in timeline.rules)
+    return agents * (scenario.until * pace + len(timeline.changes()) * TURNS_IN_A_CHANGE)
+
+
+def _turns_per_time(rules: Scenario, agents: float) -> float:
+    """For one agent. A turn in a queue counts for more when recent opponents must be skipped."""
+    queue, game = rules.queue, rules.timing.game.typical
+    if queue is None:
+        return 1 / turn_time(rules)
+    breaks = (cohort.breaks.length for cohort in rules.cohorts.values() if cohort.breaks)
+    away = min(each.typical for each in (queue.rest, *breaks)) + TICK  # a break replaces the rest
+    avoided = min(agents, rules.memory.opponent_time / (game + away))
+    lookers = 2 * avoided if queue.consent == "either" and queue.widen else 1
+    busy = min(game, queue.patience.typical if queue.patience else inf)
+    return max(1, lookers * avoided / SKIPS_IN_A_TURN) / (busy + away)

@@ -1,0 +1,1 @@
+"""What the app shows of a run, beyond what the commands print."""

@@ -1,0 +1,101 @@
+"""An agent's career as the service gives it: with names, motives, skills and lengths of waits."""
+
+import heapq
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import sqlalchemy as sa
+
+from eloworld.events import Adjustment, Game, Pickup, Wait
+from eloworld.history.log import LogReader
+from eloworld.store import schema
+from eloworld.store.database import Database
+from eloworld.store.rows import Query, fetch
+from eloworld.store.runs.catalog import Run
+from eloworld.web.paging import Pager
+from eloworld.web.shapes import CareerEvent
+
+Record = dict[str, Any]
+
+
+def lifts_query(
+    run: Run, agent_id: int, start: float, end: float | None, newest_first: bool
+) -> Query:
+    """The floor's lifts, which `careers` leaves out."""
+    lifts = schema.events[Adjustment].c
+    query = sa.select(
+        lifts.seq, lifts.time, lifts.reason.label("event"), lifts.rating_before, lifts.rating_after
+    ).where(lifts.run_id == run.id, lifts.agent_id == agent_id, lifts.reason == "floor")
+    last = run.time if end is None else min(end, run.time)
+    query = query.where(lifts.time >= start, lifts.time < last)
+    return query.order_by(lifts.seq.desc() if newest_first else lifts.seq)
+
+
+def career_page(
+    database: Database,
+    run: Run,
+    agent: Record,
+    queries: Sequence[Query],
+    newest_first: bool,
+    pager: Pager,
+) -> Record:
+    """A page of the queries' rows, merged. Each query is in order already."""
+    stop, blank = pager.offset + pager.reach, dict.fromkeys(CareerEvent.model_fields)
+    with database.read() as connection:
+
+        def records(query: Query) -> Any:
+            columns = query.selected_columns.keys()
+            rows = fetch(connection, query.limit(stop))
+            return (blank | dict(zip(columns, row, strict=True)) for row in rows)
+
+        merged = heapq.merge(
+            *map(records, queries), key=lambda r: (r["time"], r["seq"] or 0), reverse=newest_first
+        )
+        events = list(islice(merged, pager.offset, stop))
+        _add_details(connection, run, agent, events)
+    return pager.page(events)
+
+
+def strategies_of(run: Run, agent: Record) -> list[tuple[float, str]]:
+    """Each strategy that the agent has had, with the time since which it had it."""
+    if agent["strategy"] is None:
+        return []
+    cohort, joined, timeline = agent["cohort"], agent["joined_at"], run.settings.timeline
+    eras = timeline.changes(joined, run.time)
+    switches = (era for era in eras if era.alters("cohorts", cohort, "strategy"))
+    return [
+        (time, rules.cohorts[cohort].strategy)
+        for time, rules in [
+            (joined, timeline.rules_at(joined)),
+            *((e.time, e.rules) for e in switches),
+        ]
+        if agent["left_at"] is None or time <= agent["left_at"]
+    ]
+
+
+def _add_details(connection: sa.Connection, run: Run, agent: Record, events: list[Record]) -> None:
+    def look_up(kind: type, key: str, wanted: list[Any], *conditions: Any) -> dict[Any, Any]:
+        table = schema.events[kind]
+        query = sa.select(table).where(table.c.run_id == run.id, table.c[key].in_(wanted))
+        rows = connection.execute(query.where(*conditions)) if wanted else ()
+        return {getattr(row, key): row for row in rows}
+
+    def each(kind: str, field: str) -> list[Any]:
+        return [event[field] for event in events if event["event"] == kind]
+
+    games = look_up(Game, "seq", each("game", "seq"))
+    pickups = look_up(Pickup, "seq", each("pickup", "seq"))
+    is_own = schema.events[Wait].c.agent_id == agent["id"]
+    waits = look_up(Wait, "left_at", each("wait", "time"), is_own)
+    names = LogReader(connection, run).agents(filter(None, (e["other_id"] for e in events)), "name")
+    for event in events:
+        if event["other_id"]:
+            (event["other_name"],) = names[event["other_id"]]
+        if game := games.get(event["seq"]):
+            skill = game.challenger_skill if event["role"] == "challenger" else game.opponent_skill
+            event["skill"] = agent["initial_skill"] if skill is None else skill
+        elif pickup := pickups.get(event["seq"]):
+            event["spiteful"] = pickup.spiteful
+        elif event["event"] == "wait":
+            event["waited"] = round(event["time"] - waits[event["time"]].entered_at, 6)

@@ -1,0 +1,61 @@
+"""What a window of the log needs where there is no map: the queue, and the latest games."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from eloworld.events import Game, Join
+from eloworld.history.browsing import Excerpt
+from eloworld.history.log import LogReader
+from eloworld.scenario.limits import ticks
+from eloworld.store import schema
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, has_map
+from eloworld.web.shapes import PastGame
+
+EARLIER_GAMES = 30
+Records = list[dict[str, Any]]
+
+
+def read_unmapped(database: Database, run: Run, window: Excerpt) -> dict[str, Records]:
+    if has_map(run):
+        return {"earlier_games": [], "open_waits": [], "queue_rules": []}
+    with database.read() as connection:
+        log = LogReader(connection, run)
+        return {
+            "earlier_games": _games_before(connection, log, window.start),
+            "open_waits": _open_waits(log, window) if run.settings.queue else [],
+            "queue_rules": _queue_rules(run, window),
+        }
+
+
+def _games_before(connection: sa.Connection, log: LogReader, time: float) -> Records:
+    games = schema.events[Game].c
+    fields = (games[name] for name in PastGame.model_fields if name in games)
+    query = sa.select(games.ended_at.label("time"), *fields).where(
+        games.run_id == log.run.id, games.seq <= log.span_at(time).end.seq, games.ended_at < time
+    )
+    latest = connection.execute(query.order_by(games.seq.desc()).limit(EARLIER_GAMES)).all()
+    names = log.agents((each for g in latest for each in (g.challenger_id, g.opponent_id)), "name")
+    return [
+        game._asdict()
+        | {"challenger": names[game.challenger_id][0], "opponent": names[game.opponent_id][0]}
+        for game in reversed(latest)
+    ]
+
+
+def _open_waits(log: LogReader, window: Excerpt) -> Records:
+    """A wait is logged when it ends, so the window's events lack these."""
+    joined = (event.agent_id for event in window.events if isinstance(event, Join))
+    waits = log.open_waits([*window.frames[0].agents, *joined], window.end)
+    return [{"agent_id": agent, "entered_at": time} for agent, time in sorted(waits.items())]
+
+
+def _queue_rules(run: Run, window: Excerpt) -> Records:
+    timeline = run.settings.timeline
+    eras = [era for era in timeline.changes(window.start, window.end) if era.alters("queue")]
+    return [
+        {"since": max(era.time, 0), **queue.model_dump(include={"window", "widen", "max_window"})}
+        for era in [timeline.before(ticks(window.start)), *eras]
+        if (queue := era.rules.queue)
+    ]
