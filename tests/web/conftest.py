@@ -2,17 +2,38 @@
 
 import os
 import re
+import shutil
 import uuid
 from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
+from playwright.sync_api import expect, sync_playwright
 
 import eloworld
 from eloworld.store.location import resolve
+from tests.support.postgres import skip_or_fail
 from tests.support.service import serving
+from tests.web.browsing import MARKUP
 
 MANUAL = Path(__file__).parents[2] / "docs" / "service.md"
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE_MS = 60_000  # only ends a hang
+# Narrow windows, so that many wait; some give up or retire, and the rules change.
+QUEUED = {
+    "queue": {"window": 5, "widen": 2, "max_window": 14, "patience": 8},
+    "cohorts.regulars.lifetime": [10, 60],
+    "changes.wider": {
+        "at": 12,
+        "set": {"queue.window": 9, "cohorts.smurfs.strategy": "sandbagger"},
+    },
+}
+HISTORY = f"""date,white,black,result
+2019-12-30,Ada,Bo,1-0
+2020-01-05,Bo,{MARKUP},1/2-1/2
+2020-01-05,Ada,{MARKUP},0-1
+2021-03-01,Di,Ada,0-1
+"""
 # Items, arrivals, retirements and a floor: every kind of event.
 EVENTFUL = {
     "cohorts.plain.arrivals": {"every": 10, "count": 2},
@@ -74,3 +95,66 @@ def reader(stocked):
     """A service over `stocked`, for tests that change nothing."""
     with serving(stocked) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def varied(tmp_path_factory):
+    """A SQLite database with a run of each kind, named after it."""
+    folder = tmp_path_factory.mktemp("varied")
+    (folder / "dated.csv").write_text(HISTORY)
+    (folder / "undated.csv").write_text("winner,loser\nAda,Bo\nBo,Cy\nAda,Cy\n")
+    seasons = {"changes.season.at": 20, "changes.season.every": 20, "rating.floor": 1390}
+    learning = {"cohorts.low.learning": {"rate": 0.1}, "cohorts.low.lifetime": [20, 300]}
+    crowded = {"world": {"width": 3, "height": 3}, "memory.opponent_time": 0}
+    with eloworld.open_database(folder / "varied.db", create=True) as database:
+        for name, preset, settings, agents, until in [
+            ("queue", "churn", QUEUED, None, 30),
+            ("seasons", "seasons", seasons | crowded, 9, 50),
+            ("learning", "classic", learning | crowded, 36, 110),
+            ("duel", "duel", {}, None, 10),
+        ]:
+            scenario = eloworld.load_scenario(preset, settings, agents=agents, until=until)
+            eloworld.run(scenario, db=database, seed=1, name=name)
+        late = {"cohorts.wanderers": {"count": 2, "skill": 0.9}}
+        eloworld.fork("seasons", at=30, settings=late, db=database, name="fork")
+        eloworld.import_games(folder / "dated.csv", db=database, name="dated")
+        eloworld.import_games(
+            folder / "undated.csv", db=database, name="50%", settings={"rating.k": 40}
+        )
+        yield database
+
+
+@pytest.fixture(scope="session")
+def viewer(varied):
+    """A service over `varied`, for tests that change nothing."""
+    with serving(varied) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None:
+        skip_or_fail("no browser: install chromium")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
+
+
+@pytest.fixture
+def page(browser):
+    """`page.refusals` takes the statuses that a test provokes, which Chromium logs as errors.
+
+    Tests close the page before their server, or its polling would log a refused connection.
+    """
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
+    page.set_default_timeout(PATIENCE_MS)
+    page.refusals, page.asked, errors = [], [], []
+    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    page.on("request", lambda request: page.asked.append(request.url))
+    yield page
+    page.close()
+    expected = tuple(f"status of {status} " for status in page.refusals)
+    assert [error for error in errors if not any(each in error for each in expected)] == []
+    assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", url) for url in page.asked)

@@ -81,7 +81,7 @@ VALUES = st.recursive(
 def test_any_value_of_a_real_setting_is_taken_or_refused(changes):
     """Schemathesis cannot guess the keys inside `set`."""
     try:
-        scenario = scenario_of(NewRun(scenario="arena", set=changes))
+        scenario = scenario_of(NewRun(scenario="arena", set=changes), Limits())
         Limits().check(scenario)
     except InputError as error:
         assert str(error)

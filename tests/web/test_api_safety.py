@@ -131,9 +131,9 @@ def test_nothing_sent_names_a_file_or_imports_code(client, tmp_path, monkeypatch
     for wish, cause in [
         ({"scenario": "own.toml"}, "no preset named"),
         ({"scenario": "../presets/classic"}, "no preset named"),
-        ({"set": {"cohorts.low.roster": "club.csv"}}, "a file cannot be named"),
-        ({"set": {"cohorts": {"low": {"roster": "club.csv"}}}}, "a file cannot be named"),
-        ({"set": ["cohorts.low.roster=club.csv"]}, "a file cannot be named"),
+        ({"set": {"cohorts.low.roster": "club.csv"}}, "file paths are not allowed"),
+        ({"set": {"cohorts": {"low": {"roster": "club.csv"}}}}, "file paths are not allowed"),
+        ({"set": ["cohorts.low.roster=club.csv"]}, "file paths are not allowed"),
         ({"set": {"extends": "own.toml"}}, "unknown key"),
         ({"set": {"cohorts.low.strategy": "own_rules:Mine"}}, "no strategy"),
         ({"set": {"rating.system": "own_rules"}}, "no rating system"),
@@ -146,6 +146,10 @@ def test_nothing_sent_names_a_file_or_imports_code(client, tmp_path, monkeypatch
 
 
 BRIEF_LIVES = {"cohorts.low.arrivals": {"rate": 100}, "cohorts.low.lifetime": 0.001}
+NEVER_PAIRED = {"arrivals": {"rate": 500}, "quitting": {"per_game": 1}}
+NO_REST = {"timing.game": 0, "cohorts.players.breaks": {"after_games": 1, "length": 0}}
+LONG_MEMORY = {"memory.opponent_time": 1e6, "queue.consent": "either"}
+LATE_CROWD = {"at": 5, "set": {"cohorts.crowd": {"count": 20_000, "skill": 0.5}}}
 
 
 @pytest.mark.parametrize(
@@ -161,6 +165,15 @@ BRIEF_LIVES = {"cohorts.low.arrivals": {"rate": 100}, "cohorts.low.lifetime": 0.
         ({"set": {"timing.step": 1e-6}}, "turns"),
         ({"scenario": "arena", "set": {"items.ammo.count": 500}}, "items:"),
         ({"scenario": "arena", "set": {"spite.horizon": 1000}}, "spite.horizon:"),
+        ({"scenario": "queue", "set": {"cohorts.players": NEVER_PAIRED}}, "agents at once"),
+        ({"scenario": "queue", "set": {"timing.game": 0, "queue.rest": 0}}, "turns"),
+        ({"scenario": "queue", "set": NO_REST}, "turns"),
+        ({"scenario": "queue", "agents": 2000, "until": 9000, "set": LONG_MEMORY}, "turns"),
+        ({"set": {"changes.a": LATE_CROWD}}, "agents at once"),
+        ({"set": {"changes.a": {"at": 5, "set": {"timing.step": 1e-6}}}}, "turns"),
+        ({"set": {"changes.a": {"at": 0, "every": 2, "set": {"rating.k": 9}}}}, "that set keys"),
+        ({"scenario": "seasons", "set": {"changes.season.every": 1e-6}}, "the service's limit"),
+        ({"set": {"changes.a": {"at": "soon"}}}, "changes.a.at"),
         ({"seed": -1}, "seed:"),
         ({"seed": True}, "seed:"),
         ({"until": float("nan")}, "until:"),

@@ -100,7 +100,7 @@ def test_time_and_memory_are_limited(strict, stocked):
     if stocked.is_sqlite:
         assert "too big" in refusal(ask(strict, "select zeroblob(2000000)"))[1]
         greedy = f"select {', '.join(['zeroblob(999999)'] * 400)}"
-        assert "bytes of memory" in refusal(ask(strict, greedy))[1]
+        assert "memory limit" in refusal(ask(strict, greedy))[1]
     assert ask(strict, "select 1").json()["rows"] == [[1]]
 
 
@@ -119,7 +119,7 @@ def test_a_call_that_will_not_end_loses_its_worker():
     with pytest.raises(BusyError, match="naps at once is 1"):
         workers.call(60, time.time)
     napping.join()
-    assert failures == ["the work was ended after 2 seconds, its time limit"]
+    assert failures == ["the request exceeded its time limit of 2 seconds"]
     assert not worker.is_running()
     assert workers.call(60, time.time) > 0
     workers.close()

@@ -1,64 +1,16 @@
 """The app in real Chromium. Any console error, and any request to elsewhere, fails a test."""
 
 import csv
-import re
-import shutil
 from contextlib import closing
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import eloworld
 from eloworld.web.access import Access
 from eloworld.web.limits import Limits
-from tests.support.postgres import skip_or_fail
 from tests.support.service import read, serving, start
-
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-PATIENCE_MS = 60_000  # only ends a hang
-MARKUP = "=<img src=x onerror=alert(1)>"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if program is None:
-        skip_or_fail("no browser: install chromium")
-    expect.set_options(timeout=PATIENCE_MS)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=OFFLINE)
-
-
-@pytest.fixture
-def page(browser):
-    """`page.refusals` takes the statuses that a test provokes, which Chromium logs as errors.
-
-    Tests close the page before their server, or its polling would log a refused connection.
-    """
-    page = browser.new_page(viewport={"width": 1280, "height": 720}, reduced_motion="reduce")
-    page.set_default_timeout(PATIENCE_MS)
-    page.refusals, page.asked, errors = [], [], []
-    page.on("console", lambda message: message.type == "error" and errors.append(message.text))
-    page.on("pageerror", lambda error: errors.append(str(error)))
-    page.on("request", lambda request: page.asked.append(request.url))
-    yield page
-    page.close()
-    expected = tuple(f"status of {status} " for status in page.refusals)
-    assert [error for error in errors if not any(each in error for each in expected)] == []
-    assert all(re.match(r"(blob:)?http://127\.0\.0\.1:", url) for url in page.asked)
-
-
-def button(page, name):
-    return page.get_by_role("button", name=name, exact=True)
-
-
-def expect_ladder(page, database, run, at):
-    """The browser rebuilds the ladder from frames and events; the command's is the reference."""
-    rows = eloworld.standings(run, db=database, at=at)[:8]
-    wanted = [
-        f"{row['rank']}{row['grade']}{row['name']}{row['games']}{row['rating']:.0f}" for row in rows
-    ]
-    expect(page.locator("button.rung:nth-child(-n+8)")).to_have_text(wanted)
+from tests.web.browsing import MARKUP, button, expect_ladder
 
 
 def test_start_scrub_follow_and_query(page, sqlite):
@@ -91,7 +43,7 @@ def test_start_scrub_follow_and_query(page, sqlite):
         page.wait_for_url(f"**/#/runs/1?t=100&agent={leader['agent_id']}")
         event = eloworld.career(leader["agent_id"], db=sqlite, end=100)[-2]
         page.locator(".event[aria-current] + .event").click()
-        expect(page.locator(".clock")).to_have_text(f"{event['time']:.1f}")
+        expect(page.locator(".clock")).to_contain_text(f"{int(event['time'])}.")
         expect(page.locator(".figures dd").first).to_have_text(f"{event['rating_after']:.0f}")
 
         button(page, "Extend to 300").click()
@@ -139,7 +91,7 @@ def test_a_click_on_the_map_follows_and_names_stay_text(page, sqlite):
         expect(page.locator("button.rung .name").first).to_have_text(f"{MARKUP}-1")
         page.locator(".map canvas").click()  # in its centre, where the only agent is
         expect(page.locator(".agent h2")).to_have_text(f"{MARKUP}-1")
-        expect(page.get_by_text("It has played nobody.")).to_be_visible()
+        expect(page.get_by_text("No games yet.")).to_be_visible()
         page.get_by_role("link", name="Runs").click()
         expect(page.locator(".entry strong")).to_have_text(MARKUP)
         page.get_by_role("link", name="SQL").click()

@@ -6,7 +6,8 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.scenario.loading import PRESETS, load_scenario
+from eloworld.imports.settings import import_scenario
+from eloworld.scenario.loading import NAMED_TABLES, PRESETS, load_scenario
 from eloworld.scenario.overrides import differences, dotted
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
@@ -25,16 +26,21 @@ def changed_keys(database: Database, runs: Sequence[Run]) -> dict[int, dict[str,
         for run_id, key, value in sorted(map(tuple, connection.execute(query))):
             changed[run_id][key] = _shortened(value)
     for run in runs:
-        if run.scenario in PRESETS and not is_import(run):
-            settings = run.settings.model_dump(exclude=SHOWN_ELSEWHERE)
-            for path, _, value in differences(_preset(run.scenario), settings):
-                changed[run.id].setdefault(dotted(path), _shortened(toml_value(value)))
+        if is_import(run) or run.scenario in PRESETS:
+            usual = _usual(None if is_import(run) else run.scenario)
+            for path, old, new in differences(usual, run.settings.model_dump(include=set(usual))):
+                is_removed = new is None and isinstance(old, dict) and path[0] in NAMED_TABLES
+                text = toml_value(False if is_removed and len(path) == 2 else new)
+                changed[run.id].setdefault(dotted(path), _shortened(text))
     return changed
 
 
 @cache
-def _preset(name: str) -> dict[str, Any]:
-    return load_scenario(name, allow_files=False).model_dump(exclude=SHOWN_ELSEWHERE)
+def _usual(preset: str | None) -> dict[str, Any]:
+    """A preset's keys, or else those that an import takes, with their defaults."""
+    if preset is None:
+        return import_scenario({}, "import", 2, 1, False).model_dump(include={"rating", "changes"})
+    return load_scenario(preset, allow_files=False).model_dump(exclude=SHOWN_ELSEWHERE)
 
 
 def _shortened(value: str) -> str:

@@ -9,10 +9,13 @@ import { alertBox, fill, h, iconButton, setClipped, setText } from "../lib/dom.j
 import { rating, whole } from "../lib/format.js";
 import { INK } from "../lib/palette.js";
 import { isImport } from "../lib/status.js";
+import uPlot from "../vendor/uplot/uPlot.esm.js";
 import { career } from "./career.js";
 import { timeChart } from "./chart.js";
 
 const RIVALS = 3;
+// A rating holds until the next game, which may be years away.
+const STEPS = /** @type {uPlot.Series.PathBuilder} */ (uPlot.paths.stepped?.({ align: 1 }));
 
 /** @param {Player} player @param {Following} following @param {Palette} palette @param {AbortSignal} signal
  * @param {(id: number) => void} openRival */
@@ -23,7 +26,7 @@ export function agentPanel(player, following, palette, signal, openRival) {
     show();
   });
   const chart = timeChart(player, signal, {
-    series: [{ stroke: INK.text, width: 1.5 }],
+    series: [{ stroke: INK.text, width: 1.5, paths: STEPS }],
     y: {},
     label: rating,
   });
@@ -114,7 +117,7 @@ export function agentPanel(player, following, palette, signal, openRival) {
 
 /** @param {AgentInFull} agent @param {Player} player */
 function roleOf({ cohort, strategies, joined_at }, { run, time, calendar }) {
-  if (isImport(run)) return `first game ${calendar.when(joined_at)}`;
+  if (isImport(run)) return `joined ${calendar.when(joined_at)}`;
   const [, strategy] = strategies.findLast(([since]) => since < time) ?? strategies[0] ?? [];
   return [`cohort ${cohort}`, strategy].filter(Boolean).join(" · ");
 }

@@ -164,7 +164,7 @@ class Dates extends Calendar {
 
   /** Days, or else the first days of evenly spaced months or years. @param {number} end @param {number} most */
   #roundDates(end, most) {
-    const days = Math.ceil(end / most);
+    const days = Math.max(Math.ceil(end / most), 1);
     if (days < 20) return Array.from({ length: end / days + 1 }, (_, index) => index * days);
     const step = MONTH_STEPS.find((months) => 30.5 * months >= days) ?? Infinity;
     const first = this.#date(0);

@@ -7,7 +7,7 @@ import uPlot from "../vendor/uplot/uPlot.esm.js";
 
 // The scrubber's margins in run.css match these, so that its thumb stays under the playhead.
 const [LEFT, RIGHT] = [44, 16];
-const DATE_PIXELS = 90;
+const DATE_PIXELS = 76;
 const AXIS = {
   stroke: INK.faint,
   font: "11px Inter, system-ui, sans-serif",
@@ -39,7 +39,8 @@ export function timeChart(player, signal, { series, y, label }) {
           grid: { show: false },
           values: (_, times) => calendar.axis(times),
           ...(calendar.splits && {
-            splits: (plot, _, __, end) => calendar.splits?.(end, plot.width / DATE_PIXELS) ?? [],
+            splits: (plot, _, __, end) =>
+              calendar.splits?.(end, Math.max((plot.width - LEFT - RIGHT) / DATE_PIXELS, 1)) ?? [],
           }),
         },
         {
