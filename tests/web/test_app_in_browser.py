@@ -63,13 +63,15 @@ def test_the_keyboard_and_playing_through_every_kind_of_event(page, stocked):
         page.goto(f"{client.base_url}/#/runs/eventful?t=40&agent=spiteful-1")
         expect(page.locator(".agent h2")).to_have_text("spiteful-1")
         page.locator(".rung[aria-pressed=true]").hover()  # the ladder has scrolled to it
+        page.keyboard.press("Escape")  # or it would scroll back after each jump
+        expect(page.locator(".agent")).to_be_hidden()
         page.mouse.wheel(0, -2000)
         expect_ladder(page, stocked, 2, 40)
         for key, time in [("ArrowRight", 41), ("Shift+ArrowLeft", 16), ("Home", 0)]:
             page.keyboard.press(key)
             expect(page.locator(".clock")).to_have_text(f"{time}.0")
             expect_ladder(page, stocked, 2, time)
-        for key in ["Escape", *"]]]]", "Space"]:
+        for key in [*"]]]]", "Space"]:
             page.keyboard.press(key)
         expect(page.locator(".clock")).to_have_text("150.0")
         expect(button(page, "Play")).to_be_visible()

@@ -100,6 +100,7 @@ def test_changes_forks_floors_and_spite_are_marked(page, viewer):
     visit(page, viewer, "runs/duel?t=5&agent=1")
     taken = page.locator(".event", has_text="weapon")
     expect(taken).to_have_text(["3.5took weapon, out of spite", "1.5took weapon"])
+    expect(page.locator(".event.ahead").first).to_have_css("opacity", "1")
     expect(page.locator(".legend .spite")).to_be_visible()
     page.locator(".marks .spite").click()
     expect(page.locator(".clock")).to_have_text("3.515162")
