@@ -1,0 +1,47 @@
+"""What sets a run apart from others of its scenario."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+import sqlalchemy as sa
+
+from eloworld.imports.settings import import_scenario
+from eloworld.scenario.loading import NAMED_TABLES, PRESETS, load_scenario
+from eloworld.scenario.overrides import differences, dotted
+from eloworld.scenario.toml_text import toml_value
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, is_import
+from eloworld.store.schema import run_settings
+
+SHOWN_ELSEWHERE = {"name", "description", "until"}
+LONGEST_VALUE = 200
+
+
+def changed_keys(database: Database, runs: Sequence[Run]) -> dict[int, dict[str, str]]:
+    """By run id: the keys that its sweep varies, then those that differ from its preset's."""
+    changed: dict[int, dict[str, str]] = {run.id: {} for run in runs}
+    query = sa.select(run_settings).where(run_settings.c.run_id.in_(changed))
+    with database.read() as connection:
+        for run_id, key, value in sorted(map(tuple, connection.execute(query))):
+            changed[run_id][key] = _shortened(value)
+    for run in runs:
+        if is_import(run) or run.scenario in PRESETS:
+            usual = _usual(None if is_import(run) else run.scenario)
+            for path, old, new in differences(usual, run.settings.model_dump(include=set(usual))):
+                is_removed = new is None and isinstance(old, dict) and path[0] in NAMED_TABLES
+                text = toml_value(False if is_removed and len(path) == 2 else new)
+                changed[run.id].setdefault(dotted(path), _shortened(text))
+    return changed
+
+
+@cache
+def _usual(preset: str | None) -> dict[str, Any]:
+    """A preset's keys, or else those that an import takes, with their defaults."""
+    if preset is None:
+        return import_scenario({}, "import", 2, 1, False).model_dump(include={"rating", "changes"})
+    return load_scenario(preset, allow_files=False).model_dump(exclude=SHOWN_ELSEWHERE)
+
+
+def _shortened(value: str) -> str:
+    return value if len(value) <= LONGEST_VALUE else f"{value[:LONGEST_VALUE]}…"
