@@ -14,6 +14,7 @@ from eloworld.cli.commands import (
     analysing,
     checking,
     describing,
+    fitting,
     forking,
     importing,
     managing,
@@ -35,7 +36,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for group in (
-    *(simulating, importing, reading, forking, checking),
+    *(simulating, importing, reading, forking, checking, fitting),
     *(sweeping, analysing, describing, serving, managing),
 ):
     app.add_typer(group.commands)

@@ -11,7 +11,6 @@ import sqlalchemy as sa
 
 from eloworld.errors import InputError
 from eloworld.events import Numbered, Wait
-from eloworld.history.finding import find_agent as find_agent
 from eloworld.history.log import LogReader
 from eloworld.history.playback import check_order
 from eloworld.model.grades import GradeScale

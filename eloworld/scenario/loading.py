@@ -165,7 +165,8 @@ def _with_rosters_read(data: Data) -> Data:
 
 def _with_archetypes(data: Data, loaded: Scenario | None) -> Data:
     """Give the archetypes their usual levels of new resources, and forget removed ones."""
-    stands_alone = data.pop("extends", "classic") is None
+    if stands_alone := data.get("extends", "classic") is None:
+        del data["extends"]
     if stands_alone and value_at(data, ("spite", "archetypes")) is not None:
         return data
     resources = data.get("resources")

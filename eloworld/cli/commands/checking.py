@@ -1,18 +1,17 @@
-"""Commands that go through a stored run again: to verify it, or to fit something to it."""
+"""The command that checks a stored run: `verify`."""
 
 import typer
 
-from eloworld.cli.commands import fitting
 from eloworld.cli.commands import options as o
-from eloworld.cli.terminal.text import counted, note, printable, showing_time, world_time
+from eloworld.cli.terminal.text import counted, note, printable, showing_time
 
 commands = typer.Typer()
-commands.add_typer(fitting.commands)
 
 
 @commands.command()
 def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None) -> None:
     """Check a log against the rules and a re-simulation, and report the first bad event."""
+    from eloworld.cli.terminal.times import named_time
     from eloworld.runs.plugins import load_plugins
     from eloworld.runs.verification.verify import verify_run
     from eloworld.store.opening import open_database
@@ -44,6 +43,6 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     elif not is_import(checked):
         parts.append(counted(totals.moves * scenario.record.moves, "move"))
     print(
-        f"Run {run_id} verifies up to time {world_time(checked.time)}: {' and '.join(parts)} "
+        f"Run {run_id} verifies up to {named_time(checked, checked.time)}: {' and '.join(parts)} "
         f"{' and '.join(passed)}."
     )

@@ -77,7 +77,7 @@ def fork(
             futures = make_futures(database, parent, at, varied, seeds, settings, until, on_time)
             with open_pool(count_jobs(jobs, len(futures)), scheduler) as pool:
                 sweep_id, summary = complete(pool, database, futures, name, sources)
-    announce(summary, Hints(database, db), sweep_id)
+    announce(summary, Hints(database, db), sweep_id, plugins)
 
 
 @commands.command()

@@ -138,10 +138,11 @@ def interruptible(advice: str) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def announce(summary: str, hints: Hints, sweep_id: int) -> None:
+def announce(summary: str, hints: Hints, sweep_id: int, plugins: list[str] | None) -> None:
     say(summary)
+    loads = [word for plugin in plugins or () for word in ("--plugin", plugin)]
     hints.suggest(
-        ["compare", sweep_id],
-        ["report", "--sweep", sweep_id, "--out", f"sweep-{sweep_id}.html"],
+        ["compare", sweep_id, *loads],
+        ["report", "--sweep", sweep_id, "--out", f"sweep-{sweep_id}.html", *loads],
         ["export", "--sweep", sweep_id, "--out", f"sweep-{sweep_id}"],
     )

@@ -58,7 +58,7 @@ def sweep(
                 plugins=plugins or (),
                 on_progress=on_progress,
             )
-    announce(summarise(result), Hints(result.database, db), result.sweep.id)
+    announce(summarise(result), Hints(result.database, db), result.sweep.id, plugins)
 
 
 @commands.command()

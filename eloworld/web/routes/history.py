@@ -6,16 +6,17 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic_core import to_json
 
+from eloworld.analysis.metrics import stored_metrics
 from eloworld.analysis.registry import METRICS, base_name
 from eloworld.errors import InputError, suggest
 from eloworld.history.browsing import career_slice, read_excerpt, trail_query
-from eloworld.history.career import find_agent, tell_story
+from eloworld.history.career import tell_story
 from eloworld.history.census import count_grades
+from eloworld.history.finding import find_agent
 from eloworld.history.standings import read_standings
 from eloworld.scenario.crowd import turn_time
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.store import schema
-from eloworld.store.metric_rows import read_metrics
 from eloworld.web import shapes
 from eloworld.web.context import NamedRun, Shared
 from eloworld.web.measuring import measure
@@ -157,7 +158,7 @@ def list_metrics(
     """A run's metrics over time, by cohort and grade. The first request computes them."""
     if name is not None and name not in METRICS.built_in:
         raise InputError(f"name: no metric '{name}'; {suggest(name, METRICS.built_in)}")
-    rows = read_metrics(shared.database, run, final) or shared.analyses.call(
+    rows = stored_metrics(shared.database, run, final) or shared.analyses.call(
         shared.limits.metrics_seconds, measure, shared.database.location, run, final
     )
     wanted = [row for row in rows if name in (None, base_name(row.name))]
