@@ -11,7 +11,13 @@ from eloworld.version import __version__
 
 if TYPE_CHECKING:
     from eloworld.analysis.registry import register_metric
-    from eloworld.api import career, fork, import_games, list_runs, query, resume, run, standings
+    from eloworld.api.analysing import calibrate, compare, metrics, rate, report
+    from eloworld.api.managing import database_status, delete, export
+    from eloworld.api.reading import career, diff, list_runs, query, schema, show, standings, verify
+    from eloworld.api.results import Records
+    from eloworld.api.scenarios import items, scenarios
+    from eloworld.api.simulating import import_games, resume, run, stop
+    from eloworld.api.sweeping import fork, futures, reproduce, sweep
     from eloworld.model.agent import Player, Rated
     from eloworld.model.field import Field
     from eloworld.model.ratings.base import RatingSystem
@@ -23,6 +29,7 @@ if TYPE_CHECKING:
     from eloworld.store.database import Database
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import Run
+    from eloworld.store.runs.sweeps import Sweep
 
 __all__ = [
     "Database",
@@ -34,30 +41,66 @@ __all__ = [
     "Progress",
     "Rated",
     "RatingSystem",
+    "Records",
     "Run",
     "RunHeldError",
     "Scenario",
     "Strategy",
+    "Sweep",
     "__version__",
+    "calibrate",
     "career",
+    "compare",
+    "database_status",
+    "delete",
+    "diff",
+    "export",
     "fork",
+    "futures",
     "import_games",
+    "items",
     "list_runs",
     "load_scenario",
+    "metrics",
     "open_database",
     "query",
+    "rate",
     "register_metric",
     "register_rating_system",
     "register_strategy",
+    "report",
+    "reproduce",
     "resume",
     "run",
+    "scenarios",
+    "schema",
+    "show",
     "standings",
+    "stop",
+    "sweep",
+    "verify",
 ]
 
 # Imported on first use, so that `eloworld --help` waits for neither SQLAlchemy nor NumPy.
 _HOMES = {
     "analysis.registry": ("register_metric",),
-    "api": ("career", "fork", "import_games", "list_runs", "query", "resume", "run", "standings"),
+    "api.analysing": ("calibrate", "compare", "metrics", "rate", "report"),
+    "api.managing": ("database_status", "delete", "export"),
+    "api.reading": (
+        "career",
+        "diff",
+        "list_runs",
+        "query",
+        "schema",
+        "show",
+        "standings",
+        "verify",
+    ),
+    "api.results": ("Records",),
+    "api.scenarios": ("items", "scenarios"),
+    "api.simulating": ("import_games", "resume", "run", "stop"),
+    "api.sweeping": ("fork", "futures", "reproduce", "sweep"),
+    "store.runs.sweeps": ("Sweep",),
     "model.agent": ("Player", "Rated"),
     "model.field": ("Field",),
     "model.ratings.base": ("RatingSystem",),

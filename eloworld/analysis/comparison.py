@@ -17,7 +17,7 @@ from eloworld.analysis.tables import Table, as_html, title_of
 from eloworld.errors import InputError
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import Sweep
 
 COLUMNS = (
@@ -153,8 +153,8 @@ def compare(
     metrics: Iterable[str] = (),
     cohorts: Sequence[str] = (),
     by_grade: bool = False,
-    start: float | None = None,
-    end: float | None = None,
+    start: When | None = None,
+    end: When | None = None,
     baseline: Mapping[str, object] = {},
     sql: str | None = None,
     over_time: Collection[str] = (),

@@ -14,7 +14,7 @@ from eloworld.scenario.limits import MAX_TIME
 from eloworld.scenario.overrides import parse_value
 from eloworld.store import schema
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.current import current_runs
 from eloworld.store.runs.status import HALF_DELETED, Status
 from eloworld.store.runs.sweeps import UNCHANGED, Sweep, settings_by_run
@@ -41,7 +41,7 @@ class SettingRuns:
 
 
 def read_settings(
-    database: Database, sweep: Sweep, start: float | None = None, end: float | None = None
+    database: Database, sweep: Sweep, start: When | None = None, end: When | None = None
 ) -> list[SettingRuns]:
     """From the definition, so that deleting or extending runs moves no baseline and no horizon."""
     if isinstance(start, date) or isinstance(end, date):

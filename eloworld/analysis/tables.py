@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from html import escape
 
 from eloworld.analysis.intervals import show_number
 from eloworld.analysis.registry import MATRICES, base_name
 from eloworld.analysis.selection import Measure, Selection
+from eloworld.markup import html_table, tag
 from eloworld.store.metric_rows import MetricRow
 
 
@@ -19,20 +19,9 @@ class Table:
     labels: int = 1  # so many columns hold names; the rest hold numbers
 
     def html(self) -> str:
-        def row(cell: str, texts: Iterable[str]) -> str:
-            return f"<tr>{''.join(tag(cell, text) for text in texts)}</tr>"
-
-        body = "\n".join(row("td", each) for each in self.rows)
-        return (
-            f'<div class="table"><table class="labels-{self.labels}">{tag("caption", self.title)}'
-            f"<thead>{row('th', self.columns)}</thead><tbody>{body}</tbody></table></div>"
-        )
+        return html_table(self.title, self.columns, self.rows, f"labels-{self.labels}")
 
     _repr_html_ = html
-
-
-def tag(name: str, text: str) -> str:
-    return f"<{name}>{escape(text)}</{name}>"
 
 
 def as_html(heading: str, tables: Iterable[Table], notes: Iterable[str]) -> str:

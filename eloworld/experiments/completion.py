@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from eloworld.analysis.metrics import require_analysis
 from eloworld.errors import InputError, notices
 from eloworld.experiments.enrolment import enrol
+from eloworld.experiments.futures import make_futures
 from eloworld.experiments.grid import Grid, describe, make_grid
 from eloworld.experiments.sweep import finish_runs
 from eloworld.experiments.values import spell_varied
@@ -19,7 +20,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.location import Location, file_of, resolve
 from eloworld.store.opening import open_database
-from eloworld.store.runs.catalog import check_run_name
+from eloworld.store.runs.catalog import Run, When, check_run_name, simulated, time_of
 from eloworld.store.runs.sweeps import Sweep, SweepRun
 
 
@@ -77,6 +78,35 @@ def run_sweep(
         pools.open_pool(pools.count_jobs(jobs, len(grid)), scheduler) as pool,
         nullcontext(db) if isinstance(db, Database) else open_database(db, create=True) as database,
     ):
+        return complete_grid(pool, database, grid, name, shipment, on_progress)
+
+
+def run_futures(
+    database: Database,
+    run: Run,
+    at: When,
+    vary: Mapping[str, Iterable[Any]] | None = None,
+    *,
+    seeds: int = 10,
+    settings: Mapping[str, Any] | None = None,
+    until: float | None = None,
+    name: str | None = None,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    files: dict[str, bytes] | None = None,
+    on_time: Callable[[float], None] = lambda _: None,
+    on_progress: OnProgress | None = None,
+) -> SweepProgress:
+    """As `run_sweep`, from a run's past up to `at`. `files` are plugins, as they were loaded."""
+    require_analysis()
+    if name is not None:
+        check_run_name(name)
+    if scheduler is not None:
+        check_cluster(database, jobs)
+    at, varied = time_of(simulated(run, "forked"), at), spell_varied({} if vary is None else vary)
+    grid = make_futures(database, run, at, varied, seeds, settings or {}, until, on_time)
+    shipment = pack_plugins(grid.scenarios, files or {})
+    with pools.open_pool(pools.count_jobs(jobs, len(grid)), scheduler) as pool:
         return complete_grid(pool, database, grid, name, shipment, on_progress)
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from shutil import copy
 from statistics import fmean
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import eloworld.experiments.measures  # noqa: F401 (it registers the claims' metrics)
 from eloworld.analysis.custom import take_custom
@@ -20,12 +20,14 @@ from eloworld.analysis.registry import METRICS
 from eloworld.analysis.survey import survey_run
 from eloworld.errors import InputError, suggest
 from eloworld.experiments.claims import CLAIMS, Claim, Reading
+from eloworld.experiments.completion import OnProgress, SweepProgress, complete_grid
 from eloworld.experiments.grid import Grid, Setting
 from eloworld.experiments.verdicts import Result, judge
 from eloworld.experiments.worlds import Testbed
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, start_run
 from eloworld.runs.pools import WorkerPool
+from eloworld.runs.shipping import pack_plugins
 from eloworld.scenario.loading import load_scenario
 from eloworld.store.database import Database
 from eloworld.store.opening import open_database
@@ -50,6 +52,17 @@ class Finding(NamedTuple):
     @property
     def label(self) -> str:
         return self.condition if self.claim.source == "slides" else f"price {self.condition}"
+
+    def as_record(self) -> dict[str, Any]:
+        claim, result = self.claim, self.result
+        seeds, difference, low, high = result.difference
+        return {
+            "source": claim.source, "claim": claim.name, "statement": claim.statement,
+            "condition": self.label, "measure": claim.measure, "control": claim.control,
+            "prediction": str(claim.prediction), "seeds": seeds, "value": result.value,
+            "control_value": result.control, "difference": difference, "low": low, "high": high,
+            "verdict": result.verdict,
+        }  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -122,6 +135,14 @@ def as_grid(trials: Sequence[Trial]) -> Grid:
     cells = [(trial.seed, settings[trial.world]) for trial in trials]
     names = [world.name for world in worlds]
     return TrialGrid({"world": names}, list(settings.values()), trials[-1].seed, cells)
+
+
+def keep_trials(
+    pool: WorkerPool, database: Database, trials: Sequence[Trial], on_progress: OnProgress
+) -> SweepProgress:
+    """Store their runs as a sweep."""
+    grid = as_grid(trials)
+    return complete_grid(pool, database, grid, None, pack_plugins(grid.scenarios, {}), on_progress)
 
 
 def _measure(empty: Path, trial: Trial) -> dict[Reading, float]:

@@ -16,7 +16,7 @@ from eloworld.history.standings import by_rank, moment_at
 from eloworld.scenario.overrides import differences, dotted
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, is_import, time_of
+from eloworld.store.runs.catalog import Run, date_of, is_import, time_of
 
 OF_AN_IMPORT = {"rating", "grades", "changes"}  # its other tables describe no real world
 
@@ -60,11 +60,12 @@ class Difference:
     cohorts: list[CohortDifference]
     agents: list[AgentDifference]  # those who are the same player in both; the best off first
 
-    def as_record(self) -> dict[str, Any]:
+    def as_record(self, first: Run) -> dict[str, Any]:
+        day = {"date": date_of(first, self.time)} if first.epoch else {}
         return {
             name: [row._asdict() for row in value] if isinstance(value, list) else value
             for name, value in vars(self).items()
-        }
+        } | day
 
 
 def share_a_time(first: Run, second: Run) -> bool:

@@ -1,6 +1,6 @@
 """A run at a glance, from its totals and its agents: the log itself is not read."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, replace
 from itertools import pairwise
 from typing import Any
 
@@ -13,10 +13,13 @@ from eloworld.model.grades import GradeScale
 from eloworld.model.waiting_list import wait_to_accept
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, read_run
+from eloworld.store.runs.catalog import Reference, Run, read_run
+from eloworld.store.runs.current import current_run
+from eloworld.store.runs.status import Status
 from eloworld.store.schema import agents
 
 TOP = 5
+AGENT_FIELDS = ("id", "name", "cohort", "rating", "initial_rating", "grade", "games")
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,29 @@ class Summary:
     faller: dict[str, Any] | None
     ledger: Ledger
     why_no_games: str | None  # in a queue
+
+    def as_record(self) -> dict[str, Any]:
+        def brief(agent: dict[str, Any] | None) -> dict[str, Any] | None:
+            return agent and {name: agent[name] for name in AGENT_FIELDS}
+
+        return {
+            **self.run.as_record(),
+            "ledger": asdict(self.ledger),
+            "grades": self.grades,
+            "cohorts": [asdict(cohort) for cohort in self.cohorts],
+            "top": [brief(agent) for agent in self.top],
+            "riser": brief(self.riser),
+            "faller": brief(self.faller),
+        }
+
+
+def current_summary(database: Database, run: Reference) -> Summary:
+    """A busy or read-only database may still say "running" of a run whose writer has died."""
+    found = current_run(database, run)
+    summary = summarise(database, found.id)
+    if found.status == Status.INTERRUPTED:
+        return replace(summary, run=replace(summary.run, status=found.status))
+    return summary
 
 
 def summarise(database: Database, run_id: int) -> Summary:

@@ -115,3 +115,11 @@ def worth_timing(kinds: Sequence[ItemKind], scenario: Scenario) -> set[str]:
             timed.add(kind.name)
             slots -= copies
     return timed
+
+
+def item_values(scenario: Scenario) -> tuple[list[str], list[tuple[object, ...]]]:
+    """The columns and rows of `eloworld items`: the most worth denying first."""
+    kinds = sorted(Resources(scenario).kinds, key=lambda kind: -kind.spite_value)
+    timed, gains = worth_timing(kinds, scenario), (f"gain_{a}" for a in scenario.spite.archetypes)
+    rows = [(k.name, *k.gains.values(), k.spite_value, k.name in timed) for k in kinds]
+    return ["item", *gains, "spite_value", "worth_timing"], rows

@@ -13,7 +13,7 @@ from tests.store.namespaces import unshare
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="it uses Linux's limits")
 
 CRAMPED = """
-import resource, psutil, eloworld.api, eloworld.cli.commands.session
+import resource, psutil, eloworld.api.simulating, eloworld.cli.commands.session
 from eloworld.cli.app import main
 limit = psutil.Process().memory_info().vms + {megabytes} * 2**20
 resource.setrlimit(resource.RLIMIT_AS, (limit, limit))

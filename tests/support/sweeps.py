@@ -38,8 +38,6 @@ class Fatal(eloworld.Strategy):
 SCRIPT = """
 import threading
 import eloworld
-from eloworld.analysis.custom import take_custom
-from eloworld.experiments.completion import run_sweep
 
 @eloworld.register_strategy("unused")
 class Unused(eloworld.Strategy):
@@ -62,12 +60,11 @@ for STEP, REASON in enumerate({reasons!r}, 1):
 
     vary = {{"cohorts.players.strategy": ["mine"]}}
     world = eloworld.load_scenario("flat", {{"rating.system": "steps"}}, agents=6, until=60)
-    result = run_sweep(world, vary, seeds=1, name=REASON, **{options!r})
-    assert not result.failures, result.failures
-    with eloworld.open_database(result.database.location) as db:
+    eloworld.sweep(world, vary, seeds=1, name=REASON, **{options!r})
+    with eloworld.open_database({options!r}.get("db")) as db:
         run = eloworld.list_runs(db=db)[-1]
         sql = "select distinct accept_reason as why from games where run_id = %d" % run.id
-        print(take_custom(db, run, "gain")[None], eloworld.query(sql, db=db))
+        print(eloworld.metrics(run, metric="gain")[0]["value"], eloworld.query(sql, db=db))
 """
 
 

@@ -11,6 +11,7 @@ from eloworld.analysis.sweep_runs import pairing_seed
 from eloworld.errors import InputError
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import When
 from eloworld.store.runs.sweeps import Sweep
 
 USUAL_PLOTS = (
@@ -33,8 +34,8 @@ def sweep_report(
     *,
     metrics: Iterable[str] = (),
     cohorts: Sequence[str] = (),
-    start: float | None = None,
-    end: float | None = None,
+    start: When | None = None,
+    end: When | None = None,
     baseline: Mapping[str, object] = {},
     sql: str | None = None,
     against: str | None = None,

@@ -12,8 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from eloworld.analysis.report.drawing import WIDTH, StyledFigure, lettered_panels, styled
-from eloworld.analysis.tables import Table, tag
-from eloworld.errors import NotFoundError, suggest
+from eloworld.analysis.tables import Table
+from eloworld.errors import InputError, NotFoundError, suggest
+from eloworld.markup import tag
 from eloworld.store.outputs import replacing
 from eloworld.version import __version__
 
@@ -39,6 +40,15 @@ tr > :first-child, .labels-2 tr > :nth-child(2) { text-align: left }
 tbody tr:nth-child(even) { background: #f5f5f5 }
 """
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+
+
+def check_path(path: str | os.PathLike[str]) -> None:
+    """Before the work of making a report."""
+    path = Path(path)
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out: the file name must end in .html (got {path})")
+    if not os.path.isdir(path.parent):
+        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 class Report:

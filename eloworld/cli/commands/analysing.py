@@ -1,6 +1,5 @@
 """The commands that measure runs: `metrics`, `compare` and `report`."""
 
-import os
 import time
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -172,47 +171,23 @@ def report(
     db: o.Db = None,
 ) -> None:
     """Write an HTML file of plots and tables for a run or a sweep."""
-    require_extra("analysis", "scipy", "networkx", "matplotlib")
-    from eloworld.analysis.report.of_run import run_report
-    from eloworld.analysis.report.of_sweep import sweep_report
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.current import current_run
-    from eloworld.store.runs.sweeps import find_sweep
+    from eloworld.api import analysing
+    from eloworld.runs.plugins import load_plugins
 
-    if run is not None and sweep is not None:
-        raise InputError("name a run or a --sweep, not both")
-    of_sweeps = {"metric": names, "against": against, "cohort": cohorts, "baseline": baseline}
-    for option, value in (*of_sweeps.items(), ("sql", sql)):
-        if value is not None and sweep is None:
-            raise InputError(f"--{option} applies only to a sweep's report; add --sweep")
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out: the file name must end in .html (got {out})")
-    if not os.path.isdir(out.parent):
-        raise InputError(f"cannot write {out}: there is no folder {out.parent}")
-    chosen = _choose(names, plugins)
-    with open_database(db) as database:
-        if sweep is None:
-            page = run_report(database, current_run(database, run), start=start, end=end)
-        else:
-            page = sweep_report(
-                database, find_sweep(database, sweep), metrics=chosen, cohorts=cohorts or (),
-                start=start, end=end, baseline=_parse_baseline(baseline), sql=sql, against=against,
-                on_run=_progress(),
-            )  # fmt: skip
-    page.save(out)
-    for caveat in page.caveats:
-        note(caveat)
+    load_plugins(plugins or ())
+    analysing.report(
+        run, out, sweep=sweep, metric=names, against=against, cohort=cohorts,
+        baseline=_parse_baseline(baseline) or None, sql=sql, start=start, end=end, db=db,
+    )  # fmt: skip
     note(f"wrote {out}")
 
 
 def _choose(names: list[str] | None, plugins: list[str] | None) -> list[str]:
-    import eloworld.experiments.measures  # noqa: F401 (it registers the claims' metrics)
-    from eloworld.analysis.registry import choose_metrics
-    from eloworld.runs.plugins import load_installed_plugins, load_plugins
+    from eloworld.api.analysing import metrics_named
+    from eloworld.runs.plugins import load_plugins
 
-    load_installed_plugins()
     load_plugins(plugins or ())
-    return choose_metrics(names or ())
+    return metrics_named(names)
 
 
 def _parse_baseline(texts: list[str] | None) -> dict[str, str]:

@@ -3,7 +3,8 @@
 import typer
 
 from eloworld.cli.commands import options as o
-from eloworld.cli.terminal.text import counted, note, printable, showing_time
+from eloworld.cli.terminal.text import note, printable, showing_time
+from eloworld.words import counted
 
 commands = typer.Typer()
 
@@ -22,13 +23,8 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
         run_id = find_run(database, run).id
         verdict = verify_run(database, run_id, on_time)
     checked = verdict.run
-    if is_import(checked):
-        note(f"Run {run_id} was imported: it is only audited, as there is nothing to simulate.")
-    elif not verdict.resimulated:
-        note(
-            f"Run {run_id} followed version {checked.rules_version} of the rules, which this "
-            "release does not: it is only audited, not simulated again."
-        )
+    if verdict.caveat:
+        note(verdict.caveat)
     if verdict.discrepancies:
         print(f"Run {run_id} failed verification.")
         for check, discrepancy in verdict.discrepancies.items():

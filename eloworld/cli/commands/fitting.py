@@ -1,13 +1,13 @@
 """Commands that fit to a run's games: `rate` and `calibrate`."""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.tuned import print_tuned
 from eloworld.cli.terminal.working import showing_work
 from eloworld.errors import InputError
@@ -76,7 +76,7 @@ def rate(
     if tune and form is Format.table:
         print_tuned(rows)
     else:
-        _print_records(rows, form)
+        print_records(rows, form)
 
 
 @commands.command()
@@ -102,13 +102,9 @@ def calibrate(
     with open_database(db) as database, showing_work() as show:
         found = find_run(database, run)
         rows = calibration.calibrate(database, found, out, on_progress=show)
-    _print_records(rows, form)
+    print_records(rows, form)
     vary = "rating.k=10,20,40"
     if last_rules(found).rating.system != "elo":
         vary = "rating.system=elo,glicko2"
     loaded = [word for plugin in plugins or () for word in ("--plugin", plugin)]
     Hints(database, db).suggest(["sweep", out, "--vary", vary, *loaded])
-
-
-def _print_records(rows: list[dict[str, Any]], form: Format) -> None:
-    print_rows(list(rows[0]), ([*row.values()] for row in rows), form)

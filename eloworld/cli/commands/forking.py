@@ -6,7 +6,7 @@ import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.commands.many_runs import announce, check_cluster_options, complete, interruptible
+from eloworld.cli.commands.many_runs import announce, interruptible, showing_sweep, summarise
 from eloworld.cli.terminal.output import Format
 from eloworld.cli.terminal.text import note, showing_time, world_time
 from eloworld.errors import InputError
@@ -65,19 +65,17 @@ def fork(
                 session.follow(started, simulate)
             return
         with interruptible("progress is saved; to resume, repeat the same fork command"):
-            from eloworld.analysis.metrics import require_analysis
-            from eloworld.experiments.futures import make_futures
+            from eloworld.experiments.completion import run_futures
             from eloworld.experiments.grid import parse_varied
-            from eloworld.runs.pools import count_jobs, open_pool
 
-            require_analysis()
-            if scheduler is not None:
-                check_cluster_options(db, jobs)
-            varied, seeds = parse_varied(vary or ()), USUAL_SEEDS if seeds is None else seeds
-            futures = make_futures(database, parent, at, varied, seeds, settings, until, on_time)
-            with open_pool(count_jobs(jobs, len(futures)), scheduler) as pool:
-                sweep_id, summary = complete(pool, database, futures, name, sources)
-    announce(summary, Hints(database, db), sweep_id, plugins)
+            with showing_sweep() as on_progress:
+                result = run_futures(
+                    database, parent, at, parse_varied(vary or ()),
+                    seeds=USUAL_SEEDS if seeds is None else seeds, settings=settings, until=until,
+                    name=name, jobs=jobs, scheduler=scheduler, files=sources, on_time=on_time,
+                    on_progress=on_progress,
+                )  # fmt: skip
+    announce(summarise(result), Hints(database, db), result.sweep.id, plugins)
 
 
 @commands.command()

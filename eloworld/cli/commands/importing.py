@@ -6,7 +6,8 @@ import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.text import counted, note, showing_time
+from eloworld.cli.terminal.text import note, showing_time
+from eloworld.words import counted
 
 commands = typer.Typer()
 LEFT_OUT = {

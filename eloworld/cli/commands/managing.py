@@ -8,10 +8,10 @@ from typing import Annotated
 import typer
 
 from eloworld.cli.commands import options as o
-from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, note, printable
+from eloworld.cli.terminal.output import Format, print_records
+from eloworld.cli.terminal.text import note, printable
 from eloworld.errors import InputError
-from eloworld.store.runs.status import Status
+from eloworld.words import counted
 
 commands = typer.Typer()
 schema_commands = typer.Typer(help="Check or upgrade the database schema.", no_args_is_help=True)
@@ -39,29 +39,9 @@ def export(
     db: o.Db = None,
 ) -> None:
     """Write a run or a sweep as files, one for each table or view."""
-    from eloworld.store import schema
-    from eloworld.store.export import export, other_exports
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.current import current_run, current_runs
-    from eloworld.store.runs.sweeps import find_sweep
+    from eloworld.api import managing
 
-    if run is not None and sweep is not None:
-        raise InputError("name a run or a --sweep, not both")
-    with open_database(db) as database:
-        if sweep is None:
-            runs = [current_run(database, run)]
-        else:
-            runs = current_runs(database, schema.runs.c.sweep_id == find_sweep(database, sweep).id)
-        if not runs:
-            raise InputError(f"the sweep '{sweep}' has no runs")
-        counts = export(database, [each.id for each in runs], out, form, replace=force)
-    what = f"run {runs[0].id}" if sweep is None else counted(len(runs), "run")
-    rows = counted(sum(counts.values()), "row")
-    note(f"Exported {what} to {out}: {rows} in {len(counts)} {form} files.")
-    if unfinished := sum(each.status != Status.FINISHED for each in runs):
-        note(f"{counted(unfinished, 'run')} had not finished; the files hold what was saved.")
-    for other in other_exports(out, form):
-        note(f"The {other} files there are from an earlier export, and are unchanged.")
+    managing.export(run, out=out, sweep=sweep, format=form.value, force=force, db=db)
 
 
 @commands.command()
@@ -117,11 +97,6 @@ def upgrade(db: o.Db = None) -> None:
 @schema_commands.command()
 def status(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """Print the database's schema revision and the latest one, without upgrading."""
-    from eloworld.store.opening import connect, revision
-    from eloworld.store.schema import REVISIONS
+    from eloworld.api.managing import database_status
 
-    with connect(db) as database:
-        found, latest = revision(database), REVISIONS[-1]
-    state = "empty" if found is None else "up to date" if found == latest else "needs upgrade"
-    columns = ("database", "revision", "latest", "state")
-    print_rows(columns, [(database.label, found, latest, state)], form)
+    print_records(database_status(db), form)

@@ -10,40 +10,15 @@ from typing import TYPE_CHECKING, TypeVar
 import typer
 
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.text import counted, is_screen, note, say
+from eloworld.cli.terminal.text import is_screen, note, say
 from eloworld.errors import EloworldError
+from eloworld.words import counted
 
 if TYPE_CHECKING:
     from eloworld.experiments.completion import OnProgress, SweepProgress
-    from eloworld.experiments.grid import Grid
-    from eloworld.runs.pools import WorkerPool
-    from eloworld.store.database import Database
 
 T = TypeVar("T")
 PIPED_PROGRESS_SECONDS = 10
-
-
-def complete(
-    pool: "WorkerPool",
-    database: "Database",
-    grid: "Grid",
-    name: str | None,
-    plugins: dict[str, bytes],
-) -> tuple[int, str]:
-    """Make whichever of the grid's runs are missing; return the sweep's id and a summary."""
-    from eloworld.experiments.completion import complete_grid
-    from eloworld.runs.shipping import pack_plugins
-
-    shipment = pack_plugins(grid.scenarios, plugins)
-    with showing_sweep() as on_progress:
-        result = complete_grid(pool, database, grid, name, shipment, on_progress)
-    return result.sweep.id, summarise(result)
-
-
-def check_cluster_options(db: str | None, jobs: int | None) -> None:
-    from eloworld.experiments.completion import check_cluster
-
-    check_cluster(db, jobs)
 
 
 def summarise(result: "SweepProgress") -> str:

@@ -2,7 +2,6 @@
 
 import sys
 from contextlib import closing
-from dataclasses import replace
 from math import ceil
 from typing import Annotated, Any
 
@@ -17,19 +16,18 @@ from eloworld.store.runs.status import Status
 
 commands = typer.Typer()
 IMPORT_REPLAY_SECONDS = 60
-RUNS_TABLE = ("id", "name", "status", "time", "until", "agents", "games", "seed")
 
 
 @commands.command()
 def runs(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """List the runs, oldest first. CSV and JSON have more columns."""
-    from eloworld.cli.terminal.summary import RUN_COLUMNS, run_record
     from eloworld.store.opening import open_database
+    from eloworld.store.runs.catalog import RUN_COLUMNS, RUN_OUTLINE
     from eloworld.store.runs.current import current_runs
 
-    columns = RUNS_TABLE if form is Format.table else RUN_COLUMNS
+    columns = RUN_OUTLINE if form is Format.table else RUN_COLUMNS
     with open_database(db) as database:
-        records = list(map(run_record, current_runs(database)))
+        records = [run.as_record() for run in current_runs(database)]
     for record in records:
         if record["date"] and form is Format.table:
             record["time"] = record["until"] = record["date"]
@@ -40,15 +38,12 @@ def runs(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
 def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """Summarise a run: counts, grades, cohorts, leaders and ledger."""
     from eloworld.cli.terminal.summary import print_record, print_summary
-    from eloworld.history.summary import summarise
+    from eloworld.history.summary import current_summary
     from eloworld.store.opening import open_database
-    from eloworld.store.runs.current import current_run
 
     with open_database(db) as database:
-        found = current_run(database, run)
-        summary = summarise(database, found.id)
-    if found.status == Status.INTERRUPTED:  # a busy or read-only database may still say "running"
-        summary = replace(summary, run=replace(summary.run, status=found.status))
+        summary = current_summary(database, run)
+    found = summary.run
     if form is not Format.table:
         print_record(summary, form)
         return

@@ -10,7 +10,7 @@ import typer
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.meter import Meter, duration
 from eloworld.cli.terminal.summary import print_summary
-from eloworld.cli.terminal.text import counted, note, world_time
+from eloworld.cli.terminal.text import note, world_time
 from eloworld.errors import EloworldError, InputError, RunHeldError, StorageError
 from eloworld.history.summary import summarise
 from eloworld.runs.control import Control
@@ -19,6 +19,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, can_replay
 from eloworld.store.runs.status import Status
+from eloworld.words import counted
 
 
 class Session:

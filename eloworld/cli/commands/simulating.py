@@ -1,22 +1,21 @@
 """Commands that choose a scenario, and start, resume and stop a run of it."""
 
-import time
 from typing import Annotated
 
 import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, note, world_time
-from eloworld.errors import EloworldError, InputError
+from eloworld.cli.terminal.output import Format, print_records, print_rows
+from eloworld.cli.terminal.text import note, world_time
+from eloworld.errors import InputError
 from eloworld.store.runs.status import Status
+from eloworld.words import counted
 
 commands = typer.Typer()
 ScenarioArgument = Annotated[
     str, typer.Argument(metavar="SCENARIO", help="A preset's name or a TOML file.")
 ]
-STOP_PATIENCE = 60.0
 
 
 @commands.command()
@@ -112,21 +111,16 @@ def _watch_speed(watch: bool, speed: float | None) -> float | None:
 @commands.command()
 def stop(run: o.NamedRun, db: o.Db = None) -> None:
     """Ask a run in another process to stop, and wait until it has."""
+    from eloworld.api import simulating
     from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_run
-    from eloworld.store.runs.lease import request_stop
 
     with open_database(db) as database:
         found = current_run(database, run)
         if not found.status.is_pending:
             note(f"Run {found.id} is not running; its status is {found.status}.")
             return
-        found, deadline = request_stop(database, found.id), time.monotonic() + STOP_PATIENCE
-        while found.status == Status.RUNNING:
-            if time.monotonic() > deadline:
-                raise EloworldError(f"run {found.id} has not stopped yet; the stop is pending")
-            time.sleep(0.1)
-            found = current_run(database, found.id)
+        found = simulating.stop(found, db=database)
         note(f"Run {found.id} {found.status} at time {world_time(found.time)}.")
         if found.status != Status.FINISHED:
             note(f"Resume with: {Hints(database, db).resume(found.id)}")
@@ -140,13 +134,12 @@ def scenarios(
     form: o.FormatOption = Format.table,
 ) -> None:
     """List the presets, or print one as commented TOML to edit."""
-    from eloworld.scenario.loading import PRESETS, load_scenario
+    from eloworld.api.scenarios import scenarios as presets
+    from eloworld.scenario.loading import load_scenario
     from eloworld.scenario.printing import as_toml
 
     if name is None:
-        presets = map(load_scenario, PRESETS)
-        rows = [(each.name, each.starting_agents, each.description) for each in presets]
-        print_rows(("name", "agents", "description"), rows, form)
+        print_records(presets(), form)
     elif form is Format.table:
         print(as_toml(load_scenario(name)), end="", flush=True)
     else:
@@ -160,18 +153,13 @@ def items(
     form: o.FormatOption = Format.table,
 ) -> None:
     """Print what each item is worth to take and to deny."""
-    from eloworld.model.resources import Resources, worth_timing
+    from eloworld.model.resources import item_values
     from eloworld.scenario.loading import load_scenario
     from eloworld.scenario.overrides import parse_assignments
 
     settings = load_scenario(scenario, parse_assignments(assignments or ()))
-    kinds = sorted(Resources(settings).kinds, key=lambda kind: -kind.spite_value)
-    timed, spite = worth_timing(kinds, settings), settings.spite
-    print_rows(
-        ("item", *(f"gain_{name}" for name in spite.archetypes), "spite_value", "worth_timing"),
-        [(k.name, *k.gains.values(), k.spite_value, k.name in timed) for k in kinds],
-        form,
-    )
+    spite, (columns, kinds) = settings.spite, item_values(settings)
+    print_rows(columns, kinds, form)
     if not kinds:
         note(f"{settings.name} has no items; the presets arena and duel do.")
     elif form is Format.table:

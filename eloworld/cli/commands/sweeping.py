@@ -9,14 +9,14 @@ from eloworld.cli.commands import options
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.commands.many_runs import (
     announce,
-    complete,
     interruptible,
     showing_sweep,
     summarise,
     with_progress,
 )
 from eloworld.cli.terminal.output import Format
-from eloworld.cli.terminal.text import counted, note
+from eloworld.cli.terminal.text import note
+from eloworld.words import counted
 
 commands = typer.Typer()
 
@@ -99,6 +99,7 @@ def reproduce(
         measured = with_progress(reproduction.run_trials(pool, trials), len(trials))
         print_findings(reproduction.conclude(claims, measured, seeds), form)
         if database is not None:
-            note(complete(pool, database, reproduction.as_grid(trials), None, {})[1])
+            with showing_sweep() as on_progress:
+                note(summarise(reproduction.keep_trials(pool, database, trials, on_progress)))
         elif db is not None:
             note("nothing was stored; --keep stores the runs")

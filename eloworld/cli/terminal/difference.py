@@ -1,10 +1,11 @@
 """What `diff` prints."""
 
-from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, say
+from eloworld.cli.terminal.output import Format, print_records, print_rows
+from eloworld.cli.terminal.text import say
 from eloworld.cli.terminal.times import at_time
 from eloworld.history.difference import AgentDifference, Difference, share_a_time
-from eloworld.store.runs.catalog import Run, date_of, is_import
+from eloworld.store.runs.catalog import Run, is_import
+from eloworld.words import counted
 
 MOVERS = 5
 
@@ -12,10 +13,7 @@ MOVERS = 5
 def print_difference(difference: Difference, first: Run, second: Run, form: Format) -> None:
     """JSON has every part, and CSV has the agents."""
     if form is Format.json:
-        record = difference.as_record()
-        if first.epoch:
-            record["date"] = date_of(first, difference.time)
-        print_rows(list(record), [list(record.values())], form)
+        print_records([difference.as_record(first)], form)
     elif form is Format.csv:
         print_rows(AgentDifference._fields, difference.agents, form)
     else:

@@ -3,22 +3,16 @@
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any
 
-from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.text import say
 from eloworld.experiments.reproduction import Finding
 from eloworld.experiments.verdicts import DOES_NOT_HOLD, HOLDS, UNCLEAR
 
-COLUMNS = (
-    *("source", "claim", "statement", "condition", "measure", "control", "prediction"),
-    *("seeds", "value", "control_value", "difference", "low", "high", "verdict"),
-)
-
 
 def print_findings(findings: Sequence[Finding], form: Format) -> None:
     if form is not Format.table:
-        print_rows(COLUMNS, map(_row, findings), form)
+        print_records([each.as_record() for each in findings], form)
         return
     for (claim, seeds), of_claim in groupby(findings, lambda each: (each.claim, each.seeds)):
         say(f"{claim.statement} ({claim.source}: {claim.name})", heading=True)
@@ -46,12 +40,3 @@ def figures(finding: Finding) -> tuple[str, str, str]:
     _, mean, low, high = result.difference
     difference = f"{shown(mean, '+')} ({shown(low)} to {shown(high)})"
     return shown(result.value), shown(result.control), difference
-
-
-def _row(finding: Finding) -> tuple[Any, ...]:
-    claim, result = finding.claim, finding.result
-    seeds, *difference = result.difference
-    return (
-        *(claim.source, claim.name, claim.statement, finding.label, claim.measure, claim.control),
-        *(str(claim.prediction), seeds, result.value, result.control, *difference, result.verdict),
-    )

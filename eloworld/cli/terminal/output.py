@@ -2,7 +2,7 @@
 
 import io
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import Any
 
@@ -34,6 +34,11 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
         out.writelines(f",\n {each}" for each in objects)
         out.write("]\n")
     out.flush()
+
+
+def print_records(records: Sequence[Mapping[str, Any]], form: Format) -> None:
+    """At least one, and all with the same keys."""
+    print_rows(list(records[0]), ([*record.values()] for record in records), form)
 
 
 def _harmless(row: Sequence[Any]) -> list[Any]:

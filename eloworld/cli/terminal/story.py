@@ -6,7 +6,7 @@ from math import floor
 from typing import Any
 
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, say, world_time
+from eloworld.cli.terminal.text import say, world_time
 from eloworld.cli.terminal.times import at_time, named_time
 from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat, Wait
 from eloworld.history.career import Story, chronicle, tell_story
@@ -14,6 +14,7 @@ from eloworld.history.milestones import find_milestones
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, has_map, is_import
+from eloworld.words import counted
 
 BLOCKS = "▁▂▃▄▅▆▇█"
 SPARK_CELLS = 24

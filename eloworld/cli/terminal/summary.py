@@ -1,57 +1,24 @@
 """A run at a glance: as a page to read, or as one record for a script."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from typing import Any
 
-from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import counted, say, world_time
+from eloworld.cli.terminal.output import Format, print_records, print_rows
+from eloworld.cli.terminal.text import say, world_time
 from eloworld.history.summary import Summary
 from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import Run, date_of, is_import
+from eloworld.words import counted
 
-RUN_FIELDS = (
-    *("id", "name", "scenario", "seed", "status", "time", "until"),
-    *("version", "rules_version", "created_at", "sweep_id", "error"),
-)
-COUNTS = ("games", "draws", "rejections", "moves", "pickups", "spiteful_pickups")
-LATER_FIELDS, LATER_COUNTS = ("parent_id", "forked_at", "epoch"), ("waits", "abandoned")
-RUN_COLUMNS = (*RUN_FIELDS, "agents", "retired", *COUNTS, *LATER_FIELDS, *LATER_COUNTS, "date")
-AGENT_FIELDS = ("id", "name", "cohort", "rating", "initial_rating", "grade", "games")
 BAR_CELLS = 40
-
-
-def run_record(run: Run) -> dict[str, Any]:
-    totals = run.totals
-    return {
-        **{name: getattr(run, name) for name in RUN_FIELDS},
-        "agents": totals.joined - totals.retired,
-        "retired": totals.retired,
-        **{name: getattr(totals, name) for name in COUNTS},
-        **{name: getattr(run, name) for name in LATER_FIELDS},
-        **{name: getattr(totals, name) for name in LATER_COUNTS},
-        "date": date_of(run, run.time),
-    }
 
 
 def print_record(summary: Summary, form: Format) -> None:
     """JSON nests the parts; CSV gives them dotted names."""
-
-    def brief(agent: dict[str, Any] | None) -> dict[str, Any] | None:
-        return agent and {name: agent[name] for name in AGENT_FIELDS}
-
-    record = {
-        **run_record(summary.run),
-        "ledger": asdict(summary.ledger),
-        "grades": summary.grades,
-        "cohorts": [asdict(cohort) for cohort in summary.cohorts],
-        "top": [brief(agent) for agent in summary.top],
-        "riser": brief(summary.riser),
-        "faller": brief(summary.faller),
-    }
+    record = summary.as_record()
     if form is Format.csv:
         record = dict(_dotted(record))
-    print_rows(list(record), [list(record.values())], form)
+    print_records([record], form)
 
 
 def _dotted(parts: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

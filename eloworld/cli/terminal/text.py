@@ -86,10 +86,6 @@ def _wrapped(text: str, room: int) -> Iterator[str]:
     yield line or ""
 
 
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 def world_time(time: float) -> str:
     """A time for people to read, to a hundredth unless that would make it 0."""
     return f"{time:g}" if time < 0.01 else f"{time:.2f}".rstrip("0").rstrip(".")

@@ -25,6 +25,20 @@ class Verdict:
     audited: bool
     discrepancies: dict[str, Discrepancy]  # by check, the earliest first
 
+    @property
+    def caveat(self) -> str | None:
+        run = self.run
+        if is_import(run):
+            return (
+                f"Run {run.id} was imported: it is only audited, as there is nothing to simulate."
+            )
+        if self.resimulated:
+            return None
+        return (
+            f"Run {run.id} followed version {run.rules_version} of the rules, which this "
+            "release does not: it is only audited, not simulated again."
+        )
+
 
 def audit(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
     """Raise the first `Discrepancy`, if there is one."""

@@ -11,6 +11,7 @@ import sqlalchemy as sa
 
 from eloworld.engine.records import ItemRow, Totals
 from eloworld.errors import InputError, NotFoundError
+from eloworld.markup import html_record
 from eloworld.model.grades import GradeScale
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.names import check_label, check_name, is_id
@@ -24,6 +25,13 @@ Reference = int | str | None
 When = float | date  # a time, or a date in a run that has dates
 MAX_ID = 2**63 - 1
 IMPORT = "import"  # the origin of a run whose games were given
+RUN_OUTLINE = ("id", "name", "status", "time", "until", "agents", "games", "seed")
+RUN_COLUMNS = (
+    *("id", "name", "scenario", "seed", "status", "time", "until", "version", "rules_version"),
+    *("created_at", "sweep_id", "error", "agents", "retired", "games", "draws", "rejections"),
+    *("moves", "pickups", "spiteful_pickups", "parent_id", "forked_at", "epoch", "waits"),
+    *("abandoned", "date"),
+)
 
 
 @dataclass(frozen=True)
@@ -54,6 +62,18 @@ class Run:
     def settings(self) -> Scenario:
         """The whole scenario that the run follows."""
         return Scenario.from_json(self.config)
+
+    def as_record(self) -> dict[str, Any]:
+        """The row that `eloworld runs --format json` prints."""
+        totals = self.totals
+        known = asdict(totals) | vars(self)
+        known |= {"agents": totals.joined - totals.retired, "date": date_of(self, self.time)}
+        return {name: known[name] for name in RUN_COLUMNS}
+
+    def _repr_html_(self) -> str:
+        record = self.as_record()
+        shown = (*RUN_OUTLINE[2:], "scenario", "date", "parent_id", "forked_at", "error")
+        return html_record(f"Run {self.id} ({self.name})", {name: record[name] for name in shown})
 
 
 def whole(run: Run) -> Run:

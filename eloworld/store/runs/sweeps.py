@@ -4,12 +4,13 @@ import json
 import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import product
 
 import sqlalchemy as sa
 
 from eloworld.errors import NotFoundError
+from eloworld.markup import html_table
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import matching, set_status, timestamp
 from eloworld.store.runs.status import Status
@@ -24,7 +25,8 @@ class Sweep:
     id: int
     name: str
     created_at: str
-    definition: str
+    definition: str = field(repr=False)
+    _home: sa.URL = field(repr=False, compare=False)
 
     @property
     def varied(self) -> dict[str, list[str]]:
@@ -57,6 +59,10 @@ class Sweep:
             seed = json.loads(config)["changes"][fork["change"]]["seed"]
         return seed
 
+    def _repr_html_(self) -> str:
+        rows = ([number, *each.values()] for number, each in enumerate(self.settings, 1))
+        return html_table(f"Sweep {self.id} ({self.name})", ["setting", *self.varied], rows)
+
 
 @dataclass(frozen=True)
 class SweepRun:
@@ -75,7 +81,7 @@ def find_sweep(database: Database, reference: int | str) -> Sweep:
         raise NotFoundError(
             f"no sweep '{reference}'; list them with: eloworld sql \"select id, name from sweeps\""
         )
-    return Sweep(**row._asdict())
+    return Sweep(**row._asdict(), _home=database.engine.url)
 
 
 def settings_by_run(database: Database, sweep: Sweep) -> dict[int, dict[str, str]]:
@@ -100,7 +106,7 @@ def lock_sweeps(connection: sa.Connection) -> None:
 
 def list_sweeps(connection: sa.Connection) -> list[Sweep]:
     rows = connection.execute(sa.select(sweeps).order_by(sweeps.c.id))
-    return [Sweep(**row._asdict()) for row in rows]
+    return [Sweep(**row._asdict(), _home=connection.engine.url) for row in rows]
 
 
 def add_sweep(connection: sa.Connection, definition: str, name: str | None, stem: str) -> Sweep:
@@ -112,7 +118,7 @@ def add_sweep(connection: sa.Connection, definition: str, name: str | None, stem
         while connection.scalar(sa.select(sweeps.c.id).where(sweeps.c.name == name)):
             name += "b"
         connection.execute(sweeps.update().where(sweeps.c.id == sweep_id), {"name": name})
-    return Sweep(sweep_id, name, row["created_at"], definition)
+    return Sweep(sweep_id, name, row["created_at"], definition, connection.engine.url)
 
 
 def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, str]) -> None:

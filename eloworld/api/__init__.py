@@ -1,0 +1,1 @@
+"""The functions that `import eloworld` offers, grouped as the commands are."""

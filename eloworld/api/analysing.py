@@ -1,0 +1,172 @@
+"""Measuring runs and sweeps, and fitting to a run's games. These need the extra `analysis`."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from eloworld.analysis.metrics import agent_metrics, require_analysis
+from eloworld.analysis.registry import choose_metrics
+from eloworld.api.finding import (
+    AnyRun,
+    AnySweep,
+    Db,
+    found_run,
+    opened,
+    run_in,
+    run_or_sweep,
+    sweep_in,
+)
+from eloworld.api.results import Records, warn_of
+from eloworld.api.waiting import ProgressLine
+from eloworld.errors import InputError, require_extra
+from eloworld.runs.plugins import load_installed_plugins
+from eloworld.store.runs.catalog import When
+from eloworld.store.runs.current import current_run
+from eloworld.store.runs.sweeps import Sweep
+
+if TYPE_CHECKING:
+    from eloworld.analysis.report.page import Report
+
+Names = str | Iterable[str] | None
+
+
+def metrics(
+    run: AnyRun = None,
+    *,
+    metric: Names = None,
+    cohort: Names = None,
+    by_grade: bool = False,
+    over_time: bool = False,
+    per_agent: bool = False,
+    start: When | None = None,
+    end: When | None = None,
+    db: Db = None,
+) -> Records:
+    """A run's metrics. `metric` names metrics or families, built in or your own."""
+    chosen = metrics_named(metric)
+    from eloworld.analysis.measurements import measure
+
+    if per_agent and (metric or cohort or by_grade or over_time):
+        raise InputError("per_agent takes no metric, cohort, by_grade or over_time")
+    with found_run(run, db) as (database, found):
+        found = current_run(database, found.id)
+        if per_agent:
+            return Records(agent_metrics(database, found, start=start, end=end).dicts())
+        result = measure(
+            database, found, metrics=chosen, cohorts=_listed(cohort), by_grade=by_grade,
+            over_time=over_time, start=start, end=end,
+        )  # fmt: skip
+    return Records(result.rows().dicts(), result.caveats, "" if over_time else result.html())
+
+
+def compare(
+    sweep: AnySweep,
+    *,
+    metric: Names = None,
+    cohort: Names = None,
+    by_grade: bool = False,
+    baseline: Mapping[str, Any] | None = None,
+    sql: str | None = None,
+    start: float | None = None,
+    end: float | None = None,
+    db: Db = None,
+) -> Records:
+    """Each setting's mean over seeds, and its difference from the baseline, with 95% intervals."""
+    chosen = metrics_named(metric)
+    from eloworld.analysis import comparison
+
+    with opened(db, sweep) as database, ProgressLine() as line:
+        result = comparison.compare(
+            database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
+            by_grade=by_grade, start=start, end=end, baseline=baseline or {}, sql=sql,
+            on_run=partial(line.bar, "measuring"),
+        )  # fmt: skip
+    return Records(result.rows().dicts(), result.caveats, result.html())
+
+
+def report(
+    run: AnyRun | Sweep = None,
+    out: str | os.PathLike[str] | None = None,
+    *,
+    sweep: AnySweep | None = None,
+    metric: Names = None,
+    against: str | None = None,
+    cohort: Names = None,
+    baseline: Mapping[str, Any] | None = None,
+    sql: str | None = None,
+    start: When | None = None,
+    end: When | None = None,
+    db: Db = None,
+) -> "Report":
+    """Plots and tables for a run or a sweep, saved as HTML if `out` is given."""
+    require_extra("analysis", "matplotlib")
+    chosen = metrics_named(metric)
+    from eloworld.analysis.report.of_run import run_report
+    from eloworld.analysis.report.of_sweep import sweep_report
+    from eloworld.analysis.report.page import check_path
+
+    run, sweep = run_or_sweep(run, sweep)
+    of_sweeps = {"metric": metric, "against": against, "cohort": cohort, "baseline": baseline}
+    for option, value in (*of_sweeps.items(), ("sql", sql)):
+        if value is not None and sweep is None:
+            raise InputError(f"--{option} applies only to a sweep's report; add --sweep")
+    if out is not None:
+        check_path(out)
+    with opened(db, run, sweep) as database, ProgressLine() as line:
+        if sweep is None:
+            found = current_run(database, run_in(database, run).id)
+            page = run_report(database, found, start=start, end=end)
+        else:
+            page = sweep_report(
+                database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
+                start=start, end=end, baseline=baseline or {}, sql=sql, against=against,
+                on_run=partial(line.bar, "measuring"),
+            )  # fmt: skip
+    if out is not None:
+        page.save(out)
+    warn_of(page.caveats)
+    return page
+
+
+def rate(
+    run: AnyRun = None,
+    *,
+    system: Names = None,
+    settings: Mapping[str, Any] | None = None,
+    vary: Mapping[str, Sequence[Any]] | None = None,
+    tune: bool = False,
+    db: Db = None,
+) -> Records:
+    """Score rating systems on a run's recorded games, or tune their settings."""
+    from eloworld.fitting import rerating
+
+    load_installed_plugins()
+    with found_run(run, db) as (database, found), ProgressLine() as line:
+        rows = rerating.rate(
+            database, found, systems=_listed(system) or None, settings=settings, vary=vary,
+            tune=tune, on_progress=line.say,
+        )  # fmt: skip
+    return Records(rows)
+
+
+def calibrate(run: AnyRun = None, *, out: str | os.PathLike[str], db: Db = None) -> Records:
+    """Write a scenario and a roster that resemble a run, and compare the two."""
+    from eloworld.fitting import calibration
+
+    load_installed_plugins()
+    with found_run(run, db) as (database, found), ProgressLine() as line:
+        return Records(calibration.calibrate(database, found, out, on_progress=line.say))
+
+
+def metrics_named(names: Names) -> list[str]:
+    """Among the built-in ones, the claims' and those of installed plugins."""
+    require_analysis()
+    import eloworld.experiments.measures  # noqa: F401 (it registers the claims' metrics)
+
+    load_installed_plugins()
+    return choose_metrics(_listed(names))
+
+
+def _listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(() if names is None else names)

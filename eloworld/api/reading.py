@@ -1,0 +1,94 @@
+"""Reading the log. None of these functions creates a database."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from eloworld.analysis.standings import read_panel
+from eloworld.api.finding import AnyRun, Db, found_run, opened, run_in
+from eloworld.api.results import Records, Runs
+from eloworld.api.waiting import ProgressLine
+from eloworld.history.career import read_career
+from eloworld.history.dates import dated
+from eloworld.history.difference import compare_runs
+from eloworld.history.finding import find_agent
+from eloworld.history.milestones import Milestone, find_milestones
+from eloworld.history.standings import read_standings
+from eloworld.history.summary import current_summary
+from eloworld.runs.verification.verify import verify_run
+from eloworld.store.rows import Rows
+from eloworld.store.runs.catalog import Run, When, span_of, time_of
+from eloworld.store.runs.current import current_runs
+from eloworld.store.sql_help import describe_schema
+from eloworld.store.user_sql import run_query
+
+
+def list_runs(*, db: Db = None) -> list[Run]:
+    """Every run, oldest first."""
+    with opened(db) as database:
+        return Runs(current_runs(database))
+
+
+def show(run: AnyRun = None, *, db: Db = None) -> Records:
+    """One row that sums a run up: its counts, grades, cohorts, leaders and ledger."""
+    with found_run(run, db) as (database, found):
+        return Records([current_summary(database, found.id).as_record()])
+
+
+def standings(
+    run: AnyRun = None, *, db: Db = None, at: When | None = None, every: float | None = None
+) -> Records:
+    """The ladder now, at a past time or date, or at even times with each agent's group."""
+    with found_run(run, db) as (database, found):
+        at = time_of(found, at)
+        if every is not None:
+            return Records(dated(found, read_panel(database, found, every, at)).dicts())
+        return Records(dated(found, read_standings(database, found, at)).dicts())
+
+
+def career(
+    agent: int | str,
+    run: AnyRun = None,
+    *,
+    db: Db = None,
+    start: When | None = None,
+    end: When | None = None,
+    story: bool = False,
+) -> Records:
+    """An agent's events with start <= time < end, in order; with `story`, only its milestones."""
+    with found_run(run, db) as (database, found):
+        subject = find_agent(database, found, agent, name_first=True)
+        span = span_of(found, start, end)
+        if story:
+            rows = Rows(Milestone._fields, find_milestones(database, found, subject, *span))
+        else:
+            rows = read_career(database, found, subject["id"], *span)
+        return Records(dated(found, rows).dicts())
+
+
+def diff(first: Run | int | str, second: Run | int | str, *, db: Db = None) -> Records:
+    """One row: how the runs' keys differ, when their logs part, and who gained and lost."""
+    with opened(db, first, second) as database:
+        one, other = run_in(database, first), run_in(database, second)
+        return Records([compare_runs(database, one, other).as_record(one)])
+
+
+def verify(run: AnyRun = None, *, db: Db = None) -> Records:
+    """A row for each check that the log fails, with its first bad event. None: it verifies."""
+    with found_run(run, db) as (database, found), ProgressLine() as line:
+        verdict = verify_run(database, found.id, lambda at: line.bar("verifying", at, found.time))
+    rows = (
+        {"check": check, "time": problem.time, "problem": str(problem)}
+        for check, problem in verdict.discrepancies.items()
+    )
+    return Records(rows, [verdict.caveat] if verdict.caveat else [])
+
+
+def query(sql: str, params: Mapping[str, Any] | None = None, *, db: Db = None) -> Records:
+    """The rows of a read-only query. `params` gives each `:name` its value."""
+    with opened(db) as database:
+        return Records(run_query(database, sql, params=params).dicts())
+
+
+def schema(name: str | None = None) -> Records:
+    """The tables that SQL can read, or one table's columns, with their meanings."""
+    return Records(describe_schema(name).dicts())
