@@ -1,5 +1,6 @@
 """Fixtures for every test: databases of both kinds, and the real command."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -17,6 +18,7 @@ from eloworld.store.location import resolve
 from eloworld.store.opening import open_database
 from tests.support.postgres import Server, skip_or_fail
 
+pytest.register_assert_rewrite("tests.released.records")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 SLOW_FIXTURES = {"postgres_server", "browser", "eloworld_process"}
@@ -30,6 +32,10 @@ def pytest_collection_modifyitems(items):
         on_postgres = any(isinstance(each, str) and each == "postgres" for each in parameters)
         if on_postgres or SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or every collection would walk through all that the tests import
 
 
 @pytest.fixture(autouse=True)
@@ -61,10 +67,10 @@ def new_postgres_url(postgres_server):
     admin = sa.create_engine(resolve(postgres_server), isolation_level="AUTOCOMMIT")
     names = []
 
-    def create():
+    def create(template="template1"):
         names.append(f"eloworld_test_{uuid.uuid4().hex}")
         with admin.connect() as connection:
-            connection.exec_driver_sql(f"create database {names[-1]}")
+            connection.exec_driver_sql(f"create database {names[-1]} template {template}")
         url = sa.make_url(postgres_server).set(database=names[-1])
         return url.render_as_string(hide_password=False)
 
@@ -77,8 +83,17 @@ def new_postgres_url(postgres_server):
     admin.dispose()
 
 
+@pytest.fixture(scope="session")
+def empty_postgres(new_postgres_url):
+    """Its name. Copying it is quicker than migrating a new database."""
+    open_database(url := new_postgres_url(), create=True).close()
+    return sa.make_url(url).database
+
+
 @pytest.fixture
-def postgres_url(new_postgres_url):
+def postgres_url(new_postgres_url, request):
+    if "database" in request.fixturenames:
+        return new_postgres_url(request.getfixturevalue("empty_postgres"))
     return new_postgres_url()
 
 

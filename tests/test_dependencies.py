@@ -1,4 +1,4 @@
-"""One real use of each dependency. scripts/compatibility.py runs these at the lowest versions."""
+"""One real use of each dependency. scripts/compatibility.py runs these, at the lowest versions."""
 
 from pathlib import Path
 
@@ -21,7 +21,7 @@ def test_a_run_is_stored_resumed_verified_and_exported(cli, location, monkeypatc
     printed(cli("export", "--out", "x", "--format", "parquet"))
     games = json_rows(cli, "sql", "-- all\nselect * from games order by seq")
     assert read_table("x/games.parquet").to_pylist() == games != []
-    assert_refused(cli("sql", "select 1; select 2"), "only a single query")
+    assert_refused(cli("sql", "select 1; select 2"), "only a single read-only query")
 
 
 def test_help_and_refusals(cli):

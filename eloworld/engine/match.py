@@ -58,7 +58,9 @@ class Referee:
             score, other_score, skill, other_skill, thrown_by, None,
         )  # fmt: skip
         world.scorekeeper.record(challenger, opponent, result, now / TICKS_PER_UNIT, played)
-        challenger.avoids[opponent.id] = opponent.avoids[challenger.id] = now + self._opponent_time
+        if self._has_map or self._opponent_time:  # a queue has no use for a memory of no length
+            free_at = now + self._opponent_time
+            challenger.avoids[opponent.id] = opponent.avoids[challenger.id] = free_at
         challenger.partner = opponent.partner = 0
         if self._habits:
             self._habits.after_game(challenger, result == 0.0, now)

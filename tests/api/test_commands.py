@@ -16,7 +16,7 @@ from tests.support.sweeps import run_jobs_inline
 from tests.support.terminal import json_rows, printed
 
 CLUB = Path(__file__).parents[2] / "docs" / "examples" / "club_games.csv"
-SMALL = {"agents": 8, "until": 40}
+SMALL = {"agents": 8, "until": 80}
 K = {"rating.k": 9}
 FOR_A_SCREEN = {"replay", "serve"}
 READERS = {
@@ -45,15 +45,15 @@ READERS = {
 }
 # Each is given the database in which to do as the command does.
 WRITERS = {
-    "run flat --seed 3 --agents 8 --until 40 --set rating.k=9": lambda db: ew.run(
+    "run flat --seed 3 --agents 8 --until 80 --set rating.k=9": lambda db: ew.run(
         "flat", seed=3, settings=K, db=db, **SMALL
     ),
-    "resume 1 --until 60 --set rating.k=9": lambda db: ew.resume(1, until=60, settings=K, db=db),
+    "resume 1 --until 90 --set rating.k=9": lambda db: ew.resume(1, until=90, settings=K, db=db),
     "fork 1 --at 9 --set rating.k=9": lambda db: ew.fork(1, at=9, settings=K, db=db),
     "fork 1 --at 9 --vary rating.k=9 --seeds 2": lambda db: ew.futures(
         1, {"rating.k": [9]}, at=9, seeds=2, db=db
     ),
-    "sweep flat --vary rating.k=8,9 --seeds 1 --agents 8 --until 40": lambda db: ew.sweep(
+    "sweep flat --vary rating.k=8,9 --seeds 1 --agents 8 --until 80": lambda db: ew.sweep(
         "flat", {"rating.k": [8, 9]}, seeds=1, db=db, **SMALL
     ),
     f"import '{CLUB}' --set rating.k=9": lambda db: ew.import_games(CLUB, settings=K, db=db),
@@ -75,8 +75,8 @@ FILE_MAKERS = {
 @pytest.fixture
 def lab(sqlite, monkeypatch):
     run_jobs_inline(monkeypatch)
+    ew.sweep("flat", {"rating.k": [16, 32]}, seeds=2, name="k", **SMALL)
     shorten_worlds(monkeypatch, crowds=5, duels=5)
-    return ew.sweep("flat", {"rating.k": [16, 32]}, seeds=2, name="k", **SMALL)
 
 
 def test_no_command_lacks_a_function():

@@ -47,7 +47,7 @@ def test_a_long_table_says_that_it_is_cut():
 
 
 def test_a_long_career_goes_into_polars_as_the_manual_says():
-    rows = eloworld.career(1, eloworld.run("duel", seed=1, until=400))
+    rows = eloworld.career(1, eloworld.run("duel", seed=1, until=600))
     assert len(rows) > 100 and pl.DataFrame(rows, infer_schema_length=None).to_dicts() == rows
 
 

@@ -11,12 +11,10 @@ import pytest
 
 import eloworld
 from eloworld.store import export
+from eloworld.store.schema import PUBLIC
 from tests.support.terminal import assert_refused, printed
 
-NAMES = {
-    *("runs", "agents", "games", "rating_changes", "rejections", "moves", "pickups", "careers"),
-    *("sweeps", "run_settings", "metrics", "items", "run_totals", "waits", "setting_changes"),
-}
+NAMES = {table.name for table in PUBLIC}  # tests/released holds that none goes missing
 
 
 def json_lines(path):

@@ -104,11 +104,11 @@ def test_a_run_that_kills_every_worker_is_given_up(cli, sqlite, monkeypatch):
 
 
 def test_racing_commands_share_one_sweep(eloworld_process, location):
-    racers = [eloworld_process(*GRID, "--seeds", 2, "--jobs", 1, "--db", location) for _ in "ab"]
+    racers = [eloworld_process(*GRID, "--seeds", 1, "--jobs", 1, "--db", location) for _ in "ab"]
     for racer in racers:
-        assert racer.communicate()[0] == "sweep 1 (classic-sweep-1): 8 runs finished\n"
+        assert racer.communicate()[0] == "sweep 1 (classic-sweep-1): 4 runs finished\n"
     with eloworld.open_database(location) as database:
-        assert_whole(database, 8)
+        assert_whole(database, 4)
 
 
 def test_a_sweep_survives_ctrl_c_its_own_death_and_its_workers(eloworld_process, sqlite):

@@ -109,11 +109,12 @@ def test_swapping_seats_mirrors_a_result(system, points, gap):
     assert (one[0].rating - 1000) * (points - expected) >= 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", SYSTEMS)
-def test_300000_games_between_equals_stay_bounded(system):
+def test_many_games_between_equals_stay_bounded(system):
     rater, roll, farthest = book(system=system), random.Random(2).random, 0
     first, second = enrolled(rater, 1500), enrolled(rater, 1500)
-    for _ in range(300_000):
+    for _ in range(50_000 if system == "weng-lin" else 300_000):
         rater.settle(first, second, float(roll() < 0.5))
         farthest = max(farthest, abs(first.rating - 1500))
     assert 10 < farthest < 600

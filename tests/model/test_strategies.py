@@ -30,7 +30,8 @@ class TestContract:
         simulation.advance(20e-6)
         world = simulation.world
         skills = {traits.skill for traits in world.traits.values()}
-        reached, queue = {}, [world.strategies[name], world.field, *world.agents.values()]
+        field = simulation._population._matchmaker._field
+        reached, queue = {}, [world.strategies[name], field, *world.agents.values()]
         while queue:
             thing = queue.pop()
             if id(thing) not in reached and not isinstance(thing, type | ModuleType | FunctionType):

@@ -61,7 +61,9 @@ def assert_one_mechanism(preset, system, database):
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_and_rating_system_on_either_database(preset, database):
-    for system in SYSTEMS:
+    # The logs do not depend on the database, so Postgres takes the systems in turn.
+    in_turn = SYSTEMS[list(PRESETS).index(preset) % len(SYSTEMS)]
+    for system in SYSTEMS if database.is_sqlite else [in_turn]:
         assert_one_mechanism(preset, system, database)
 
 
@@ -140,7 +142,7 @@ def test_a_change_at_the_end_waits_for_the_run_to_be_extended(cli):
 
 
 @pytest.mark.slow
-def test_futures_share_one_past_and_their_seeds(location, cli, monkeypatch):
+def test_futures_share_one_past_and_their_seeds(location, database, cli, monkeypatch):
     run_jobs_inline(monkeypatch)
     monkeypatch.setenv("ELOWORLD_DB", location)
     pasts, rebuild = [], forking.Resimulation
@@ -154,10 +156,10 @@ def test_futures_share_one_past_and_their_seeds(location, cli, monkeypatch):
     assert {(run.seed, run.parent_id, run.forked_at) for run in futures} == {(7, 1, 20)}
     labels = query("select value from run_settings order by run_id")
     assert [row["value"] for row in labels] == ["unchanged", "16", "64"] * 2
-    logs = [stored_log(location, run.id) for run in futures]
+    logs = [stored_log(database, run.id) for run in futures]
     assert logs[0] == logs[1] != logs[2]  # K was 16 already
     assert logs[0] != logs[3]
-    assert all(before(log, 20) == before(stored_log(location, parent.id), 20) for log in logs)
+    assert all(before(log, 20) == before(stored_log(database, parent.id), 20) for log in logs)
     assert cli("verify").returncode == 0
     assert "sweep 1 (flat-sweep-1): 9 runs finished" in printed(cli(*command, 3))
 

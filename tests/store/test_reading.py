@@ -10,6 +10,7 @@ from eloworld import InputError, query
 from eloworld.engine import simulation
 from eloworld.events import Join, Leave, Move
 from eloworld.history import career
+from eloworld.history.finding import find_agent
 from eloworld.history.playback import Playback
 from eloworld.history.summary import summarise
 from tests.support.simulating import CROWDED_TICKS
@@ -70,7 +71,7 @@ def test_a_time_outside_the_log_is_refused(time, sqlite):
 
 def test_a_story_adds_up_to_the_agents_row(lively, database):
     for agent_id in (1, 21, 22):
-        agent = career.find_agent(database, lively, agent_id)
+        agent = find_agent(database, lively, agent_id)
         story = career.tell_story(database, lively, agent)
         rows = eloworld.career(agent["name"], db=database)
         changes = query(f"select * from rating_changes where agent_id = {agent_id}", db=database)

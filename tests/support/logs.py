@@ -2,7 +2,7 @@
 
 import time
 
-import eloworld
+from eloworld.api.finding import opened
 
 ORDER = {
     "agents": "id",
@@ -19,11 +19,11 @@ ORDER = {
 def stored_log(db, run_id):
     """Everything that a run recorded, through the public SQL names, without its id."""
     log = {}
-    for name, order in ORDER.items():
-        rows = eloworld.query(
-            f"select * from {name} where run_id = {run_id} order by {order}", db=db
-        )
-        log[name] = [{k: v for k, v in row.items() if k != "run_id"} for row in rows]
+    with opened(db) as database, database.read() as connection:
+        for name, order in ORDER.items():
+            sql = f"select * from {name} where run_id = {run_id} order by {order}"
+            rows = connection.exec_driver_sql(sql).mappings()
+            log[name] = [{k: v for k, v in row.items() if k != "run_id"} for row in rows]
     return log
 
 

@@ -19,7 +19,9 @@ def client_for(url):
 def serving(database, access=None, workers=0, **options):
     """Gives a client. Whatever `access` says, the socket is on loopback."""
     app = create_app(database, access, workers=workers, **options)
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, ws="none"))
+    server = uvicorn.Server(
+        uvicorn.Config(app, log_config=None, ws="none", timeout_graceful_shutdown=1)
+    )
     with listen("127.0.0.1", 0) as listener, client_for(url_of(listener)) as client:
         thread = threading.Thread(target=server.run, args=([listener],))
         thread.start()

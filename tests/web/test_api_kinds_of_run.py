@@ -10,7 +10,8 @@ from tests.support.service import read, read_all, refusal, serving
 def test_every_route_answers(viewer, varied, run):
     for path in ("summary", "grades", "frames", "marks", "agents", "agents/1", "agents/1/career"):
         assert read(viewer, f"runs/{run}/{path}")
-    assert read_all(viewer, f"runs/{run}/standings") == eloworld.standings(run, db=varied)
+    rows = [{k: v for k, v in r.items() if k != "date"} for r in eloworld.standings(run, db=varied)]
+    assert read_all(viewer, f"runs/{run}/standings") == rows
 
 
 def test_what_an_import_does_not_know_is_null(viewer):
