@@ -1,7 +1,6 @@
 """The commands that measure runs: `metrics`, `compare` and `report`."""
 
-import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -11,12 +10,11 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import note, say
+from eloworld.cli.terminal.working import showing_work
 from eloworld.errors import InputError, require_extra
 
 if TYPE_CHECKING:
     from eloworld.analysis.tables import Table
-
-PROGRESS_SECONDS = 5
 
 commands = typer.Typer()
 Metrics = Annotated[
@@ -120,11 +118,12 @@ def compare(
     from eloworld.store.runs.sweeps import find_sweep
 
     chosen = _choose(names, plugins)
-    with open_database(db) as database:
+    with open_database(db) as database, showing_work() as show:
         found = find_sweep(database, sweep)
         result = analysis.compare(
             database, found, metrics=chosen, cohorts=cohorts or (), by_grade=by_grade, start=start,
-            end=end, baseline=_parse_baseline(baseline), sql=sql, on_run=_progress(),
+            end=end, baseline=_parse_baseline(baseline), sql=sql,
+            on_run=lambda done, total: show(f"measured {done:,} of {total:,} runs"),
         )  # fmt: skip
     if form is Format.table:
         say(result.heading, heading=True)
@@ -223,16 +222,3 @@ def _aligned(table: "Table") -> Iterator[tuple[str, ...]]:
             cells = [f"{number:>{room}}{gap}{rest}" for number, gap, rest in numbers]
         columns.append(cells)
     return zip(*columns, strict=True)
-
-
-def _progress() -> Callable[[int, int], None]:
-    """A line now and then, for when many runs have still to be measured."""
-    noted = time.monotonic()
-
-    def on_run(done: int, total: int) -> None:
-        nonlocal noted
-        if time.monotonic() - noted >= PROGRESS_SECONDS:
-            noted = time.monotonic()
-            note(f"measured {done:,} of {total:,} runs")
-
-    return on_run

@@ -3,7 +3,8 @@
 import typer
 
 from eloworld.cli.commands import options as o
-from eloworld.cli.terminal.text import note, printable, showing_time
+from eloworld.cli.terminal.text import note, printable
+from eloworld.cli.terminal.working import showing_time
 from eloworld.words import counted
 
 commands = typer.Typer()

@@ -8,7 +8,8 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.commands.many_runs import announce, interruptible, showing_sweep, summarise
 from eloworld.cli.terminal.output import Format
-from eloworld.cli.terminal.text import note, showing_time, world_time
+from eloworld.cli.terminal.text import note, world_time
+from eloworld.cli.terminal.working import showing_time
 from eloworld.errors import InputError
 
 commands = typer.Typer()

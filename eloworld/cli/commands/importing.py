@@ -6,7 +6,8 @@ import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.text import note, showing_time
+from eloworld.cli.terminal.text import note
+from eloworld.cli.terminal.working import showing_work
 from eloworld.words import counted
 
 commands = typer.Typer()
@@ -51,7 +52,7 @@ def import_(
     from eloworld.store.opening import open_database
 
     load_plugins(plugins or ())
-    with showing_time("rating", "{:.0%}".format) as on_share:
+    with showing_work() as show:
         run, tally = import_files(
             files,
             lambda: open_database(db, create=True),
@@ -60,7 +61,7 @@ def import_(
             date_format=date_format,
             settings=parse_assignments(assignments or ()),
             on_layout=note,
-            on_share=on_share,
+            on_share=lambda share: show(f"rating: {share:.0%}"),
         )
     if left_out := [counted(number, *LEFT_OUT[why]) for why, number in tally.left_out.items()]:
         note(f"Left out: {', '.join(left_out)}.")

@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
@@ -11,6 +10,7 @@ import typer
 
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.text import is_screen, note, say
+from eloworld.cli.terminal.working import showing_work
 from eloworld.errors import EloworldError
 from eloworld.words import counted
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from eloworld.experiments.completion import OnProgress, SweepProgress
 
 T = TypeVar("T")
-PIPED_PROGRESS_SECONDS = 10
 
 
 def summarise(result: "SweepProgress") -> str:
@@ -59,15 +58,8 @@ def with_progress(runs: Iterable[T], total: int) -> Iterator[T]:
 def _showing_count() -> Iterator[Callable[[int, int], None]]:
     """Of runs done and in all: a bar on a terminal, and elsewhere a line now and then."""
     if not is_screen(sys.stderr):
-        noted = time.monotonic()
-
-        def write(done: int, total: int) -> None:
-            nonlocal noted
-            if time.monotonic() - noted >= PIPED_PROGRESS_SECONDS:
-                noted = time.monotonic()
-                note(f"{done:,} of {total:,} runs")
-
-        yield write
+        with showing_work() as show:
+            yield lambda done, total: show(f"{done:,} of {total:,} runs")
         return
     from rich import progress
     from rich.console import Console

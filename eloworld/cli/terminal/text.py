@@ -2,8 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from typing import TextIO
 
 
@@ -26,22 +25,6 @@ def say(text: str = "", *, heading: bool = False) -> None:
     room = terminal_width(sys.stdout)
     for line in [text] if room is None else wrap(text, room):
         print(bold(line) if heading else line)
-
-
-@contextmanager
-def showing_time(
-    task: str, spell: Callable[[float], str] = lambda time: f"at time {world_time(time)}"
-) -> Iterator[Callable[[float], None]]:
-    """In a terminal, a line that says how far the task has got, which the next line overwrites."""
-
-    def redraw(text: str) -> None:
-        if is_screen(sys.stderr):
-            print(f"{text}\x1b[K\r", end="", file=sys.stderr, flush=True)
-
-    try:
-        yield lambda time: redraw(f"{task}: {spell(time)}")
-    finally:
-        redraw("")
 
 
 def bold(text: str) -> str:

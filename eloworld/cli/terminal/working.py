@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from eloworld.cli.terminal.text import is_screen, note, printable, terminal_width
+from eloworld.cli.terminal.text import is_screen, note, printable, terminal_width, world_time
 
 LOG_SECONDS = 10.0
 
@@ -29,3 +29,9 @@ def showing_work() -> Iterator[Callable[[str], None]]:
         yield show
     finally:
         show("")
+
+
+@contextmanager
+def showing_time(task: str) -> Iterator[Callable[[float], None]]:
+    with showing_work() as show:
+        yield lambda time: show(f"{task}: at time {world_time(time)}")
