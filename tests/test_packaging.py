@@ -7,6 +7,8 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
+
 import eloworld
 
 ROOT = Path(__file__).parents[1]
@@ -18,6 +20,7 @@ def python(*arguments, **options):
     return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout
 
 
+@pytest.mark.slow
 def test_the_wheel_runs_from_another_folder(tmp_path):
     python("-m", "build", "--no-isolation", "--outdir", tmp_path, ROOT)
     (wheel,) = tmp_path.glob("*.whl")

@@ -2,6 +2,7 @@ import subprocess
 import sys
 
 import networkx as nx
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -24,6 +25,7 @@ def test_nobody_the_far_corners_and_no_reach():
     assert groups((0, 0), (0, 1), (0, 1), reach=0) == [2, 1, 1]
 
 
+@pytest.mark.slow
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(0, 12)), max_size=40), st.integers(0, 3))
 def test_groups_are_the_connected_parts(cells, reach):
     graph = nx.Graph(
@@ -37,6 +39,7 @@ def test_groups_are_the_connected_parts(cells, reach):
     assert groups(*cells, reach=reach) == [number[agent] for agent in range(len(cells))]
 
 
+@pytest.mark.slow
 def test_groups_need_no_optional_extra():
     code = (
         "import sys; sys.modules.update(scipy=None, networkx=None, matplotlib=None);"

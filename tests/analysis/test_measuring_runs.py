@@ -27,6 +27,8 @@ from eloworld.store.runs.catalog import find_run, update_run
 from eloworld.store.runs.deletion import delete_run
 from eloworld.store.runs.status import HALF_DELETED
 
+pytestmark = pytest.mark.slow
+
 TURNOVER = {"cohorts.members.lifetime": [5, 60], "cohorts.members.arrivals": {"rate": 2}}
 
 

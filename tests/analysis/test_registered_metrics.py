@@ -63,6 +63,7 @@ def test_an_undefined_value_is_null(cli, run, answer):
     assert values(cli, "--metric", "mine", *plugin(answer)) == {("mine", None): None}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "answer, problem",
     [
@@ -94,6 +95,7 @@ def test_names_that_are_taken_or_unusable_are_refused(name):
         eloworld.register_metric(name)(lambda run: 1)
 
 
+@pytest.mark.slow
 def test_compare_and_both_reports(cli, sqlite):
     sweep(sqlite, seeds=2)
     compared = rows(cli, "compare", "pay", "--metric", "mine", *plugin())

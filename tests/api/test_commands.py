@@ -15,6 +15,8 @@ from tests.support.logs import stored_log
 from tests.support.sweeps import run_jobs_inline
 from tests.support.terminal import json_rows, printed
 
+pytestmark = pytest.mark.slow
+
 CLUB = Path(__file__).parents[2] / "docs" / "examples" / "club_games.csv"
 SMALL = {"agents": 8, "until": 80}
 K = {"rating.k": 9}
@@ -111,7 +113,6 @@ def test_functions_store_what_the_commands_do(command, cli, monkeypatch, empty_s
     assert stored("a.db") == stored("b.db")
 
 
-@pytest.mark.slow
 def test_functions_write_the_commands_files(lab, cli):
     def files(folder):
         found = (path for path in Path(folder).rglob("*") if path.is_file())

@@ -13,6 +13,8 @@ import eloworld
 from eloworld.api import waiting
 from tests.support.sweeps import run_jobs_inline
 
+pytestmark = pytest.mark.slow
+
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "new_k.ipynb"
 SMALL = {"agents": 6, "until": 30}
 
@@ -22,7 +24,6 @@ def inline_jobs(monkeypatch):
     run_jobs_inline(monkeypatch)
 
 
-@pytest.mark.slow
 def test_the_example_runs_from_question_to_figure():
     notebook = nbformat.read(EXAMPLE, as_version=4)
     NotebookClient(notebook, timeout=200).execute()

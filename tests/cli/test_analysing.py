@@ -18,6 +18,8 @@ from eloworld.runs.lifecycle import Plan
 from eloworld.store.runs.catalog import update_run
 from eloworld.store.runs.deletion import delete_run
 
+pytestmark = pytest.mark.slow
+
 MANUAL = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text(encoding="utf-8")
 STRATEGY = "cohorts.farmers.strategy"
 HOSTILE = ["<script>alert(1)</script>", r"$\frac{$ & ]]>", "_hidden", "玩家"]

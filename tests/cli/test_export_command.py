@@ -11,7 +11,7 @@ import pytest
 
 import eloworld
 from eloworld.store import export
-from eloworld.store.schema import PUBLIC
+from eloworld.store.export import PUBLIC
 from tests.support.terminal import assert_refused, printed
 
 NAMES = {table.name for table in PUBLIC}  # tests/released holds that none goes missing

@@ -36,6 +36,7 @@ def half_deleted(database, cli, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_the_commands_only_list_and_delete_it(cli, half_deleted):
     for command in READERS:
         assert_refused(cli(*command.split()), "run 2 cannot be used")

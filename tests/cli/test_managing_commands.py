@@ -18,6 +18,7 @@ def test_delete_removes_one_run(cli, location):
     assert_refused(cli("delete", 1, "--yes", "--db", location), "no run '1'")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("answer", "status", "left"), [("y\n", 0, 0), ("n\n", 1, 1), ("\n", 1, 1), ("", 2, 1)]
 )

@@ -27,6 +27,7 @@ def drawn(chart, agents=(), items=(), time=0, since=0):
     return ["".join(each.text for each in row) for row in chart.draw(moment, None, since)]
 
 
+@pytest.mark.slow
 def test_a_frame_shows_everybody_however_crowded(cli, recorded, monkeypatch):
     monkeypatch.setattr("eloworld.cli.terminal.animation.time.sleep", pytest.fail)
     text = printed(cli("replay", 7, "--run", 1, "--speed", 100))
@@ -98,6 +99,7 @@ def test_a_frame_fits_its_terminal(recorded_sqlite, name, size):
     assert size[1] < 24 or any(part.text.startswith("99 lost") for line in lines for part in line)
 
 
+@pytest.mark.slow
 def test_watching_in_a_terminal_restores_the_screen_and_keeps_the_log():
     status, sent = in_terminal("run", "duel", "--seed", 1, "--until", 30, "--watch", "--speed", 100)
     assert status == 0
@@ -109,6 +111,7 @@ def test_watching_in_a_terminal_restores_the_screen_and_keeps_the_log():
     assert stored_log(None, 1) == stored_log(None, 2)
 
 
+@pytest.mark.slow
 def test_a_career_wraps_to_the_terminal(recorded_sqlite):
     status, sent = in_terminal("career", 1, "--run", 2, "--db", recorded_sqlite, size=(24, 70))
     assert status == 0

@@ -147,6 +147,7 @@ def test_a_sparkline_picks_ratings_evenly_from_first_to_last():
     assert sparkline([100, 170], cells=5) == "▁█"
 
 
+@pytest.mark.slow
 def test_names_stay_text(cli):
     names = ["=1+1", "[bold]x[/]", "山田", "a\u202eb"]
     Path("club.csv").write_text("\n".join(["name", *names]), encoding="utf-8")

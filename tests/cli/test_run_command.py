@@ -93,6 +93,7 @@ def test_a_taken_name_leaves_no_second_run(cli, location):
     assert len(eloworld.list_runs(db=location)) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "arguments",
     [

@@ -17,6 +17,8 @@ from tests.support.sweeps import (
     write_plugin,
 )
 
+pytestmark = pytest.mark.slow
+
 SMALL = "classic", "--agents", 9, "--until", 20
 GRID = "sweep", *SMALL, "--vary", "rating.k=16,32", "--vary", "timing.game=[1,2],0"
 

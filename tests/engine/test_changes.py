@@ -15,6 +15,7 @@ def changed(preset, until=40, base=None, **change):
     return simulate(preset, 1, {**(base or {}), "changes.x": {"at": 20, **change}}, until=until)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(scenarios())
 def test_a_change_to_the_values_in_force_changes_nothing(scenario):
@@ -25,6 +26,7 @@ def test_a_change_to_the_values_in_force_changes_nothing(scenario):
     assert simulate(scenario, 1, same) == simulate(scenario, 1)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(scenarios())
 def test_a_change_that_makes_no_difference_keeps_the_order_of_everything(scenario):
@@ -129,6 +131,7 @@ def test_glicko_deviation_grows_by_a_period_in_each_span():
     assert player.rating_state[0] == 350
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "message"),
     [

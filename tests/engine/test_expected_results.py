@@ -46,6 +46,7 @@ PECK = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("preset", "measures", "reference_seeds"), [("classic", CLASSIC, 40), ("peck2012", PECK, 11)]
 )

@@ -9,6 +9,8 @@ from hypothesis import strategies as st
 
 from tests.support.simulating import CROWDED_TICKS, scenarios, simulate
 
+pytestmark = pytest.mark.slow
+
 SEATS = ("challenger", "opponent")
 
 

@@ -58,6 +58,7 @@ def test_reference_values_and_littles_law(rating, queue, wait, gap, abandoned):
     assert log.totals.abandoned / len(waits) == pytest.approx(abandoned, abs=0.01)
 
 
+@pytest.mark.slow
 def test_littles_law_against_the_queue_itself():
     players = {**PASSERS_BY, "rating": [1000, 2000]}
     scenario = load_scenario("flat", {"queue.window": 50, "cohorts.players": players}, until=2000)
@@ -83,6 +84,7 @@ def test_the_mean_career_is_one_over_the_chance_of_quitting(meeting):
     assert fmean(agent["games"] for agent in gone) == pytest.approx(5, abs=3 * error)
 
 
+@pytest.mark.slow
 def test_losses_in_a_row_add_to_the_chance():
     players = {"count": 1500, "rating": [0, 1000]}
     doomed = {**players, "skill": 0, "quitting": {"per_loss": 0.2, "per_streak": 0.4}}
@@ -155,6 +157,7 @@ def test_an_agent_whose_life_ends_in_the_queue_leaves_it():
     assert [(a["left_at"], a["left_reason"]) for a in log.agents] == [(4, "lifetime")]
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(
     queues, st.integers(0, 99), st.sampled_from([0, 2, 6]), st.sampled_from([1000, [1000, 1600]])

@@ -29,6 +29,7 @@ def test_reports_and_exports_work_as_the_page_types_them(page, cli):
             assert Path(words[-1]).exists()
 
 
+@pytest.mark.slow
 def test_the_findings_page_states_each_claim_as_it_is_tested(cli, monkeypatch):
     shorten_worlds(monkeypatch, crowds=5, duels=5)
     page = (DOCS / "findings.md").read_text(encoding="utf-8")

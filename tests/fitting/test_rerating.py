@@ -21,6 +21,7 @@ def stored_loss(database, run):
     return fmean(-s * log(e) - (1 - s) * log(1 - e) for s, e in pairs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("system", ["elo", "glicko2", "weng-lin"])
 def test_a_runs_own_system_gives_its_own_forecasts_and_ratings(system, sqlite):
     settings = {"rating": {"system": system, "floor": 950}}

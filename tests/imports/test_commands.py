@@ -70,6 +70,7 @@ def test_a_date_is_the_start_of_its_day(cli, club):
     assert "neither a time nor a date" in cli("standings", "--at", "2021-02-30").stderr
 
 
+@pytest.mark.slow
 def test_a_replay_starts_from_any_date_of_a_story(cli, club):
     story = printed(cli("career", "Cloud City", "--story"))
     dates = re.findall(r"^\d{4}-\d\d-\d\d", story, re.MULTILINE)

@@ -137,6 +137,7 @@ def test_limits(limit, message, source, monkeypatch):
         list(source("winner,loser\na,b\nb,c\nc,a\n"))
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_games(source, monkeypatch):
     for module in ("games", "memo"):
         monkeypatch.setattr(f"eloworld.imports.{module}.MOST_REMEMBERED", 100)

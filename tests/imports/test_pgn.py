@@ -110,6 +110,7 @@ def parsed(text, lines_per_block):
     return [(game.line, game.tags, game.endings()) for game in games if game.tags]
 
 
+@pytest.mark.slow
 @given(GAMES, st.integers(1, 20))
 def test_written_games_are_read_back(games, lines_per_block):
     text, expected = "", []

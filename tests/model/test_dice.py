@@ -28,6 +28,7 @@ def test_the_closed_form_gives_the_reference_odds(skills, slides, capped):
     assert dice("capped").odds(*skills) == pytest.approx(capped, abs=1e-12)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["slides", "capped", "logistic"])
 @pytest.mark.parametrize("skills", [(0.5, 0.5), (0.6, 0.4), (0, 0.1), (0.93, 1), (0, 0), (1, 0)])
 def test_rolls_follow_the_closed_form(kind, skills):

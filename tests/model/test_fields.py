@@ -25,6 +25,7 @@ def best(candidates, score):
     return min(candidates, key=lambda other: (score(other.rating), other.id), default=None)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("sight", [None, 0, 1, 4])
 def test_an_index_finds_what_a_scan_finds(sight, monkeypatch):
     monkeypatch.setattr(ladder, "BLOCK", 4)

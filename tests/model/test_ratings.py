@@ -120,6 +120,7 @@ def test_many_games_between_equals_stay_bounded(system):
     assert 10 < farthest < 600
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("k", [16, 32])
 def test_elos_steady_error_is_as_theory_says(k):
     scenario = load_scenario("classic", {"game.dice": "logistic", "rating.k": k})

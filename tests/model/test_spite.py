@@ -139,6 +139,7 @@ def test_spite_0_never_gives_a_spiteful_pickup():
     assert spiteful[2] == 0
 
 
+@pytest.mark.slow
 def test_spiteful_pickups_per_agent_fall_as_opponents_rise():
     def per_agent(agents):
         logs = [simulate("arena", seed, agents=agents, until=500) for seed in range(4)]

@@ -19,12 +19,14 @@ class TestContract:
     def settings(self, name, sight):
         return {**CROWDED_TICKS, "world.sight": sight, "cohorts.players.strategy": name}
 
+    @pytest.mark.slow
     def test_it_is_deterministic_and_resumes_exactly(self, name, sight):
         whole = simulate("flat", 1, self.settings(name, sight), agents=20)
         stops = [n * 11e-6 for n in range(1, 13)]
         assert len(whole.games) > 20
         assert simulate("flat", 1, self.settings(name, sight), stops, agents=20) == whole
 
+    @pytest.mark.slow
     def test_no_true_skill_can_be_reached_from_what_it_is_given(self, name, sight):
         simulation = Simulation(eloworld.load_scenario("flat", self.settings(name, sight)), 1)
         simulation.advance(20e-6)

@@ -1,6 +1,8 @@
 import gzip
 from pathlib import Path
 
+import pytest
+
 import eloworld
 from eloworld.runs.verification.verify import verify_run
 from tests.support.logs import stored_log
@@ -8,6 +10,7 @@ from tests.support.logs import stored_log
 STORED = Path(__file__).parents[1] / "store" / "released" / "0001" / "sqlite.db.gz"
 
 
+@pytest.mark.slow
 def test_runs_of_the_first_release_can_be_forked_and_changed():
     Path("eloworld.db").write_bytes(gzip.decompress(STORED.read_bytes()))
     settings = {"rating.floor": 700, "reset.keep": 0.5}

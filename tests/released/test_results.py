@@ -9,6 +9,8 @@ import eloworld
 from tests.released.records import FIRST_SURFACE, FOLDER, assert_as_released, cells, digest
 from tests.support.terminal import json_rows, printed
 
+pytestmark = pytest.mark.slow
+
 PLUGIN = ("--plugin", FOLDER / "plugin.py")
 EVENTS = ("games", "rating_changes", "rejections", "pickups", "moves")
 ORDER = {

@@ -12,6 +12,8 @@ from scripts.record_surface import sql_columns, surface
 from tests.released.records import FIRST_SURFACE, FOLDER, restore_first_database
 from tests.support.terminal import printed
 
+pytestmark = pytest.mark.slow
+
 each_release = pytest.mark.parametrize(
     "released",
     [

@@ -46,6 +46,7 @@ def inline_jobs(monkeypatch):
     run_jobs_inline(monkeypatch)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("naming", [(), ("--name", "duel-sweep-1")], ids=["unnamed", "named"])
 def test_a_stored_sweep_is_continued_and_takes_more_seeds(naming, location, cli):
     def sweep(seeds):
@@ -67,6 +68,7 @@ def test_a_stored_sweep_is_continued_and_takes_more_seeds(naming, location, cli)
     assert eloworld.query("select id from sweeps", db=location) == [{"id": 1}]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SWEEPS)
 def test_a_command_stores_the_definition_that_it_did(name, cli):
     Path("club.csv").write_text(ROSTER, encoding="utf-8")

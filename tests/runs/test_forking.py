@@ -77,6 +77,7 @@ def test_a_fork_records_its_origin_and_its_change(sqlite):
     assert [row["time"] for row in eloworld.career(1, fork) if row["event"] == "reset"] == [10]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("at", [0, 250, 260, 300])
 def test_a_fork_without_a_change_is_its_parent_with_its_later_changes(at, sqlite):
     scenario = load_scenario("seasons", {"changes.season.every": 20}, agents=6, until=300)
@@ -86,6 +87,7 @@ def test_a_fork_without_a_change_is_its_parent_with_its_later_changes(at, sqlite
     assert eloworld.standings(fork, at=255) == eloworld.standings(parent, at=255)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -133,6 +135,7 @@ def test_a_past_that_cannot_be_rebuilt_stores_nothing(cli, monkeypatch):
     assert (len(eloworld.list_runs()), query("select id from sweeps")) == (1, [])
 
 
+@pytest.mark.slow
 def test_a_change_at_the_end_waits_for_the_run_to_be_extended(cli):
     eloworld.run(load_scenario("flat", agents=6), until=10)
     assert "takes effect when the run is extended" in cli("resume", "--set", "rating.k=7").stderr
@@ -182,6 +185,7 @@ def test_a_killed_fork_resumes_exactly(location, eloworld_process):
         assert verify_run(database, fork.id).discrepancies == {}
 
 
+@pytest.mark.slow
 def test_diff_says_what_differs_and_who_gained(cli):
     parent = eloworld.run(load_scenario("classic", agents=9), seed=1, until=60)
     fork = eloworld.fork(parent, at=30, settings={"rating.k": 5})
@@ -227,6 +231,7 @@ def test_rate_follows_the_rules_of_the_time(cli):
     assert again["brier_score"] == pytest.approx(logged["brier"]) != fixed["brier_score"]
 
 
+@pytest.mark.slow
 def test_a_story_is_short_and_true(cli):
     scenario = load_scenario(
         "classic", {"changes.season": {"at": 100, "every": 100, "reset": {"keep": 0.9}}}

@@ -31,6 +31,7 @@ def forget_plugins():
     RATING_SYSTEMS.plugins.clear()
 
 
+@pytest.mark.slow
 def test_the_docs_example_runs_resumes_and_verifies(example, cli):
     start = ("run", "flat", "--seed", 1, *OWN, "--plugin", example)
     assert cli(*start, "--until", 100).returncode == cli(*start, "--until", 40).returncode == 0
@@ -70,6 +71,7 @@ def test_a_scenario_never_causes_an_import(name, monkeypatch):
     assert not Path("eloworld.db").exists()
 
 
+@pytest.mark.slow
 def test_an_error_in_a_plugin_stops_the_run_resumable(sqlite):
     @eloworld.register_strategy("shaky")
     class Shaky(eloworld.Strategy):

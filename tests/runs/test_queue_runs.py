@@ -48,6 +48,7 @@ def test_watching_shows_the_ladder_and_the_queue(cli):
     assert "ladder" in printed(cli("run", "queue", "--agents", 9, "--until", 5, "--watch"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("sql", "problem"),
     [
@@ -72,6 +73,7 @@ def test_the_audit_checks_that_each_pair_was_allowed(sql, problem, sqlite):
     assert problem in str(verify_run(sqlite, 1).discrepancies["audit"])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("keys", "why"),
     [

@@ -21,6 +21,7 @@ def test_on_either_database_and_in_any_batches(preset, sqlite, postgres_url):
     assert stored_log(sqlite, 1) == stored_log(postgres_url, 1)
 
 
+@pytest.mark.slow
 def test_through_the_writer_process(database, monkeypatch):
     submit, parcels = committer.Committer.submit, []
 
@@ -55,6 +56,7 @@ def test_under_any_hash_seed(eloworld_process):
     assert stored_log("1.db", 1) == stored_log("2.db", 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("settings", "unit"), [({}, 0.2), (CROWDED_TICKS, 1e-7)], ids=["classic", "crowded ticks"]
 )

@@ -11,6 +11,8 @@ from eloworld.runs.verification.verify import verify_run
 from eloworld.scenario.loading import PRESETS
 from tests.support.simulating import CROWDED_TICKS, scenarios
 
+pytestmark = pytest.mark.slow
+
 EVERYTHING = {
     "cohorts.weak": {"count": 4, "skill": 0.1, "rating": 500, "whim": 0.1, "lifetime": [50, 200]},
     "rating.floor": 495,

@@ -27,6 +27,7 @@ def alembic(location, *arguments):
     return subprocess.run(command, cwd=ROOT, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_alembic_upgrades_and_finds_no_drift(location):
     assert alembic(location, "upgrade", "head").returncode == 0
     assert "No new upgrade operations" in alembic(location, "check").stdout

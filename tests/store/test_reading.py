@@ -32,6 +32,7 @@ def lively(database, monkeypatch):
     return run
 
 
+@pytest.mark.slow
 def test_past_standings_are_those_of_a_shorter_run(lively, database):
     keyframe = query("select max(time) as time from keyframes", db=database)[0]["time"]
     panel = eloworld.standings(lively, db=database, every=50)
@@ -45,6 +46,7 @@ def test_past_standings_are_those_of_a_shorter_run(lively, database):
     assert Counter(row["rating"] for row in founders) == {1200: 20, 510: 4}
 
 
+@pytest.mark.slow
 def test_past_standings_among_ties(sqlite):
     scenario = eloworld.load_scenario("classic", CROWDED_TICKS)
     whole, shorter = (eloworld.run(scenario, db=sqlite, seed=1, until=t) for t in (300e-6, 211e-6))
@@ -69,6 +71,7 @@ def test_a_time_outside_the_log_is_refused(time, sqlite):
         eloworld.standings(db=sqlite, at=time)
 
 
+@pytest.mark.slow
 def test_a_story_adds_up_to_the_agents_row(lively, database):
     for agent_id in (1, 21, 22):
         agent = find_agent(database, lively, agent_id)
@@ -115,6 +118,7 @@ def test_sqlite_finds_an_agent_without_scanning_its_run(view, sqlite):
     assert all("_by_" in step or step == f"SCAN {view}" for step in searches)
 
 
+@pytest.mark.slow
 def test_the_log_takes_at_most_275_bytes_a_game(tmp_path):
     run = eloworld.run(db="size.db", seed=1)
     assert (tmp_path / "size.db").stat().st_size / run.totals.games <= 275

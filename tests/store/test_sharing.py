@@ -48,6 +48,7 @@ def test_a_writer_waits_for_another(sqlite):
     assert eloworld.list_runs(db=sqlite)[0].status == "finished"
 
 
+@pytest.mark.slow
 def test_the_write_ahead_log_shrinks_after_a_long_reader(monkeypatch):
     monkeypatch.setattr(connections, "WAL_BYTES", 400_000)
     with eloworld.open_database("a.db", create=True) as database:
@@ -59,6 +60,7 @@ def test_the_write_ahead_log_shrinks_after_a_long_reader(monkeypatch):
         assert Path("a.db-wal").stat().st_size <= 400_000 < swollen / 3
 
 
+@pytest.mark.slow
 def test_others_write_between_the_steps_of_a_deletion(database, monkeypatch):
     eloworld.run("arena", db=database, seed=1, until=60)
     kept = stored_log(database, eloworld.run("arena", db=database, seed=2, until=60).id)

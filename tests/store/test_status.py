@@ -5,6 +5,7 @@ from eloworld.store.runs.catalog import list_runs, set_status, update_run
 from eloworld.store.runs.status import HALF_DELETED, Status
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("before", "error", "step", "after"),
     [

@@ -34,6 +34,7 @@ def modes_for(operation):
     return GenerationMode if can_be_invalid else [GenerationMode.POSITIVE]
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(service):
     checks.load_all_checks()
     wanted = checks.CHECKS.get_by_names(
@@ -76,6 +77,7 @@ VALUES = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(QUICK, max_examples=200)
 @given(st.dictionaries(KEYS, VALUES, min_size=1, max_size=2))
 def test_any_value_of_a_real_setting_is_taken_or_refused(changes):

@@ -6,6 +6,7 @@ import eloworld
 from tests.support.service import read, read_all, refusal, serving
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("run", ["queue", "fork", "dated", "7"])
 def test_every_route_answers(viewer, varied, run):
     for path in ("summary", "grades", "frames", "marks", "agents", "agents/1", "agents/1/career"):

@@ -14,6 +14,8 @@ from eloworld.store.runs.catalog import find_run
 from tests.support.logs import stored_log, wait_for
 from tests.support.service import client_for, read, refusal, serving, start, wait_for_status
 
+pytestmark = pytest.mark.slow
+
 # Climbers with one oddity each. The dawdler lets a test catch a run midway on any machine.
 PLUGIN = """
 import os, time

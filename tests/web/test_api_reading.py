@@ -96,6 +96,7 @@ def test_a_window_holds_every_event_and_ends_with_the_log(reader):
         assert kinds.count(kind) == totals[total] > 0
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("every", [{}, {"every": 0.5}])
 def test_windows_cut_short_join_up_exactly(reader, stocked, every):
     events, reached, windows = [], 10, 0
@@ -123,6 +124,7 @@ def test_grades_over_time_count_the_ladder(reader, stocked, monkeypatch, run, sc
         assert counts == {name: grades.count(name) for name in "FEDCBA"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stocked", ["sqlite"], indirect=True)
 def test_metrics_are_computed_once_and_stored(reader, stocked):
     expected = {tuple(row) for row in compute_metrics(stocked, find_run(stocked, 2))}
@@ -133,6 +135,7 @@ def test_metrics_are_computed_once_and_stored(reader, stocked):
     assert {row["name"] for row in read_all(reader, "runs/2/metrics", name="games")} == {"games"}
 
 
+@pytest.mark.slow
 def test_a_run_that_has_not_begun_reads_as_empty(sqlite):
     with serving(sqlite) as client:
         run = start(client)

@@ -66,6 +66,7 @@ def test_a_port_in_use_is_one_message(cli, tmp_path):
     assert "already in use; choose another" in result.stderr
 
 
+@pytest.mark.slow
 def test_an_exposed_service_guards_every_operation(sqlite):
     with serving(sqlite, Access("0.0.0.0", TOKEN, ("Lab.example",))) as client:
         paths = client.get("/api/openapi.json", headers=BEARER).json()["paths"]

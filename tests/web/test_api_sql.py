@@ -34,6 +34,7 @@ def strict(stocked):
         yield client
 
 
+@pytest.mark.slow
 def test_the_apps_examples_give_the_commands_rows(reader, stocked):
     for example in json.loads((APP / "sql" / "examples.json").read_text()):
         query = example["sql"].replace(":run", "2")
@@ -82,6 +83,7 @@ def test_it_cannot_write_attach_or_read_files(reader, stocked, tmp_path):
     assert len(eloworld.list_runs(db=stocked)) == 2
 
 
+@pytest.mark.slow
 def test_rows_and_bytes_are_limited(strict):
     result = ask(strict, "select seq from games").json()
     assert (len(result["rows"]), result["truncated"]) == (50, True)
@@ -94,6 +96,7 @@ def test_rows_and_bytes_are_limited(strict):
     assert "over the limit of 5,000 bytes" in refusal(ask(strict, f"select '{'x' * 6000}'"))[1]
 
 
+@pytest.mark.slow
 def test_time_and_memory_are_limited(strict, stocked):
     status, detail = refusal(ask(strict, ENDLESS if stocked.is_sqlite else "select pg_sleep(600)"))
     assert (status, detail) == (422, "the query ran past the time limit of 2 seconds")
@@ -104,6 +107,7 @@ def test_time_and_memory_are_limited(strict, stocked):
     assert ask(strict, "select 1").json()["rows"] == [[1]]
 
 
+@pytest.mark.slow
 def test_a_call_that_will_not_end_loses_its_worker():
     workers, failures = TimedWorkers("naps", 1, "time"), []
 
