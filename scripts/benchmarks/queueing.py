@@ -6,8 +6,9 @@ from pathlib import Path
 from measuring import ELOWORLD, fresh, measure, report, simulate, total
 
 # Ratings so far apart that nobody is ever within a window of 0.
-STUCK = ("cohorts.players.rating=[0,1e6]", "queue.window=0", "queue.widen=0")
-CREEPING = (*STUCK[:2], "queue.widen=0.1", "queue.rest=1e6")
+APART = ("cohorts.top=false", "cohorts.players.rating=[0,1e6]", "queue.window=0")
+STUCK = (*APART, "queue.widen=0")
+CREEPING = (*APART, "queue.widen=0.1", "queue.rest=1e6")
 
 
 def queue(options: Namespace, folder: Path) -> None:

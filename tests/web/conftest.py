@@ -138,8 +138,8 @@ def browser():
         skip_or_fail("no browser: install chromium")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        with playwright.chromium.launch(executable_path=program, args=OFFLINE) as launched:
-            yield launched
+        yield (launched := playwright.chromium.launch(executable_path=program, args=OFFLINE))
+        launched.close()
 
 
 @pytest.fixture
