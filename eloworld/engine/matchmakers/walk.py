@@ -37,7 +37,7 @@ class Walk(Matchmaker):
     def _live(self, agent: Agent, alarm: Alarm) -> Process:
         world, field, strategy = self.world, self._field, self.world.strategies[agent.strategy]
         clock, foraging, totals = world.clock, world.foraging, world.log.totals
-        seek_time, step_time = self._seek_time, self._step_time
+        seek_time, step_time, step = self._seek_time, self._step_time, self._movement.step
         now = yield alarm
         while True:
             if agent.phase == RESTING:
@@ -61,11 +61,12 @@ class Walk(Matchmaker):
                     continue
                 field.tick = now
                 target = strategy.seek(agent, field)
-                if foraging and (item := foraging.choose_goal(agent, target, now)):
-                    self._move(agent, self._to_items.step(agent, item), target, now)
+                item = foraging.choose_goal(agent, target, now) if foraging else None
+                x, y = self._to_items.step(agent, item) if item else step(agent, target)
+                if x != agent.x or y != agent.y:
+                    self._move(agent, x, y, target, now)
+                if foraging and item:
                     foraging.take_if_there(agent, item, now)
-                else:
-                    self._move(agent, self._movement.step(agent, target), target, now)
                 totals.turns += 1
                 agent.next_turn = now + step_time()
                 if target is not None and target.x == agent.x and target.y == agent.y:
@@ -85,18 +86,16 @@ class Walk(Matchmaker):
             if agent.next_turn > now:
                 now = yield clock.sleep(alarm, agent.next_turn)
 
-    def _move(self, agent: Agent, cell: tuple[int, int], target: Player | None, now: int) -> None:
-        x, y = cell
-        if x != agent.x or y != agent.y:
-            if self._is_filed_by_place:
-                self._field.remove(agent)
-            agent.x, agent.y = x, y
-            if self._is_filed_by_place:
-                self._field.add(agent)
-            log = self._log
-            log.totals.moves += 1
-            if self._records_moves:
-                log.rows[Move].append((agent.id, now / TICKS_PER_UNIT, x, y, target and target.id))
+    def _move(self, agent: Agent, x: int, y: int, target: Player | None, now: int) -> None:
+        if self._is_filed_by_place:
+            self._field.remove(agent)
+        agent.x, agent.y = x, y
+        if self._is_filed_by_place:
+            self._field.add(agent)
+        log = self._log
+        log.totals.moves += 1
+        if self._records_moves:
+            log.rows[Move].append((agent.id, now / TICKS_PER_UNIT, x, y, target and target.id))
 
     def _await_answer(self, challenger: Agent, target: Agent, until: int) -> None:
         challenger.busy_until = target.busy_until = until
