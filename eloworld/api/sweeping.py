@@ -119,7 +119,7 @@ def _rebuilding(line: ProgressLine) -> Callable[[float], None]:
 
 @contextmanager
 def _showing_runs() -> Iterator[OnProgress]:
-    with ProgressLine() as line:
+    with ProgressLine(at_once=True) as line:  # it next moves when a run ends, perhaps much later
         yield lambda at: line.bar(f"{at.total:,} runs", at.finished + len(at.failures), at.total)
 
 

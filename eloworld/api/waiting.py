@@ -17,9 +17,9 @@ CELLS = 30
 class ProgressLine:
     """One line of standard error, erased at the end. A quick call, or a log file, gets none."""
 
-    def __init__(self) -> None:
+    def __init__(self, at_once: bool = False) -> None:
         is_watched = "ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())
-        self._due = monotonic() + QUIET_SECONDS if is_watched else float("inf")
+        self._due = monotonic() + QUIET_SECONDS * (not at_once) if is_watched else float("inf")
         self._width = 0
 
     def __enter__(self) -> "ProgressLine":

@@ -54,7 +54,6 @@ def test_a_long_career_goes_into_polars_as_the_manual_says():
 
 @pytest.mark.parametrize("is_notebook", [True, False])
 def test_progress_is_drawn_only_for_someone_watching(is_notebook, monkeypatch, capsys):
-    monkeypatch.setattr(waiting, "QUIET_SECONDS", 0)
     monkeypatch.setattr(waiting, "REDRAW_SECONDS", 0)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     if is_notebook:
