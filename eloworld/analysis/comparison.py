@@ -19,6 +19,7 @@ from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import Sweep
+from eloworld.words import counted
 
 COLUMNS = (
     *("setting", "cohort", "grade", "metric", "n", "mean", "low", "high"),
@@ -76,7 +77,7 @@ class Comparison:
     def heading(self) -> str:
         count, varying = len(self.runs), ", ".join(self.keys) or "only the seed"
         return (
-            f"Sweep {self.sweep.id} ({self.sweep.name}): {count:,} run{'s' * (count != 1)}, "
+            f"Sweep {self.sweep.id} ({self.sweep.name}): {counted(count, 'run')}, "
             f"varying {varying}, measured {self.span_text}"
         )
 

@@ -66,11 +66,7 @@ def run_sweep(
     `on_progress` is called when the runs are queued, and as each ends. A run that fails stops no
     other, and is in the result's `failures`. KeyboardInterrupt passes once the runs are saved.
     """
-    require_analysis()
-    if name is not None:
-        check_run_name(name)
-    if scheduler is not None:
-        check_cluster(db, jobs)
+    _check_options(db, name, jobs, scheduler)
     files, varied = load_plugins(plugins), spell_varied({} if vary is None else vary)
     grid = make_grid(scenario, varied, seeds, settings, until=until, agents=agents)
     shipment = pack_plugins(grid.scenarios, files)
@@ -98,11 +94,7 @@ def run_futures(
     on_progress: OnProgress | None = None,
 ) -> SweepProgress:
     """As `run_sweep`, from a run's past up to `at`. `files` are plugins, as they were loaded."""
-    require_analysis()
-    if name is not None:
-        check_run_name(name)
-    if scheduler is not None:
-        check_cluster(database, jobs)
+    _check_options(database, name, jobs, scheduler)
     at, varied = time_of(simulated(run, "forked"), at), spell_varied({} if vary is None else vary)
     grid = make_futures(database, run, at, varied, seeds, settings or {}, until, on_time)
     shipment = pack_plugins(grid.scenarios, files or {})
@@ -140,7 +132,14 @@ def complete_grid(
     return progress
 
 
-def check_cluster(db: Database | Location, jobs: int | None) -> None:
+def _check_options(
+    db: Database | Location, name: str | None, jobs: int | None, scheduler: str | None
+) -> None:
+    require_analysis()
+    if name is not None:
+        check_run_name(name)
+    if scheduler is None:
+        return
     if jobs is not None:
         raise InputError("--jobs is for local runs, and cannot be used with --scheduler")
     if db.is_sqlite if isinstance(db, Database) else file_of(resolve(db)):

@@ -18,6 +18,7 @@ from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, why
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.overrides import Key, dotted, leaves, matches, nest, overruled, parse_value
 from eloworld.scenario.settings import Scenario
+from eloworld.words import counted
 
 MAX_SETTINGS = 10_000
 MAX_RUNS = 100_000
@@ -52,7 +53,7 @@ class Grid:
 
     def describe_size(self) -> str:
         counts = {"setting": len(self.settings), "seed": self.seeds, "run": len(self)}
-        settings, seeds, runs = (f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items())
+        settings, seeds, runs = (counted(n, noun) for noun, n in counts.items())
         is_full = len(self) == len(self.settings) * self.seeds
         return f"{settings} × {seeds} = {runs}" if is_full else f"{runs} of {settings}"
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from eloworld.cli.commands import options as o
-from eloworld.cli.commands.hints import Hints
+from eloworld.cli.commands.hints import Hints, repeated
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import note, say
 from eloworld.cli.terminal.working import showing_work
@@ -138,7 +138,7 @@ def compare(
     for caveat in result.caveats:
         note(caveat)
     if form is Format.table and not (names or sql):
-        loads = [word for plugin in plugins or () for word in ("--plugin", plugin)]
+        loads = repeated("--plugin", plugins)
         Hints(database, db).suggest(
             ["compare", found.id, "--metric", "mean_rating,points_per_game"],
             ["report", "--sweep", found.id, "--out", f"sweep-{found.id}.html", *loads],

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from eloworld.cli.commands import options as o
-from eloworld.cli.commands.hints import Hints
+from eloworld.cli.commands.hints import Hints, repeated
 from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.tuned import print_tuned
 from eloworld.cli.terminal.working import showing_work
@@ -106,5 +106,5 @@ def calibrate(
     vary = "rating.k=10,20,40"
     if last_rules(found).rating.system != "elo":
         vary = "rating.system=elo,glicko2"
-    loaded = [word for plugin in plugins or () for word in ("--plugin", plugin)]
+    loaded = repeated("--plugin", plugins)
     Hints(database, db).suggest(["sweep", out, "--vary", vary, *loaded])

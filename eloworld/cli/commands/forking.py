@@ -5,7 +5,7 @@ from typing import Annotated, Any
 import typer
 
 from eloworld.cli.commands import options as o
-from eloworld.cli.commands.hints import Hints
+from eloworld.cli.commands.hints import Hints, repeated
 from eloworld.cli.commands.many_runs import announce, interruptible, showing_sweep, summarise
 from eloworld.cli.terminal.output import Format
 from eloworld.cli.terminal.text import note, world_time
@@ -103,5 +103,5 @@ def diff(
     at, keys = "T", ["KEY=VALUE"]
     if other.parent_id == one.id:
         at, keys = f"{other.forked_at:.15g}", added_keys(one, other)
-    change = (word for key in keys for word in ("--set", key))
+    change = repeated("--set", keys)
     note(f"  {Hints(database, db).command('fork', one.id, '--at', at, *change, '--seeds', 20)}")

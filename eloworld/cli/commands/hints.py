@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     from eloworld.store.database import Database
 
 
+def repeated(flag: str, values: Sequence[str] | None) -> list[str]:
+    """The words of an option that is given once for each value."""
+    return [word for value in values or () for word in (flag, value)]
+
+
 class Hints:
     """Spells commands as this user would: by the same program, on the same database."""
 
@@ -22,8 +27,7 @@ class Hints:
         return shlex.join([program, *map(str, words), *self._db])
 
     def resume(self, run_id: int, plugins: Sequence[str] | None = None) -> str:
-        options = [word for plugin in plugins or () for word in ("--plugin", plugin)]
-        return self.command("resume", run_id, *options)
+        return self.command("resume", run_id, *repeated("--plugin", plugins))
 
     def suggest(self, *commands: Sequence[object]) -> None:
         note("")

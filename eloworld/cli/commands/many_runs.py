@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import typer
 
-from eloworld.cli.commands.hints import Hints
+from eloworld.cli.commands.hints import Hints, repeated
 from eloworld.cli.terminal.text import is_screen, note, say
 from eloworld.cli.terminal.working import showing_work
 from eloworld.errors import EloworldError
@@ -107,7 +107,7 @@ def interruptible(advice: str) -> Iterator[None]:
 
 def announce(summary: str, hints: Hints, sweep_id: int, plugins: list[str] | None) -> None:
     say(summary)
-    loads = [word for plugin in plugins or () for word in ("--plugin", plugin)]
+    loads = repeated("--plugin", plugins)
     hints.suggest(
         ["compare", sweep_id, *loads],
         ["report", "--sweep", sweep_id, "--out", f"sweep-{sweep_id}.html", *loads],
