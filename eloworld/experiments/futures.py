@@ -7,7 +7,7 @@ from typing import Any
 
 from eloworld.errors import InputError
 from eloworld.experiments import grid
-from eloworld.experiments.grid import Grid, Setting, Varied
+from eloworld.experiments.grid import Grid, Setting, Varied, Vet
 from eloworld.runs.forking import (
     Past,
     as_change,
@@ -51,6 +51,7 @@ def make_futures(
     fixed: Mapping[str, Any],
     until: float | None = None,
     on_time: Callable[[float], None] = lambda _: None,
+    vet: Vet = lambda _: None,
 ) -> Futures:
     """The first setting, `unchanged`, has neither the fixed keys nor the varied ones."""
     at, base = fork_time(run, at), run.settings
@@ -64,7 +65,7 @@ def make_futures(
             common[f'changes."{other}".seed'] = None
 
     def load(keys: Mapping[str, Any]) -> Scenario:
-        scenario = changed_scenario(base, at, as_change(base, at, keys) | common, until)
+        vet(scenario := changed_scenario(base, at, as_change(base, at, keys) | common, until))
         warn_of_clashes(scenario, keys, None, None)
         return scenario
 

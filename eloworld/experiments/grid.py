@@ -20,12 +20,14 @@ from eloworld.scenario.overrides import Key, dotted, leaves, matches, nest, over
 from eloworld.scenario.settings import Scenario
 from eloworld.words import counted
 
+USUAL_SEEDS = 10
 MAX_SETTINGS = 10_000
 MAX_RUNS = 100_000
 # A quote opens a string only where a TOML value can begin, so that a bare O'Brien stays a word.
 TOKEN = re.compile(r"""(?<![^\s,=\[{])(?:"(?:\\.|[^"\\])*"|'[^']*')|.""", re.DOTALL)
 
 Varied = Mapping[str, Sequence[str]]
+Vet = Callable[[Scenario], None]  # may refuse a scenario, before any world is made of it
 
 
 @dataclass(frozen=True)
@@ -97,12 +99,13 @@ def make_grid(
     *,
     until: float | None = None,
     agents: int | None = None,
+    vet: Vet = lambda _: None,
 ) -> Grid:
     """Each setting is the scenario that `run` makes of the same options."""
     fixed = fixed or {}
 
     def load(keys: Mapping[str, Any]) -> Scenario:
-        scenario = build_scenario(source, keys, until, agents)
+        vet(scenario := build_scenario(source, keys, until, agents))
         for path, count in leaves(nest({key: keys[key] for key in varied})):
             is_scaled = agents is not None and matches(path, "cohorts.*.count")
             if is_scaled and scenario.cohorts[path[1]].count != count:

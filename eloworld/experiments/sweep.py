@@ -16,7 +16,7 @@ def finish_runs(
     pool: WorkerPool, database: Database, run_ids: Iterable[int], plugins: Shipment
 ) -> Iterator[Outcome]:
     """One outcome for each run, as they come. A run that another process holds is waited for."""
-    task = Task(database.location, plugins, _measure)
+    task = Task(database.location, plugins, measure_for_sweep)
     supervisor, waiting, due = Supervisor(pool, database, task), list(run_ids), 0.0
     while waiting or supervisor.jobs:
         if waiting and time.monotonic() >= due:
@@ -30,6 +30,6 @@ def finish_runs(
             yield outcome
 
 
-def _measure(database: Database, run: Run) -> None:
-    if not read_metrics(database, run, final_only=True):
+def measure_for_sweep(database: Database, run: Run) -> None:
+    if run.sweep_id is not None and not read_metrics(database, run, final_only=True):
         store_metrics(database, run)

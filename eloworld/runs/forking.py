@@ -55,14 +55,10 @@ def as_change(scenario: Scenario, at: float, settings: Mapping[str, Any]) -> dic
 
 
 def changed_scenario(
-    scenario: Scenario,
-    at: float,
-    edits: Mapping[str, Any],
-    until: float | None = None,
-    allow_files: bool = True,
+    scenario: Scenario, at: float, edits: Mapping[str, Any], until: float | None = None
 ) -> Scenario:
     """Its plain run gives the scenario's log before `at`. `edits` come from `as_change`."""
-    changed = build_scenario(scenario, edits, until, allow_files=allow_files)
+    changed = build_scenario(scenario, edits, until)
     if changed.until < at:
         raise InputError(f"until: must not be before {at:.15g}, which the run has already reached")
     pasts = [

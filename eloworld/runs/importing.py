@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import date
 from math import isnan, nan
 from pathlib import Path
@@ -14,7 +14,7 @@ from eloworld.engine.recount import Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
 from eloworld.errors import InputError
 from eloworld.imports.chronicle import Chronicle
-from eloworld.imports.games import ImportTally, read_games
+from eloworld.imports.games import GameSource, ImportTally, read_games
 from eloworld.imports.roles import RoleChoices
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
 from eloworld.model.rating_book import Scorecard
@@ -37,6 +37,24 @@ class Imported(NamedTuple):
     tally: ImportTally
 
 
+class CheckedImport(NamedTuple):
+    """Games that have all been read, and the rules that will rate them."""
+
+    games: Chronicle
+    scenario: Scenario
+
+    def store(
+        self,
+        database: Database,
+        name: str | None,
+        on_share: Callable[[float], None] = lambda _: None,
+    ) -> Run:
+        logs = _RatedHistory(self.scenario).logs(self.games, on_share)
+        with database.write() as connection:
+            run_id = store_import(connection, self.scenario, name, self.games.epoch, logs)
+            return catalog.read_run(connection, run_id)
+
+
 def import_files(
     paths: Iterable[str | os.PathLike[str]],
     opening: Callable[[], AbstractContextManager[Database]],
@@ -52,10 +70,16 @@ def import_files(
     if name is not None:
         catalog.check_run_name(name)
     check_keys(settings)
-    load_installed_plugins()
     source = read_games(paths, columns, date_format)
     for line in source.describe():
         on_layout(line)
+    with checked_import(source, settings) as checked, opening() as database:
+        return Imported(checked.store(database, name, on_share), source.tally)
+
+
+@contextmanager
+def checked_import(source: GameSource, settings: Mapping[str, Any]) -> Iterator[CheckedImport]:
+    load_installed_plugins()
     with TemporaryFile() as spool:
         games = Chronicle(source, spool)
         scenario = import_scenario(
@@ -66,10 +90,7 @@ def import_files(
             games.is_all_neutral,
         )
         check_plugins(scenario)
-        logs = _RatedHistory(scenario).logs(games, on_share)
-        with opening() as database, database.write() as connection:
-            run_id = store_import(connection, scenario, name, games.epoch, logs)
-            return Imported(catalog.read_run(connection, run_id), source.tally)
+        yield CheckedImport(games, scenario)
 
 
 def _title(path: Path) -> str:

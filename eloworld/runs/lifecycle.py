@@ -83,7 +83,7 @@ def plan_fork(
 ) -> Plan:
     """The past is simulated only once all else has been checked."""
     at = fork_time(run, at)
-    scenario = _with_change(run, at, settings, until)
+    scenario = with_change(run, at, settings, until)
     Plan(scenario, run.seed, name)
     if name is not None:
         catalog.refuse_taken_name(database, name)
@@ -165,11 +165,19 @@ def resume_run(
     return catalog.find_run(database, run_id)
 
 
-def requeue_run(database: Database, run_id: int, origin: str, until: float | None = None) -> Run:
-    """Mark a run as waiting for a worker, with a new end if one is given."""
+def requeue_run(
+    database: Database,
+    run_id: int,
+    origin: str,
+    until: float | None = None,
+    settings: Mapping[str, Any] = {},
+) -> Run:
+    """Mark a run as waiting for a worker, with a new end and changed settings if any are given."""
     with database.write() as connection:
         run = lease.evict(connection, run_id)
-        scenario = resumed_scenario(run, until)
+        scenario = resumed_scenario(run, until, settings)
+        if settings and scenario.until == run.time:
+            raise EloworldError(f"run {run.id} has reached its end; fork it, or give a later until")
         if run.status != Status.FINISHED or scenario.until != run.until:
             _record_resumption(connection, run, scenario)
             catalog.update_run(connection, run_id, origin=origin)
@@ -182,10 +190,11 @@ def resumed_scenario(run: Run, until: float | None, settings: Mapping[str, Any] 
         raise InputError(f"run {run.id} follows the rules of a newer Eloworld; upgrade the package")
     if until is None and not settings:
         return run.settings
-    return _with_change(run, run.time, settings, until)
+    return with_change(run, run.time, settings, until)
 
 
-def _with_change(run: Run, at: float, settings: Mapping[str, Any], until: float | None) -> Scenario:
+def with_change(run: Run, at: float, settings: Mapping[str, Any], until: float | None) -> Scenario:
+    """The run's scenario, with these settings from this time on."""
     edits = as_change(run.settings, at, settings)
     scenario = changed_scenario(run.settings, at, edits, until)
     if settings:

@@ -86,6 +86,11 @@ def build_scenario(
     return scenario
 
 
+def refuse_files(settings: Mapping[str, Any]) -> None:
+    """For settings that come from strangers, whatever they are then applied to."""
+    _rosters_in(nest(settings), None)
+
+
 def _preset(name: str) -> Data:
     text = files(__package__).joinpath("presets", f"{name}.toml").read_text(encoding="utf-8")
     data = {"name": name, **tomllib.loads(text)}

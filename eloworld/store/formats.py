@@ -1,11 +1,14 @@
 """Rows as CSV that is safe in a spreadsheet, and as JSON that every parser reads."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
 from typing import Any, TextIO
+
+from eloworld.store.rows import Rows
 
 FORMULA = re.compile(r"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z)[=+@-]", re.ASCII)
 _NUMBERS = frozenset({int, float, type(None)})
@@ -25,6 +28,11 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]
     write(columns)
     for row in rows:
         write(row)
+
+
+def as_csv(rows: Rows) -> str:
+    write_csv(file := io.StringIO(), rows.columns, rows)
+    return file.getvalue()
 
 
 def csv_cell(value: Any) -> Any:

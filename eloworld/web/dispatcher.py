@@ -6,20 +6,25 @@ that matters is kept here, so a restarted server simply goes on.
 
 import logging
 import threading
-from collections.abc import Mapping
+import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.errors import EloworldError, StorageError
+from eloworld.errors import EloworldError, StorageError, collecting_warnings
+from eloworld.experiments.sweep import measure_for_sweep
 from eloworld.runs.lifecycle import Plan, requeue_run
 from eloworld.runs.pools import LocalPool
 from eloworld.runs.supervisor import Supervisor, Task
 from eloworld.runs.workers import Crew
 from eloworld.store.database import Database
-from eloworld.store.runs import catalog, lease
+from eloworld.store.runs import catalog, lease, sweeps
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.current import current_run, current_runs
 from eloworld.store.runs.status import Status
+from eloworld.store.runs.sweeps import Sweep
 from eloworld.store.schema import runs
 from eloworld.web.errors import BusyError
 
@@ -27,6 +32,7 @@ ORIGIN = "serve"
 WAITING = (Status.QUEUED, Status.INTERRUPTED)
 LOOK_SECONDS = 1.0
 SAVING_SECONDS = 5.0
+PAUSING_SECONDS = 30.0
 
 log = logging.getLogger("eloworld")
 
@@ -37,7 +43,9 @@ class Dispatcher:
     ) -> None:
         self.workers, self._database, self._most_queued = workers, database, most_queued
         self._pool = LocalPool(workers, Crew(), SAVING_SECONDS)
-        self._supervisor = Supervisor(self._pool, database, Task(database.location, plugins))
+        task = Task(database.location, plugins, measure_for_sweep)
+        self._supervisor = Supervisor(self._pool, database, task)
+        self.wake = self._supervisor.wake
         self._admitting, self._closing = threading.Lock(), threading.Event()
         self._thread = threading.Thread(target=self._watch, name="eloworld-queue", daemon=True)
 
@@ -47,7 +55,7 @@ class Dispatcher:
     def close(self) -> None:
         """Let the workers save their runs as interrupted, and end them."""
         self._closing.set()
-        self._supervisor.wake()
+        self.wake()
         self._thread.join()
         self._pool.close()
         with suppress(StorageError):  # for those that could not save in time
@@ -58,7 +66,7 @@ class Dispatcher:
             self.refuse_if_full()
             with self._database.write() as connection:
                 run_id = plan.enqueue(connection, ORIGIN)
-        self._supervisor.wake()
+        self.wake()
         return run_id
 
     def resume(self, run: Run, until: float | None) -> None:
@@ -66,15 +74,45 @@ class Dispatcher:
             if run.status != Status.QUEUED:
                 self.refuse_if_full()
             requeue_run(self._database, run.id, ORIGIN, until)
-        self._supervisor.wake()
+        self.wake()
 
     def stop(self, run_id: int) -> None:
         lease.request_stop(self._database, run_id)
         # Else its worker would hear only at the next commit.
         self._pool.terminate(self._supervisor.task(run_id))
 
+    def change(self, run: Run, until: float | None, settings: Mapping[str, Any]) -> Run:
+        """Pause it, change its rules from where it has got to, and queue it again."""
+        if run.status.is_pending:
+            self._pause(run.id)
+        else:
+            self.refuse_if_full()
+        try:
+            with collecting_warnings():  # they were told when the keys were checked
+                return requeue_run(self._database, run.id, ORIGIN, until, settings)
+        except EloworldError:
+            if run.status.is_pending:
+                requeue_run(self._database, run.id, ORIGIN)
+            raise
+        finally:
+            self.wake()
+
+    def take_on(self, unfinished: Sequence[Run]) -> None:
+        """Queue a sweep's runs here, except those that are running."""
+        with self._database.write() as connection:
+            sweeps.hand_over(connection, [run.id for run in unfinished], ORIGIN)
+        self.wake()
+
+    def stop_sweep(self, sweep: Sweep) -> None:
+        with self._database.write() as connection:
+            sweeps.stop_queued(connection, sweep)
+        is_begun = runs.c.status.in_((Status.RUNNING, Status.INTERRUPTED))
+        for run in current_runs(self._database, runs.c.sweep_id == sweep.id, is_begun):
+            self.stop(run.id)
+
     def refuse_if_full(self) -> None:
-        queued = sa.select(sa.func.count()).where(
+        entry = sa.func.coalesce(-runs.c.sweep_id, runs.c.id)  # a sweep counts once
+        queued = sa.select(sa.func.count(entry.distinct())).where(
             runs.c.origin == ORIGIN, runs.c.status == Status.QUEUED
         )
         with self._database.read() as connection:
@@ -82,6 +120,14 @@ class Dispatcher:
                 raise BusyError(
                     f"the queue is at its limit of {self._most_queued} runs; wait, or stop some"
                 )
+
+    def _pause(self, run_id: int) -> None:
+        self.stop(run_id)
+        deadline = time.monotonic() + PAUSING_SECONDS
+        while current_run(self._database, run_id).status == Status.RUNNING:
+            if time.monotonic() > deadline:
+                raise EloworldError(f"run {run_id} is still stopping; try again once it has")
+            time.sleep(0.05)
 
     def _watch(self) -> None:
         trouble = None
@@ -99,7 +145,10 @@ class Dispatcher:
 
     def _fill(self) -> None:
         lease.notice_interrupted(self._database)
-        busy = list(self._supervisor.jobs)
-        waiting = runs.c.origin == ORIGIN, runs.c.status.in_(WAITING), runs.c.id.not_in(busy)
-        for run in catalog.list_runs(self._database, *waiting, limit=self.workers - len(busy)):
-            self._supervisor.submit(run.id)
+        # Single runs go first, so that none waits for a whole sweep.
+        for kind in (runs.c.sweep_id.is_(None), runs.c.sweep_id.is_not(None)):
+            busy = list(self._supervisor.jobs)
+            waiting = runs.c.origin == ORIGIN, runs.c.status.in_(WAITING), runs.c.id.not_in(busy)
+            room = self.workers - len(busy)
+            for run in catalog.list_runs(self._database, kind, *waiting, limit=room):
+                self._supervisor.submit(run.id)

@@ -6,8 +6,10 @@ from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eloworld.web.access import Access
+from eloworld.web.limits import Limits
 from eloworld.web.problems import problem
 
+UPLOADS = ("/api/imports", "/api/imports/preview")
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
@@ -22,8 +24,8 @@ HEADERS = {
 
 
 class RequestGuard:
-    def __init__(self, app: ASGIApp, access: Access, body_bytes: int) -> None:
-        self._app, self._access, self._body_bytes = app, access, body_bytes
+    def __init__(self, app: ASGIApp, access: Access, limits: Limits) -> None:
+        self._app, self._access, self._limits = app, access, limits
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -65,16 +67,19 @@ class RequestGuard:
         return None
 
     async def _body(self, request: Request) -> bytes | Response:
-        too_large = problem(413, f"the body is over the limit of {self._body_bytes:,} bytes")
+        is_file = request.scope["path"] in UPLOADS
+        most = self._limits.upload_bytes if is_file else self._limits.body_bytes
+        what = "file" if is_file else "body"
+        too_large = problem(413, f"the {what} is over the limit of {most:,} bytes")
         declared = request.headers.get("content-length", "")
-        if declared.isdecimal() and float(declared) > self._body_bytes:
+        if declared.isdecimal() and float(declared) > most:
             return too_large
-        body = b""
+        body = bytearray()
         try:
             async for chunk in request.stream():
                 body += chunk
-                if len(body) > self._body_bytes:
+                if len(body) > most:
                     return too_large
         except ClientDisconnect:
             return problem(400, "the request body is incomplete")
-        return body
+        return bytes(body)

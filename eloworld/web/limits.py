@@ -1,10 +1,12 @@
 """What the service refuses at once, so that no one request can take the machine."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from eloworld.errors import InputError
 from eloworld.scenario.settings import Scenario
+from eloworld.store.runs.catalog import Run
 from eloworld.web.costs import count_arrivals, count_turns, most_agents, occurrences
 
 PAGE_ROWS = 1_000
@@ -13,7 +15,12 @@ PAGE_ROWS = 1_000
 @dataclass(frozen=True)
 class Limits:
     body_bytes: int = 65_536
-    queued_runs: int = 100
+    upload_bytes: int = 20_000_000
+    upload_games: int = 1_000_000
+    queued_runs: int = 100  # a sweep counts as one
+    sweep_runs: int = 1_000
+    fork_events: int = 2_000_000  # in the past that is simulated again
+    copied_events: int = 20_000_000  # in all the futures' copies of it
     agents: int = 10_000  # present at one time
     arrivals: int = 1_000_000
     turns: int = 100_000_000
@@ -26,6 +33,7 @@ class Limits:
     map_agents: int = 50_000
     window_rows: int = 50_000
     metrics_seconds: float = 120
+    prepare_seconds: float = 120
     sql_seconds: float = 10
     sql_rows: int = 10_000
     sql_bytes: int = 8_000_000
@@ -58,6 +66,27 @@ class Limits:
         _refuse_excess(
             ("changes", sum(count for _, count in counted), "changes", self.changes),
             ("changes", setting_keys, "changes that set keys", self.key_changes),
+        )
+
+    def check_sweep_size(self, runs: int) -> None:
+        _refuse_excess(("seeds", runs, "runs in the sweep", self.sweep_runs))
+
+    def check_sweep_cost(self, scenarios: Sequence[Scenario], seeds: int = 1) -> None:
+        """A whole sweep may cost no more than one run may."""
+        turns = seeds * sum(count_turns(each, most_agents(each)) for each in scenarios)
+        _refuse_excess(("seeds", turns, "turns in all the sweep's runs", self.turns))
+
+    def check_past(self, run: Run, at: float, copies: int = 1) -> None:
+        events = (run.totals.events + run.totals.moves) * at / run.time if at else 0
+        _refuse_excess(
+            ("at", events, "events before the fork", self.fork_events),
+            ("seeds", events * copies, "events in the copies of the past", self.copied_events),
+        )
+
+    def check_upload(self, games: int, players: int) -> None:
+        _refuse_excess(
+            ("file", games, "games", self.upload_games),
+            ("file", players, "players", self.map_agents),
         )
 
 

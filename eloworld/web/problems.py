@@ -8,7 +8,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from eloworld.errors import EloworldError, InputError, NotFoundError, StorageError
-from eloworld.web.errors import BusyError, ForbiddenError
+from eloworld.web.errors import BusyError, ForbiddenError, WarnedError
 
 # The first match counts. What remains is a run in no state for the request: held, or damaged.
 STATUS_OF = {
@@ -21,9 +21,11 @@ STATUS_OF = {
 }
 
 
-def problem(status: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+def problem(
+    status: int, detail: str, headers: Mapping[str, str] | None = None, **more: object
+) -> Response:
     # As ASCII, because the sentence may quote input that no encoding can carry.
-    return Response(json.dumps({"detail": detail}), status, headers, "application/json")
+    return Response(json.dumps({"detail": detail, **more}), status, headers, "application/json")
 
 
 def explain_failures(app: FastAPI) -> None:
@@ -31,6 +33,10 @@ def explain_failures(app: FastAPI) -> None:
     async def ours(_: Request, error: EloworldError) -> Response:
         status = next(code for kind, code in STATUS_OF.items() if isinstance(error, kind))
         return problem(status, str(error), {"Retry-After": "5"} if status in (429, 503) else None)
+
+    @app.exception_handler(WarnedError)
+    async def warned(_: Request, error: WarnedError) -> Response:
+        return problem(409, str(error), warnings=error.args)
 
     @app.exception_handler(HTTPException)
     async def routing(request: Request, error: HTTPException) -> Response:

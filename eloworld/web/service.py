@@ -12,6 +12,7 @@ from fastapi.security import HTTPBearer
 from fastapi.staticfiles import StaticFiles
 
 from eloworld.runs.plugins import load_installed_plugins
+from eloworld.runs.shipping import Shipment
 from eloworld.runs.workers import usable_cores
 from eloworld.store.database import Database
 from eloworld.version import __version__
@@ -20,9 +21,10 @@ from eloworld.web.access import Access
 from eloworld.web.context import Context
 from eloworld.web.dispatcher import Dispatcher
 from eloworld.web.guard import RequestGuard
+from eloworld.web.lab.bench import Bench
 from eloworld.web.limits import Limits
 from eloworld.web.problems import explain_failures
-from eloworld.web.routes import about, history, runs, sql
+from eloworld.web.routes import about, changes, history, imports, metrics, runs, sql, sweeps
 from eloworld.web.timed_workers import TimedWorkers
 
 APP = Path(__file__).parent / "app"
@@ -43,13 +45,16 @@ def create_app(
     access, limits = access or Access(), limits or Limits()
     load_installed_plugins()
     workers = max(usable_cores() - 1, 1) if workers is None else workers
+    files = dict(plugins)
     context = Context(
         database,
         access,
         limits,
-        Dispatcher(database, workers, limits.queued_runs, dict(plugins)),
+        Dispatcher(database, workers, limits.queued_runs, files),
         TimedWorkers("queries", limits.sql_at_once, "eloworld.web.sql_box"),
-        TimedWorkers("computations of metrics", 1, "eloworld.web.measuring"),
+        Bench("analyses", limits.metrics_seconds, database, files),
+        Bench("new forks, sweeps and uploads", limits.prepare_seconds, database, files),
+        Shipment(files).digests(),
     )
 
     @asynccontextmanager
@@ -58,7 +63,12 @@ def create_app(
         try:
             yield
         finally:
-            for part in (context.dispatcher, context.queries, context.analyses):
+            for part in (
+                context.dispatcher,
+                context.queries,
+                context.analyses,
+                context.preparations,
+            ):
                 await run_in_threadpool(part.close)
 
     app = FastAPI(
@@ -72,11 +82,11 @@ def create_app(
         lifespan=lifespan,
     )
     app.state.context = context
-    app.add_middleware(RequestGuard, access=access, body_bytes=limits.body_bytes)
+    app.add_middleware(RequestGuard, access=access, limits=limits)
     explain_failures(app)
     # The guard checks the token. This only tells the OpenAPI document of it.
     declared = [Depends(HTTPBearer(auto_error=False))] if access.token else []
-    for part in (runs, history, sql, about):
+    for part in (runs, history, metrics, changes, sweeps, imports, sql, about):
         app.include_router(part.router, prefix="/api", responses=REFUSAL, dependencies=declared)
     _add_pages(app)
     return app

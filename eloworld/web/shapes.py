@@ -1,4 +1,4 @@
-"""The JSON that the API takes and gives."""
+"""The JSON that the API gives of runs and their logs. `lab` declares that of its own results."""
 
 from functools import reduce
 from operator import or_
@@ -10,51 +10,17 @@ from eloworld import events
 from eloworld.engine.records import Totals
 from eloworld.history import moment as m
 from eloworld.history.career import Story
+from eloworld.history.milestones import Milestone
 from eloworld.history.summary import CohortSummary, Ledger
-from eloworld.scenario.limits import MAX_NAME, MAX_SEED, MAX_TIME, TICK
 from eloworld.store.runs.status import Status
 from eloworld.web.limits import Limits
-
-Until = Annotated[
-    float | None, Field(ge=TICK, le=MAX_TIME, description="The time at which to end.")
-]
 
 CareerKind = Literal["game", "rejection", "pickup", "reset", "wait", "floor"]
 
 
-class Body(BaseModel):
-    model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False)
-
-
-class NewRun(Body):
-    scenario: str = Field("classic", max_length=MAX_NAME, description="A preset's name.")
-    seed: int | None = Field(None, ge=0, le=MAX_SEED, description="Random if omitted.")
-    until: Until = None
-    agents: int | None = Field(None, ge=1, description="Scale the starting cohorts to this many.")
-    name: str | None = Field(None, description="Unique; by default based on the scenario's.")
-    set: dict[str, Any] | list[str] = Field(
-        {},
-        description='Scenario keys, as {"world.width": 30} or, like --set, as ["world.width=30"].',
-        examples=[{"world.width": 30}],
-    )
-    strict: bool = Field(False, description="Refuse, with 409, a run that would get `warnings`.")
-
-
-class Resumption(Body):
-    until: Until = None
-
-
-class SqlRequest(Body):
-    query: str = Field(description="One read-only query.", examples=["select * from runs"])
-    limit: int | None = Field(None, ge=1, description="Rows wanted, up to the service's limit.")
-    format: Literal["json", "csv"] = "json"
-    exact: bool = Field(
-        False, description="Give as text the numbers that JSON readers round, and infinities."
-    )
-
-
 class Problem(BaseModel):
     detail: str = Field(description="The cause, in one sentence.")
+    warnings: list[str] = Field([], description="Only when they are why `strict` refused.")
 
 
 class Service(BaseModel):
@@ -103,6 +69,9 @@ class ListedRun(RunInBrief):
     changed: dict[str, str] = Field(
         description="The keys that its sweep varies or that differ from its preset's, as TOML."
     )
+    sweep_seed: int | None = Field(
+        description="The seed by which its sweep pairs it. A future's is not that of its past."
+    )
 
 
 class GradeBand(BaseModel):
@@ -119,8 +88,11 @@ class RunInFull(ListedRun):
     settings: dict[str, Any] = Field(description="The whole scenario.")
 
 
+Warnings = Annotated[list[str], Field(description="Keys that clash, or have no effect.")]
+
+
 class StartedRun(RunInFull):
-    warnings: list[str] = Field(description="Keys that clash with others, or have no effect.")
+    warnings: Warnings
 
 
 class AgentInBrief(BaseModel):
@@ -169,6 +141,7 @@ class Overview(BaseModel):
 
 class Standing(BaseModel):
     time: float
+    date: str | None = Field(description="The day of `time`, if the run has dates.")
     rank: int
     agent_id: int
     name: str
@@ -230,12 +203,20 @@ def event_as_json(event: events.Event) -> dict[str, Any]:
     return {"kind": kind.__name__.lower()} | {n: getattr(event, n) for n in EVENT_FIELDS[kind]}
 
 
+def model_of(row: type) -> type[BaseModel]:
+    """A named tuple as an object, which would otherwise be sent as an array."""
+    fields: dict[str, Any] = get_type_hints(row)
+    return create_model(row.__name__, **fields)
+
+
 def _event_model(kind: Any) -> type[BaseModel]:
     fields: dict[str, Any] = {"kind": Literal[kind.__name__.lower()], **EVENT_FIELDS[kind]}
     return create_model(kind.__name__, **fields)
 
 
 Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_FIELDS)), Field(discriminator="kind")]
+
+StoryEvent: Any = model_of(Milestone)
 
 
 class PastGame(BaseModel):

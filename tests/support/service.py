@@ -50,16 +50,16 @@ def read_all(client, path, **query):
     return items
 
 
-def start(client, **wish):
-    response = client.post("/api/runs", json=wish)
+def start(client, path="runs", **wish):
+    response = client.post(f"/api/{path}", json=wish)
     assert response.status_code == 201, response.text
     return response.json()["id"]
 
 
-def wait_for_status(client, run, status):
+def wait_for_status(client, subject, status, kind="runs"):
     def reached():
-        found = read(client, f"runs/{run}")
-        assert found["status"] in (status, "queued", "running", "interrupted"), found["error"]
+        found = read(client, f"{kind}/{subject}")
+        assert found["status"] in (status, "queued", "running", "interrupted"), found
         return found["status"] == status and found
 
     return wait_for(reached)

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 import eloworld
 
 MARKUP = "=<img src=x onerror=alert(1)>"
+SMALL = {"world.width": 4, "world.height": 4}  # so that a few agents soon play
 
 
 def button(page, name):
@@ -24,6 +25,12 @@ def visit(page, client, place):
     """Load the app afresh at this address."""
     page.goto("about:blank")
     page.goto(f"{client.base_url}/#/{place}")
+
+
+def downloaded(page, label):
+    with page.expect_download() as download:
+        button(page, label).click()
+    return download.value.path().read_text()
 
 
 def settle(page):

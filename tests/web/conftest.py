@@ -12,9 +12,10 @@ from playwright.sync_api import expect, sync_playwright
 
 import eloworld
 from eloworld.store.location import resolve
+from eloworld.web.limits import Limits
 from tests.support.postgres import skip_or_fail
 from tests.support.service import serving
-from tests.web.browsing import MARKUP
+from tests.web.browsing import MARKUP, SMALL
 
 MANUAL = Path(__file__).parents[2] / "docs" / "service.md"
 OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -129,6 +130,20 @@ def viewer(varied):
     """A service over `varied`, for tests that change nothing."""
     with serving(varied) as client:
         yield client
+
+
+@pytest.fixture(scope="session")
+def lab(tmp_path_factory):
+    """A service with a worker, whose processes are slow to start and so are shared.
+
+    Its `database` begins with the run "base". Tests add to it, and change nothing in it.
+    """
+    location = tmp_path_factory.mktemp("lab") / "lab.db"
+    with eloworld.open_database(location, create=True) as database:
+        eloworld.run(db=database, seed=1, until=60, agents=12, settings=SMALL, name="base")
+        with serving(database, workers=1, limits=Limits(upload_bytes=100_000)) as client:
+            client.database = database
+            yield client
 
 
 @pytest.fixture(scope="module")

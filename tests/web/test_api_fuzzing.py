@@ -10,8 +10,8 @@ import eloworld
 from eloworld.errors import InputError
 from eloworld.scenario.overrides import Data
 from eloworld.web.limits import Limits
-from eloworld.web.routes.runs import scenario_of
-from eloworld.web.shapes import NewRun
+from eloworld.web.vetting import scenario_of
+from eloworld.web.wishes import NewRun
 from tests.support.service import serving
 
 QUICK = settings(phases=[Phase.generate], suppress_health_check=list(HealthCheck))
@@ -84,7 +84,6 @@ def test_any_value_of_a_real_setting_is_taken_or_refused(changes):
     """Schemathesis cannot guess the keys inside `set`."""
     try:
         scenario = scenario_of(NewRun(scenario="arena", set=changes), Limits())
-        Limits().check(scenario)
     except InputError as error:
         assert str(error)
     else:

@@ -6,11 +6,13 @@ from pathlib import Path
 
 import psutil
 import pytest
+import sqlalchemy as sa
 
 import eloworld
 from eloworld.runs.lifecycle import Plan
 from eloworld.runs.plugins import load_plugin_source
 from eloworld.store.runs.catalog import find_run
+from eloworld.store.schema import leases
 from tests.support.logs import stored_log, wait_for
 from tests.support.service import client_for, read, refusal, serving, start, wait_for_status
 
@@ -53,17 +55,17 @@ def server(eloworld_process):
     """Starts the real command; gives its process and a client."""
     Path("odd.py").write_text(PLUGIN)
 
-    def launch(location):
+    def launch(location, workers=1):
         process = eloworld_process(
-            "serve", "--db", location, "--port", 0, "--workers", 1, "--plugin", "odd.py"
+            "serve", "--db", location, "--port", 0, "--workers", workers, "--plugin", "odd.py"
         )
         return process, client_for(re.search(r"http://\S+", process.stderr.readline())[0])
 
     return launch
 
 
-def log_made_alone(seed):
-    scenario = eloworld.load_scenario("classic", SLOW, until=UNTIL)
+def log_made_alone(seed, more=()):
+    scenario = eloworld.load_scenario("classic", SLOW | dict(more), until=UNTIL)
     return stored_log("alone.db", eloworld.run(scenario, db="alone.db", seed=seed).id)
 
 
@@ -102,6 +104,64 @@ def test_a_killed_server_goes_on_exactly_and_leaves_the_rest_alone(location, ser
     statuses = {run["id"]: run["status"] for run in read(client, "runs")["items"]}
     assert statuses == {cut: "finished", stopped: "stopped", waiting: "finished", foreign: "queued"}
     assert stored_log(location, cut) == log_made_alone(5)
+
+
+def test_a_sweep_on_two_workers_survives_a_stop_and_every_kind_of_death(postgres_url, server, slow):
+    def counts(wanted):
+        return wait_for(lambda: read(client, "sweeps/1")["counts"] == wanted)
+
+    def stored():
+        return [run.status for run in eloworld.list_runs(db=postgres_url)]
+
+    process, client = server(postgres_url, workers=2)
+    start(client, "sweeps", seeds=3, until=UNTIL, set=SLOW)
+    counts({"running": 2, "queued": 1})
+    client.post("/api/sweeps/1/stop")
+    counts({"stopped": 3})
+    client.post("/api/sweeps/1/resume")
+    counts({"running": 2, "queued": 1})
+
+    def holders():
+        with eloworld.open_database(postgres_url) as database, database.read() as connection:
+            return dict(connection.execute(sa.select(leases.c.run_id, leases.c.pid)).all())
+
+    before = holders()
+    psutil.Process(before[1]).kill()
+    wait_for(lambda: holders().get(1, before[1]) != before[1])
+    assert holders()[2] == before[2]
+
+    wait_for_progress(client, 2)
+    children = psutil.Process(process.pid).children()
+    process.kill()
+    process.wait()
+    wait_for(lambda: all(map(has_ended, children)))
+    assert stored() == ["interrupted", "interrupted", "queued"]
+
+    process, client = server(postgres_url, workers=2)
+    counts({"running": 2, "queued": 1})
+    process.terminate()
+    process.wait()
+    assert stored() == ["interrupted", "interrupted", "queued"]
+
+    slow.unlink()
+    _, client = server(postgres_url, workers=2)
+    counts({"finished": 3})
+    for seed in (1, 2, 3):
+        assert stored_log(postgres_url, seed) == log_made_alone(seed)
+
+
+def test_a_live_change_gives_the_log_of_a_scheduled_one(database, slow):
+    keys = {"rating.k": 9, "cohorts.late": {"count": 2, "skill": 0.9}}
+    with serving(database, workers=1, plugins=PLUGINS) as client:
+        run = start(client, seed=5, until=UNTIL, set=SLOW)
+        wait_for_progress(client, run)
+        assert client.post(f"/api/runs/{run}/change", json={"set": {"k": 9}}).status_code == 422
+        assert read(client, f"runs/{run}")["status"] == "running"
+        at = client.post(f"/api/runs/{run}/change", json={"set": keys}).json()["changed_at"]
+        slow.unlink()
+        assert wait_for_status(client, run, "finished")["totals"]["joined"] == 80
+    assert 0 < at < UNTIL
+    assert stored_log(database, run) == log_made_alone(5, {"changes.x": {"at": at, "set": keys}})
 
 
 def test_ctrl_c_leaves_runs_interrupted_and_no_process(server):

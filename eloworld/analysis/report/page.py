@@ -24,11 +24,12 @@ body { font: 16px/1.5 system-ui, sans-serif; color: #1c1c1c; background: #fff;
 h1 { font-size: 1.7rem; line-height: 1.25 }
 h2 { font-size: 1.25rem; margin-top: 2.5rem; border-bottom: 1px solid #ccc; break-after: avoid }
 figure { margin: 1.5rem 0; break-inside: avoid }
-img { width: 100% }
+img { width: 100%; min-width: 44rem }  /* on a phone it scrolls, since it cannot shrink */
+@media print { img { min-width: 0 } }
 figcaption, footer { font-size: .9rem; color: #444 }
 footer { margin-top: 3rem }
 .caveat { border-left: 4px solid #e69f00; background: #fdf5e5; padding: .5rem 1rem }
-.table, pre { overflow-x: auto }
+.table, .plot, pre { overflow-x: auto }
 pre { font-size: .8rem }
 summary { cursor: pointer; margin: .5rem 0 }
 table { border-collapse: collapse; margin: 1rem 0; font-size: .9rem; min-width: 65%;
@@ -134,9 +135,10 @@ class Report:
     def _image(self, number: int, name: str) -> str:
         """An image, and not inline, so that a reader can save it as an SVG file."""
         svg = self.figures[name].as_bytes("svg", metadata={"Date": None, "Creator": None})
+        source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
         caption = escape(self.captions[name])
         return (
-            f'<figure><img src="data:image/svg+xml;base64,{b64encode(svg).decode()}" '
-            f'alt="{caption}"><figcaption><b>Figure {number}.</b> {caption} '
-            f"{tag('code', name)}</figcaption></figure>"
+            f'<figure><div class="plot"><img src="{source}" alt="{caption}"></div>'
+            f"<figcaption><b>Figure {number}.</b> {caption} {tag('code', name)}</figcaption>"
+            "</figure>"
         )

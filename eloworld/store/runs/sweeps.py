@@ -53,6 +53,16 @@ class Sweep:
         at: float | None = json.loads(self.definition).get("fork", {}).get("at")
         return at
 
+    @property
+    def parent_id(self) -> int | None:
+        """In a sweep of futures, the run that they were forked from. It may have been deleted."""
+        parent: int | None = json.loads(self.definition).get("fork", {}).get("parent_id")
+        return parent
+
+    @property
+    def scenario(self) -> str:
+        return str(json.loads(self.definition)["scenario"])
+
     def seed_of(self, seed: int, config: str) -> int:
         """The one by which a run with this seed and scenario is paired with other settings'."""
         if fork := json.loads(self.definition).get("fork"):
@@ -146,6 +156,18 @@ def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> 
         if key is not None:
             member.settings[key] = value
     return list(members.values())
+
+
+def stop_queued(connection: sa.Connection, sweep: Sweep) -> None:
+    queued = runs.update().where(runs.c.sweep_id == sweep.id, runs.c.status == Status.QUEUED)
+    connection.execute(queued, {"status": Status.STOPPED})
+
+
+def hand_over(connection: sa.Connection, run_ids: Sequence[int], origin: str) -> None:
+    """Let those of the runs that are neither finished nor running wait for this origin."""
+    requeue_halted(connection, run_ids)
+    waiting = runs.c.status.in_((Status.QUEUED, Status.INTERRUPTED))
+    connection.execute(runs.update().where(runs.c.id.in_(run_ids), waiting), {"origin": origin})
 
 
 def requeue_halted(connection: sa.Connection, run_ids: Sequence[int]) -> None:

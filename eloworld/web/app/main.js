@@ -1,10 +1,15 @@
 /** Shows the page that the URL's fragment names. @import { Visit } from "./types.js" */
 import { homePage } from "./home/page.js";
+import { differencePage } from "./lab/difference.js";
+import { metricsPage } from "./lab/metrics.js";
 import { ApiError, api, connection, hasToken, rememberToken } from "./lib/api.js";
 import { h, link, messageOf } from "./lib/dom.js";
 import { referencePage } from "./reference/page.js";
 import { runPage } from "./run/page.js";
 import { sqlPage } from "./sql/page.js";
+import { sweepsHome } from "./sweeps/home.js";
+import { sweepPage } from "./sweeps/page.js";
+import { uploadPage } from "./upload/page.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const database = /** @type {HTMLElement} */ (document.getElementById("database"));
@@ -16,7 +21,7 @@ async function show() {
   leaving = new AbortController();
   const { signal } = leaving;
   const [path = "", ...rest] = location.hash.slice(1).split("?");
-  const [, section = "", run = ""] = path.split("/");
+  const [, section = "", subject = "", tab = ""] = path.split("/");
   for (const tab of document.querySelectorAll("[data-section]")) {
     tab.ariaCurrent = tab.getAttribute("data-section") === (section || "runs") ? "page" : null;
   }
@@ -26,7 +31,7 @@ async function show() {
     const service = await api.service();
     database.replaceChildren(service.database);
     signOut.hidden = !hasToken();
-    page = await pageFor(section, run, {
+    page = await pageFor(section, decoded(subject), tab, {
       service,
       query: new URLSearchParams(rest.join("?")),
       signal,
@@ -40,13 +45,33 @@ async function show() {
   }
 }
 
-/** @param {string} section @param {string} run @param {Visit} visit */
-function pageFor(section, run, visit) {
-  if (section === "sql") return sqlPage(visit);
-  if (section === "api") return referencePage();
-  if (section === "runs" && run) return runPage(decoded(run), visit);
-  if (section === "" || section === "runs") return homePage(visit);
-  throw new ApiError(404, `there is no page '${section}'`);
+/**
+ * @param {string} section @param {string} subject a run's or sweep's id or name
+ * @param {string} tab @param {Visit} visit
+ */
+function pageFor(section, subject, tab, visit) {
+  switch ([section || "runs", subject && "*", tab].filter(Boolean).join("/")) {
+    case "runs":
+      return homePage(visit);
+    case "runs/*":
+      return runPage(subject, visit);
+    case "runs/*/metrics":
+      return metricsPage(subject, visit);
+    case "runs/*/diff":
+      return differencePage(subject, visit);
+    case "sweeps":
+      return sweepsHome(visit);
+    case "sweeps/*":
+    case "sweeps/*/runs":
+      return sweepPage(subject, tab, visit);
+    case "import":
+      return uploadPage(visit);
+    case "sql":
+      return sqlPage(visit);
+    case "api":
+      return referencePage();
+  }
+  throw new ApiError(404, `there is no page '${tab || section}'`);
 }
 
 /** A name typed with a bare % stands for itself. @param {string} text */

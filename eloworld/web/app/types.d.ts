@@ -10,6 +10,9 @@ export interface Service {
 
 export interface Limits {
   agents: number;
+  sweep_runs: number;
+  upload_bytes: number;
+  upload_games: number;
   sql_rows: number;
   sql_seconds: number;
 }
@@ -42,6 +45,7 @@ export interface ListedRun {
   totals: Totals;
   origin: string;
   sweep_id: number | null;
+  sweep_seed: number | null;
   parent_id: number | null;
   forked_at: number | null;
   epoch: string | null;
@@ -271,6 +275,160 @@ export interface SqlResult {
   columns: string[];
   rows: unknown[][];
   truncated: boolean;
+}
+
+export interface Milestone {
+  time: number;
+  kind: string;
+  rating: number;
+  text: string;
+}
+
+export interface ChangedRun extends RunInFull {
+  changed_at: number;
+}
+
+export interface MetricInBrief {
+  name: string;
+  title: string;
+  unit: string;
+  family: string;
+}
+
+export interface Course {
+  who: string;
+  values: (number | null)[];
+}
+
+export interface MetricOverTime {
+  metric: MetricInBrief;
+  courses: Course[];
+}
+
+export interface RunMetrics {
+  times: number[];
+  metrics: MetricOverTime[];
+  caveats: string[];
+}
+
+export interface KeyDifference {
+  key: string;
+  first: string | null;
+  second: string | null;
+}
+
+export interface CohortDifference {
+  cohort: string;
+  first_agents: number;
+  second_agents: number;
+  first_rating: number | null;
+  second_rating: number | null;
+  difference: number | null;
+}
+
+export interface AgentDifference {
+  name: string;
+  cohort: string;
+  second_id: number;
+  first_rank: number;
+  second_rank: number;
+  first_rating: number;
+  second_rating: number;
+  difference: number;
+}
+
+export interface RunDifference {
+  time: number;
+  share_a_time: boolean;
+  parted_at: number | null;
+  settings: KeyDifference[];
+  fork_keys: string[] | null;
+  cohorts: CohortDifference[];
+  compared: number;
+  gained: number;
+  lost: number;
+  gainers: AgentDifference[];
+  losers: AgentDifference[];
+}
+
+export interface SweepState {
+  id: number;
+  name: string;
+  scenario: string;
+  varied: Record<string, string[]>;
+  parent_id: number | null;
+  forked_at: number | null;
+  status: Run["status"];
+  runs: number;
+  counts: Partial<Record<Run["status"], number>>;
+  waits_elsewhere: boolean;
+}
+
+export interface Mean {
+  n: number;
+  mean: number | null;
+  low: number | null;
+  high: number | null;
+  text: string;
+}
+
+export interface Cell {
+  value: Mean;
+  difference: Mean;
+  differs: boolean;
+}
+
+export interface CellsAt {
+  time: number;
+  cells: Cell[];
+}
+
+export interface ComparedMeasure {
+  metric: MetricInBrief;
+  who: string;
+  cells: Cell[];
+  course: CellsAt[];
+}
+
+export interface ComparedSetting {
+  label: string;
+  values: Record<string, string>;
+  is_unchanged: boolean;
+  is_baseline: boolean;
+}
+
+export interface SweepComparison {
+  span: string;
+  explanation: string;
+  caveats: string[];
+  settings: ComparedSetting[];
+  measures: ComparedMeasure[];
+  usual_metrics: MetricInBrief[];
+}
+
+export interface GameAsRead {
+  line: number;
+  date: string | null;
+  first: string;
+  second: string;
+  points: number;
+  neutral: boolean;
+}
+
+export interface FileContents {
+  games: number;
+  players: number;
+  left_out: Record<string, number>;
+  first_games: GameAsRead[];
+}
+
+export interface Preview {
+  titles: string[];
+  rows: string[][];
+  roles: Record<string, string>;
+  contents: FileContents | null;
+  problem: string | null;
+  warnings: string[];
 }
 
 export type LogEvent =

@@ -30,6 +30,8 @@ def changed_keys(database: Database, runs: Sequence[Run]) -> dict[int, dict[str,
             usual = _usual(None if is_import(run) else run.scenario)
             for path, old, new in differences(usual, run.settings.model_dump(include=set(usual))):
                 is_removed = new is None and isinstance(old, dict) and path[0] in NAMED_TABLES
+                if path[0] == "changes" and isinstance(new, dict):
+                    new = {key: each for key, each in new.items() if each != {}}
                 text = toml_value(False if is_removed and len(path) == 2 else new)
                 changed[run.id].setdefault(dotted(path), _shortened(text))
     return changed

@@ -1,4 +1,4 @@
-"""Reading a run's log: the ladder, the map, agents and metrics."""
+"""Reading a run's log: the ladder, the map and agents."""
 
 from typing import Annotated, Any, Literal
 
@@ -6,20 +6,19 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Depends, Path, Query, Response
 from pydantic_core import to_json
 
-from eloworld.analysis.metrics import stored_metrics
-from eloworld.analysis.registry import METRICS, base_name
-from eloworld.errors import InputError, suggest
+from eloworld.errors import InputError
 from eloworld.history.browsing import career_slice, read_excerpt, trail_query
 from eloworld.history.career import tell_story
 from eloworld.history.census import count_grades
 from eloworld.history.finding import find_agent
+from eloworld.history.milestones import find_milestones
 from eloworld.history.standings import read_standings
 from eloworld.scenario.crowd import turn_time
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.store import schema
+from eloworld.store.runs.catalog import date_of
 from eloworld.web import shapes
-from eloworld.web.context import NamedRun, Shared
-from eloworld.web.measuring import measure
+from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
 from eloworld.web.paging import Page, Paging, Sought
 from eloworld.web.reading.careers import career_page, lifts_query, strategies_of
 from eloworld.web.reading.marks import read_marks
@@ -27,6 +26,7 @@ from eloworld.web.reading.unmapped import read_unmapped
 
 router = APIRouter(prefix="/runs/{run}", tags=["The log"])
 DEFAULT_WINDOW_TURNS = 10
+SHORT_CAREER = 5_000  # games; a longer one is told by a worker
 
 
 def _time(description: str, alias: str | None = None) -> Any:
@@ -38,7 +38,7 @@ To = Annotated[float | None, _time("The end of the time range, exclusive.", "to"
 
 
 def _agent(
-    shared: Shared, run: NamedRun, agent: Annotated[str, Path(description="Its id or name.")]
+    shared: Shared, run: BegunRun, agent: Annotated[str, Path(description="Its id or name.")]
 ) -> dict[str, Any]:
     return find_agent(shared.database, run, agent)
 
@@ -54,7 +54,8 @@ def list_standings(
     at: Annotated[float | None, _time("A past time; by default the latest in the log.")] = None,
 ) -> Any:
     """The ladder, from the top."""
-    return pager.of_all(read_standings(shared.database, run, at).dicts())
+    page = pager.of_all(read_standings(shared.database, run, at).dicts())
+    return page | {"items": [row | {"date": date_of(run, row["time"])} for row in page["items"]]}
 
 
 @router.get("/frames", response_model=shapes.Window)
@@ -139,28 +140,21 @@ def list_career(
     return career_page(database, run, agent, queries, newest_first, pager)
 
 
+@router.get("/agents/{agent}/milestones", response_model=Page[shapes.StoryEvent])
+def list_milestones(
+    shared: Shared, run: NamedRun, agent: NamedAgent, pager: Paging, has_hung_up: HasHungUp
+) -> Any:
+    """The few events that sum up an agent's career, as `career --story` tells them."""
+    if agent["games"] <= SHORT_CAREER:
+        found = find_milestones(shared.database, run, agent)
+    else:
+        found = shared.analyses.of(find_milestones, has_hung_up)(run, agent)
+    return pager.of_all([each._asdict() for each in found])
+
+
 @router.get("/agents/{agent}/trail", response_model=Page[shapes.Step])
 def list_trail(
     shared: Shared, run: NamedRun, agent: NamedAgent, pager: Paging, start: From = 0, end: To = None
 ) -> Any:
     """The cells to which an agent moved."""
     return pager.of_query(shared.database, trail_query(run, agent["id"], start, end))
-
-
-@router.get("/metrics", response_model=Page[shapes.Measurement])
-def list_metrics(
-    shared: Shared,
-    run: NamedRun,
-    pager: Paging,
-    name: Annotated[str | None, Query(description="Only this metric.")] = None,
-    final: Annotated[bool, Query(description="Only the values for the whole run.")] = False,
-) -> Any:
-    """A run's metrics over time, by cohort and grade. The first request computes them."""
-    if name is not None and name not in METRICS.built_in:
-        raise InputError(f"name: no metric '{name}'; {suggest(name, METRICS.built_in)}")
-    rows = stored_metrics(shared.database, run, final) or shared.analyses.call(
-        shared.limits.metrics_seconds, measure, shared.database.location, run, final
-    )
-    wanted = [row for row in rows if name in (None, base_name(row.name))]
-    wanted.sort(key=lambda row: (row.time, row.name, row.cohort or "", row.grade or ""))
-    return pager.of_all([row._asdict() for row in wanted])

@@ -1,20 +1,20 @@
 """The read-only SQL box."""
 
-import asyncio
-import io
-from collections.abc import AsyncIterator, Callable
 from math import isfinite
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Response
 
 from eloworld.errors import InputError
-from eloworld.store.formats import as_json, write_csv
+from eloworld.store.formats import as_csv, as_json
 from eloworld.store.privileges import excess_power
+from eloworld.store.rows import Rows
 from eloworld.web import shapes
-from eloworld.web.context import Context, Shared
+from eloworld.web.context import Context, HasHungUp, Shared
+from eloworld.web.downloads import OR_CSV, download
 from eloworld.web.errors import ForbiddenError
 from eloworld.web.sql_box import answer
+from eloworld.web.wishes import SqlRequest
 
 router = APIRouter(tags=["SQL"])
 # The database's own timer speaks first; the worker is ended only if that went unheard.
@@ -33,22 +33,8 @@ def sql_refusal(shared: Context) -> str | None:
     return None
 
 
-async def _hanging_up(request: Request) -> AsyncIterator[Callable[[], bool]]:
-    """Tells whether the client has gone. Once the body is read, no other message can come."""
-    message = asyncio.ensure_future(request.receive())
-    try:
-        yield message.done
-    finally:
-        message.cancel()
-
-
-HasHungUp = Annotated[Callable[[], bool], Depends(_hanging_up)]
-
-
-@router.post(
-    "/sql", response_model=shapes.SqlResult, responses={200: {"content": {"text/csv": {}}}}
-)
-def run_sql(shared: Shared, wish: shapes.SqlRequest, has_hung_up: HasHungUp) -> Response:
+@router.post("/sql", response_model=shapes.SqlResult, responses=OR_CSV)
+def run_sql(shared: Shared, wish: SqlRequest, has_hung_up: HasHungUp) -> Response:
     """Run a read-only query. For CSV, the X-Truncated header says whether rows were omitted."""
     if refusal := sql_refusal(shared):
         raise ForbiddenError(refusal)
@@ -63,13 +49,8 @@ def run_sql(shared: Shared, wish: shapes.SqlRequest, has_hung_up: HasHungUp) -> 
     if wish.format == "json":
         rows = [list(map(_exact, row)) for row in result.rows] if wish.exact else result.rows
         return Response(as_json(vars(result) | {"rows": rows}), media_type="application/json")
-    file = io.StringIO()
-    write_csv(file, result.columns, result.rows)
-    headers = {
-        "Content-Disposition": 'attachment; filename="query.csv"',
-        "X-Truncated": as_json(result.truncated),
-    }
-    return Response(file.getvalue(), headers=headers, media_type="text/csv")
+    text = as_csv(Rows(result.columns, result.rows))
+    return download("query.csv", text, {"X-Truncated": as_json(result.truncated)})
 
 
 def _exact(value: Any) -> Any:

@@ -1,14 +1,19 @@
 /** The service's operations. @import * as T from "../types.js" */
 
 const TOKEN_KEY = "eloworld-token";
+const BUSY_MS = 700;
 
-/** @typedef {Record<string, string | number | undefined>} Query */
+/** @typedef {Record<string, string | number | boolean | string[] | undefined>} Query */
 
 export class ApiError extends Error {
-  /** @param {number} status 0 if there was no answer @param {string} message */
-  constructor(status, message) {
+  /**
+   * @param {number} status 0 if there was no answer @param {string} message
+   * @param {boolean} isWarning whether the request would pass without `strict`
+   */
+  constructor(status, message, isWarning = false) {
     super(message);
     this.status = status;
+    this.isWarning = isWarning;
   }
 }
 
@@ -35,10 +40,12 @@ async function send(path, body, signal) {
   const token = localStorage.getItem(TOKEN_KEY);
   const response = await fetch(path, {
     method: body ? "POST" : "GET",
-    body: body ? JSON.stringify(body) : null,
+    body: body instanceof Blob ? body : body ? JSON.stringify(body) : null,
     signal: signal ?? null,
     headers: {
-      ...(body && { "Content-Type": "application/json" }),
+      ...(body && {
+        "Content-Type": `application/${body instanceof Blob ? "octet-stream" : "json"}`,
+      }),
       ...(token && { Authorization: `Bearer ${token}` }),
     },
   }).catch(() => {
@@ -51,14 +58,40 @@ async function send(path, body, signal) {
     connection.dispatchEvent(new Event("refused"));
   }
   const problem = await response.json().catch(() => ({ detail: response.statusText }));
-  throw new ApiError(response.status, problem.detail);
+  throw new ApiError(response.status, problem.detail, "warnings" in problem);
+}
+
+/** A list repeats its key. @param {Query} query */
+export function searchOf(query) {
+  const pairs = Object.entries(query).flatMap(([key, value]) =>
+    [value ?? []].flat().map((each) => [key, String(each)]),
+  );
+  return pairs.length ? `?${new URLSearchParams(pairs)}` : "";
 }
 
 /** @param {string} path @param {Query} [query] */
 async function get(path, query = {}) {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined);
-  const search = new URLSearchParams(given.map(([key, value]) => [key, String(value)]));
-  return (await send(`api/${path}${search.size ? `?${search}` : ""}`)).json();
+  return (await send(`api/${path}${searchOf(query)}`)).json();
+}
+
+/**
+ * For what the service does one at a time: it waits for its turn, until `signal` aborts.
+ * @param {string} path @param {Query} query @param {AbortSignal} signal @param {Blob} [file]
+ */
+export async function inTurn(path, query, signal, file) {
+  for (;;) {
+    try {
+      return await send(`api/${path}${searchOf(query)}`, file, signal);
+    } catch (error) {
+      if (!(error instanceof ApiError && error.status === 429)) throw error;
+      await new Promise((resolve) => setTimeout(resolve, BUSY_MS));
+    }
+  }
+}
+
+/** @param {Parameters<typeof inTurn>} request */
+async function jsonInTurn(...request) {
+  return (await inTurn(...request)).json();
 }
 
 /** @param {string} path @param {object} body */
@@ -97,6 +130,33 @@ export const api = {
   career: (run, agent, query) => get(`runs/${run}/agents/${agent}/career`, query),
   /** @type {(run: number, agent: number, query: Query) => Promise<T.Page<T.Step>>} */
   trail: (run, agent, query) => get(`runs/${run}/agents/${agent}/trail`, query),
+  /** @type {(run: number, agent: number, signal: AbortSignal) => Promise<T.Page<T.Milestone>>} */
+  milestones: (run, agent, signal) =>
+    jsonInTurn(`runs/${run}/agents/${agent}/milestones`, {}, signal),
+  /** @type {(run: number, query: Query, signal: AbortSignal) => Promise<T.RunMetrics>} */
+  metrics: (run, query, signal) => jsonInTurn(`runs/${run}/measurements`, query, signal),
+  /** @type {(run: number, query: Query, signal: AbortSignal) => Promise<T.RunDifference>} */
+  diff: (run, query, signal) => jsonInTurn(`runs/${run}/diff`, query, signal),
+  /** @type {(run: number, wish: object) => Promise<T.ChangedRun>} */
+  change: (run, wish) => post(`runs/${run}/change`, wish),
+  /** @type {(run: number, wish: object) => Promise<T.RunInFull>} */
+  fork: (run, wish) => post(`runs/${run}/fork`, wish),
+  /** @type {(run: number, wish: object) => Promise<T.SweepState>} */
+  futures: (run, wish) => post(`runs/${run}/futures`, wish),
+  /** @type {(query: Query) => Promise<T.Page<T.SweepState>>} */
+  sweeps: (query) => get("sweeps", query),
+  /** @type {(sweep: number | string) => Promise<T.SweepState>} */
+  sweep: (sweep) => get(`sweeps/${encodeURIComponent(sweep)}`),
+  /** @type {(wish: object) => Promise<T.SweepState>} */
+  startSweep: (wish) => post("sweeps", wish),
+  /** @type {(sweep: number, deed: "stop" | "resume") => Promise<T.SweepState>} */
+  steerSweep: (sweep, deed) => post(`sweeps/${sweep}/${deed}`, {}),
+  /** @type {(sweep: number, query: Query, signal: AbortSignal) => Promise<T.SweepComparison>} */
+  comparison: (sweep, query, signal) => jsonInTurn(`sweeps/${sweep}/comparison`, query, signal),
+  /** @type {(file: Blob, query: Query, signal: AbortSignal) => Promise<T.Preview>} */
+  preview: (file, query, signal) => jsonInTurn("imports/preview", query, signal, file),
+  /** @type {(file: Blob, query: Query) => Promise<T.RunInFull>} */
+  upload: (file, query) => post(`imports${searchOf(query)}`, file),
   /** @type {(query: string, limit: number, signal: AbortSignal) => Promise<T.SqlResult>} */
   sql: async (query, limit, signal) =>
     (await send("api/sql", { query, limit, exact: true }, signal)).json(),

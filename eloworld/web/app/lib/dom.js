@@ -1,5 +1,6 @@
 /** Building the page. Strings always become text nodes: nothing here parses markup. */
 import { connection, isOutage } from "./api.js";
+import { capitalised } from "./format.js";
 
 /** @typedef {Node | string | false | null | undefined} Child */
 
@@ -27,6 +28,27 @@ export function fill(element, ...children) {
 /** Leaves an unchanged text alone, and with it any selection. @param {Node} node @param {string} text */
 export function setText(node, text) {
   if (node.textContent !== text) node.textContent = text;
+}
+
+/** @param {string} title @param {Child[]} text */
+export function intro(title, ...text) {
+  return h("header.intro", {}, h("h1", {}, title), h("p", {}, ...text));
+}
+
+/**
+ * @param {Child[]} columns @param {Child[][]} rows
+ * @param {(column: number) => boolean} isNumeric
+ */
+export function table(columns, rows, isNumeric) {
+  /** @param {"th" | "td"} tag @param {Child[]} cells */
+  const line = (tag, cells) =>
+    h(
+      "tr",
+      {},
+      ...cells.map((cell, at) => h(tag, { className: isNumeric(at) ? "number" : "" }, cell)),
+    );
+  const body = h("tbody", {}, ...rows.map((row) => line("td", row)));
+  return h("table.rows", {}, h("thead", {}, line("th", columns)), body);
 }
 
 /** @param {string} href @param {string} className @param {Child[]} children */
@@ -65,6 +87,14 @@ export function iconButton(name, label, onclick) {
   );
 }
 
+/** @param {string} title @param {Child[]} children */
+export function dialog(title, ...children) {
+  const close = iconButton("close", "Close", () => element.close());
+  const heading = h("header.row", {}, h("h2.grow", {}, title), close);
+  const element = h("dialog.card", { ariaLabel: title }, heading, ...children);
+  return element;
+}
+
 /**
  * A row of buttons of which one is pressed.
  * @template {string} Value
@@ -81,6 +111,18 @@ export function segments(label, choices, choose) {
       for (const button of buttons) button.ariaPressed = String(button.value === value);
     },
   };
+}
+
+/** Links to the parts of one subject. @param {string} base @param {[string, string][]} parts each one's path and name @param {string} current */
+export function tabs(base, parts, current) {
+  const links = parts.map(([path, name]) =>
+    h(
+      "a",
+      { href: path ? `${base}/${path}` : base, ariaCurrent: path === current ? "page" : null },
+      name,
+    ),
+  );
+  return h("nav.segments", { ariaLabel: "Views" }, ...links);
 }
 
 /** A place for one error, hidden while there is none. News of an outage ends with the outage. */
@@ -113,5 +155,5 @@ export function saveFile(name, contents) {
 /** @param {unknown} error */
 export function messageOf(error) {
   const text = error instanceof Error ? error.message : String(error);
-  return /^[a-z]+ /.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+  return /^[a-z]+ /.test(text) ? capitalised(text) : text;
 }

@@ -19,7 +19,7 @@ export const INK = {
 };
 
 /** @param {number} share of the way from the lowest grade to the highest */
-function onRamp(share) {
+export function onRamp(share) {
   const place = share * (GRADES.length - 1);
   const channels = [1, 3, 5].map((at) => {
     const [low = 0, high = 0] = [Math.floor(place), Math.ceil(place)].map((index) =>
@@ -28,6 +28,12 @@ function onRamp(share) {
     return Math.round(low + (high - low) * (place % 1));
   });
   return `rgb(${channels.join(" ")})`;
+}
+
+/** For one of several things that have no order. @param {number} index @param {number} count */
+export function colourAmong(index, count) {
+  const isFew = count <= GRADES.length;
+  return onRamp(isFew ? (COHORT_ORDER[index] ?? 0) / (GRADES.length - 1) : index / (count - 1));
 }
 
 /** @typedef {{ name: string, letter: string, colour: string }} Group */
@@ -71,15 +77,10 @@ export class Palette {
   setCohorts(names) {
     if (names.length === this.cohorts.size) return;
     const letters = lettersFor(names);
-    /** @param {number} index */
-    const share = (index) =>
-      names.length > GRADES.length
-        ? index / (names.length - 1)
-        : (COHORT_ORDER[index] ?? 0) / (GRADES.length - 1);
     this.cohorts = new Map(
       names.map((name, index) => [
         name,
-        { name, letter: letters[index] ?? "", colour: onRamp(share(index)) },
+        { name, letter: letters[index] ?? "", colour: colourAmong(index, names.length) },
       ]),
     );
   }

@@ -1,21 +1,21 @@
 /** A run's status, shown alike on every page. @import { Run } from "../types.js" */
 import { h } from "./dom.js";
 
-/** @param {Run} run */
-export function isLive(run) {
-  return run.status === "running" || run.status === "queued";
+/** Of a run or a sweep. @param {{ status: string }} subject */
+export function isLive({ status }) {
+  return status === "running" || status === "queued";
 }
 
-/** @param {Run} run */
+/** @param {Pick<Run, "status" | "time" | "until">} run */
 export function statusPill(run) {
   const percent = Math.floor((100 * run.time) / run.until);
   const isPartway = run.status !== "finished" && run.time > 0;
   return h(`span.pill.${run.status}`, {}, run.status, isPartway && ` · ${percent}%`);
 }
 
-/** @param {Run} run */
+/** @param {Pick<Run, "time" | "until">} run */
 export function progressBar(run) {
-  return h("progress", { max: run.until, value: run.time, ariaLabel: "Progress" });
+  return h("progress", { max: run.until || 1, value: run.time, ariaLabel: "Progress" });
 }
 
 /** @param {Run} run */
@@ -31,8 +31,10 @@ export function waitsElsewhere(run) {
 /** Where it came from. @param {Run} run */
 export function provenance(run) {
   if (isImport(run)) return ["imported"];
-  const sweep = run.sweep_id === null ? [] : [`sweep ${run.sweep_id}`];
-  return [run.scenario, ...sweep, `seed ${run.seed}`];
+  if (run.sweep_id === null) return [run.scenario, `seed ${run.seed}`];
+  // The futures of a fork all have the seed of their past.
+  const seed = run.forked_at === null ? "seed" : "future";
+  return [run.scenario, `sweep ${run.sweep_id}`, `${seed} ${run.sweep_seed}`];
 }
 
 /** @param {Run} run */

@@ -1,7 +1,7 @@
 /** The API's reference, drawn from its OpenAPI document. */
 /** @import { Content, Document, Operation, Schema } from "./openapi.js" */
 import { api } from "../lib/api.js";
-import { h, link, saveFile } from "../lib/dom.js";
+import { h, intro, link, saveFile } from "../lib/dom.js";
 
 export async function referencePage() {
   document.title = "API · Eloworld";
@@ -37,18 +37,12 @@ export async function referencePage() {
   return h(
     "div.page.narrow",
     {},
-    h(
-      "header.intro",
-      {},
-      h("h1", {}, "The HTTP API"),
-      h(
-        "p",
-        {},
-        ...withCode("A script can do everything this app does. An error is a 4xx whose `detail` "),
-        "names the cause. For generating a client there is ",
-        source,
-        ".",
-      ),
+    intro(
+      "The HTTP API",
+      ...withCode("A script can do everything this app does. An error is a 4xx whose `detail` "),
+      "names the cause. For generating a client there is ",
+      source,
+      ".",
     ),
     h("pre.card.code", {}, curl.join("\n")),
     ...sections,

@@ -5,13 +5,14 @@
  * @import { Following } from "./following.js"
  * @import { Player } from "./player.js"
  */
-import { alertBox, fill, h, iconButton, setClipped, setText } from "../lib/dom.js";
+import { alertBox, fill, h, iconButton, segments, setClipped, setText } from "../lib/dom.js";
 import { rating, whole } from "../lib/format.js";
 import { INK } from "../lib/palette.js";
 import { isImport } from "../lib/status.js";
 import uPlot from "../vendor/uplot/uPlot.esm.js";
 import { career } from "./career.js";
 import { timeChart } from "./chart.js";
+import { story } from "./story.js";
 
 const RIVALS = 3;
 // A rating holds until the next game, which may be years away.
@@ -21,15 +22,30 @@ const STEPS = /** @type {uPlot.Series.PathBuilder} */ (uPlot.paths.stepped?.({ a
  * @param {(id: number) => void} openRival */
 export function agentPanel(player, following, palette, signal, openRival) {
   const problem = alertBox();
-  const events = career(player, following, (error) => {
+  /** @param {unknown} error */
+  function fail(error) {
     following.error = error;
     show();
-  });
+  }
+  const events = career(player, following, fail);
   const chart = timeChart(player, signal, {
     series: [{ stroke: INK.text, width: 1.5, paths: STEPS }],
     y: {},
     label: rating,
   });
+  const milestones = story(following, chart, signal, fail);
+  let view = /** @type {"events" | "story"} */ ("events");
+  const views = segments(
+    "Career",
+    [
+      ["events", "Events"],
+      ["story", "Story"],
+    ],
+    (value) => {
+      view = value;
+      show();
+    },
+  );
   const [disc, name, role] = [h("span.disc.large"), h("h2.clip"), h("p.faint.clip")];
   const figures = { Rating: h("dd"), Rank: h("dd"), Games: h("dd") };
   const [skillName, skill] = [h("dt"), h("dd")];
@@ -43,17 +59,17 @@ export function agentPanel(player, following, palette, signal, openRival) {
   /** @param {AgentInFull | null} agent */
   function tell(agent) {
     told = agent;
-    const story = agent?.story;
-    const curve = story?.curve ?? [];
+    const life = agent?.story;
+    const curve = life?.curve ?? [];
     chart.setData(
       curve.map(([time]) => time),
       [curve.map(([, value]) => value)],
     );
-    setText(peak, story ? `peak ${rating(story.peak)}` : "");
-    peak.onclick = () => story && player.visit(story.peak_time);
-    setText(record, story ? `in all ${tally(story)}` : "");
-    const rows = story?.rivals.slice(0, RIVALS).map((rival) => rivalRow(rival, openRival)) ?? [];
-    fill(rivals, ...rows, story && !rows.length && h("p.faint", {}, "No games yet."));
+    setText(peak, life ? `peak ${rating(life.peak)}` : "");
+    peak.onclick = () => life && player.visit(life.peak_time);
+    setText(record, life ? `in all ${tally(life)}` : "");
+    const rows = life?.rivals.slice(0, RIVALS).map((rival) => rivalRow(rival, openRival)) ?? [];
+    fill(rivals, ...rows, life && !rows.length && h("p.faint", {}, "No games yet."));
   }
 
   function show() {
@@ -83,7 +99,11 @@ export function agentPanel(player, following, palette, signal, openRival) {
       absence.onclick = () => (left === null ? player.visit(joined_at) : player.pauseAt(left));
     }
     chart.show();
+    views.show(view);
+    events.list.hidden = events.filter.hidden = view !== "events";
+    milestones.list.hidden = view !== "story";
     events.show();
+    milestones.show();
   }
 
   const element = h(
@@ -108,10 +128,15 @@ export function agentPanel(player, following, palette, signal, openRival) {
     chart.element,
     h("div.row.heading", {}, h("h3.caption", {}, "Rivals: won–drawn–lost"), record),
     rivals,
-    h("div.row.heading", {}, h("h3.caption", {}, "Events"), events.filter),
+    h("div.row.heading", {}, views.element, events.filter),
     events.list,
+    milestones.list,
   );
-  const recover = () => following.recover() && events.forget();
+  function recover() {
+    if (!following.recover()) return;
+    events.forget();
+    milestones.forget();
+  }
   return { element, show, recover };
 }
 

@@ -42,7 +42,7 @@ export function career(player, following, fail) {
 
   const load = oneAtATime(async () => {
     const [{ run, time }, { id }] = [player, following];
-    if (id === null || !isStale()) return;
+    if (id === null || run.time === 0 || !isStale()) return;
     held = { key: key(), from: time, to: time, reach: Infinity }; // a failure is not retried at once
     const query = { limit: EACH_WAY, floor: "true", event: kind === "all" ? undefined : kind };
     const [back, forth] = [

@@ -3,16 +3,12 @@
 import { h } from "../lib/dom.js";
 import { clamp } from "../lib/format.js";
 import { INK } from "../lib/palette.js";
+import { AXIS, fitTo } from "../lib/plot.js";
 import uPlot from "../vendor/uplot/uPlot.esm.js";
 
 // The scrubber's margins in run.css match these, so that its thumb stays under the playhead.
 const [LEFT, RIGHT] = [44, 16];
 const DATE_PIXELS = 76;
-const AXIS = {
-  stroke: INK.faint,
-  font: "11px Inter, system-ui, sans-serif",
-  ticks: { show: false },
-};
 
 /**
  * @param {Player} player @param {AbortSignal} signal
@@ -69,17 +65,21 @@ export function timeChart(player, signal, { series, y, label }) {
   plot.over.onpointermove = (event) => {
     if (plot.over.hasPointerCapture(event.pointerId)) seek(event);
   };
-  const sizing = new ResizeObserver(() => {
-    const { clientWidth: width, clientHeight: height } = element;
-    if (width) plot.setSize({ width, height });
-  });
-  sizing.observe(element);
-  signal.addEventListener("abort", () => {
-    sizing.disconnect();
-    plot.destroy();
-  });
+  fitTo(plot, element, signal);
   return {
     element,
+    /** Marks placed by `place` go here. */
+    over: plot.over,
+    /** @param {HTMLElement} mark @param {number} time @param {number} value */
+    place(mark, time, value) {
+      const { min = 0, max = 1 } = plot.scales.y ?? {};
+      mark.style.left = `${(100 * time) / (player.run.time || 1)}%`;
+      mark.style.top = `${100 * clamp((max - value) / (max - min || 1), 0, 1)}%`;
+    },
+    /** @param {() => void} listener called whenever the axes may have moved */
+    onDraw(listener) {
+      plot.hooks.draw = [listener];
+    },
     /** @param {number[]} times @param {number[][]} values */
     setData(times, values) {
       plot.setData([times, ...values]);

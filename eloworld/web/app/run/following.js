@@ -110,7 +110,7 @@ export class Following {
 
   async #loadStory() {
     const { id } = this;
-    if (id === null) return;
+    if (id === null || this.player.run.time === 0) return;
     const agent = await api.agent(this.player.run.id, id);
     if (id !== this.id) return;
     Object.assign(this, { agent, error: null });

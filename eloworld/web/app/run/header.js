@@ -1,7 +1,7 @@
 /** A run's name, status and totals, and the buttons that stop and resume it. */
 /** @import { RunInFull } from "../types.js" */
 import { api } from "../lib/api.js";
-import { fill, h, link, setClipped } from "../lib/dom.js";
+import { fill, h, link, setClipped, tabs } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
 import {
   changedKeys,
@@ -14,27 +14,25 @@ import {
 } from "../lib/status.js";
 
 /**
- * @param {() => void} showKeys
+ * @param {string} tab
  * @param {(request: Promise<RunInFull>) => Promise<void>} act takes in the run that comes back
+ * @param {HTMLElement[]} tools
  */
-export function runHeader(showKeys, act) {
+export function runHeader(tab, act, tools) {
   const title = h("div.title");
   const [name, facts, changed] = [h("h1.clip"), h("span.facts.clip"), h("span.clip")];
   const parent = link("", "");
-  const lineage = h("p.lineage.facts", {}, parent, changed);
+  const sweep = link("", "", "Open its sweep");
+  const lineage = h("p.lineage.facts", {}, sweep, parent, changed);
+  const views = h("div");
   const action = h("button.action");
   const adopt = h("button", { title: "Give it to this service's workers" }, "Run it here");
   const query = link("#/sql", "button", "Query");
-  const keys = h(
-    "button.square.shortcuts",
-    { onclick: showKeys, title: "Keyboard shortcuts" },
-    "?",
-  );
   const element = h(
     "header.run-header",
     {},
     h("div.grow", {}, title, lineage),
-    h("div.row", {}, adopt, action, query, keys),
+    h("div.row", {}, views, adopt, ...tools, action, query),
   );
   let isStopping = false;
 
@@ -65,7 +63,9 @@ export function runHeader(showKeys, act) {
       else parent.href = `#/runs/${run.parent_id}?t=${run.forked_at}`;
     }
     setClipped(changed, changedKeys(run).join(" · "));
-    lineage.hidden = parent.hidden && !changed.title;
+    Object.assign(sweep, { hidden: run.sweep_id === null, href: `#/sweeps/${run.sweep_id}` });
+    if (!views.firstChild) fill(views, tabs(`#/runs/${run.id}`, tabsOf(run), tab));
+    lineage.hidden = sweep.hidden && parent.hidden && !changed.title;
     action.hidden = isImport(run);
     adopt.hidden = !waitsElsewhere(run);
     adopt.onclick = () => act(api.resume(run.id));
@@ -83,4 +83,13 @@ export function runHeader(showKeys, act) {
   }
 
   return { element, show };
+}
+
+/** @param {RunInFull} run @returns {[string, string][]} */
+function tabsOf(run) {
+  return [
+    ["", "Replay"],
+    ["metrics", "Metrics"],
+    ["diff", run.parent_id === null ? "Compare" : "Who gained"],
+  ];
 }

@@ -3,7 +3,7 @@
  * @import { Bindings, Stage } from "../types.js"
  * @import { Following } from "./following.js"
  */
-import { h, iconButton } from "../lib/dom.js";
+import { dialog, h } from "../lib/dom.js";
 import { SPEEDS } from "./player.js";
 
 /** @type {Record<string, string>} */
@@ -16,8 +16,11 @@ const CAPS = {
   Escape: "Esc",
 };
 
-/** @param {Stage} stage @param {Following} following @param {HTMLInputElement} search @param {AbortSignal} signal */
-export function keyboard(stage, following, search, signal) {
+/**
+ * @param {Stage} stage @param {Following} following @param {HTMLInputElement} search
+ * @param {[string, Bindings][]} others @param {AbortSignal} signal
+ */
+export function keyboard(stage, following, search, others, signal) {
   const { player } = following;
   /** @param {number} way @returns {Bindings[string]} */
   const step = (way) => (event) => player.step(way * (event.shiftKey ? 25 : 1));
@@ -36,6 +39,7 @@ export function keyboard(stage, following, search, signal) {
     ],
     ["Stop following", { Escape: () => following.follow(null) }],
     ["Find an agent", { "/": () => search.focus() }],
+    ...others,
     ...stage.commands,
     ["This sheet", { "?": () => sheet.showModal() }],
   ];
@@ -44,24 +48,15 @@ export function keyboard(stage, following, search, signal) {
     h("dt", {}, ...Object.keys(keys).map((key) => h("kbd", {}, CAPS[key] ?? key))),
     h("dd", {}, text),
   ]);
-  const sheet = h(
-    "dialog.card",
-    { ariaLabel: "Keyboard shortcuts" },
-    h(
-      "header.row",
-      {},
-      h("h2.grow", {}, "Keyboard"),
-      iconButton("close", "Close", () => sheet.close()),
-    ),
-    h("dl.shortcut-list", {}, ...lines),
-  );
+  const sheet = dialog("Keyboard shortcuts", h("dl.shortcut-list", {}, ...lines));
 
   /** @param {KeyboardEvent} event */
   function onKey(event) {
     const action = bindings.get(event.key === "=" ? "+" : event.key);
     const owners = `select, input:not([type=range])${event.key === " " ? ", button" : ""}`;
     const isTaken = event.target instanceof Element && event.target.matches(owners);
-    if (!action || isTaken || sheet.open || event.ctrlKey || event.metaKey) return;
+    const isAsking = document.querySelector("dialog[open]");
+    if (!action || isTaken || isAsking || event.ctrlKey || event.metaKey) return;
     if (event.altKey && event.key.startsWith("Arrow")) return; // the browser's back and forward
     event.preventDefault();
     action(event);
@@ -77,5 +72,7 @@ export function keyboard(stage, following, search, signal) {
 
   addEventListener("keydown", onKey, { signal });
   addEventListener("click", onClick, { signal });
-  return sheet;
+  const onclick = () => sheet.showModal();
+  const button = h("button.square.shortcuts", { onclick, title: "Keyboard shortcuts" }, "?");
+  return { sheet, button };
 }

@@ -2,43 +2,45 @@
 /** @import { RunInFull, Visit } from "../types.js" */
 import { boards } from "../boards/boards.js";
 import { api } from "../lib/api.js";
-import { alertBox, h, messageOf, setText } from "../lib/dom.js";
-import { poll } from "../lib/pacing.js";
+import { h, messageOf, setText } from "../lib/dom.js";
 import { Palette } from "../lib/palette.js";
 import { isImport, isLive, waitsElsewhere } from "../lib/status.js";
 import { WorldMap } from "../map/map.js";
 import { agentPanel } from "./agent-panel.js";
 import { Following } from "./following.js";
-import { runHeader } from "./header.js";
+import { runFrame } from "./frame.js";
 import { keyboard } from "./keys.js";
 import { ladder } from "./ladder.js";
 import { Player } from "./player.js";
 import { timeline } from "./timeline.js";
+import { whatIf } from "./what-if.js";
 
 const PANELS_MS = 150;
 // Browsers limit how often the address may change.
 const ADDRESS_MS = 400;
 
 /** @param {string} reference a run's id or name @param {Visit} visit */
-export async function runPage(reference, { query, signal }) {
+export async function runPage(reference, { service, query, signal }) {
   const [run] = await Promise.all([api.run(reference), document.fonts.load("600 12px Inter")]);
-  const problem = alertBox();
+  /** @param {unknown} error */
+  const fail = (error) => frame.fail(error);
   const player = new Player(run, wake);
   const following = new Following(player, wake);
   const palette = new Palette(run);
   const stage = run.has_map
     ? new WorldMap(player, following, palette, wake)
     : boards(player, following, palette);
-  const playback = timeline(player, palette, signal, problem.show);
-  const rungs = ladder(player, following, palette, problem.show);
+  const playback = timeline(player, palette, signal, fail);
+  const rungs = ladder(player, following, palette, fail);
   const agent = agentPanel(player, following, palette, signal, openRival);
-  const sheet = keyboard(stage, following, rungs.search, signal);
-  const header = runHeader(
-    () => sheet.showModal(),
-    (request) => request.then((answer) => problem.show(update(answer)), problem.show),
-  );
+  const asking = whatIf(player, service, signal, (changed) => {
+    frame.take(changed);
+    player.seek(changed.changed_at);
+    player.play();
+  });
+  const keys = keyboard(stage, following, rungs.search, asking.commands, signal);
+  playback.tools.append(asking.forkButton, keys.button);
   const veil = h("p.veil.floating", { role: "status" });
-  const failure = alertBox();
   stage.element.append(veil);
   let [isAwake, isAddressDue, lastFrame, lastPanels] = [false, false, 0, 0];
 
@@ -46,11 +48,11 @@ export async function runPage(reference, { query, signal }) {
   function wake() {
     if (isAwake || signal.aborted) return;
     isAwake = true;
-    requestAnimationFrame(frame);
+    requestAnimationFrame(animate);
   }
 
   /** @param {number} now */
-  function frame(now) {
+  function animate(now) {
     const seconds = lastFrame ? Math.min((now - lastFrame) / 1000, 0.25) : 1 / 60;
     player.tick(seconds);
     following.track();
@@ -87,54 +89,35 @@ export async function runPage(reference, { query, signal }) {
     writeAddress();
   }
 
-  /** @param {RunInFull} latest */
-  function update(latest) {
-    const hasGrown = latest.time !== player.run.time;
+  /** @param {RunInFull} latest @param {boolean} isNews */
+  function update(latest, isNews) {
     palette.setCohorts(latest.cohorts);
     player.update(latest);
-    header.show(latest);
-    failure.show(latest.error && `The run failed: ${latest.error}`);
-    if (!hasGrown) return;
+    asking.show();
+    agent.recover();
+    if (!isNews || latest.time === 0) return;
     playback.refresh();
     following.refresh();
+    if (sought) api.agent(run.id, sought).then(({ id }) => following.follow(id), fail);
+    sought = null;
   }
 
   let address = location.hash;
-  let isCutOff = false;
-  poll(
-    async () => {
-      try {
-        update(await api.run(run.id));
-        agent.recover();
-        if (isCutOff) problem.show();
-        if (isCutOff) playback.refresh();
-        isCutOff = false;
-      } catch (error) {
-        problem.show(error);
-        isCutOff = true;
-      }
-      return pauseFor(player.run);
-    },
-    pauseFor(run),
-    signal,
-  );
-  document.title = `${run.name} · Eloworld`;
   const time = player.calendar.fromAddress(query.get("t") ?? "none");
   player.seek(time || 0);
   if (Number.isNaN(time)) player.play();
-  const wanted = query.get("agent");
-  if (wanted && /^\d+$/.test(wanted)) following.follow(Number(wanted));
-  else if (wanted) api.agent(run.id, wanted).then(({ id }) => following.follow(id), problem.show);
-  update(run);
-  playback.refresh();
+  /** An agent's name is looked up once the run has begun. */
+  let sought = query.get("agent");
+  if (sought && /^\d+$/.test(sought)) following.follow(Number(sought));
+  if (following.id !== null) sought = null;
+  const frame = runFrame(run, "", signal, update, asking.changeButton);
+  update(run, true);
 
   const blind = "This run did not record moves, so the map updates only occasionally.";
   return h(
     "div.run",
     {},
-    header.element,
-    problem.element,
-    failure.element,
+    ...frame.parts,
     run.has_map && !run.settings.record.moves && h("p.notice", {}, blind),
     h(
       "div.stage",
@@ -142,21 +125,16 @@ export async function runPage(reference, { query, signal }) {
       h("div.theatre", {}, stage.element, playback.element),
       h("div.panels", {}, agent.element, rungs.element),
     ),
-    sheet,
+    keys.sheet,
+    ...asking.dialogs,
   );
-}
-
-/** Milliseconds until the run is worth asking about again. @param {RunInFull} run */
-function pauseFor(run) {
-  if (!isLive(run)) return 1500;
-  return run.time === 0 ? 250 : 1000;
 }
 
 /** What the map says when it has nothing, or nothing new, to show. @param {Player} player */
 function veilText({ run, world, error, isLoading, isPlaying, time }) {
   if (error) return messageOf(error);
   if (waitsElsewhere(run) && (run.time === 0 || time >= run.time)) {
-    return "This run waits for its sweep's command. If that has ended, repeat it or choose Run it here.";
+    return "This run waits for its sweep's command. If that has ended, resume the sweep or choose Run it here.";
   }
   if (run.time === 0 && run.status === "queued") return "Waiting for a worker…";
   if (run.time === 0) return isLive(run) ? "Simulating…" : "This run has recorded nothing yet.";

@@ -55,6 +55,7 @@ export function timeline(player, palette, signal, fail) {
     },
     ...SPEEDS.map((value) => h("option", { value: String(value) }, `${value}×`)),
   );
+  const tools = h("div.row");
   const element = h(
     "section.timeline",
     { ariaLabel: "Playback" },
@@ -67,6 +68,7 @@ export function timeline(player, palette, signal, fail) {
       speed,
       h("span.time", {}, unit, clock, extent),
       h("h2.caption", {}, "Population by grade"),
+      tools,
     ),
     marks,
     scrubber,
@@ -75,6 +77,7 @@ export function timeline(player, palette, signal, fail) {
 
   return {
     element,
+    tools,
     refresh: oneAtATime(async () => {
       if (player.run.time === 0) return;
       const { id } = player.run;

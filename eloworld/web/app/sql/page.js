@@ -1,6 +1,6 @@
 /** The read-only SQL box. @import { SqlResult, Visit } from "../types.js" */
 import { api } from "../lib/api.js";
-import { alertBox, fill, h, messageOf, saveFile } from "../lib/dom.js";
+import { alertBox, fill, h, intro, messageOf, saveFile, table } from "../lib/dom.js";
 import { keepDraft, readDraft } from "../lib/drafts.js";
 import { counted, whole } from "../lib/format.js";
 
@@ -102,7 +102,7 @@ export async function sqlPage({ service, query, signal }) {
     answered = sql;
     fill(
       output,
-      table(result),
+      resultTable(result),
       !result.rows.length && h("p.state", {}, "The query found no rows."),
     );
     output.scrollTo(0, 0);
@@ -157,32 +157,23 @@ export async function sqlPage({ service, query, signal }) {
   return h(
     "div.page",
     {},
-    h(
-      "header.intro",
-      {},
-      h("h1", {}, "Query the log"),
-      h("p", {}, `Every game, rejection, move and pickup is a row. ${limits}`),
-    ),
+    intro("Query the log", `Every game, rejection, move and pickup is a row. ${limits}`),
     controls,
   );
 }
 
 /** @param {SqlResult} result */
-function table({ columns, rows }) {
+function resultTable({ columns, rows }) {
   const isNumeric = columns.map((_, index) => rows.some((row) => typeof row[index] === "number"));
-  /** @param {"th" | "td"} tag @param {unknown[]} values */
-  const line = (tag, values) =>
-    h(
-      "tr",
-      {},
-      ...values.map((value, index) => {
-        const className = `${isNumeric[index] ? "number" : ""} ${value === null ? "faint" : ""}`;
-        const text = typeof value === "string" ? value : JSON.stringify(value);
-        if (text.length <= LONGEST_CELL && !text.includes("\n")) return h(tag, { className }, text);
-        const opening = h("summary.clip", {}, text.slice(0, 2 * LONGEST_CELL));
-        return h(tag, {}, h("details", {}, opening, h("p", {}, text)));
-      }),
-    );
-  const body = h("tbody", {}, ...rows.map((row) => line("td", row)));
-  return h("table", {}, h("thead", {}, line("th", columns)), body);
+  const cells = rows.map((row) => row.map(cell));
+  return table(columns.map(cell), cells, (column) => isNumeric[column] ?? false);
+}
+
+/** @param {unknown} value */
+function cell(value) {
+  if (value === null) return h("span.faint", {}, "null");
+  const text = typeof value === "string" ? value : JSON.stringify(value);
+  if (text.length <= LONGEST_CELL && !text.includes("\n")) return text;
+  const opening = h("summary.clip", {}, text.slice(0, 2 * LONGEST_CELL));
+  return h("details", {}, opening, h("p", {}, text));
 }

@@ -1,0 +1,133 @@
+/**
+ * Importing a file of real games. It is read first, and stored only once its columns are right.
+ * @import { FileContents, Preview, Visit } from "../types.js"
+ * @import { Roles } from "./columns.js"
+ */
+import { answer, notices } from "../lab/answer.js";
+import { goTo } from "../lib/address.js";
+import { api } from "../lib/api.js";
+import { h, intro, table } from "../lib/dom.js";
+import { counted, exact, whole } from "../lib/format.js";
+import { field, keysBox, linesOf, nameInput, sender } from "../lib/forms.js";
+import { columnsTable, corrected } from "./columns.js";
+
+/** @param {Visit} visit */
+export function uploadPage({ service: { limits }, signal }) {
+  document.title = "Import · Eloworld";
+  const picker = h("input", { type: "file", onchange: pick });
+  const dateFormat = h("input.code", { placeholder: "automatic, or as %d/%m/%Y", onchange: read });
+  const keys = Object.assign(keysBox("Rating rules", "rating.k = 32"), { onchange: read });
+  const name = nameInput();
+  /** A copy, which is still the one that was checked if the file is saved again. @type {File | null} */
+  let file = null;
+  /** @type {Roles} */
+  let chosen = {};
+  /** The request that was last found to be in order. */
+  let approved = "";
+  const asked = () => ({
+    filename: file?.name,
+    column: Object.entries(chosen).map(([role, title]) => `${role}=${title}`),
+    date_format: dateFormat.value.trim() || undefined,
+    set: linesOf(keys),
+  });
+  const reading = answer(
+    signal,
+    async () => {
+      const [source, query] = [file, asked()];
+      const preview = await api.preview(source ?? new Blob(), query, signal);
+      approved = preview.problem || source !== file ? "" : JSON.stringify(query);
+      store.button.disabled = approved !== JSON.stringify(asked());
+      return preview;
+    },
+    draw,
+    "Reading the file…",
+  );
+  const store = sender("Import games", "Importing…", asked, async () => {
+    if (!file || approved !== JSON.stringify(asked())) return;
+    const run = await api.upload(file, { ...asked(), name: name.value.trim() || undefined });
+    goTo(`#/runs/${run.id}`, signal);
+  });
+  const megabytes = (/** @type {number} */ bytes) => `${exact(Math.ceil(bytes / 1e5) / 10)} MB`;
+
+  async function pick() {
+    const [picked] = picker.files ?? [];
+    if (!picked) return;
+    const isTooLarge = picked.size > limits.upload_bytes;
+    file = isTooLarge ? null : new File([await picked.arrayBuffer()], picked.name);
+    chosen = {};
+    options.hidden = isTooLarge;
+    if (!isTooLarge) return read();
+    reading.fail(
+      `${picked.name} has ${megabytes(picked.size)}, and the limit is ` +
+        `${megabytes(limits.upload_bytes)}. Compress it with gzip, or use: eloworld import`,
+    );
+  }
+
+  function read() {
+    store.button.disabled = true;
+    store.problem.show();
+    if (file) reading.refresh();
+  }
+
+  /** @param {Preview} preview */
+  function draw(preview) {
+    const { titles, roles, contents, problem, warnings } = preview;
+    const shown = Object.keys(roles).length ? roles : chosen;
+    const columns = columnsTable(preview, shown, (title, role) => {
+      chosen = corrected(chosen, shown, title, role);
+      read();
+    });
+    return [
+      titles.length > 0 && h("section.card.stack", {}, h("h2", {}, "Check the columns"), columns),
+      problem && h("p.notice.bad", { role: "alert" }, problem),
+      problem?.includes("--") && h("p.faint", {}, FLAGS),
+      ...notices(warnings),
+      contents && found(contents),
+    ];
+  }
+
+  const options = h(
+    "form.card.stack",
+    { onsubmit: store.onsubmit, hidden: true },
+    h("div.varied", {}, field("Date format", dateFormat), field("Name", name)),
+    field("Rating rules, one on each line; by default Elo with K = 20", keys),
+    store.footer,
+  );
+  const most = `${megabytes(limits.upload_bytes)} and ${whole(limits.upload_games)} games`;
+  return h(
+    "div.page",
+    {},
+    intro(
+      "Bring your own games",
+      `CSV, TSV, JSON Lines or PGN, gzipped or not, up to ${most}. `,
+      "Nothing is stored until you have checked how the file is read.",
+    ),
+    h("div.card", {}, field("File of games", picker)),
+    reading.element,
+    options,
+  );
+}
+
+const FLAGS =
+  "Here, --column ROLE=HEADER is the menu over that column, and --date-format is the field below.";
+
+/** @param {FileContents} contents */
+function found({ games, players, left_out, first_games }) {
+  const omitted = Object.entries(left_out).map(([why, count]) => `${whole(count)} ${why}`);
+  const rows = first_games.map(({ line, date, first, second, points, neutral }) => [
+    String(line),
+    date ?? "–",
+    first,
+    points === 0.5 ? "drew with" : points ? "beat" : "lost to",
+    second,
+    neutral ? "neutral" : "",
+  ]);
+  const sample = table(["Line", "Date", "First", "", "Second", ""], rows, () => false);
+  return h(
+    "section.card.stack",
+    {},
+    h("h2", {}, `${counted(games, "game")} between ${counted(players, "player")}`),
+    omitted.length > 0 && h("p.faint", {}, `Left out: ${omitted.join(", ")}.`),
+    h("div.wide", {}, sample),
+  );
+}

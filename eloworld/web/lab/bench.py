@@ -1,0 +1,52 @@
+"""Where the lab's functions are called: in timed workers, each on the open database."""
+
+from collections.abc import Callable, Mapping
+from typing import Concatenate, ParamSpec, TypeVar
+
+from eloworld.errors import collecting_warnings
+from eloworld.runs.shipping import Shipment
+from eloworld.store.database import Database
+from eloworld.store.opening import open_database
+from eloworld.web.timed_workers import TimedWorkers
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Bench:
+    """One call at a time."""
+
+    def __init__(
+        self, what: str, seconds: float, database: Database, plugins: Mapping[str, bytes]
+    ) -> None:
+        self._workers, self._seconds = TimedWorkers(what, 1, __name__), seconds
+        self._location, self._plugins = database.location, plugins
+        self.close = self._workers.close
+
+    def of(
+        self,
+        function: Callable[Concatenate[Database, P], T],
+        is_unwanted: Callable[[], bool] = bool,
+    ) -> Callable[P, T]:
+        """The function, without its first argument. A call that is no longer wanted is ended."""
+
+        def call(*arguments: P.args, **options: P.kwargs) -> T:
+            return self._workers.call(
+                self._seconds, _call, self._location, self._plugins, function, arguments, options,
+                is_unwanted=is_unwanted,
+            )  # fmt: skip
+
+        return call
+
+
+def _call(
+    location: str,
+    plugins: Mapping[str, bytes],
+    function: Callable[..., T],
+    arguments: tuple[object, ...],
+    options: dict[str, object],
+) -> T:
+    Shipment(plugins).unpack()
+    # A function gives back the warnings that matter. The server's terminal is no place for them.
+    with collecting_warnings(), open_database(location) as database:
+        return function(database, *arguments, **options)

@@ -1,0 +1,135 @@
+"""A sweep's comparison, arranged for tables, curves and heat maps."""
+
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from pydantic import BaseModel, Field
+
+from eloworld.analysis.metrics import require_analysis
+from eloworld.analysis.registry import METRICS, choose_metrics
+from eloworld.analysis.selection import usual_metrics
+from eloworld.errors import require_extra
+from eloworld.store.database import Database
+from eloworld.store.formats import as_csv
+from eloworld.store.runs.sweeps import Sweep
+from eloworld.web.lab.measuring import MetricInBrief
+
+if TYPE_CHECKING:
+    from eloworld.analysis.comparison import Comparison, Estimate
+
+
+class Question(NamedTuple):
+    metrics: Sequence[str]
+    cohorts: Sequence[str]
+    baseline: Mapping[str, object]
+
+
+class Mean(BaseModel):
+    n: int = Field(description="The seeds, or pairs of them, in which it is defined.")
+    mean: float | None
+    low: float | None = Field(description="Of the 95% interval, which needs two seeds.")
+    high: float | None
+    text: str = Field(description="As `eloworld compare` prints it.")
+
+
+class Cell(BaseModel):
+    value: Mean
+    difference: Mean = Field(description="From the setting's baseline, paired by seed.")
+    differs: bool = Field(description="Whether the difference's interval excludes 0.")
+
+
+class CellsAt(BaseModel):
+    time: float
+    cells: list[Cell]
+
+
+class ComparedMeasure(BaseModel):
+    metric: MetricInBrief
+    who: str = Field(description='A cohort, a grade as "grade B", or "(all)".')
+    cells: list[Cell] = Field(description="One for each of the `settings`.")
+    course: list[CellsAt] = Field(description="Empty without `over_time`.")
+
+
+class ComparedSetting(BaseModel):
+    label: str
+    values: dict[str, str] = Field(description="Of the varied keys.")
+    is_unchanged: bool = Field(description="True for the first setting of futures.")
+    is_baseline: bool
+
+
+class SweepComparison(BaseModel):
+    span: str = Field(description="The times between which the runs were measured, in words.")
+    explanation: str
+    caveats: list[str]
+    settings: list[ComparedSetting]
+    measures: list[ComparedMeasure] = Field(description="Without those that are never defined.")
+    usual_metrics: list[MetricInBrief] = Field(description="Those that suit these runs.")
+
+
+def compare_sweep(
+    database: Database,
+    sweep: Sweep,
+    question: Question,
+    by_grade: bool,
+    over_time: bool,
+    as_text: bool,
+) -> SweepComparison | str:
+    """As text it is CSV, of the final values."""
+    require_analysis()
+    from eloworld.analysis.comparison import compare
+
+    followed = choose_metrics(question.metrics or ["all"]) if over_time and not as_text else ()
+    found = compare(database, sweep, **question._asdict(), by_grade=by_grade, over_time=followed)
+    return as_csv(found.rows()) if as_text else _arranged(found)
+
+
+def report_on_sweep(database: Database, sweep: Sweep, question: Question) -> str:
+    require_extra("analysis", "scipy", "networkx", "matplotlib")
+    from eloworld.analysis.report.of_sweep import sweep_report
+
+    return sweep_report(database, sweep, **question._asdict()).html()
+
+
+def _arranged(found: "Comparison") -> SweepComparison:
+    bases = set(found.baselines.values())
+    settings = [
+        ComparedSetting(
+            label=each.label,
+            values=each.values,
+            is_unchanged=each.is_unchanged,
+            is_baseline=each in bases,
+        )
+        for each in found.settings
+    ]
+    measures = [
+        ComparedMeasure(
+            metric=MetricInBrief.of(name, found.selection.metric(name)),
+            who=measure.who,
+            cells=list(map(_cell, estimates)),
+            course=[
+                CellsAt(time=time, cells=list(map(_cell, then)))
+                for time, then in found.courses.get(measure, {}).items()
+            ],
+        )
+        for name, its in found.by_metric().items()
+        for measure, estimates in its.items()
+    ]
+    usual = usual_metrics([each.runs[0] for each in found.settings if each.runs])
+    return SweepComparison(
+        span=found.span_text,
+        explanation=found.explanation,
+        caveats=found.caveats,
+        settings=settings,
+        measures=measures,
+        usual_metrics=[MetricInBrief.of(name, METRICS[name]) for name in usual],
+    )
+
+
+def _cell(estimate: "Estimate") -> Cell:
+    def mean(interval: Any, signed: bool) -> Mean:
+        return Mean(**interval._asdict(), text=interval.show(signed))
+
+    value, difference = estimate.parts
+    return Cell(
+        value=mean(value, False), difference=mean(difference, True), differs=estimate.differs
+    )

@@ -1,0 +1,73 @@
+"""A run's metrics, arranged for plotting."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from pydantic import BaseModel, Field
+
+from eloworld.analysis.definitions import Metric
+from eloworld.analysis.metrics import require_analysis
+from eloworld.analysis.selection import Measure
+from eloworld.errors import require_extra
+from eloworld.store.database import Database
+from eloworld.store.formats import as_csv
+from eloworld.store.runs.catalog import Run
+
+
+class MetricInBrief(BaseModel):
+    name: str
+    title: str
+    unit: str
+    family: str
+
+    @classmethod
+    def of(cls, name: str, metric: Metric[object]) -> "MetricInBrief":
+        return cls(name=name, title=metric.title, unit=metric.unit, family=metric.family)
+
+
+class Course(BaseModel):
+    who: str = Field(description='A cohort, a grade as "grade B", or "(all)".')
+    values: list[float | None] = Field(description="At each of the `times`.")
+
+
+class MetricOverTime(BaseModel):
+    metric: MetricInBrief
+    courses: list[Course]
+
+
+class RunMetrics(BaseModel):
+    times: list[float]
+    metrics: list[MetricOverTime] = Field(description="Without those that are never defined.")
+    caveats: list[str]
+
+
+def measure_run(
+    database: Database, run: Run, metrics: Sequence[str], by_grade: bool, as_text: bool
+) -> RunMetrics | str:
+    """As text it is CSV."""
+    require_analysis()
+    from eloworld.analysis.measurements import measure
+
+    measured = measure(database, run, metrics=metrics, by_grade=by_grade, over_time=True)
+    if as_text:
+        return as_csv(measured.rows())
+    times = sorted({row.time for row in measured.values})
+    known: defaultdict[Measure, dict[float, float]] = defaultdict(dict)
+    for row in measured.values:
+        if row.value is not None:
+            known[Measure.of(row)][row.time] = row.value
+    courses: defaultdict[str, list[Course]] = defaultdict(list)
+    for each in measured.selection.readable(known):
+        courses[each.name].append(Course(who=each.who, values=list(map(known[each].get, times))))
+    plotted = [
+        MetricOverTime(metric=MetricInBrief.of(name, measured.selection.metric(name)), courses=its)
+        for name, its in courses.items()
+    ]
+    return RunMetrics(times=times, metrics=plotted, caveats=measured.caveats)
+
+
+def report_on_run(database: Database, run: Run) -> str:
+    require_extra("analysis", "scipy", "networkx", "matplotlib")
+    from eloworld.analysis.report.of_run import run_report
+
+    return run_report(database, run).html()

@@ -1,0 +1,126 @@
+"""An uploaded file of games: how it would be read, and storing it."""
+
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, suppress
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import BaseModel, Field
+
+from eloworld.errors import InputError
+from eloworld.imports.formats import open_sheet
+from eloworld.imports.games import GameSource, read_games
+from eloworld.imports.roles import parse_choices
+from eloworld.imports.settings import check_keys
+from eloworld.imports.text import check_files
+from eloworld.runs.importing import CheckedImport, checked_import
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import check_run_name
+from eloworld.web.limits import Limits
+from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys
+
+SAMPLE_ROWS, MOST_COLUMNS, LONGEST_CELL = 6, 500, 200
+
+
+class Upload(NamedTuple):
+    path: Path
+    columns: list[str]  # as ROLE=HEADER
+    date_format: str | None
+    keys: list[str]
+
+
+class GameAsRead(BaseModel):
+    line: int
+    date: str | None
+    first: str
+    second: str
+    points: float = Field(description="The first player's.")
+    neutral: bool
+
+
+class FileContents(BaseModel):
+    games: int
+    players: int
+    left_out: dict[str, int] = Field(description="Rows, by reason, such as unplayed or bye.")
+    first_games: list[GameAsRead]
+
+
+class Preview(BaseModel):
+    titles: list[str] = Field([], description="The columns' headers, or a PGN file's tags.")
+    rows: list[list[str]] = Field([], description="The first few, as they are in the file.")
+    roles: dict[str, str] = Field({}, description="Each role's header. The others are ignored.")
+    contents: FileContents | None = Field(None, description="Null if there is a `problem`.")
+    problem: str | None = Field(None, description="Why the file would be refused.")
+    warnings: list[str] = []
+
+
+def preview_games(_: Database, upload: Upload, limits: Limits) -> Preview:
+    """As much as can be told before the first problem."""
+    preview = Preview()
+    with chdir(upload.path.parent), heeding_warnings(is_strict=False) as warnings:
+        try:
+            _sample(upload, preview)
+            source = _source(upload)
+            [file] = source.files
+            places = file.layout.by_public_role()
+            preview.roles = {role: file.sheet.titles[at] for role, at in places.items()}
+            with _checked(source, upload, limits):
+                preview.contents = _contents(source)
+        except InputError as error:
+            preview.problem = str(error)
+    preview.warnings = warnings
+    return preview
+
+
+def store_games(
+    database: Database, upload: Upload, name: str | None, limits: Limits
+) -> tuple[int, list[str]]:
+    """The run's id, and the warnings."""
+    if name is not None:
+        check_run_name(name)
+    with (
+        chdir(upload.path.parent),
+        heeding_warnings(is_strict=False) as warnings,
+        _checked(_source(upload), upload, limits) as checked,
+    ):
+        return checked.store(database, name).id, warnings
+
+
+def _source(upload: Upload) -> GameSource:
+    """From its own folder, so that messages give the user's name for it and no path."""
+    return read_games([upload.path.name], parse_choices(upload.columns), upload.date_format)
+
+
+@contextmanager
+def _checked(source: GameSource, upload: Upload, limits: Limits) -> Iterator[CheckedImport]:
+    check_keys(settings := vetted_keys(upload.keys, preset_named("flat"), None, limits))
+    with checked_import(source, settings) as checked:
+        limits.check_upload(source.tally.games, len(checked.games.names))
+        limits.check_changes(checked.scenario.model_dump()["changes"], checked.scenario.until)
+        yield checked
+
+
+def _sample(upload: Upload, preview: Preview) -> None:
+    check_files([path := Path(upload.path.name)])
+    sheet = open_sheet(path, parse_choices(upload.columns))
+    preview.titles = sheet.titles[:MOST_COLUMNS]
+    width = len(preview.titles)
+    rows = (cells for line, cells in sheet.rows(range(width)) if sheet.holds_data(line, cells))
+    with suppress(InputError):  # reading the games will meet it again, and tell more first
+        for cells in islice(rows, SAMPLE_ROWS):
+            preview.rows.append([cell[:LONGEST_CELL] for cell in (cells + [""] * width)[:width]])
+
+
+def _contents(source: GameSource) -> FileContents:
+    tally = source.tally
+    first_games = [
+        GameAsRead(**game._asdict() | {"date": game.date and str(game.date.date())})
+        for game in islice(source, SAMPLE_ROWS)
+    ]
+    return FileContents(
+        games=tally.games,
+        players=len(tally.players),
+        left_out=tally.left_out,
+        first_games=first_games,
+    )

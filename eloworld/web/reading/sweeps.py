@@ -1,0 +1,87 @@
+"""How far sweeps have got, and which runs belong to a setting."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
+
+import sqlalchemy as sa
+from pydantic import BaseModel, Field
+
+from eloworld.analysis.sweep_runs import pairing_seed
+from eloworld.errors import InputError, suggest
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.lease import notice_interrupted
+from eloworld.store.runs.status import Status
+from eloworld.store.runs.sweeps import Sweep, find_sweep
+from eloworld.store.schema import run_settings, runs
+from eloworld.web.dispatcher import ORIGIN
+from eloworld.web.shapes import Warnings
+
+# A sweep has the first of these that any of its runs has.
+PRECEDENCE = (Status.RUNNING, Status.INTERRUPTED, Status.QUEUED, Status.STOPPED, Status.FAILED)
+
+
+class SweepState(BaseModel):
+    id: int
+    name: str
+    created_at: str
+    scenario: str
+    varied: dict[str, list[str]] = Field(description="Each varied key's values, in order.")
+    parent_id: int | None = Field(description="For futures: the run that they were forked from.")
+    forked_at: float | None
+    status: Status
+    runs: int
+    counts: dict[str, int] = Field(description="Its runs by status.")
+    waits_elsewhere: bool = Field(
+        description="Whether some runs wait for its command, which may have ended."
+    )
+
+
+class StartedSweep(SweepState):
+    warnings: Warnings
+
+
+def states_of(database: Database, sweeps: Sequence[Sweep]) -> list[SweepState]:
+    notice_interrupted(database)
+    keys = runs.c.sweep_id, runs.c.status, runs.c.origin
+    query = sa.select(*keys, sa.func.count()).group_by(*keys)
+    counts: defaultdict[int, Counter[str]] = defaultdict(Counter)
+    elsewhere: set[int] = set()
+    with database.read() as connection:
+        rows = connection.execute(query.where(runs.c.sweep_id.in_([each.id for each in sweeps])))
+        for sweep_id, status, origin, count in rows:
+            counts[sweep_id][status] += count
+            if status in (Status.QUEUED, Status.INTERRUPTED) and origin != ORIGIN:
+                elsewhere.add(sweep_id)
+    facts = ("id", "name", "created_at", "scenario", "varied", "parent_id", "forked_at")
+    return [
+        SweepState(
+            **{name: getattr(sweep, name) for name in facts},
+            status=next(filter(counts[sweep.id].get, PRECEDENCE), Status.FINISHED),
+            runs=counts[sweep.id].total(),
+            counts=counts[sweep.id],
+            waits_elsewhere=sweep.id in elsewhere,
+        )
+        for sweep in sweeps
+    ]
+
+
+def sweep_seeds(database: Database, members: Sequence[Run]) -> dict[int, int]:
+    """By run id, for those that are in a sweep."""
+    sweep_of = cache(partial(find_sweep, database))
+    return {run.id: pairing_seed(sweep_of(run.sweep_id), run) for run in members if run.sweep_id}
+
+
+def of_setting(sweep: Sweep, pairs: Iterable[str]) -> list[sa.ColumnElement[bool]]:
+    """The conditions that pick the sweep's runs with these KEY=VALUE labels."""
+    conditions, settings = [runs.c.sweep_id == sweep.id], sweep.settings
+    for key, _, value in (pair.partition("=") for pair in pairs):
+        if key not in sweep.varied:
+            raise InputError(f"setting: '{key}' is not varied; {suggest(key, sweep.varied)}")
+        if value not in (labels := dict.fromkeys(each[key] for each in settings)):
+            raise InputError(f"setting: {key} is never '{value}'; {suggest(value, labels)}")
+        label = run_settings.c
+        is_its = label.run_id == runs.c.id, label.key == key, label.value == value
+        conditions.append(sa.exists().where(*is_its))
+    return conditions

@@ -1,0 +1,67 @@
+"""Uploading a file of games. The body is the file itself."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Query, Request, Response
+
+from eloworld.web import shapes
+from eloworld.web.context import HasHungUp, Shared
+from eloworld.web.lab.uploading import Preview, Upload, preview_games, store_games
+from eloworld.web.routes.runs import created
+
+router = APIRouter(prefix="/imports", tags=["Real games"])
+FILE_AS_BODY = {
+    "requestBody": {
+        "description": "CSV, TSV, JSON Lines or PGN; gzipped or not.",
+        "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+    }
+}
+NAME_BYTES = 200
+
+
+async def _contents(request: Request) -> bytes:
+    return await request.body()
+
+
+def _upload(
+    contents: Annotated[bytes, Depends(_contents)],
+    filename: Annotated[
+        str,
+        Query(pattern=r"^[^/\\\x00]*[^/\\\x00.]$", description="For messages, and the run's name."),
+    ] = "games",
+    column: Annotated[
+        tuple[str, ...], Query(description="ROLE=HEADER, such as first=Heim; repeatable.")
+    ] = (),
+    date_format: Annotated[str | None, Query(description="Such as %d/%m/%Y.")] = None,
+    keys: Annotated[
+        tuple[str, ...], Query(alias="set", description="Such as rating.k=32; repeatable.")
+    ] = (),
+) -> Iterator[Upload]:
+    with TemporaryDirectory() as folder:
+        path = Path(folder, filename.encode()[-NAME_BYTES:].decode(errors="ignore"))
+        path.write_bytes(contents)
+        yield Upload(path, list(column), date_format, list(keys))
+
+
+Uploaded = Annotated[Upload, Depends(_upload)]
+
+
+@router.post("/preview", response_model=Preview, openapi_extra=FILE_AS_BODY)
+def preview_import(shared: Shared, upload: Uploaded, has_hung_up: HasHungUp) -> Any:
+    """Read a whole file of games, and tell how its columns were understood. Nothing is stored."""
+    return shared.preparations.of(preview_games, has_hung_up)(upload, shared.limits)
+
+
+@router.post("", response_model=shapes.StartedRun, status_code=201, openapi_extra=FILE_AS_BODY)
+def import_games(
+    shared: Shared,
+    upload: Uploaded,
+    response: Response,
+    name: Annotated[str | None, Query(description="By default based on the file's.")] = None,
+) -> Any:
+    """Rate a file of games, and store it as a finished run: all of it, or nothing."""
+    run_id, warnings = shared.preparations.of(store_games)(upload, name, shared.limits)
+    return created(shared, response, run_id, warnings)

@@ -1,0 +1,135 @@
+"""Starting, following, stopping, resuming and comparing sweeps."""
+
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, Path, Query, Response
+from fastapi.responses import HTMLResponse
+
+from eloworld.analysis.registry import choose_metrics
+from eloworld.errors import InputError
+from eloworld.store import schema
+from eloworld.store.runs import sweeps
+from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.current import current_runs
+from eloworld.store.runs.status import Status
+from eloworld.store.runs.sweeps import Sweep
+from eloworld.web.context import Context, HasHungUp, NamedRun, Shared
+from eloworld.web.downloads import OR_CSV, Format, download, json_or_csv
+from eloworld.web.lab.comparing import Question, SweepComparison, compare_sweep, report_on_sweep
+from eloworld.web.lab.sweeping import enrol_futures, enrol_sweep
+from eloworld.web.paging import Page, Paging
+from eloworld.web.reading.sweeps import StartedSweep, SweepState, states_of
+from eloworld.web.routes.metrics import ByGrade, MetricNames
+from eloworld.web.wishes import NewFutures, NewSweep
+
+router = APIRouter(tags=["Sweeps"])
+
+
+def _sweep(shared: Shared, sweep: Annotated[str, Path(description="Its id or name.")]) -> Sweep:
+    return sweeps.find_sweep(shared.database, sweep)
+
+
+def _question(
+    metric: MetricNames = (),
+    cohort: Annotated[tuple[str, ...], Query(description="Only this cohort; repeatable.")] = (),
+    baseline: Annotated[
+        tuple[str, ...], Query(description="KEY=VALUE; repeatable. By default the first setting.")
+    ] = (),
+) -> Question:
+    pairs = [each.partition("=") for each in baseline]
+    if not all(equals for _, equals, _ in pairs):
+        raise InputError("baseline: must be KEY=VALUE, such as rating.k=16")
+    return Question(choose_metrics(metric), cohort, {key: value for key, _, value in pairs})
+
+
+NamedSweep = Annotated[Sweep, Depends(_sweep)]
+Asked = Annotated[Question, Depends(_question)]
+
+
+@router.get("/sweeps", response_model=Page[SweepState])
+def list_sweeps(shared: Shared, pager: Paging) -> Any:
+    """Every sweep in the database, newest first, whatever started it."""
+    with shared.database.read() as connection:
+        page = pager.of_all(sweeps.list_sweeps(connection)[::-1])
+    return page | {"items": states_of(shared.database, page["items"])}
+
+
+@router.post("/sweeps", response_model=StartedSweep, status_code=201)
+def start_sweep(shared: Shared, wish: NewSweep, response: Response) -> Any:
+    """Queue every combination of the varied values, with the seeds 1 to `seeds`.
+
+    Repeating a request finds the same sweep, and queues what it lacks, such as more seeds.
+    """
+    shared.dispatcher.refuse_if_full()
+    enrol = shared.preparations.of(enrol_sweep)
+    return _started(shared, response, *enrol(wish, shared.limits, shared.plugin_digests))
+
+
+@router.post("/runs/{run}/futures", response_model=StartedSweep, status_code=201)
+def start_futures(shared: Shared, run: NamedRun, wish: NewFutures, response: Response) -> Any:
+    """Queue a sweep of forks from `at`: unchanged and in each setting, with `seeds` fresh seeds."""
+    shared.dispatcher.refuse_if_full()
+    enrol = shared.preparations.of(enrol_futures)
+    return _started(shared, response, *enrol(run, wish, shared.limits, shared.plugin_digests))
+
+
+@router.get("/sweeps/{sweep}", response_model=SweepState)
+def read_sweep(shared: Shared, sweep: NamedSweep) -> Any:
+    """A sweep's keys, and how far it has got. `GET /api/runs?sweep=` lists its runs."""
+    return states_of(shared.database, [sweep])[0]
+
+
+@router.post("/sweeps/{sweep}/stop", response_model=SweepState, status_code=202)
+def stop_sweep(shared: Shared, sweep: NamedSweep) -> Any:
+    """Stop all its unfinished runs, whichever process is running them."""
+    shared.dispatcher.stop_sweep(sweep)
+    return read_sweep(shared, sweep)
+
+
+@router.post("/sweeps/{sweep}/resume", response_model=SweepState, status_code=202)
+def resume_sweep(shared: Shared, sweep: NamedSweep) -> Any:
+    """Queue all its unfinished runs for this service's workers, whatever started it."""
+    unfinished = _unfinished(shared, sweep)
+    shared.limits.check_sweep_size(len(unfinished))
+    for run in unfinished:
+        shared.limits.check(run.settings)
+    shared.limits.check_sweep_cost([run.settings for run in unfinished])
+    shared.dispatcher.refuse_if_full()
+    shared.dispatcher.take_on(unfinished)
+    return read_sweep(shared, sweep)
+
+
+@router.get("/sweeps/{sweep}/comparison", response_model=SweepComparison, responses=OR_CSV)
+def read_comparison(
+    shared: Shared,
+    sweep: NamedSweep,
+    question: Asked,
+    has_hung_up: HasHungUp,
+    by_grade: ByGrade = False,
+    over_time: Annotated[bool, Query(description="In JSON, give earlier times too.")] = False,
+    form: Format = "json",
+) -> Any:
+    """Each setting's mean over its finished runs, and its paired difference, with 95% intervals."""
+    compare = shared.analyses.of(compare_sweep, has_hung_up)
+    result = compare(sweep, question, by_grade, over_time, as_text=form == "csv")
+    return json_or_csv(f"sweep-{sweep.id}", result)
+
+
+@router.get("/sweeps/{sweep}/report", response_class=HTMLResponse)
+def read_sweep_report(
+    shared: Shared, sweep: NamedSweep, question: Asked, has_hung_up: HasHungUp
+) -> Any:
+    """The page of plots and tables that `report --sweep` writes, as a file to save."""
+    page = shared.analyses.of(report_on_sweep, has_hung_up)(sweep, question)
+    return download(f"sweep-{sweep.id}.html", page)
+
+
+def _unfinished(shared: Context, sweep: Sweep) -> list[Run]:
+    runs = schema.runs.c
+    return current_runs(shared.database, runs.sweep_id == sweep.id, runs.status != Status.FINISHED)
+
+
+def _started(shared: Context, response: Response, sweep: Sweep, warnings: list[str]) -> Any:
+    shared.dispatcher.take_on(_unfinished(shared, sweep))
+    response.headers["Location"] = f"/api/sweeps/{sweep.id}"
+    return {**vars(read_sweep(shared, sweep)), "warnings": warnings}

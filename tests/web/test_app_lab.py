@@ -1,0 +1,195 @@
+"""Asking and answering in Chromium: metrics, stories, forks, sweeps and uploads."""
+
+import csv
+import re
+from contextlib import closing
+
+import pytest
+from playwright.sync_api import expect
+
+import eloworld
+from eloworld.experiments.enrolment import enrol
+from eloworld.experiments.grid import make_grid
+from tests.support.service import read, serving
+from tests.web.browsing import MARKUP, SMALL, button, downloaded, visit
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
+def test_from_a_story_to_a_fork_to_its_metrics_and_intervals(page, lab):
+    db = lab.database
+    visit(page, lab, "runs/base?t=30&agent=3")
+    story = eloworld.career(3, "base", story=True, db=db)
+    button(page, "Story").click()
+    expect(page.locator(".milestone > :last-child")).to_have_text([each["text"] for each in story])
+    curve, dots = page.locator(".agent .u-over").bounding_box(), page.locator(".milestones .dot")
+    boxes = [dot.bounding_box() for dot in dots.all()]
+    for box, milestone in zip(boxes, story, strict=True):
+        place = curve["x"] + curve["width"] * milestone["time"] / 60
+        assert abs(box["x"] + box["width"] / 2 - place) < 1
+    ratings = sorted((each["rating"], box["y"]) for each, box in zip(story, boxes, strict=True))
+    assert ratings[-1][1] < ratings[0][1]
+
+    button(page, "Fork here").click()
+    page.keyboard.type("reset.keep = 0.5\n")
+    page.get_by_role("dialog").get_by_label("Add agents").fill("2")
+    button(page, "Fork").click()
+    expect(page.locator(".headline")).to_contain_text("Of 12 agents")
+    fork = int(re.search(r"runs/(\d+)/diff", page.url)[1])
+    [wanted] = eloworld.diff("base", fork, db=db)
+    assert (wanted["parted_at"], wanted["cohorts"][-1]["second_agents"]) == (30, 2)
+    for title, agent in ("Gained most", wanted["agents"][0]), ("Paid most", wanted["agents"][-1]):
+        row = page.locator("section", has_text=title).locator("tbody tr").first
+        expect(row).to_contain_text(re.compile(f"{agent['name']}.*{abs(agent['difference']):.1f}"))
+    expect(button(page, "Get an interval")).to_be_visible()
+
+    link(page, "Metrics").click()
+    [games] = (r for r in eloworld.metrics(fork, metric="games", db=db) if r["cohort"] == "low")
+    plot = page.locator(".plot", has=page.get_by_text("games", exact=True))
+    expect(plot.locator(".key", has_text="low")).to_have_text(f"low{games['value']:.0f}")
+    assert ",low,,games," in downloaded(page, "Download CSV")
+    button(page, "Ratings").click()
+    page.reload()
+    page.locator(".plot", has_text="Brier score").locator(".u-over").click()
+    expect(page.locator(".clock")).to_have_text("30.0")
+
+    visit(page, lab, "runs/base?t=55")
+    expect(page.locator(".clock")).to_have_text("55.0")
+    page.keyboard.press("r")
+    page.keyboard.type("reset.keep = 0")
+    page.get_by_label("Futures").select_option("10")
+    button(page, "Fork").click()
+    expect(page.locator(".run-header .pill")).to_have_text("finished")
+    sweep = int(page.url.rpartition("/")[2])
+    _, paid = eloworld.compare(sweep, metric="mean_rating", cohort="high", db=db)
+    expect(page.locator(".rows tr").last.locator("td").nth(2)).to_have_text("10")
+    shown = page.locator(".rows tr").last.locator("strong").inner_text()
+    assert float(shown.split()[0].replace(",", "")) == pytest.approx(paid["difference"], abs=0.5)
+    expect(page.locator(".gain-bar").last).to_have_class("gain-bar fall")
+    page.get_by_label("Over time").check()
+    expect(page.get_by_role("img", name="Difference of high over time")).to_be_visible()
+
+
+def test_a_sweep_of_two_keys(page, lab):
+    visit(page, lab, "sweeps")
+    for label, text in {
+        "Vary": "rating.k",
+        "Over the values": "64, 16, 32",
+        "And vary": "game.dice",
+        "Over its values": "slides, logistic",
+        "Seeds": "2",
+        "Agents": "6",
+        "Until time": "20",
+        "Width": "4",
+        "Height": "4",
+        "Name": MARKUP,
+    }.items():
+        page.get_by_label(label, exact=True).fill(text)
+    page.reload()
+    expect(page.get_by_label("Dice")).to_be_disabled()
+    button(page, "Start sweep").click()
+    expect(page.locator("h1")).to_have_text(MARKUP)
+    expect(page.locator(".run-header .pill")).to_have_text("finished")
+    page.get_by_label("Metric").select_option("games")
+    page.get_by_label("Against").select_option("game.dice=slides")
+    rows = eloworld.compare(MARKUP, metric="games", db=lab.database)[:6]
+    cells = page.locator(".heat-map").first.locator("a")
+    expect(cells).to_have_text([re.compile(rf"^{row['mean']:g}( \*)?$") for row in rows])
+    expect(page.locator(".heat-map").first.locator(".baseline")).to_have_count(3)
+    curve = page.locator(".plot", has_text="Mean of (all) by rating.k")
+    expect(curve.locator(".keys")).to_contain_text("rating.k = 64")
+    saved = list(csv.DictReader(downloaded(page, "Download CSV").splitlines()))
+    assert [float(row["mean"]) for row in saved[:6]] == [row["mean"] for row in rows]
+    assert saved[3]["baseline"] == "rating.k=16 game.dice=slides"
+
+    cells.nth(3).click()
+    expect(page.locator(".entry")).to_contain_text(["game.dice = logistic · rating.k = 16"] * 2)
+    expect(page.locator(".entry")).to_have_count(2)
+    page.locator(".entry").first.click()
+    link(page, "Open its sweep").click()
+    expect(page.locator("h1")).to_have_text(MARKUP)
+
+
+def test_an_interrupted_sweep_is_resumed_and_stopped_and_a_waiting_run_changed(page, sqlite):
+    enrol(sqlite, make_grid("classic", {}, 2, SMALL, until=9), "left", [])
+    with serving(sqlite) as client, closing(page):
+        visit(page, client, "sweeps")
+        page.locator(".entry").click()
+        expect(page.get_by_text("wait for the command that began this sweep")).to_be_visible()
+        button(page, "Resume sweep").click()
+        expect(button(page, "Resume sweep")).to_be_hidden()
+        assert {run["origin"] for run in read(client, "runs")["items"]} == {"serve"}
+        button(page, "Stop sweep").click()
+        expect(page.locator(".run-header .pill")).to_have_text("stopped")
+        expect(button(page, "Resume sweep")).to_be_enabled()
+
+        page.refusals += [409]
+        visit(page, client, "runs/1?agent=low-2")
+        expect(page.get_by_text("This run has recorded nothing yet")).to_be_visible()
+        page.keyboard.press("a")
+        page.keyboard.type("3\n")
+        expect(page.get_by_role("alert")).to_contain_text("will leave this run out")
+        button(page, "Change").click()
+        expect(page.get_by_text("Waiting for a worker")).to_be_visible()
+        career = client.get("/api/runs/1/agents/2/career")
+        assert career.json() == {"detail": "run 1 is queued, and has recorded nothing yet"}
+        assert career.status_code == 409
+        assert eloworld.resume(1, db=sqlite).totals.joined == 78
+        expect(page.locator(".agent h2")).to_have_text("low-2")
+        expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_file_is_corrected_before_it_is_stored(page, lab):
+    def choose(name, text):
+        file = {"name": name, "mimeType": "text/csv", "buffer": text.encode()}
+        page.get_by_label("File of games").set_input_files(file)
+
+    def read_as(title, role):
+        with page.expect_response("**/preview?*"):
+            page.get_by_label(f"Read {title} as").select_option(label=role)
+        expect(page.locator(".answer")).to_have_attribute("aria-busy", "false")
+
+    visit(page, lab, "import")
+    expect(page.get_by_text("up to 0.1 MB")).to_be_visible()
+    choose("large.csv", "x" * 200_000)
+    expect(page.get_by_role("alert")).to_contain_text("has 0.2 MB, and the limit is 0.1 MB")
+    choose(
+        "liga.csv", f"date,Heim,Gast,{MARKUP}\n2024-02-01,Ada,{MARKUP},0-1\n2024-02-03,Bo,Ada,1-0"
+    )
+    expect(page.get_by_role("alert")).to_contain_text("cannot tell which")
+    expect(button(page, "Import games")).to_be_disabled()
+    read_as("Heim", "first player")
+    read_as("Gast", "second player")
+    read_as(MARKUP, "result")
+    expect(page.get_by_text("2 games between 3 players")).to_be_visible()
+    expect(page.get_by_label("Read date as")).to_have_value("date")
+    expect(page.locator(".rows").last).to_contain_text(f"2024-02-01Adalost to{MARKUP}")
+    read_as("date", "ignored")
+    page.get_by_label("Name").fill("liga")
+    page.get_by_role("textbox", name="Rating rules").fill("rating.k = 40")
+    assert "liga" not in [run.name for run in eloworld.list_runs(db=lab.database)]
+    button(page, "Import games").click()
+    expect(page.locator(".lineage")).to_have_text("rating.k = 40", use_inner_text=True)
+    assert read(lab, "runs/liga")["epoch"] is None
+    expect(button(page, "Fork here")).to_be_hidden()
+
+
+def test_a_reports_plots_can_be_read_on_a_phone(page, lab):
+    page.set_viewport_size({"width": 375, "height": 667})
+    report = lab.get("/api/runs/base/report")
+    assert "attachment" in report.headers["Content-Disposition"]
+    page.set_content(report.text)
+    # Its text is 8 points high when it is 7.2 inches wide.
+    assert page.locator("img").first.bounding_box()["width"] >= 7.2 * 96
+    assert page.evaluate("document.documentElement.scrollWidth") == 375
+    page.asked.clear()
+    for place, part in (
+        ("runs/base/metrics", ".plot"),
+        ("runs/base?t=9", ".rung"),
+        ("sweeps", "form"),
+    ):
+        visit(page, lab, place)
+        expect(page.locator(part).first).to_be_visible()
+        assert page.evaluate("document.querySelector('main').scrollWidth") == 375
