@@ -37,7 +37,7 @@ class PluginError(EloworldError):
 
 @contextmanager
 def collecting_warnings() -> Iterator[list[str]]:
-    """This thread's warnings go to the list instead."""
+    """This thread's warnings go to the list instead. Of nested blocks, the innermost gets them."""
     thread, found = get_ident(), list[str]()
 
     def divert(record: logging.LogRecord) -> bool:
@@ -45,7 +45,7 @@ def collecting_warnings() -> Iterator[list[str]]:
         found.extend([record.getMessage()] * is_wanted)
         return not is_wanted
 
-    notices.addFilter(divert)
+    notices.filters.insert(0, divert)
     try:
         yield found
     finally:

@@ -11,6 +11,7 @@ Until = Annotated[
     float | None, Field(ge=TICK, le=MAX_TIME, description="The time at which to end.")
 ]
 Name = Annotated[str | None, Field(description="Unique; by default based on the scenario's.")]
+STRICT = "Refuse, with 409, what would get `warnings`."
 Keys = dict[str, Any] | list[str]
 
 
@@ -28,7 +29,7 @@ class NewRules(Resumption):
         description='Scenario keys, as {"rating.k": 16} or, like --set, as ["rating.k=16"].',
         examples=[{"rating.k": 16}],
     )
-    strict: bool = Field(False, description="Refuse, with 409, what would get `warnings`.")
+    strict: bool = Field(False, description=STRICT)
 
 
 class NewWorld(NewRules):

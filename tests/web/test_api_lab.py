@@ -107,6 +107,11 @@ def test_an_upload_is_shown_corrected_and_only_then_stored(lab, tmp_path):
     assert shown["contents"]["first_games"][1]["date"] == "2024-02-03"
     bad = upload(lab, "", f"{GERMAN}04.02.2024;Bo;Bo;1;0\n", **query)
     assert refusal(bad) == (422, "games, line 4: 'Bo' is on both sides")
+    [warning] = upload(lab, "/preview", text, set="rating.tau=1", **query).json()["warnings"]
+    assert refusal(upload(lab, "", text, set="rating.tau=1", strict=True, **query)) == (
+        409,
+        warning,
+    )
     assert len(eloworld.list_runs(db=db)) == before
 
     run = upload(lab, "", text, set="rating.k=40", **query).json()["id"]

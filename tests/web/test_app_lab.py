@@ -61,10 +61,11 @@ def test_from_a_story_to_a_fork_to_its_metrics_and_intervals(page, lab):
     page.keyboard.type("reset.keep = 0")
     page.get_by_label("Futures").select_option("10")
     button(page, "Fork").click()
+    expect(link(page, "From run 1")).to_be_visible()
     expect(page.locator(".run-header .pill")).to_have_text("finished")
     sweep = int(page.url.rpartition("/")[2])
     _, paid = eloworld.compare(sweep, metric="mean_rating", cohort="high", db=db)
-    expect(page.locator(".rows tr").last.locator("td").nth(2)).to_have_text("10")
+    expect(page.locator(".rows td:nth-child(3)")).to_have_text(["10"] * 8)
     shown = page.locator(".rows tr").last.locator("strong").inner_text()
     assert float(shown.split()[0].replace(",", "")) == pytest.approx(paid["difference"], abs=0.5)
     expect(page.locator(".gain-bar").last).to_have_class("gain-bar fall")
@@ -151,6 +152,7 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
             page.get_by_label(f"Read {title} as").select_option(label=role)
         expect(page.locator(".answer")).to_have_attribute("aria-busy", "false")
 
+    page.refusals += [429]
     visit(page, lab, "import")
     expect(page.get_by_text("up to 0.1 MB")).to_be_visible()
     choose("large.csv", "x" * 200_000)

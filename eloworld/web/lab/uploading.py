@@ -1,7 +1,7 @@
 """An uploaded file of games: how it would be read, and storing it."""
 
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager, suppress
+from contextlib import ExitStack, chdir, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -74,16 +74,14 @@ def preview_games(_: Database, upload: Upload, limits: Limits) -> Preview:
 
 
 def store_games(
-    database: Database, upload: Upload, name: str | None, limits: Limits
+    database: Database, upload: Upload, name: str | None, is_strict: bool, limits: Limits
 ) -> tuple[int, list[str]]:
     """The run's id, and the warnings."""
     if name is not None:
         check_run_name(name)
-    with (
-        chdir(upload.path.parent),
-        heeding_warnings(is_strict=False) as warnings,
-        _checked(_source(upload), upload, limits) as checked,
-    ):
+    with chdir(upload.path.parent), ExitStack() as spool:
+        with heeding_warnings(is_strict) as warnings:
+            checked = spool.enter_context(_checked(_source(upload), upload, limits))
         return checked.store(database, name).id, warnings
 
 

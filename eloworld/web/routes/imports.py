@@ -11,6 +11,7 @@ from eloworld.web import shapes
 from eloworld.web.context import HasHungUp, Shared
 from eloworld.web.lab.uploading import Preview, Upload, preview_games, store_games
 from eloworld.web.routes.runs import created
+from eloworld.web.wishes import STRICT
 
 router = APIRouter(prefix="/imports", tags=["Real games"])
 FILE_AS_BODY = {
@@ -61,7 +62,8 @@ def import_games(
     upload: Uploaded,
     response: Response,
     name: Annotated[str | None, Query(description="By default based on the file's.")] = None,
+    strict: Annotated[bool, Query(description=STRICT)] = False,
 ) -> Any:
     """Rate a file of games, and store it as a finished run: all of it, or nothing."""
-    run_id, warnings = shared.preparations.of(store_games)(upload, name, shared.limits)
+    run_id, warnings = shared.preparations.of(store_games)(upload, name, strict, shared.limits)
     return created(shared, response, run_id, warnings)

@@ -53,7 +53,9 @@ export function worldForm(presets, service, purpose) {
   }
 
   function wish() {
-    const changed = [...settings].filter(([each, before]) => !each.disabled && each.value !== before);
+    const changed = [...settings].filter(
+      ([each, before]) => !each.disabled && each.value !== before,
+    );
     const values = new Map(changed.map(([control]) => [control.name, control.value || "none"]));
     const agents = values.get("agents");
     values.delete("agents");

@@ -95,6 +95,11 @@ export function labelOf({ title, unit }) {
 /** Each keeps its colour among these others. @param {string} who @param {string[]} everyone */
 export function lookOf(who, everyone) {
   const others = [...new Set(everyone)].filter((each) => each !== EVERYBODY);
-  if (who === EVERYBODY) return { label: who, colour: others.length ? INK.faint : INK.text, isDashed: others.length > 0 };
+  if (who === EVERYBODY)
+    return {
+      label: who,
+      colour: others.length ? INK.faint : INK.text,
+      isDashed: others.length > 0,
+    };
   return { label: who, colour: colourAmong(others.indexOf(who), others.length) };
 }

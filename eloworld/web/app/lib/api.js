@@ -155,8 +155,8 @@ export const api = {
   comparison: (sweep, query, signal) => jsonInTurn(`sweeps/${sweep}/comparison`, query, signal),
   /** @type {(file: Blob, query: Query, signal: AbortSignal) => Promise<T.Preview>} */
   preview: (file, query, signal) => jsonInTurn("imports/preview", query, signal, file),
-  /** @type {(file: Blob, query: Query) => Promise<T.RunInFull>} */
-  upload: (file, query) => post(`imports${searchOf(query)}`, file),
+  /** @type {(file: Blob, query: Query, signal: AbortSignal) => Promise<T.RunInFull>} */
+  upload: (file, query, signal) => jsonInTurn("imports", query, signal, file),
   /** @type {(query: string, limit: number, signal: AbortSignal) => Promise<T.SqlResult>} */
   sql: async (query, limit, signal) =>
     (await send("api/sql", { query, limit, exact: true }, signal)).json(),

@@ -22,8 +22,6 @@ export function uploadPage({ service: { limits }, signal }) {
   let file = null;
   /** @type {Roles} */
   let chosen = {};
-  /** The request that was last found to be in order. */
-  let approved = "";
   const asked = () => ({
     filename: file?.name,
     column: Object.entries(chosen).map(([role, title]) => `${role}=${title}`),
@@ -33,18 +31,17 @@ export function uploadPage({ service: { limits }, signal }) {
   const reading = answer(
     signal,
     async () => {
-      const [source, query] = [file, asked()];
-      const preview = await api.preview(source ?? new Blob(), query, signal);
-      approved = preview.problem || source !== file ? "" : JSON.stringify(query);
-      store.button.disabled = approved !== JSON.stringify(asked());
+      const [source, columns] = [file ?? new Blob(), chosen];
+      const preview = await api.preview(source, asked(), signal);
+      store.button.disabled = Boolean(preview.problem) || source !== file || columns !== chosen;
       return preview;
     },
     draw,
     "Reading the file…",
   );
-  const store = sender("Import games", "Importing…", asked, async () => {
-    if (!file || approved !== JSON.stringify(asked())) return;
-    const run = await api.upload(file, { ...asked(), name: name.value.trim() || undefined });
+  const store = sender("Import games", "Importing…", asked, async (wish) => {
+    const query = { ...wish, name: name.value.trim() || undefined };
+    const run = await api.upload(file ?? new Blob(), query, signal);
     goTo(`#/runs/${run.id}`, signal);
   });
   const megabytes = (/** @type {number} */ bytes) => `${exact(Math.ceil(bytes / 1e5) / 10)} MB`;
@@ -54,17 +51,22 @@ export function uploadPage({ service: { limits }, signal }) {
     if (!picked) return;
     const isTooLarge = picked.size > limits.upload_bytes;
     file = isTooLarge ? null : new File([await picked.arrayBuffer()], picked.name);
-    chosen = {};
     options.hidden = isTooLarge;
-    if (!isTooLarge) return read();
+    if (!isTooLarge) return choose({});
     reading.fail(
       `${picked.name} has ${megabytes(picked.size)}, and the limit is ` +
         `${megabytes(limits.upload_bytes)}. Compress it with gzip, or use: eloworld import`,
     );
   }
 
-  function read() {
+  /** Nothing can be stored until it has been seen in these roles. @param {Roles} roles */
+  function choose(roles) {
+    chosen = roles;
     store.button.disabled = true;
+    read();
+  }
+
+  function read() {
     store.problem.show();
     if (file) reading.refresh();
   }
@@ -73,10 +75,9 @@ export function uploadPage({ service: { limits }, signal }) {
   function draw(preview) {
     const { titles, roles, contents, problem, warnings } = preview;
     const shown = Object.keys(roles).length ? roles : chosen;
-    const columns = columnsTable(preview, shown, (title, role) => {
-      chosen = corrected(chosen, shown, title, role);
-      read();
-    });
+    const columns = columnsTable(preview, shown, (title, role) =>
+      choose(corrected(chosen, shown, title, role)),
+    );
     return [
       titles.length > 0 && h("section.card.stack", {}, h("h2", {}, "Check the columns"), columns),
       problem && h("p.notice.bad", { role: "alert" }, problem),
