@@ -141,7 +141,6 @@ class Overview(BaseModel):
 
 class Standing(BaseModel):
     time: float
-    date: str | None = Field(description="The day of `time`, if the run has dates.")
     rank: int
     agent_id: int
     name: str

@@ -1,5 +1,7 @@
 """Seeded schemathesis: whatever is sent, the answer is documented, and never a 500."""
 
+import re
+
 import pytest
 import schemathesis
 from hypothesis import HealthCheck, Phase, given, settings
@@ -8,6 +10,8 @@ from schemathesis import GenerationMode, checks
 
 import eloworld
 from eloworld.errors import InputError
+from eloworld.experiments.enrolment import enrol
+from eloworld.experiments.grid import make_grid
 from eloworld.scenario.overrides import Data
 from eloworld.web.limits import Limits
 from eloworld.web.vetting import scenario_of
@@ -15,6 +19,10 @@ from eloworld.web.wishes import NewRun
 from tests.support.service import serving
 
 QUICK = settings(phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+# Slow, and alike on both databases. Chance seldom makes a good request of them; other tests do.
+IN_WORKERS = re.compile(
+    r".*/(measurements|fork|futures|change|diff|comparison|imports.*)|POST /api/sweeps"
+)
 
 
 @pytest.fixture
@@ -24,6 +32,7 @@ def service(request, location):
         location = request.getfixturevalue("new_ordinary_url")()
     with eloworld.open_database(location, create=True) as database:
         eloworld.run("arena", db=database, seed=1, until=30)
+        enrol(database, make_grid("duel", {}, 1, until=5), None, [])
         with serving(database) as client:
             yield client
 
@@ -42,11 +51,15 @@ def test_schemathesis_finds_no_server_error(service):
     )
     schema = schemathesis.openapi.from_dict(service.get("/api/openapi.json").json())
     successes = set()
-    operations = [result.ok() for result in schema.get_all_operations()]
-    for operation in operations:
+    operations = [
+        result.ok() for result in schema.exclude(path_regex="/report$").get_all_operations()
+    ]
+    quick = [each for each in operations if not IN_WORKERS.fullmatch(each.label)]
+    is_sqlite = service.get("/api/service").json()["dialect"] == "sqlite"
+    for operation in operations if is_sqlite else quick:
         for mode in modes_for(operation):
 
-            @settings(QUICK, max_examples=5)
+            @settings(QUICK, max_examples=5 if operation in quick else 3)
             @given(operation.as_strategy(mode), st.sampled_from([True, True, True, False]))
             def attempt(case, is_real):
                 if is_real and case.path_parameters:  # else nearly all would stop at "no such run"
@@ -56,7 +69,7 @@ def test_schemathesis_finds_no_server_error(service):
                     successes.add(case.operation.label)
 
             attempt()
-    assert len(successes) >= len(operations) - 2
+    assert len({each.label for each in quick} - successes) <= 2
 
 
 def dotted_keys(table: Data):

@@ -118,7 +118,7 @@ def test_an_upload_is_shown_corrected_and_only_then_stored(lab, tmp_path):
     (file := tmp_path / "liga.csv").write_text(GERMAN)
     options = {"columns": columns, "date_format": "%d.%m.%Y", "settings": {"rating.k": 40}}
     assert stored_log(db, run) == stored_log(db, eloworld.import_games(file, db=db, **options).id)
-    assert read(lab, f"runs/{run}/standings", at=1)["items"][0]["date"] == "2024-02-02"
+    assert read(lab, f"runs/{run}")["epoch"] == "2024-02-01"
 
 
 def test_an_upload_has_a_limit_and_names_no_path(lab):

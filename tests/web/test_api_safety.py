@@ -72,7 +72,9 @@ def test_an_exposed_service_guards_every_operation(sqlite):
         paths = client.get("/api/openapi.json", headers=BEARER).json()["paths"]
         for path, methods in {**paths, "/api/openapi.json": ["get"]}.items():
             for method in methods:
-                assert client.request(method, path.format(run=1, agent=1)).status_code == 401
+                assert (
+                    client.request(method, path.format(run=1, agent=1, sweep=1)).status_code == 401
+                )
         for wrong in (b"Bearer", b"Bearer 0123", b"Bearer \xe9", f"Basic {TOKEN}"):
             assert client.get("/api/runs", headers={"Authorization": wrong}).status_code == 401
         assert client.get("/").status_code == 200

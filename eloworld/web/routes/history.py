@@ -16,7 +16,6 @@ from eloworld.history.standings import read_standings
 from eloworld.scenario.crowd import turn_time
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.store import schema
-from eloworld.store.runs.catalog import date_of
 from eloworld.web import shapes
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
 from eloworld.web.paging import Page, Paging, Sought
@@ -54,8 +53,7 @@ def list_standings(
     at: Annotated[float | None, _time("A past time; by default the latest in the log.")] = None,
 ) -> Any:
     """The ladder, from the top."""
-    page = pager.of_all(read_standings(shared.database, run, at).dicts())
-    return page | {"items": [row | {"date": date_of(run, row["time"])} for row in page["items"]]}
+    return pager.of_all(read_standings(shared.database, run, at).dicts())
 
 
 @router.get("/frames", response_model=shapes.Window)

@@ -32,7 +32,7 @@ export function whatIf(player, service, signal, onChange) {
   return {
     forkButton,
     changeButton,
-    dialogs: [fork.element, change.element],
+    dialogs: isImport(player.run) ? [] : [fork.element, change.element],
     commands: isImport(player.run) ? [] : commands,
     show() {
       forkButton.hidden = isImport(player.run);
