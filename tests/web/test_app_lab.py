@@ -173,7 +173,7 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
     page.get_by_role("textbox", name="Rating rules").fill("rating.k = 40")
     assert "liga" not in [run.name for run in eloworld.list_runs(db=lab.database)]
     button(page, "Import games").click()
-    expect(page.locator(".lineage")).to_have_text("rating.k = 40", use_inner_text=True)
+    expect(page.locator(".lineage")).to_have_text("rating.k = 40")
     assert read(lab, "runs/liga")["epoch"] is None
     expect(button(page, "Fork here")).to_be_hidden()
 

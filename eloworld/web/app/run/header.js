@@ -1,7 +1,7 @@
 /** A run's name, status and totals, and the buttons that stop and resume it. */
 /** @import { RunInFull } from "../types.js" */
 import { api } from "../lib/api.js";
-import { fill, h, link, setClipped, tabs } from "../lib/dom.js";
+import { fill, h, link, setClipped, setText, tabs } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
 import {
   changedKeys,
@@ -22,7 +22,7 @@ export function runHeader(tab, act, tools) {
   const title = h("div.title");
   const [name, facts, changed] = [h("h1.clip"), h("span.facts.clip"), h("span.clip")];
   const parent = link("", "");
-  const sweep = link("", "", "Open its sweep");
+  const sweep = link("", "");
   const lineage = h("p.lineage.facts", {}, sweep, parent, changed);
   const views = h("div");
   const action = h("button.action");
@@ -63,7 +63,9 @@ export function runHeader(tab, act, tools) {
       else parent.href = `#/runs/${run.parent_id}?t=${run.forked_at}`;
     }
     setClipped(changed, changedKeys(run).join(" · "));
-    Object.assign(sweep, { hidden: run.sweep_id === null, href: `#/sweeps/${run.sweep_id}` });
+    sweep.hidden = run.sweep_id === null;
+    if (!sweep.hidden) setText(sweep, "Open its sweep");
+    sweep.href = `#/sweeps/${run.sweep_id}`;
     if (!views.firstChild) fill(views, tabs(`#/runs/${run.id}`, tabsOf(run), tab));
     lineage.hidden = sweep.hidden && parent.hidden && !changed.title;
     action.hidden = isImport(run);
