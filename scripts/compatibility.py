@@ -16,7 +16,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-PINS = ROOT / "scripts" / "requirements-dev.txt"
+PINS = ROOT / "scripts" / "requirements" / "dev.txt"
 TEST_TOOLS = ("pytest", "hypothesis")
 
 LOWEST_TESTS = ("tests/test_dependencies.py", "tests/model/test_ratings.py")
