@@ -16,7 +16,8 @@ from eloworld.analysis.registry import METRICS
 from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
 from eloworld.store.location import resolve
 from eloworld.store.opening import open_database
-from tests.support.postgres import Server, skip_or_fail
+from scripts.benchmarks.postgres_server import Server
+from tests.support.postgres import skip_or_fail
 
 pytest.register_assert_rewrite("tests.released.records")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -1,50 +1,67 @@
 """Eloworld's speed and memory: medians of paired whole-process runs, with their range."""
 
+import os
+import platform
+import sqlite3
 import tempfile
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
+from pkgutil import resolve_name
 
-import writing
-from importing import importing
-from queueing import queue
-from reading import reading, streaming
+from measuring import SkippedError
 
+# Each is a function of the options and a scratch folder. Its docstring heads its figures.
 PARTS = {
-    part.__name__: part
-    for part in (
-        writing.speed,
-        writing.postgres,
-        writing.length,
-        writing.crowd,
-        writing.sweep,
-        queue,
-        importing,
-        reading,
-        streaming,
-    )
+    "speed": "comparing:speed",
+    "release": "releases:release",
+    "first-run": "releases:first_run",
+    "postgres": "writing:postgres",
+    "crowd": "writing:crowd",
+    "sweep": "writing:sweep",
+    "queue": "queueing:queue",
+    "importing": "importing:importing",
+    "length": "writing:length",
+    "reading": "reading:reading",
+    "streaming": "reading:streaming",
 }
 
 
-def main() -> None:
+def read_options() -> Namespace:
     parser = ArgumentParser(prog="scripts/benchmark", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
-    parser.add_argument("--peer", help="a command that takes OUT.db --agents N --until T --seed S")
-    parser.add_argument("--floor", help="a command that takes RUN.db and prints JSON with seconds")
-    parser.add_argument("--postgres", metavar="URL", help="a scratch database to add runs to")
-    parser.add_argument("--pairs", type=int, default=3, help="pairs of runs for each figure")
-    parser.add_argument(
-        "--keep", type=Path, help="a folder in which to keep the long run for reuse"
-    )
+    add = parser.add_argument
+    add("parts", nargs="*", help=f"any of {', '.join(PARTS)}; all by default")
+    add("--pairs", type=int, help="pairs of runs for each figure; 3 by default, and 1 in first-run")
+    add("--whole-peer", action="store_true", help="run the Mesa model in full, which is slow")
+    add("--peer", help="another peer: a command that takes OUT.db --agents N --until T --seed S")
+    add("--floor", help="another floor: a command that takes RUN.db and prints JSON with seconds")
+    add("--postgres", metavar="URL", help="a scratch database; by default, a throwaway server")
+    add("--keep", type=Path, help="a folder in which to keep the long run for reuse")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"no part named {', '.join(sorted(unknown))}")
-    options.seeds = range(1, options.pairs + 1)
+    if options.pairs is not None and options.pairs < 1:
+        parser.error("--pairs must be at least 1")
+    options.seeds = range(1, (options.pairs or 3) + 1)
+    return options
+
+
+def main() -> None:
+    options = read_options()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or the peer would be timed compiling
+    print(
+        f"{os.cpu_count()} cores, Python {platform.python_version()},",
+        f"SQLite {sqlite3.sqlite_version}. Each ratio is a median over pairs, with its range.",
+    )
     with tempfile.TemporaryDirectory() as scratch:
         folder = options.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         for name in options.parts or PARTS:
-            print(f"{name}: {PARTS[name].__doc__}", flush=True)
-            PARTS[name](options, folder)
+            part = resolve_name(PARTS[name])
+            print(f"\n{name}: {part.__doc__}", flush=True)
+            try:
+                part(options, folder)
+            except SkippedError as reason:
+                print(f"  Skipped: {reason}.", flush=True)
 
 
 if __name__ == "__main__":

@@ -12,10 +12,26 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
+from typing import NamedTuple
 
 import psutil
 
 ELOWORLD = [sys.executable, "-m", "eloworld"]
+
+
+class SkippedError(Exception):
+    """A part lacks something that it needs; the others go on."""
+
+
+class Size(NamedTuple):
+    agents: int
+    until: float
+
+    def __str__(self) -> str:
+        return f"{self.agents:,} agents until {self.until:,}"
+
+
+SIZES = (Size(75, 10_000), Size(1_000, 1_000), Size(10_000, 50))
 
 
 @dataclass(frozen=True)
@@ -78,12 +94,18 @@ def timed(action: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def report(label: str, pairs: Sequence[tuple[float, float]], unit: str = "s") -> None:
-    """The median of each pair's first over its second, the range, and the two medians."""
+def ratio(pairs: Sequence[tuple[float, float]]) -> str:
+    """The median of each pair's first over its second, and the range, as the manual gives them."""
     ratios = [first / second for first, second in pairs]
+    spread = f" ({min(ratios):.2f} to {max(ratios):.2f})" if len(ratios) > 1 else ""
+    return f"{median(ratios):.2f}{spread}"
+
+
+def report(label: str, pairs: Sequence[tuple[float, float]], unit: str = "s") -> None:
+    """A row of a table: the ratio, and the median of each side."""
     first, second = (median(side) for side in zip(*pairs, strict=True))
-    print(
-        f"{label:<58} {median(ratios):6.2f}x  ({min(ratios):.2f} to {max(ratios):.2f})"
-        f"  {first:.4g} / {second:.4g} {unit}",
-        flush=True,
-    )
+    row(label, ratio(pairs), f"{first:,.5g} / {second:,.5g} {unit}")
+
+
+def row(label: object, *cells: str) -> None:
+    print(f"| {label!s:<56} |", *(f"{cell:<25} |" for cell in cells), flush=True)

@@ -1,54 +1,32 @@
 """What simulating and recording cost."""
 
-import json
 import os
-import shlex
 import sqlite3
 import threading
 import time
 from argparse import Namespace
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import ExitStack, closing
 from pathlib import Path
 
-from measuring import ELOWORLD, Cost, fresh, measure, report, simulate, total
+from measuring import ELOWORLD, SIZES, Cost, SkippedError, fresh, measure, report, simulate, total
+from postgres_server import Server
 
 from eloworld.store.opening import open_database
-
-SIZES = ((75, 10_000), (1_000, 1_000), (10_000, 50))
-
-
-def speed(options: Namespace, folder: Path) -> None:
-    """Against the peer and the floor."""
-    db = folder / "ours.db"
-    for agents, until in SIZES:
-        against_peer, against_floor = [], []
-        for seed in options.seeds:
-            ours = simulate(db, agents, until, seed).seconds
-            if options.floor:
-                floor = json.loads(measure([*shlex.split(options.floor), db]).output)["seconds"]
-                against_floor.append((ours, floor))
-            if options.peer:
-                size = ["--agents", agents, "--until", until, "--seed", seed]
-                peer = measure([*shlex.split(options.peer), fresh(folder / "peer.db"), *size])
-                against_peer.append((peer.seconds, ours))
-        for label, pairs in (("peer / ours", against_peer), ("ours / floor", against_floor)):
-            if pairs:
-                report(f"{agents:,} agents until {until:,}: {label}", pairs)
-        print(f"  {db.stat().st_size / total(db, 'games'):.0f} bytes a game", flush=True)
 
 
 def postgres(options: Namespace, folder: Path) -> None:
     """Against SQLite."""
-    for size in SIZES if options.postgres else ():
-        pairs = [
-            (
-                simulate(options.postgres, *size, s).seconds,
-                simulate(folder / "a.db", *size, s).seconds,
-            )
-            for s in options.seeds
-        ]
-        report(f"{size[0]:,} agents until {size[1]:,}: Postgres / SQLite", pairs)
+    if not (options.postgres or Server.is_available()):
+        raise SkippedError("Postgres is not installed; name a database with --postgres")
+    with ExitStack() as stack:
+        url = options.postgres or stack.enter_context(Server(fsync=True)).url
+        for size in SIZES:
+            pairs = [
+                (simulate(url, *size, seed).seconds, simulate(folder / "a.db", *size, seed).seconds)
+                for seed in options.seeds
+            ]
+            report(f"{size}: Postgres / SQLite", pairs)
 
 
 def length(options: Namespace, folder: Path) -> None:

@@ -15,8 +15,9 @@ from eloworld.runs import control, driver
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, start_run
 from eloworld.runs.verification.resimulation import resimulate
+from scripts.benchmarks.postgres_server import Server
 from tests.support.logs import stored_log, wait_for
-from tests.support.postgres import Server, skip_or_fail
+from tests.support.postgres import skip_or_fail
 
 ENDLESS = ("inflation", "--seed", 1, "--until", 1_000_000)
 

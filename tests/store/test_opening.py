@@ -16,8 +16,8 @@ import eloworld
 from eloworld import InputError, open_database
 from eloworld.store import schema
 from eloworld.store.opening import connect
+from scripts.benchmarks.postgres_server import free_port
 from tests.support.logs import stored_log
-from tests.support.postgres import free_port
 
 ROOT = Path(__file__).parents[2]
 
