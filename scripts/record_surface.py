@@ -59,7 +59,7 @@ def surface(folder: Path) -> Table:
         return {
             "commands": dict(_commands(get_command(app), "eloworld")),
             "http": _routes(database),
-            "python": _python(database),
+            "python": python_names(database),
             "sql": sql_columns(db),
             "scenario": _scenario_keys(),
             "presets": sorted(row["name"] for row in _rows("scenarios")),
@@ -190,7 +190,7 @@ def _forms(schema: Table, schemas: Table) -> Iterator[Table]:
         yield schema
 
 
-def _python(database: eloworld.Database) -> Table:
+def python_names(database: eloworld.Database) -> Table:
     run = eloworld.list_runs(db=database)[0]
     # Some attributes exist only on instances.
     instances = {

@@ -6,14 +6,18 @@ import shutil
 import subprocess
 import sys
 import uuid
+from functools import cache
 
 import pytest
 import sqlalchemy as sa
+import typer.main
 from hypothesis import settings
 
 import eloworld.experiments.measures  # noqa: F401 (its metrics stay registered in every test)
+from eloworld.analysis import survey
 from eloworld.analysis.registry import METRICS
 from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
+from eloworld.runs import driver
 from eloworld.store.location import resolve
 from eloworld.store.opening import open_database
 from scripts.benchmarks.postgres_server import Server
@@ -23,6 +27,7 @@ pytest.register_assert_rewrite("tests.released.records")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 SLOW_FIXTURES = {"postgres_server", "browser", "eloworld_process"}
+build_commands_once = cache(typer.main.get_command)
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -48,6 +53,7 @@ def isolated(tmp_path, monkeypatch):
     for registry in (STRATEGIES, RATING_SYSTEMS):
         monkeypatch.setattr(registry, "plugins", {})
     monkeypatch.setattr(METRICS, "plugins", dict(METRICS.plugins))
+    monkeypatch.setattr(driver, "_batch_size", driver._batch_size)  # the sweeps' plugin sets it
 
 
 @pytest.fixture(scope="session")
@@ -131,6 +137,21 @@ def sqlite(tmp_path, empty_sqlite):
 
 
 @pytest.fixture
+def few_samples(monkeypatch):
+    """The start, the middle and the end: in a small run, the samples are most of the cost."""
+    every_time = survey.sample_times
+    monkeypatch.setattr(survey, "sample_times", lambda span: every_time(span)[::10])
+
+
+@pytest.fixture
+def plain_figures(monkeypatch):
+    """For tests that do not look at a report's layout, which takes most of its time."""
+    from eloworld.analysis.report.drawing import STYLE
+
+    monkeypatch.setitem(STYLE, "figure.constrained_layout.use", False)
+
+
+@pytest.fixture
 def eloworld_process():
     """Starts the real command in a process of its own; any still running is killed at the end."""
     started = []
@@ -152,6 +173,8 @@ def eloworld_process():
 def cli(monkeypatch, capsys):
     """Runs the command in this process, which is quicker; gives .returncode, .stdout, .stderr."""
     from eloworld.cli.app import main
+
+    monkeypatch.setattr(typer.main, "get_command", build_commands_once)
 
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["eloworld", *map(str, arguments)])

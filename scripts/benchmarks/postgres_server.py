@@ -22,8 +22,9 @@ def _installations() -> list[Path]:
 
 
 class Server:
-    def __init__(self, fsync: bool = False) -> None:
-        self.fsync = fsync
+    def __init__(self, settings: str = "-c fsync=off -c autovacuum=off -c jit=off") -> None:
+        """By default it spares the work that tests do not need."""
+        self.settings = settings
 
     @staticmethod
     def is_available() -> bool:
@@ -48,7 +49,7 @@ class Server:
         shutil.rmtree(self.folder)
 
     def start(self) -> None:
-        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} -c fsync={self.fsync}"
+        options = f"-p {self.port} -h 127.0.0.1 -k {self.folder} {self.settings}"
         self.run("pg_ctl", "start", "--wait", "-l", f"{self.folder}/log", "-o", options)
 
     def crash(self) -> None:

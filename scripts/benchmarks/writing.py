@@ -20,7 +20,7 @@ def postgres(options: Namespace, folder: Path) -> None:
     if not (options.postgres or Server.is_available()):
         raise SkippedError("Postgres is not installed; name a database with --postgres")
     with ExitStack() as stack:
-        url = options.postgres or stack.enter_context(Server(fsync=True)).url
+        url = options.postgres or stack.enter_context(Server(settings="")).url
         for size in SIZES:
             pairs = [
                 (simulate(url, *size, seed).seconds, simulate(folder / "a.db", *size, seed).seconds)

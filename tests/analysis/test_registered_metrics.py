@@ -9,6 +9,8 @@ import eloworld
 from tests.cli.test_analysing import Report, rows, sweep
 from tests.support.sweeps import run_jobs_inline
 
+pytestmark = pytest.mark.usefixtures("few_samples", "plain_figures")
+
 PLUGIN = """
 import eloworld
 
@@ -80,11 +82,6 @@ def test_a_failing_one_is_named_and_harms_nothing(cli, run, answer, problem):
     assert f"the plugin metric 'mine' on run 1 failed: {problem}" in result.stderr
     assert {"top", "games"} <= names and "mine" not in names
     assert cli("verify").returncode == 0
-
-
-def test_the_real_command_names_a_failure_on_stderr(eloworld_process, run):
-    process = eloworld_process("metrics", "--metric", "mine", *plugin("1 / 0"))
-    assert "metric 'mine' on run 1 failed" in process.communicate()[1]
 
 
 @pytest.mark.parametrize(

@@ -15,7 +15,7 @@ from tests.support.logs import stored_log
 from tests.support.sweeps import run_jobs_inline
 from tests.support.terminal import json_rows, printed
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("few_samples", "plain_figures")]
 
 CLUB = Path(__file__).parents[2] / "docs" / "examples" / "club_games.csv"
 SMALL = {"agents": 8, "until": 80}

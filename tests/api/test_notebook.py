@@ -13,7 +13,7 @@ import eloworld
 from eloworld.api import waiting
 from tests.support.sweeps import run_jobs_inline
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("few_samples")]
 
 EXAMPLE = Path(__file__).parents[2] / "docs" / "examples" / "new_k.ipynb"
 SMALL = {"agents": 6, "until": 30}

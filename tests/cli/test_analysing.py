@@ -82,6 +82,7 @@ def test_one_metric_stores_them_all_and_a_span_stores_none(cli, sqlite):
     assert {"name": "modularity"} in eloworld.query("select name from metrics", db=sqlite)
 
 
+@pytest.mark.usefixtures("few_samples")
 def test_compare_agrees_with_a_paired_t_test(cli, database, location):
     sweep(database)
     sql = "select avg(rating) as r from agents where cohort = 'farmers' group by run_id"
@@ -96,6 +97,7 @@ def test_compare_agrees_with_a_paired_t_test(cli, database, location):
     assert len(eloworld.query("select distinct run_id from metrics", db=database)) == 6
 
 
+@pytest.mark.usefixtures("few_samples")
 def test_compare_marks_a_clear_difference_and_no_rounding_error(cli, sqlite):
     sweep(sqlite, vary=["cohorts.farmers.rating=1400,1800"])
     text = cli("compare", "pay").stdout
@@ -105,6 +107,7 @@ def test_compare_marks_a_clear_difference_and_no_rounding_error(cli, sqlite):
     assert [row["high"] for row in drift if row["cohort"] is None] == [0, 0]
 
 
+@pytest.mark.usefixtures("few_samples")
 def test_compare_leaves_out_what_is_not_comparable(cli, sqlite):
     sweep(sqlite, seeds=4)
     with sqlite.write() as connection:
@@ -116,6 +119,7 @@ def test_compare_leaves_out_what_is_not_comparable(cli, sqlite):
     assert "excluded: 1 failed (run 1); 1 stopped (run 4)." in result.stderr
 
 
+@pytest.mark.usefixtures("few_samples", "plain_figures")
 def test_one_seed_gives_no_interval_and_a_lost_baseline_no_difference(cli, sqlite):
     sweep(sqlite, seeds=1)
     second = farmers_rating(cli)[1]
@@ -128,6 +132,7 @@ def test_one_seed_gives_no_interval_and_a_lost_baseline_no_difference(cli, sqlit
     assert "no differences" in Report("r.html").text
 
 
+@pytest.mark.usefixtures("few_samples")
 def test_a_sweep_of_seeds_alone_and_one_cohort(cli, sqlite):
     sweep(sqlite, seeds=2, vary=(), scenario="flat")
     text = cli("compare", "pay", "--metric", "agents").stdout
@@ -197,6 +202,7 @@ def test_reports_on_an_emptied_world_and_a_queued_run(cli, sqlite):
 
 
 @pytest.mark.filterwarnings("error")
+@pytest.mark.usefixtures("few_samples")
 def test_a_sweeps_report_holds_what_compare_prints(cli, sqlite):
     sweep(sqlite, seeds=2)
     assert cli("report", "--sweep", "pay", "--out", "r.html").returncode == 0
@@ -212,6 +218,7 @@ def test_the_manual_defines_every_metric():
     )
 
 
+@pytest.mark.usefixtures("few_samples")
 def test_the_manuals_queries_give_rows(cli, database, location):
     eloworld.run(db=database, seed=1, until=40)
     cli("metrics", "--db", location)

@@ -17,7 +17,7 @@ from tests.support.sweeps import (
     write_plugin,
 )
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("few_samples")]
 
 SMALL = "classic", "--agents", 9, "--until", 20
 GRID = "sweep", *SMALL, "--vary", "rating.k=16,32", "--vary", "timing.game=[1,2],0"

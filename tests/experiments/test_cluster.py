@@ -21,7 +21,7 @@ PRIVATE = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0
 
 
 @pytest.fixture
-def cluster(tmp_path):
+def cluster(tmp_path, request):
     """The scheduler's address and process. The workers' folder lacks the sweep's plugin."""
     folder, started = tmp_path / "cluster", []
     folder.mkdir()
@@ -34,7 +34,7 @@ def cluster(tmp_path):
 
     try:
         start("scheduler", "--port", "0")
-        for _ in range(2):
+        for _ in range(getattr(request, "param", 2)):
             start("worker", "--no-nanny", "--nthreads", "1", "--local-directory", folder)
         wait_for(lambda: contact.exists() and contact.read_text().rstrip().endswith("}"))
         yield json.loads(contact.read_text())["address"], started[0]
@@ -68,6 +68,7 @@ def test_a_scripts_own_classes_reach_the_workers_and_replace_earlier_ones(cluste
     assert_cells_reach_workers("first", "second", db=postgres_url, scheduler=cluster[0])
 
 
+@pytest.mark.parametrize("cluster", [1], indirect=True, ids=["one worker"])
 def test_a_sweep_whose_scheduler_dies_says_so(cluster, postgres_url, eloworld_process):
     address, scheduler = cluster
     with eloworld.open_database(postgres_url, create=True) as database:

@@ -29,7 +29,7 @@ def inline_jobs(monkeypatch):
 
 
 @pytest.mark.slow
-def test_every_claim_keeps_its_figures_and_verdict_in_rows_and_in_paragraphs(cli, monkeypatch):
+def test_every_claim_keeps_its_figures_verdict_and_wording_wherever_it_is_shown(cli, monkeypatch):
     measured, run_trials = [], reproduction.run_trials
 
     def once(pool, trials):
@@ -62,6 +62,11 @@ def test_every_claim_keeps_its_figures_and_verdict_in_rows_and_in_paragraphs(cli
         (f"{row['statement']} ({row['source']}: {row['claim']})", row["condition"], row["verdict"])
         for row in rows
     ]
+
+    page = FINDINGS.read_text(encoding="utf-8")
+    stated = re.findall(r"(?m)^\| (.+) \(`(.+)`\) \| (.+); \*(.+?)\* \| (.+?) \|", page)
+    columns = ("statement", "claim", "measure", "control", "prediction")
+    assert stated == list(dict.fromkeys(tuple(map(row.get, columns)) for row in rows))
 
 
 def test_the_findings_pages_verdicts_and_tally_follow_from_its_intervals():

@@ -114,7 +114,8 @@ def test_swapping_seats_mirrors_a_result(system, points, gap):
 def test_many_games_between_equals_stay_bounded(system):
     rater, roll, farthest = book(system=system), random.Random(2).random, 0
     first, second = enrolled(rater, 1500), enrolled(rater, 1500)
-    for _ in range(50_000 if system == "weng-lin" else 300_000):
+    # The others settle within a few thousand games, but Glicko-2's volatility can creep.
+    for _ in range(300_000 if system == "glicko2" else 15_000):
         rater.settle(first, second, float(roll() < 0.5))
         farthest = max(farthest, abs(first.rating - 1500))
     assert 10 < farthest < 600

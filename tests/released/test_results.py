@@ -151,7 +151,7 @@ def missing_signs(case):
 
 
 @pytest.mark.parametrize(("preset", "seed"), DIGESTS)
-def test_pinned_logs(preset, seed):
+def test_pinned_logs(preset, seed, sqlite):
     eloworld.run(eloworld.load_scenario(preset, agents=12), seed=seed, until=250)
     assert digest([row for name in EVENTS for row in released_cells(name)]) == DIGESTS[preset, seed]
 
@@ -161,7 +161,7 @@ def test_every_released_preset_has_a_case():
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_every_table_of_the_log(name, cli):
+def test_every_table_of_the_log(name, cli, sqlite):
     simulate(cli, CASES[name])
     assert missing_signs(CASES[name]) == []
     assert_as_released("logs", name, log_digests())

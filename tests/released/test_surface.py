@@ -8,7 +8,7 @@ from operator import getitem
 import pytest
 
 import eloworld
-from scripts.record_surface import sql_columns, surface
+from scripts.record_surface import python_names, sql_columns, surface
 from tests.released.records import FIRST_SURFACE, FOLDER, restore_first_database
 from tests.support.terminal import printed
 
@@ -61,11 +61,12 @@ def test_sql_names_keep_their_columns(released, age, location, cli):
     assert losses(released["sql"], sql_columns(location), ("sql",)) == []
 
 
-def test_removals_from_the_package_are_noticed(monkeypatch, tmp_path):
+def test_removals_from_the_package_are_noticed(monkeypatch, sqlite):
+    eloworld.run("duel", db=sqlite, seed=1, until=100)
     monkeypatch.setattr(eloworld, "__all__", [n for n in eloworld.__all__ if n != "resume"])
     monkeypatch.setattr(eloworld, "query", lambda sql: [])
     monkeypatch.delattr(eloworld.Field, "closest")
-    assert set(losses(FIRST_SURFACE, surface(tmp_path))) >= {
+    assert set(losses(FIRST_SURFACE["python"], python_names(sqlite), ("python",))) >= {
         "python lost resume",
         "python > query lost parameter db",
         "python > Field > members lost closest",

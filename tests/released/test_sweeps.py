@@ -14,6 +14,8 @@ from tests.released.records import FIRST_SURFACE, assert_as_released, restore_fi
 from tests.support.sweeps import run_jobs_inline
 from tests.support.terminal import printed
 
+pytestmark = pytest.mark.usefixtures("few_samples")
+
 FROZEN_SWEEP = "sweep duel --vary rating.k=8,32 --until 10 --jobs 1"
 ROSTER = "name,rating,skill,whim,games\nAnn,2105,0.8,0.5,340\nZoë,1890,,,75\nNewcomer,,,,\n"
 SCENARIO_FILE = """
@@ -70,7 +72,7 @@ def test_a_stored_sweep_is_continued_and_takes_more_seeds(naming, location, cli)
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", SWEEPS)
-def test_a_command_stores_the_definition_that_it_did(name, cli):
+def test_a_command_stores_the_definition_that_it_did(name, cli, sqlite):
     Path("club.csv").write_text(ROSTER, encoding="utf-8")
     Path("club.toml").write_text(SCENARIO_FILE, encoding="utf-8")
     printed(cli("sweep", *SWEEPS[name].split(), "--seeds", 1, "--until", 2))

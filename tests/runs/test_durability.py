@@ -18,6 +18,7 @@ from eloworld.runs.verification.resimulation import resimulate
 from scripts.benchmarks.postgres_server import Server
 from tests.support.logs import stored_log, wait_for
 from tests.support.postgres import skip_or_fail
+from tests.support.sweeps import write_plugin
 
 ENDLESS = ("inflation", "--seed", 1, "--until", 1_000_000)
 
@@ -86,7 +87,7 @@ def test_a_postgres_crash(eloworld_process):
     if not Server.is_available():
         skip_or_fail("no Postgres programs with which to start a server that may be crashed")
     with Server() as server:
-        process = eloworld_process("run", *ENDLESS, "--db", server.url)
+        process = eloworld_process("run", *ENDLESS, "--db", server.url, "--plugin", write_plugin())
         wait_for(lambda: reach(server.url))
         server.crash()
         _, complaint = process.communicate()
@@ -98,7 +99,7 @@ def test_a_postgres_crash(eloworld_process):
 
 
 def test_a_second_writer_is_told_who_holds_the_run_and_can_stop_it(location, eloworld_process, cli):
-    process = eloworld_process("run", *ENDLESS, "--db", location)
+    process = eloworld_process("run", *ENDLESS, "--db", location, "--plugin", write_plugin())
     process.stderr.readline()
     for command in (["resume"], ["delete", 1, "--yes"]):
         refused = cli(*command, "--db", location)

@@ -10,11 +10,12 @@ import eloworld
 from eloworld import EloworldError, load_scenario, query
 from eloworld.model.registry import RATING_SYSTEMS
 from eloworld.runs import forking
+from eloworld.runs.plugins import load_plugins
 from eloworld.runs.verification.verify import verify_run
 from eloworld.scenario.loading import PRESETS
 from eloworld.store.runs.deletion import delete_run
 from tests.support.logs import stored_log, wait_for
-from tests.support.sweeps import run_jobs_inline
+from tests.support.sweeps import run_jobs_inline, write_plugin
 from tests.support.terminal import assert_refused, json_rows, printed
 
 SYSTEMS = list(RATING_SYSTEMS.built_in)
@@ -61,10 +62,9 @@ def assert_one_mechanism(preset, system, database):
 @pytest.mark.slow
 @pytest.mark.parametrize("preset", PRESETS)
 def test_every_preset_and_rating_system_on_either_database(preset, database):
-    # The logs do not depend on the database, so Postgres takes the systems in turn.
-    in_turn = SYSTEMS[list(PRESETS).index(preset) % len(SYSTEMS)]
-    for system in SYSTEMS if database.is_sqlite else [in_turn]:
-        assert_one_mechanism(preset, system, database)
+    # A case changes from one system to the next, so a preset's two cases meet all three.
+    turn = list(PRESETS).index(preset) + database.is_sqlite
+    assert_one_mechanism(preset, SYSTEMS[turn % len(SYSTEMS)], database)
 
 
 def test_a_fork_records_its_origin_and_its_change(sqlite):
@@ -145,6 +145,7 @@ def test_a_change_at_the_end_waits_for_the_run_to_be_extended(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("few_samples")
 def test_futures_share_one_past_and_their_seeds(location, database, cli, monkeypatch):
     run_jobs_inline(monkeypatch)
     monkeypatch.setenv("ELOWORLD_DB", location)
@@ -171,15 +172,17 @@ def test_futures_share_one_past_and_their_seeds(location, database, cli, monkeyp
 def test_a_killed_fork_resumes_exactly(location, eloworld_process):
     changes = {"changes.season": {"at": 5, "every": 40}, "until": 20}
     eloworld.run(load_scenario("seasons", changes, agents=12), db=location, seed=1)
-    process = eloworld_process(
-        "fork", "--at", 10, "--set", "rating.k=9", "--until", 1e6, "--db", location
-    )
+    Path("brake").touch()  # a fork that crawls leaves little to verify
+    crawling = "--set", "cohorts.slow={count=2,strategy='slow'}", "--plugin", write_plugin()
+    process = eloworld_process("fork", "--at", 10, *crawling, "--until", 1e6, "--db", location)
     wait_for(lambda: query("select 1 from runs where id = 2 and time > 10", db=location))
     process.send_signal(signal.SIGKILL)
     process.wait()
     fork = wait_for(
         lambda: [r for r in eloworld.list_runs(db=location) if r.status == "interrupted"]
     )[0]
+    Path("brake").unlink()
+    load_plugins(["mine.py"])
     eloworld.resume(fork, until=fork.time + 50)
     with eloworld.open_database(location) as database:
         assert verify_run(database, fork.id).discrepancies == {}

@@ -14,9 +14,9 @@ from tests.support.simulating import CROWDED_TICKS, scenarios
 pytestmark = pytest.mark.slow
 
 EVERYTHING = {
-    "cohorts.weak": {"count": 4, "skill": 0.1, "rating": 500, "whim": 0.1, "lifetime": [50, 200]},
+    "cohorts.weak": {"count": 4, "skill": 0.1, "rating": 500, "whim": 0.1, "lifetime": [30, 90]},
     "rating.floor": 495,
-    "until": 400,
+    "until": 100,
 }
 
 
@@ -103,8 +103,8 @@ def test_a_removed_event_is_named(table, sound):
     ("sql", "named"),
     [
         (
-            "insert into rejections select 1, events+1, 399, 1, 2, 0, 0, 1, 1, '' from run_totals",
-            "a rejection at time 399.0: was never simulated",
+            "insert into rejections select 1, events+1, 99, 1, 2, 0, 0, 1, 1, '' from run_totals",
+            "a rejection at time 99.0: was never simulated",
         ),
         (
             "insert into rejections select 1, max(seq), 7, 1, 2, 0, 0, 1, 1, '' from game_log",
@@ -118,7 +118,6 @@ def test_a_removed_event_is_named(table, sound):
         ("delete from agents where id = 5", "agent 5: is missing"),
         ("update run_totals set draws = 0", "run_totals: draws is 0"),
         ("update items set x = 99 where id = 2", "item 2"),
-        ("update keyframes set seq = 1 where time = (select min(time) from keyframes)", "keyframe"),
         ("update runs set seed = 2", "item 1"),
         ("update runs set seed = -1", "impossible value"),
         ("update grades set up_to = 1200 where name = 'E'", "the table of grades"),
@@ -139,6 +138,13 @@ def test_other_tampering_is_named(sql, named, sound, cli):
     assert named in result.stdout
 
 
+def test_a_changed_keyframe_is_named(sqlite, cli):
+    eloworld.run(eloworld.load_scenario("arena", EVERYTHING), db=sqlite, seed=1, until=400)
+    execute(sqlite, "update keyframes set seq = 1 where time = (select min(time) from keyframes)")
+    result = cli("verify")
+    assert (result.returncode, "keyframe" in result.stdout) == (1, True)
+
+
 def test_a_failed_check_leaves_no_reader_open(sound, eloworld_process):
     execute(sound, f"update game_log set x = x + 1 where seq = {a_seq(sound, 'games')}")
     assert eloworld_process("verify").communicate()[1] == ""
@@ -146,8 +152,8 @@ def test_a_failed_check_leaves_no_reader_open(sound, eloworld_process):
 
 def test_a_run_without_its_snapshot_is_not_resumed(sound):
     execute(sound, "delete from snapshots")
-    with pytest.raises(eloworld.EloworldError, match="no snapshot at time 400"):
-        eloworld.resume(db=sound, until=500)
+    with pytest.raises(eloworld.EloworldError, match="no snapshot at time 100"):
+        eloworld.resume(db=sound, until=200)
 
 
 def test_tampering_on_postgres(postgres_url, cli):
@@ -163,10 +169,10 @@ def test_tampering_on_postgres(postgres_url, cli):
 def test_a_run_under_older_rules_is_audited_only_and_goes_on(sound, cli, monkeypatch):
     for module in (verify, lifecycle):
         monkeypatch.setattr(module, "RULES_VERSION", 2)
-    eloworld.resume(db=sound, until=410)
-    eloworld.resume(db=sound, until=420)
+    eloworld.resume(db=sound, until=110)
+    eloworld.resume(db=sound, until=120)
     changes = eloworld.query("select rules_version, time from rules_changes", db=sound)
-    assert changes == [{"rules_version": 2, "time": 400}]
+    assert changes == [{"rules_version": 2, "time": 100}]
     result = cli("verify")
     assert (result.returncode, "only audited" in result.stderr) == (0, True)
     execute(sound, f"update game_log set opponent_k = 3 where seq = {a_seq(sound, 'games')}")

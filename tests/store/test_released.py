@@ -27,7 +27,8 @@ def test_it_is_upgraded_read_whole_and_resumed(stored_under, location):
         unfinished = eloworld.list_runs(db=database)[1]
         assert unfinished.status == "interrupted"
         assert eloworld.standings(unfinished, db=database, at=unfinished.time - 1)
-        assert eloworld.resume(unfinished, db=database).time == unfinished.until
+        later = unfinished.time + 100
+        assert eloworld.resume(unfinished, db=database, until=later).time == later
         for run in eloworld.list_runs(db=database):
             if run.name in ("fork", "queue"):
                 assert eloworld.resume(run, until=run.until + 20).totals.games > run.totals.games

@@ -1,11 +1,15 @@
+from argparse import Namespace
+
 import pytest
 import sqlalchemy as sa
+from alembic import command
+from alembic.config import Config
 
 import eloworld
 from eloworld.store.opening import connect
 from eloworld.store.schema import REVISIONS
 from tests.store.databases import RELEASED, add_migration, restore
-from tests.store.test_opening import alembic
+from tests.store.test_opening import ROOT
 
 THEIRS = (
     "create table alembic_version (version_num varchar(32) not null,"
@@ -66,6 +70,7 @@ def test_an_upgrade_that_fails_adopts_nothing(location, monkeypatch, tmp_path):
 @pytest.mark.slow
 def test_alembic_itself_takes_up_a_released_database(location):
     restore(RELEASED / "0001", location)
-    assert alembic(location, "upgrade", "head").returncode == 0
-    assert "No new upgrade operations" in alembic(location, "check").stdout
+    config = Config(ROOT / "alembic.ini", cmd_opts=Namespace(x=[f"db={location}"]))
+    command.upgrade(config, "head")
+    command.check(config)  # raises at any drift
     assert versions(location) == {"eloworld_version": [REVISIONS[-1]]}

@@ -13,13 +13,16 @@ from tests.support.logs import stored_log, wait_for
 # Climbers all, but for what files beside the plugin make them do.
 PLUGIN = """
 import os, time
-import eloworld
+import eloworld.runs.driver
+
+# Any run commits often, so that a test need not wait long for a snapshot or a stop.
+eloworld.runs.driver._batch_size = lambda agents: (25_000, 0.2)
 
 @eloworld.register_strategy("slow")
 class Slow(eloworld.Strategy):
     def seek(self, me, field):
         if os.path.exists({folder!r} + "/brake"):
-            time.sleep(0.0003)
+            time.sleep(0.003)
         return super().seek(me, field)
 
 @eloworld.register_strategy("faulty")
@@ -104,7 +107,7 @@ def assert_cells_reach_workers(*reasons, **options):
 def slow_sweep(db, seeds):
     """The arguments of a sweep whose runs crawl until the file `brake` is removed."""
     Path("brake").touch()
-    world = "flat", "--agents", 10, "--until", 2000, "--set", "cohorts.players.strategy=slow"
+    world = "flat", "--agents", 10, "--until", 300, "--set", "cohorts.players.strategy=slow"
     return "sweep", *world, "--seeds", seeds, "--plugin", write_plugin(), "--db", db
 
 
