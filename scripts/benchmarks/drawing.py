@@ -5,7 +5,8 @@ from argparse import Namespace
 from pathlib import Path
 from statistics import median
 
-from measuring import report, simulate
+from measuring import SkippedError, report, simulate
+from playwright.sync_api import sync_playwright
 from reading import served
 
 CROWD, USUAL, UNTIL = 2_000, 75, 120
@@ -30,10 +31,7 @@ window.requestAnimationFrame = (draw) => request((now) => {
 def drawing(options: Namespace, folder: Path) -> None:
     """A frame of the map in play, with 2,000 agents against 75."""
     if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
-        print("  skipped: install chromium")
-        return
-    from playwright.sync_api import sync_playwright
-
+        raise SkippedError("Chromium is not installed")
     files = [folder / f"map-{agents}.db" for agents in (CROWD, USUAL)]
     for db, agents in zip(files, (CROWD, USUAL), strict=True):
         simulate(db, agents, UNTIL, 1)

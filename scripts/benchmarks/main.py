@@ -22,6 +22,7 @@ PARTS = {
     "importing": "importing:importing",
     "length": "writing:length",
     "reading": "reading:reading",
+    "drawing": "drawing:drawing",
     "streaming": "reading:streaming",
 }
 

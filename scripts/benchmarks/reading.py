@@ -33,7 +33,7 @@ def reading(options: Namespace, folder: Path) -> None:
         compare(words.removesuffix(" {time}"), command(words))
     compare("replay --from", command("replay 1 --from {time} --to {soon}"))
     compare("career, 100 times the events", command("career 1 --format csv"))
-    with _served(*runs) as addresses:
+    with served(*runs) as addresses:
         compare("a jump in the app", lambda db, time: _jump(addresses[db], time))
 
 
@@ -69,7 +69,7 @@ def _jump(address: str, time: float) -> float:
 
 
 @contextmanager
-def _served(*files: Path) -> Iterator[dict[Path, str]]:
+def served(*files: Path) -> Iterator[dict[Path, str]]:
     servers, addresses = [], {}
     try:
         for db in files:
