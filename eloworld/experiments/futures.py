@@ -17,7 +17,7 @@ from eloworld.runs.forking import (
     rebuild_past,
 )
 from eloworld.runs.lifecycle import Plan
-from eloworld.scenario.ignored import warn_of_clashes
+from eloworld.scenario.ignored import warn_of_clashes, warn_of_later_changes
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
@@ -67,6 +67,7 @@ def make_futures(
     def load(keys: Mapping[str, Any]) -> Scenario:
         vet(scenario := changed_scenario(base, at, as_change(base, at, keys) | common, until))
         warn_of_clashes(scenario, keys, None, None)
+        warn_of_later_changes(scenario, at, keys)
         return scenario
 
     keys = list(varied) or ["future"]

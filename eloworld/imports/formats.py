@@ -28,7 +28,7 @@ class DelimitedSheet:
     def __init__(self, path: Path, chosen: RoleChoices) -> None:
         self._table = find_table(path, partial(blocks_of, path), partial(header_likeness, chosen))
         self.titles = self._table.titles
-        self.delimiter = self._table.delimiter
+        self.delimiter, self.header_line = self._table.delimiter, self._table.header_line
 
     def rows(self, wanted: Collection[int]) -> Iterator[NumberedRow]:
         return self._table.raw_rows()

@@ -13,7 +13,7 @@ from eloworld.imports.formats import open_sheet
 from eloworld.imports.memo import Value
 from eloworld.imports.pgn import TAG_BY_ROLE, PgnSheet
 from eloworld.imports.results import ResultReader, points_from_scores, winners_points
-from eloworld.imports.roles import RoleChoices, RoleLayout, flag
+from eloworld.imports.roles import RoleChoices, RoleLayout, flag, looks_like_data
 from eloworld.scenario.cells import BLANKS, parse_rating, tidy
 from eloworld.scenario.limits import MAX_RATING
 from eloworld.scenario.titles import describe_columns
@@ -36,6 +36,8 @@ class GameFile:
         except ValueError as error:
             raise InputError(f"{path}: {error}") from None
         self.positions = self.layout.positions
+        if any(looks_like_data(self.sheet.titles[at]) for at in self.positions.values()):
+            notices.warning(f"{path}: its header looks like a game; if it is one, add a header")
         self.dates = DateReader(date_format, self._date_cells, is_strict=not self.is_pgn)
         self._results = self._learn_results(chosen)
         self._has_warned_of_scores = False

@@ -76,7 +76,13 @@ def header_likeness(chosen: RoleChoices, titles: list[str]) -> float:
         if not chosen.keys() & {"result", "winner", "first_score"}:
             is_winner_first = any(pair.seats.are_outcomes for pair in pairs)
             signs.append(is_winner_first or any(map(_ABOUT_OUTCOME.search, keys)))
-    return sum(signs) / len(signs) if len(keys) > 1 else 0
+    is_a_game = not all(signs) and any(map(looks_like_data, titles))
+    return sum(signs) / len(signs) if len(keys) > 1 and not is_a_game else 0
+
+
+def looks_like_data(title: str) -> bool:
+    """A number, a date or a score."""
+    return bool(re.fullmatch(r"\d[\d\s.,:/-]*", title))
 
 
 class RoleLayout:

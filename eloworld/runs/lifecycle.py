@@ -14,7 +14,7 @@ from eloworld.runs.control import Control
 from eloworld.runs.driver import Options, drive
 from eloworld.runs.forking import Past, as_change, changed_scenario, fork_time, rebuild_past
 from eloworld.runs.plugins import load_installed_plugins
-from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
+from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, warn_of_later_changes
 from eloworld.scenario.limits import MAX_SEED
 from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
@@ -200,6 +200,7 @@ def with_change(run: Run, at: float, settings: Mapping[str, Any], until: float |
     if settings:
         warn_of_clashes(scenario, settings, until, None)
         warn_of_ignored_keys([scenario], edits)
+        warn_of_later_changes(scenario, at, settings)
     return scenario
 
 

@@ -92,6 +92,17 @@ def warn_of_clashes(
                 )
 
 
+def warn_of_later_changes(scenario: Scenario, at: float, settings: Mapping[str, Any]) -> None:
+    """Name the keys, set from this time on, that a later change sets again."""
+    later = scenario.timeline.changes(at + TICK)
+    for key, _ in leaves(nest(settings)):
+        if era := next((era for era in later if era.alters(*key)), None):
+            notices.warning(
+                f"{dotted(key)} holds only until time {era.time:.15g}, when changes.{era.name} "
+                f"sets it again; to remove that change, set changes.{era.name}=false"
+            )
+
+
 def _idle(scenario: Scenario) -> Iterator[tuple[str, str]]:
     """Keys that play no part in this scenario, and why."""
     system, dice = scenario.rating.system, scenario.game.dice

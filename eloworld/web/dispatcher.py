@@ -47,6 +47,7 @@ class Dispatcher:
         self._supervisor = Supervisor(self._pool, database, task)
         self.wake = self._supervisor.wake
         self._admitting, self._closing = threading.Lock(), threading.Event()
+        self._steering = threading.RLock()  # or a change could undo a stop that came meanwhile
         self._thread = threading.Thread(target=self._watch, name="eloworld-queue", daemon=True)
 
     def start(self) -> None:
@@ -77,25 +78,26 @@ class Dispatcher:
         self.wake()
 
     def stop(self, run_id: int) -> None:
-        lease.request_stop(self._database, run_id)
-        # Else its worker would hear only at the next commit.
-        self._pool.terminate(self._supervisor.task(run_id))
+        with self._steering:
+            lease.request_stop(self._database, run_id)
+            # Else its worker would hear only at the next commit.
+            self._pool.terminate(self._supervisor.task(run_id))
 
-    def change(self, run: Run, until: float | None, settings: Mapping[str, Any]) -> Run:
+    def change(self, run_id: int, until: float | None, settings: Mapping[str, Any]) -> Run:
         """Pause it, change its rules from where it has got to, and queue it again."""
-        if run.status.is_pending:
-            self._pause(run.id)
-        else:
-            self.refuse_if_full()
-        try:
-            with collecting_warnings():  # they were told when the keys were checked
-                return requeue_run(self._database, run.id, ORIGIN, until, settings)
-        except EloworldError:
-            if run.status.is_pending:
-                requeue_run(self._database, run.id, ORIGIN)
-            raise
-        finally:
-            self.wake()
+        with self._steering, collecting_warnings():  # they were told when the keys were checked
+            if was_pending := current_run(self._database, run_id).status.is_pending:
+                self._pause(run_id)
+            else:
+                self.refuse_if_full()
+            try:
+                return requeue_run(self._database, run_id, ORIGIN, until, settings)
+            except EloworldError:
+                if was_pending:
+                    requeue_run(self._database, run_id, ORIGIN)
+                raise
+            finally:
+                self.wake()
 
     def take_on(self, unfinished: Sequence[Run]) -> None:
         """Queue a sweep's runs here, except those that are running."""
@@ -126,7 +128,10 @@ class Dispatcher:
         deadline = time.monotonic() + PAUSING_SECONDS
         while current_run(self._database, run_id).status == Status.RUNNING:
             if time.monotonic() > deadline:
-                raise EloworldError(f"run {run_id} is still stopping; try again once it has")
+                raise EloworldError(
+                    f"run {run_id} is slow to pause, and is unchanged; it will stay stopped "
+                    "until you repeat the change, or resume it"
+                )
             time.sleep(0.05)
 
     def _watch(self) -> None:

@@ -121,6 +121,23 @@ def test_an_upload_is_shown_corrected_and_only_then_stored(lab, tmp_path):
     assert read(lab, f"runs/{run}")["epoch"] == "2024-02-01"
 
 
+def test_a_game_is_not_taken_for_the_header_unsaid(lab):
+    games = "2024-01-01,C,D,1,0\n2024-01-06,Team A,Team B,0,0\n"
+    assert upload(lab, "/preview", f"Tag,Heim,Gast,TH,TG\n{games}").json()["header_line"] == 1
+    columns = ["first=C", "second=D", "first_score=1", "second_score=0"]
+    [warning] = upload(lab, "/preview", games, column=columns).json()["warnings"]
+    assert "its header looks like a game" in warning
+
+
+def test_a_fork_names_a_later_change_that_undoes_it(lab):
+    later = {"changes.calm": {"at": 9, "set": {"rating.k": 8}}}
+    run = eloworld.run("duel", db=lab.database, until=12, settings=later)
+    for path in ("fork", "futures"):
+        wish = {"at": 3, "set": {"rating.k": 99}, "strict": True}
+        _, detail = refusal(lab.post(f"/api/runs/{run.id}/{path}", json=wish))
+        assert "rating.k holds only until time 9, when changes.calm sets it again" in detail
+
+
 def test_an_upload_has_a_limit_and_names_no_path(lab):
     assert refusal(upload(lab, "", "x" * 100_001)) == (
         413,

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 import eloworld
 from eloworld.experiments.enrolment import enrol
 from eloworld.experiments.grid import make_grid
-from tests.support.service import read, serving
+from tests.support.service import read, serving, start
 from tests.web.browsing import MARKUP, SMALL, button, downloaded, visit
 
 
@@ -57,7 +57,9 @@ def test_from_a_story_to_a_fork_to_its_metrics_and_intervals(page, lab):
 
     visit(page, lab, "runs/base?t=55")
     expect(page.locator(".clock")).to_have_text("55.0")
-    page.keyboard.press("r")
+    for key in ("a", "Escape", "r"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("dialog").get_by_label("Add agents")).to_be_empty()
     page.keyboard.type("reset.keep = 0")
     page.get_by_label("Futures").select_option("10")
     button(page, "Fork").click()
@@ -71,6 +73,15 @@ def test_from_a_story_to_a_fork_to_its_metrics_and_intervals(page, lab):
     expect(page.locator(".gain-bar").last).to_have_class("gain-bar fall")
     page.get_by_label("Over time").check()
     expect(page.get_by_role("img", name="Difference of high over time")).to_be_visible()
+
+
+def test_a_fork_at_the_end_offers_to_extend_its_parent(page, lab):
+    parent = eloworld.run(db=lab.database, seed=2, until=20, agents=6, settings=SMALL)
+    fork = start(lab, f"runs/{parent.id}/fork", at=20, until=30, set={"reset.keep": 0})
+    visit(page, lab, f"runs/{fork}/diff")
+    expect(page.locator(".headline")).to_contain_text("nothing to compare")
+    button(page, "Run it to 30").click()
+    expect(page.locator(".headline")).to_contain_text(re.compile("Of 6 agents, [1-5] gained"))
 
 
 def test_a_sweep_of_two_keys(page, lab):
@@ -157,6 +168,11 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
     expect(page.get_by_text("up to 0.1 MB")).to_be_visible()
     choose("large.csv", "x" * 200_000)
     expect(page.get_by_role("alert")).to_contain_text("has 0.2 MB, and the limit is 0.1 MB")
+    choose("cup.csv", "home,away,home_score,away_score\nAda,Bo,3,1")
+    read_as("home", "second player")
+    expect(page.locator(".rows").last).to_contain_text("Bolost toAda")
+    read_as("away", "winner")
+    expect(page.get_by_label("Read home as")).to_have_value("loser")
     choose(
         "liga.csv", f"date,Heim,Gast,{MARKUP}\n2024-02-01,Ada,{MARKUP},0-1\n2024-02-03,Bo,Ada,1-0"
     )
@@ -168,6 +184,9 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
     expect(page.get_by_text("2 games between 3 players")).to_be_visible()
     expect(page.get_by_label("Read date as")).to_have_value("date")
     expect(page.locator(".rows").last).to_contain_text(f"2024-02-01Adalost to{MARKUP}")
+    page.get_by_label("Date format").fill("%Y-%d-%m")
+    expect(button(page, "Import games")).to_be_disabled()
+    expect(page.locator(".rows").last).to_contain_text("2024-01-02Ada")
     read_as("date", "ignored")
     page.get_by_label("Name").fill("liga")
     page.get_by_role("textbox", name="Rating rules").fill("rating.k = 40")

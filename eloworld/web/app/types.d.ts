@@ -424,6 +424,7 @@ export interface FileContents {
 
 export interface Preview {
   titles: string[];
+  header_line: number | null;
   rows: string[][];
   roles: Record<string, string>;
   contents: FileContents | null;

@@ -1,6 +1,7 @@
 """Where the lab's functions are called: in timed workers, each on the open database."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
 from eloworld.errors import collecting_warnings
@@ -31,10 +32,8 @@ class Bench:
         """The function, without its first argument. A call that is no longer wanted is ended."""
 
         def call(*arguments: P.args, **options: P.kwargs) -> T:
-            return self._workers.call(
-                self._seconds, _call, self._location, self._plugins, function, arguments, options,
-                is_unwanted=is_unwanted,
-            )  # fmt: skip
+            job = partial(_call, self._location, self._plugins, function, arguments, options)
+            return self._workers.call(self._seconds, job, is_unwanted=is_unwanted)
 
         return call
 

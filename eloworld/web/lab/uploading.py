@@ -9,7 +9,7 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from eloworld.errors import InputError
-from eloworld.imports.formats import open_sheet
+from eloworld.imports.formats import DelimitedSheet, open_sheet
 from eloworld.imports.games import GameSource, read_games
 from eloworld.imports.roles import parse_choices
 from eloworld.imports.settings import check_keys
@@ -48,6 +48,7 @@ class FileContents(BaseModel):
 
 class Preview(BaseModel):
     titles: list[str] = Field([], description="The columns' headers, or a PGN file's tags.")
+    header_line: int | None = Field(None, description="In a table. Earlier lines are ignored.")
     rows: list[list[str]] = Field([], description="The first few, as they are in the file.")
     roles: dict[str, str] = Field({}, description="Each role's header. The others are ignored.")
     contents: FileContents | None = Field(None, description="Null if there is a `problem`.")
@@ -103,6 +104,7 @@ def _sample(upload: Upload, preview: Preview) -> None:
     check_files([path := Path(upload.path.name)])
     sheet = open_sheet(path, parse_choices(upload.columns))
     preview.titles = sheet.titles[:MOST_COLUMNS]
+    preview.header_line = sheet.header_line if isinstance(sheet, DelimitedSheet) else None
     width = len(preview.titles)
     rows = (cells for line, cells in sheet.rows(range(width)) if sheet.holds_data(line, cells))
     with suppress(InputError):  # reading the games will meet it again, and tell more first

@@ -40,7 +40,7 @@ def change_run(shared: Shared, run: NamedRun, wish: NewRules) -> Any:
         check_plugins(scenario)
         if run.sweep_id is not None and run.time < run.until:
             notices.warning(f"sweep {run.sweep_id}'s comparison will leave this run out")
-    changed = shared.dispatcher.change(run, wish.until, settings)
+    changed = shared.dispatcher.change(run.id, wish.until, settings)
     return {**in_full(shared, changed), "warnings": warnings, "changed_at": changed.time}
 
 

@@ -25,7 +25,10 @@ export function answer(signal, ask, draw, waiting = "Measuring…") {
   function replace(contents) {
     shown.abort();
     shown = new AbortController();
+    const focused = element.contains(document.activeElement) && document.activeElement?.ariaLabel;
     fill(element, ...contents(shown.signal));
+    const menus = [...element.querySelectorAll("select")];
+    menus.find(({ ariaLabel }) => ariaLabel === focused)?.focus();
     element.ariaBusy = "false";
   }
 

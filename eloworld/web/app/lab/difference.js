@@ -4,8 +4,8 @@
  */
 import { goTo, keepInAddress } from "../lib/address.js";
 import { api } from "../lib/api.js";
-import { h, link, table } from "../lib/dom.js";
-import { change, counted, rating, whole } from "../lib/format.js";
+import { h, link, setText, table } from "../lib/dom.js";
+import { change, counted, exact, rating, whole } from "../lib/format.js";
 import { sender } from "../lib/forms.js";
 import { isImport, isLive } from "../lib/status.js";
 import { calendarOf } from "../run/calendar.js";
@@ -19,32 +19,34 @@ const FUTURES = 20;
 export async function differencePage(reference, { query, signal }) {
   let run = await api.run(reference);
   let against = query.get("against") ?? String(run.parent_id ?? "");
-  /** The time that the run had reached when it was last compared. */
-  let compared = -1;
+  /** How far the two runs had got when they were last compared. */
+  let compared = "";
   const other = h("input", { value: against, required: true, placeholder: "its id or name" });
   const result = answer(
     signal,
     async () => {
-      const first = await api.run(against);
-      return { first, found: await api.diff(run.id, { against: first.id }, signal) };
+      const base = first ?? run;
+      compared = `${base.time} ${run.time}`;
+      return { base, found: await api.diff(run.id, { against: base.id }, signal) };
     },
-    ({ first, found }) => draw(first, run, found, signal),
+    ({ base, found }) => draw(base, run, found, signal, frame.fail),
   );
+  /** The other run, as it was last seen. @type {RunInFull | null} */
+  let first = null;
 
-  /** @param {boolean} isAsked otherwise it waits for a live run to end */
-  function compare(isAsked) {
+  /** @param {boolean} isAsked otherwise it waits for live runs to end */
+  async function compare(isAsked) {
     csv.hidden = !against;
     if (!against) return result.say("Name another run, to see who is better off in this one.");
-    if (isLive(run) && !isAsked) {
-      return compared < 0 && result.say("The comparison appears when this run has finished.");
-    }
-    compared = run.time;
-    return result.refresh();
+    first = await api.run(against).catch((error) => result.fail(error) ?? null);
+    if (!first || (!isAsked && compared === `${first.time} ${run.time}`)) return;
+    if (isAsked || !(isLive(run) || isLive(first))) return result.refresh();
+    if (!compared) result.say("The comparison appears when both runs have finished.");
   }
 
   const frame = runFrame(run, "diff", signal, (latest) => {
     run = latest;
-    if (run.time !== compared) compare(false);
+    if (first) compare(false);
   });
   const asCsv = () => ({ against, format: "csv" });
   const csv = downloadButton("Download CSV", `runs/${run.id}/diff`, asCsv, signal, frame.fail);
@@ -66,9 +68,17 @@ export async function differencePage(reference, { query, signal }) {
   return h("div.lab", {}, ...frame.parts, h("div.page", {}, tools, result.element));
 }
 
-/** @param {RunInFull} first @param {RunInFull} second @param {RunDifference} found @param {AbortSignal} signal */
-function draw(first, second, found, signal) {
+/**
+ * @param {RunInFull} first @param {RunInFull} second @param {RunDifference} found
+ * @param {AbortSignal} signal @param {(error: unknown) => void} fail
+ */
+function draw(first, second, found, signal, fail) {
   const calendar = calendarOf(first);
+  const shortfall = !isImport(first) && !isImport(second) && extension(first, second, fail);
+  const isBeforeFork = second.parent_id === first.id && found.time <= (second.forked_at ?? 0);
+  if (isBeforeFork) {
+    return [h("h2.headline", {}, "There is nothing to compare after the fork yet"), shortfall];
+  }
   const when = found.share_a_time ? calendar.when(found.time) : "at the end of each";
   const parting =
     found.parted_at === null ? "are the same up to then" : `part ${calendar.when(found.parted_at)}`;
@@ -116,8 +126,16 @@ function draw(first, second, found, signal) {
         `, ${when}. The logs ${parting}.`,
       ),
     ),
-    !isImport(first) && !isImport(second) && luck(first, second, found.fork_keys, signal),
-    card("Mean rating by cohort", ["Cohort", "Agents", "There", "Here", "Change", ""], cohorts, 1),
+    shortfall,
+    !isImport(first) && !isImport(second) && luck(first, second, found, signal),
+    // An import's only cohort may merely share its name with a simulated one.
+    isImport(first) === isImport(second) &&
+      card(
+        "Mean rating by cohort",
+        ["Cohort", "Agents", "There", "Here", "Change", ""],
+        cohorts,
+        1,
+      ),
     h("div.pair", {}, movers("Gained most", found.gainers), movers("Paid most", found.losers)),
     card("What differs", ["Key", "There", "Here"], keys, 3),
   ];
@@ -129,14 +147,27 @@ function card(title, columns, rows, labels) {
   return rows.length > 0 && h("section.card", {}, h("h3", {}, title), h("div.wide", {}, shown));
 }
 
-/** @param {RunInFull} parent @param {RunInFull} fork @param {string[] | null} set @param {AbortSignal} signal */
-function luck(parent, fork, set, signal) {
+/** @param {RunInFull} first @param {RunInFull} second @param {(error: unknown) => void} fail */
+function extension(first, second, fail) {
+  if (first.time >= second.time) return null;
+  const until = Math.max(first.until, second.time);
+  const button = h("button.primary", {}, `Run it to ${exact(until)}`);
+  button.onclick = () => {
+    button.disabled = true;
+    api.resume(first.id, until).then(() => setText(button, "Running…"), fail);
+  };
+  const gap = `${first.name} has reached only time ${exact(first.time)}, and the comparison ends there.`;
+  return h("div.card.row.offer", {}, h("p.grow", {}, gap), button);
+}
+
+/** @param {RunInFull} parent @param {RunInFull} fork @param {RunDifference} found @param {AbortSignal} signal */
+function luck(parent, fork, { fork_keys: set, time }, signal) {
   const warning = "Two runs are one sample: luck alone moves single ratings by tens of points.";
   if (!set?.length) return h("p.notice", {}, warning);
   const { onsubmit, footer } = sender(
     "Get an interval",
     "Copying the past…",
-    () => ({ at: fork.forked_at, until: fork.until, set, seeds: FUTURES }),
+    () => ({ at: fork.forked_at, until: time, set, seeds: FUTURES }),
     async (wish) => goTo(`#/sweeps/${(await api.futures(parent.id, wish)).id}`, signal),
   );
   const offer = `${warning} For an interval, run ${FUTURES} futures with the change and ${FUTURES} without.`;

@@ -54,7 +54,9 @@ export async function metricsPage(reference, { query, signal }) {
       },
     );
     chooser.show(current);
+    const hadFocus = families.contains(document.activeElement);
     fill(families, chooser.element);
+    if (hadFocus) [...families.querySelectorAll("button")][names.indexOf(current)]?.focus();
     const changes = marks.filter(({ kind }) => kind === "change").map(({ time }) => time);
     const across = timeAcross(run, times, changes, signal);
     const grades = new Map(new Palette(run).grades.map((each) => [`grade ${each.name}`, each]));

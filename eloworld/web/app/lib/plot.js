@@ -59,7 +59,7 @@ export function linePlot(title, across, lines, signal, withZero = false) {
     {
       width: 100,
       height: 100,
-      padding: [8, 20, 0, 0],
+      padding: [8, 34, 0, 0],
       legend: { show: false },
       cursor: { y: false, points: { show: false }, drag: { x: false, y: false } },
       scales: { x: { time: false }, y: { range: (_, low, high) => range(low, high, withZero) } },

@@ -54,7 +54,9 @@ export function keyboard(stage, following, search, others, signal) {
   function onKey(event) {
     const action = bindings.get(event.key === "=" ? "+" : event.key);
     const owners = `select, input:not([type=range])${event.key === " " ? ", button" : ""}`;
-    const isTaken = event.target instanceof Element && event.target.matches(owners);
+    // A field of a dialog keeps the focus for a moment after that has closed.
+    const isTaken =
+      event.target instanceof Element && event.target.matches(`:is(${owners}):not(dialog *)`);
     const isAsking = document.querySelector("dialog[open]");
     if (!action || isTaken || isAsking || event.ctrlKey || event.metaKey) return;
     if (event.altKey && event.key.startsWith("Arrow")) return; // the browser's back and forward

@@ -5,13 +5,13 @@
  */
 import { goTo } from "../lib/address.js";
 import { api } from "../lib/api.js";
-import { dialog, h, setText } from "../lib/dom.js";
+import { h, setText } from "../lib/dom.js";
 import { exact } from "../lib/format.js";
-import { asToml, field, keysBox, linesOf, menu, nameInput, number, sender } from "../lib/forms.js";
+import { field, menu, nameInput, number } from "../lib/forms.js";
 import { isImport } from "../lib/status.js";
+import { rulesDialog } from "./rules-dialog.js";
 
 const FUTURES = [10, 20, 50];
-const EXAMPLES = "rating.k = 16\nreset.keep = 0.5";
 
 /**
  * @param {Player} player @param {Service} service @param {AbortSignal} signal
@@ -43,30 +43,29 @@ export function whatIf(player, service, signal, onChange) {
 
 /** @param {Player} player @param {Service} service @param {AbortSignal} signal */
 function forkDialog(player, service, signal) {
-  const rules = ruleFields(player, service);
   const [when, name] = [h("p.faint"), nameInput()];
   const until = number("until", null, { min: "0.000001", step: "any", required: true });
   /** @type {[string, string][]} */
   const counts = FUTURES.map((count) => [String(count), `${count}, with intervals`]);
   const seeds = menu("seeds", "", [["", "One"], ...counts]);
   let at = 0;
-  const wish = () => ({
-    at,
-    set: rules.keys(),
-    until: Number(until.value),
-    name: name.value.trim() || null,
-    ...(seeds.value && { seeds: Number(seeds.value) }),
+  const { element, open } = rulesDialog(player, service, {
+    verb: "Fork",
+    busyLabel: "Copying the past…",
+    lead: when,
+    fields: [field("Futures", seeds), field("Until time", until), field("Name", name)],
+    wish: () => ({
+      at,
+      until: Number(until.value),
+      name: name.value.trim() || null,
+      ...(seeds.value && { seeds: Number(seeds.value) }),
+    }),
+    async send(wish) {
+      const { id } = player.run;
+      if ("seeds" in wish) goTo(`#/sweeps/${(await api.futures(id, wish)).id}`, signal);
+      else goTo(`#/runs/${(await api.fork(id, wish)).id}/diff`, signal);
+    },
   });
-  const { onsubmit, problem, footer } = sender("Fork", "Copying the past…", wish, async (all) => {
-    const { id } = player.run;
-    if ("seeds" in all) goTo(`#/sweeps/${(await api.futures(id, all)).id}`, signal);
-    else goTo(`#/runs/${(await api.fork(id, all)).id}/diff`, signal);
-  });
-  const ends = [field("Futures", seeds), field("Until time", until), field("Name", name)];
-  const element = dialog(
-    "Fork this run",
-    h("form.stack", { onsubmit }, when, ...rules.parts, h("div.fields", {}, ...ends), footer),
-  );
   return {
     element,
     /** @param {boolean} adds */
@@ -75,73 +74,24 @@ function forkDialog(player, service, signal) {
       at = player.time;
       until.value = String(at < player.run.until ? player.run.until : 2 * at);
       setText(when, `A copy keeps the past up to time ${exact(at)}, and goes on by new rules.`);
-      problem.show();
-      element.showModal();
-      rules.focus(adds);
+      open(adds);
     },
   };
 }
 
 /** @param {Player} player @param {Service} service @param {(run: ChangedRun) => void} onChange */
 function changeDialog(player, service, onChange) {
-  const rules = ruleFields(player, service);
-  const wish = () => ({ set: rules.keys() });
-  const { onsubmit, problem, footer } = sender("Change", "Changing…", wish, async (all) => {
-    onChange(await api.change(player.run.id, all));
-    element.close();
-    form.reset();
+  return rulesDialog(player, service, {
+    verb: "Change",
+    busyLabel: "Changing…",
+    lead: h(
+      "p.faint",
+      {},
+      "The change holds from the time that the simulation has reached, which is usually ahead of ",
+      "the playhead. The replay jumps there. To change an earlier time, fork the run.",
+    ),
+    fields: [],
+    wish: () => ({}),
+    send: async (wish) => onChange(await api.change(player.run.id, wish)),
   });
-  const when = h(
-    "p.faint",
-    {},
-    "The change holds from the time that the simulation has reached, which is usually ahead of ",
-    "the playhead. The replay jumps there. To change an earlier time, fork the run.",
-  );
-  const form = h("form.stack", { onsubmit }, when, ...rules.parts, footer);
-  const element = dialog("Change this run", form);
-  return {
-    element,
-    /** @param {boolean} adds */
-    open(adds) {
-      problem.show();
-      element.showModal();
-      rules.focus(adds);
-    },
-  };
-}
-
-/** @param {Player} player @param {Service} service */
-function ruleFields(player, service) {
-  const box = keysBox("New rules", EXAMPLES);
-  const most = String(service.limits.agents);
-  const count = number("count", null, { min: "0", max: most, placeholder: "none" });
-  const skill = number("skill", null, { min: "0", max: "1", step: "any", placeholder: "any" });
-  const rating = number("rating", null, { step: "any", placeholder: "1000" });
-  const traits = () => [count, skill, rating].filter(({ value }) => value !== "");
-  const newcomers = h(
-    "div.fields",
-    { oninput: () => Object.assign(count, { required: traits().length > 0 }) },
-    field("Add agents", count),
-    field("Their skill, 0 to 1", skill),
-    field("Their rating", rating),
-  );
-  return {
-    parts: [field("New rules, one on each line", box), newcomers],
-    keys() {
-      if (!Number(count.value)) return linesOf(box);
-      const { cohorts } = player.run;
-      const names = [...cohorts, ""].map((_, index) => `newcomers${index ? index + 1 : ""}`);
-      const cohort = `cohorts.${names.find((name) => !cohorts.includes(name))}`;
-      // A cohort with only a count could be taken for a mistyped name.
-      const usual = skill.value ? [] : [`${cohort}.skill=[0,1]`];
-      const given = traits().map(({ name, value }) => `${cohort}.${name}=${asToml(value)}`);
-      return [...linesOf(box), ...given, ...usual];
-    },
-    /** @param {boolean} adds */
-    focus(adds) {
-      if (adds) count.value ||= "10";
-      (adds ? count : box).select();
-      (adds ? count : box).focus();
-    },
-  };
 }

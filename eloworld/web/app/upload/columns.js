@@ -20,25 +20,38 @@ const ROLES = [
   ["first_rating", "first rating"],
   ["second_rating", "second rating"],
 ];
-// A file cannot do without these, so the service looks for one that is not given.
-const SIDES = ["first", "second", "winner", "loser"];
-// They are found in pairs, so one that was found is kept when its partner is corrected.
-const PAIRED = [...SIDES, "first_score", "second_score"];
+const SEATS = ["first", "second"];
+const OUTCOMES = ["winner", "loser"];
+const SIDES = [...SEATS, ...OUTCOMES];
+const SCORES = ["first_score", "second_score"];
 
 /** Each role's header, or "" for none. @typedef {Record<string, string>} Roles */
 
 /**
- * What to ask for, once a column has been given a role.
+ * What to ask for, once a column has been given a role. Whatever is not asked for is detected.
  * @param {Roles} chosen so far @param {Roles} shown @param {string} title @param {string} role
  */
 export function corrected(chosen, shown, title, role) {
-  const found = Object.entries(shown).filter(([name]) => PAIRED.includes(name));
-  const roles = { ...chosen, ...Object.fromEntries(found) };
-  for (const [name, header] of Object.entries({ ...chosen, ...shown })) {
-    if (header !== title) continue;
-    if (SIDES.includes(name)) delete roles[name];
-    else roles[name] = "";
+  const before = Object.keys(shown).find((name) => shown[name] === title) ?? "";
+  const roles = { ...chosen };
+  // These are detected in pairs, so correcting one of a pair must keep the other.
+  for (const group of [SIDES, SCORES].filter(
+    (each) => each.includes(role) || each.includes(before),
+  )) {
+    for (const name of group) if (shown[name]) roles[name] = shown[name];
   }
+  const sides = SIDES.filter((name) => roles[name]);
+  if (sides.length === 2 && sides.includes(before) && SIDES.includes(role)) {
+    // Both players' columns change together.
+    const other = roles[sides.find((name) => name !== before) ?? ""] ?? "";
+    const partner = (SEATS.includes(role) ? SEATS : OUTCOMES).find((name) => name !== role) ?? "";
+    for (const name of sides) delete roles[name];
+    return { ...roles, [role]: title, [partner]: other };
+  }
+  if (SIDES.includes(before)) delete roles[before];
+  else if (before) roles[before] = "";
+  const rivals = role === "loser" ? SEATS : SEATS.includes(role) && roles.loser ? OUTCOMES : [];
+  for (const name of rivals) delete roles[name];
   return role ? { ...roles, [role]: title } : roles;
 }
 

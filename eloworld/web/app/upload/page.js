@@ -6,16 +6,23 @@
 import { answer, notices } from "../lab/answer.js";
 import { goTo } from "../lib/address.js";
 import { api } from "../lib/api.js";
-import { h, intro, table } from "../lib/dom.js";
+import { h, intro, setText, table } from "../lib/dom.js";
 import { counted, exact, whole } from "../lib/format.js";
 import { field, keysBox, linesOf, nameInput, sender } from "../lib/forms.js";
 import { columnsTable, corrected } from "./columns.js";
+
+const TYPING_MS = 500;
+const FLAGS =
+  "Here, --column ROLE=HEADER is the menu over that column, and --date-format is the field below.";
 
 /** @param {Visit} visit */
 export function uploadPage({ service: { limits }, signal }) {
   document.title = "Import · Eloworld";
   const picker = h("input", { type: "file", onchange: pick });
-  const dateFormat = h("input.code", { placeholder: "automatic, or as %d/%m/%Y", onchange: read });
+  // Or choosing the same file again, once it has been corrected, would not count as a change.
+  picker.onclick = () => Object.assign(picker, { value: "" });
+  const title = h("h2");
+  const dateFormat = h("input.code", { placeholder: "automatic, or as %d/%m/%Y", oninput });
   const keys = Object.assign(keysBox("Rating rules", "rating.k = 32"), { onchange: read });
   const name = nameInput();
   /** A copy, which is still the one that was checked if the file is saved again. @type {File | null} */
@@ -24,16 +31,17 @@ export function uploadPage({ service: { limits }, signal }) {
   let chosen = {};
   const asked = () => ({
     filename: file?.name,
-    column: Object.entries(chosen).map(([role, title]) => `${role}=${title}`),
+    column: Object.entries(chosen).map(([role, header]) => `${role}=${header}`),
     date_format: dateFormat.value.trim() || undefined,
     set: linesOf(keys),
   });
   const reading = answer(
     signal,
     async () => {
-      const [source, columns] = [file ?? new Blob(), chosen];
+      const [source, columns, dates] = [file ?? new Blob(), chosen, dateFormat.value];
       const preview = await api.preview(source, asked(), signal);
-      store.button.disabled = Boolean(preview.problem) || source !== file || columns !== chosen;
+      const isCurrent = source === file && columns === chosen && dates === dateFormat.value;
+      store.button.disabled = Boolean(preview.problem) || !isCurrent;
       return preview;
     },
     draw,
@@ -52,6 +60,7 @@ export function uploadPage({ service: { limits }, signal }) {
     const isTooLarge = picked.size > limits.upload_bytes;
     file = isTooLarge ? null : new File([await picked.arrayBuffer()], picked.name);
     options.hidden = isTooLarge;
+    setText(title, `Check the columns of ${picked.name}`);
     if (!isTooLarge) return choose({});
     reading.fail(
       `${picked.name} has ${megabytes(picked.size)}, and the limit is ` +
@@ -66,6 +75,13 @@ export function uploadPage({ service: { limits }, signal }) {
     read();
   }
 
+  let typing = 0;
+  function oninput() {
+    store.button.disabled = true;
+    clearTimeout(typing);
+    typing = setTimeout(read, TYPING_MS);
+  }
+
   function read() {
     store.problem.show();
     if (file) reading.refresh();
@@ -73,13 +89,16 @@ export function uploadPage({ service: { limits }, signal }) {
 
   /** @param {Preview} preview */
   function draw(preview) {
-    const { titles, roles, contents, problem, warnings } = preview;
+    const { titles, roles, contents, problem, warnings, header_line } = preview;
+    const skipped =
+      (header_line ?? 1) > 1 &&
+      h("p.notice", {}, `Line ${header_line} is taken as the header. All above it is ignored.`);
     const shown = Object.keys(roles).length ? roles : chosen;
-    const columns = columnsTable(preview, shown, (title, role) =>
-      choose(corrected(chosen, shown, title, role)),
+    const columns = columnsTable(preview, shown, (header, role) =>
+      choose(corrected(chosen, shown, header, role)),
     );
     return [
-      titles.length > 0 && h("section.card.stack", {}, h("h2", {}, "Check the columns"), columns),
+      titles.length > 0 && h("section.card.stack", {}, title, skipped, columns),
       problem && h("p.notice.bad", { role: "alert" }, problem),
       problem?.includes("--") && h("p.faint", {}, FLAGS),
       ...notices(warnings),
@@ -108,9 +127,6 @@ export function uploadPage({ service: { limits }, signal }) {
     options,
   );
 }
-
-const FLAGS =
-  "Here, --column ROLE=HEADER is the menu over that column, and --date-format is the field below.";
 
 /** @param {FileContents} contents */
 function found({ games, players, left_out, first_games }) {
