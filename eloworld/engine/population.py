@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log1p
 
-from eloworld.engine.clock import Alarm, Process
+from eloworld.engine.clock import Alarm, Life, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError
@@ -59,13 +59,13 @@ class Population:
         """Give a new or restored agent, or gate, its process."""
         world = self._world
         alarm = Alarm(world.clock, sleeper)
-        if sleeper.wake < NEVER:
-            world.clock.sleep(alarm, sleeper.wake)
         if isinstance(sleeper, Gate):
             self.gates.append(sleeper)
-            world.clock.process(self._let_in(sleeper, alarm))
+            Life(alarm, self._let_in(sleeper, alarm))
         else:
-            world.clock.process(self._matchmaker.take_in(sleeper, alarm))
+            Life(alarm, self._matchmaker.take_in(sleeper, alarm))
+        if sleeper.wake < NEVER:
+            world.clock.sleep(alarm, sleeper.wake)
 
     def _let_in(self, gate: Gate, alarm: Alarm) -> Process:
         cohort = self._world.scenario.cohorts[gate.cohort]

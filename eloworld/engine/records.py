@@ -127,8 +127,12 @@ class Log:
         self.rows[type(event)].append((*event,))
 
     def take(self) -> "Log":
-        taken, empty = replace(self, totals=replace(self.totals)), Log()
-        self.rows, self.retired, self.keyframes = empty.rows, empty.retired, empty.keyframes
+        """Empty the log into another. The lists in `rows` stay, so that the engine may hold them."""
+        rows = {kind: each.copy() for kind, each in self.rows.items()}
+        taken = Log(replace(self.totals), rows, self.retired, self.keyframes)
+        self.retired, self.keyframes = [], []
+        for each in self.rows.values():
+            each.clear()
         return taken
 
     def __len__(self) -> int:

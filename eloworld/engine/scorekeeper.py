@@ -15,6 +15,7 @@ from eloworld.scenario.toml_text import toml_value
 class Scorekeeper:
     def __init__(self, scenario: Scenario, log: Log) -> None:
         self.book, self._log, self._totals = RatingBook(scenario), log, log.totals
+        self._games = log.rows[Game]
 
     def enrol(self, player: Competitor, time: float) -> None:
         self._totals.entry_points += player.rating
@@ -42,7 +43,7 @@ class Scorekeeper:
             before, first.rating, k, first.games,
             other_before, second.rating, other_k, second.games,
         )  # fmt: skip
-        self._log.rows[Game].append(rated + played)
+        self._games.append(rated + played)
         if self.book.floor is not None:
             self._apply_floor(first, time)
             self._apply_floor(second, time)

@@ -103,7 +103,7 @@ class Simulation:
         )
 
     def _make_world(self, era: Era, drawn: Mapping[str, int]) -> None:
-        clock = Clock(self.tick, lambda: self.poll())
+        clock = Clock(self.tick, lambda: self.poll(), self.scenario.starting_agents)
         streams = Streams(self._origin.seed, drawn, era.seeding)
         self.world = world = World(era.rules, self._origin, clock, self.log, streams)
         matchmaker = Queue(world, era.rules.queue) if era.rules.queue else Walk(world)

@@ -37,6 +37,10 @@ class World:
     def duration(self, quantity: Quantity) -> Callable[[], int]:
         return quantity.whole_sampler(self.streams["timing"], TICKS_PER_UNIT)
 
+    def delay(self, quantity: Quantity) -> Callable[[], int] | None:
+        """A duration, or None if it is always 0."""
+        return self.duration(quantity) if quantity.high else None
+
     def admit(self, agent: Agent, traits: Traits) -> None:
         self.agents[agent.id], self.traits[agent.id] = agent, traits
         self.scorekeeper.enrol(agent, agent.joined_at / TICKS_PER_UNIT)

@@ -47,14 +47,14 @@ class UniformDice(Dice):
     """A roll uniform in [skill, 1]; the slides add the skill to it, and Peck's program did not."""
 
     def __init__(self, adds_skill: bool, draw_margin: float) -> None:
-        self._bonus = float(adds_skill)
+        self._bonus, self._weight = float(adds_skill), 1.0 + adds_skill
         self._margin = draw_margin
 
     def play(
         self, skill: float, other: float, random: Callable[[], float]
     ) -> tuple[float, float, float]:
-        score = self._bonus * skill + skill + (1.0 - skill) * random()
-        other_score = self._bonus * other + other + (1.0 - other) * random()
+        score = self._weight * skill + (1.0 - skill) * random()
+        other_score = self._weight * other + (1.0 - other) * random()
         return score, other_score, judge(score, other_score, self._margin)
 
     def odds(self, skill: float, other: float) -> tuple[float, float, float]:

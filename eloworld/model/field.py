@@ -51,6 +51,12 @@ class Index(Field):
     def remove(self, agent: Agent) -> None:
         """Call before the agent's rating changes, or its cell if it is filed by place."""
 
+    def refile(self, agent: Agent, x: int, y: int) -> None:
+        """Move a free agent that is filed by place."""
+        self.remove(agent)
+        agent.x, agent.y = x, y
+        self.add(agent)
+
     def offers(self, me: Agent, other: Agent) -> bool:
         """Whether `me` may seek `other`, given that it is free."""
         return other is not me and me.avoids.get(other.id, 0) <= self.tick

@@ -29,9 +29,9 @@ class Ladder(Index):
         rating = agent.rating
         block = bisect_right(self._fences, (rating, -agent.id)) if self._fences else 0
         ratings, agents = self._blocks[block]
-        position = bisect_left(ratings, rating)
-        if position < len(ratings) and ratings[position] == rating:
-            position = _among_equals(ratings, agents, position, agent)
+        position = bisect_right(ratings, rating)
+        if position and ratings[position - 1] == rating:
+            position = _among_equals(ratings, agents, agent)
         ratings.insert(position, rating)
         agents.insert(position, agent)
         if len(agents) > BLOCK:
@@ -43,7 +43,7 @@ class Ladder(Index):
         ratings, agents = self._blocks[block]
         position = bisect_left(ratings, rating)
         if agents[position] is not agent:
-            position = _among_equals(ratings, agents, position, agent)
+            position = _among_equals(ratings, agents, agent)
         del ratings[position], agents[position]
         if not agents and self._fences:
             fence = max(block - 1, 0)
@@ -53,7 +53,7 @@ class Ladder(Index):
         block = bisect_left(self._fence_ratings, high) if self._fences else 0
         ratings, agents = self._blocks[block]
         position = bisect_left(ratings, high)
-        avoids = me.avoids  # type: ignore[attr-defined]
+        avoids, now = me.avoids, self.tick  # type: ignore[attr-defined]
         while True:
             while position:
                 position -= 1
@@ -61,7 +61,7 @@ class Ladder(Index):
                     return None
                 other = agents[position]
                 # This is `offers`, written out: most turns of most runs come through here.
-                if other is not me and avoids.get(other.id, 0) <= self.tick:
+                if other is not me and (other.id not in avoids or avoids[other.id] <= now):
                     return other
             if not block:
                 return None
@@ -115,6 +115,6 @@ class Ladder(Index):
         del ratings[half:], agents[half:]
 
 
-def _among_equals(ratings: list[float], agents: list[Agent], first: int, agent: Agent) -> int:
-    end = bisect_right(ratings, agent.rating, first)
+def _among_equals(ratings: list[float], agents: list[Agent], agent: Agent) -> int:
+    first, end = bisect_left(ratings, agent.rating), bisect_right(ratings, agent.rating)
     return bisect_left(agents, -agent.id, first, end, key=lambda other: -other.id)

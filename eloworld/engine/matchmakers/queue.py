@@ -14,7 +14,7 @@ from eloworld.scenario.sections import QueueSettings
 
 
 class Queue(Matchmaker):
-    """A waiting agent's process is parked, and so is that of the opponent in a game."""
+    """A waiting agent's alarm is not set, and nor is that of the opponent in a game."""
 
     def __init__(self, world: World, settings: QueueSettings) -> None:
         super().__init__(world, Ladder(world.streams["whim"]))  # in which nobody can be found
@@ -37,7 +37,6 @@ class Queue(Matchmaker):
         world, clock, totals = self.world, self.world.clock, self.world.log.totals
         while True:
             now = yield alarm
-            clock.park(alarm)
             if agent.phase == PLAYING:
                 opponent = self.referee.finish(agent, now)
                 self._send_away(agent, now)
@@ -84,7 +83,7 @@ class Queue(Matchmaker):
         self._end_wait(challenger, "matched", opponent.id, now)
         self._end_wait(opponent, "matched", challenger.id, now)
         self.referee.start(challenger, opponent, "queue", now)
-        self.world.clock.ring(self._alarms[challenger.id], challenger.busy_until)
+        self.world.clock.sleep(self._alarms[challenger.id], challenger.busy_until)
 
     def _end_wait(self, agent: Agent, outcome: str, opponent_id: int | None, now: int) -> None:
         log, entered_at = self.world.log, agent.entered_at / TICKS_PER_UNIT
@@ -100,4 +99,4 @@ class Queue(Matchmaker):
         agent.phase, agent.back_at = RESTING, 0
         if back > agent.retires_at:
             back = max(agent.retires_at, now)
-        self.world.clock.ring(self._alarms[agent.id], back)
+        self.world.clock.sleep(self._alarms[agent.id], back)

@@ -4,7 +4,7 @@ from eloworld.engine.clock import Alarm, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.events import Move, Rejection
-from eloworld.model.agent import CHALLENGING, PLAYING, RESTING, SEEKING, Agent, Player
+from eloworld.model.agent import CHALLENGING, PLAYING, RESTING, SEEKING, Agent
 from eloworld.model.ladder import Ladder
 from eloworld.model.movement import Pursuit, make_movement
 from eloworld.model.neighbourhood import Neighbourhood
@@ -20,11 +20,11 @@ class Walk(Matchmaker):
         self._is_filed_by_place = sight is not None
         self._movement = make_movement(plane, world.streams["movement"])
         self._to_items = Pursuit(plane, world.streams["movement"])
-        self._seek_time = world.duration(scenario.timing.seek)
+        self._seek_time = world.delay(scenario.timing.seek)
         self._step_time = world.duration(scenario.timing.step)
-        self._challenge_time = world.duration(scenario.timing.challenge)
+        self._challenge_time = world.delay(scenario.timing.challenge)
         self._rejection_time = ticks(scenario.memory.rejection_time)
-        self._records_moves, self._log = scenario.record.moves, world.log
+        self._moves = world.log.rows[Move] if scenario.record.moves else None
 
     def first_turn(self, now: int) -> int:
         return now + int(self.world.streams["timing"]() * self._step_time())
@@ -36,8 +36,9 @@ class Walk(Matchmaker):
 
     def _live(self, agent: Agent, alarm: Alarm) -> Process:
         world, field, strategy = self.world, self._field, self.world.strategies[agent.strategy]
-        clock, foraging, totals = world.clock, world.foraging, world.log.totals
+        clock, foraging, totals, moves = world.clock, world.foraging, world.log.totals, self._moves
         seek_time, step_time, step = self._seek_time, self._step_time, self._movement.step
+        challenge_time = self._challenge_time
         now = yield alarm
         while True:
             if agent.phase == RESTING:
@@ -52,7 +53,7 @@ class Walk(Matchmaker):
                     field.remove(agent)
                     return world.retire(agent, now)
                 agent.phase = SEEKING
-                if duration := seek_time():
+                if seek_time and (duration := seek_time()):
                     now = yield clock.sleep(alarm, now + duration)
 
             if agent.phase == SEEKING:
@@ -64,16 +65,23 @@ class Walk(Matchmaker):
                 item = foraging.choose_goal(agent, target, now) if foraging else None
                 x, y = self._to_items.step(agent, item) if item else step(agent, target)
                 if x != agent.x or y != agent.y:
-                    self._move(agent, x, y, target, now)
+                    if self._is_filed_by_place:
+                        field.refile(agent, x, y)
+                    agent.x, agent.y = x, y
+                    totals.moves += 1
+                    if moves is not None:
+                        moves.append((agent.id, now / TICKS_PER_UNIT, x, y, target and target.id))
                 if foraging and item:
                     foraging.take_if_there(agent, item, now)
                 totals.turns += 1
                 agent.next_turn = now + step_time()
-                if target is not None and target.x == agent.x and target.y == agent.y:
-                    agent.phase, agent.partner = CHALLENGING, target.id
-                    if duration := self._challenge_time():
-                        self._await_answer(agent, world.agents[target.id], now + duration)
-                        now = yield clock.sleep(alarm, agent.busy_until)
+                if target is None or target.x != x or target.y != y:
+                    now = yield clock.sleep(alarm, agent.next_turn)
+                    continue
+                agent.phase, agent.partner = CHALLENGING, target.id
+                if challenge_time and (duration := challenge_time()):
+                    self._await_answer(agent, world.agents[target.id], now + duration)
+                    now = yield clock.sleep(alarm, agent.busy_until)
 
             if agent.phase == CHALLENGING:
                 self._answer(agent, world.agents[agent.partner], now)
@@ -86,17 +94,6 @@ class Walk(Matchmaker):
             if agent.next_turn > now:
                 now = yield clock.sleep(alarm, agent.next_turn)
 
-    def _move(self, agent: Agent, x: int, y: int, target: Player | None, now: int) -> None:
-        if self._is_filed_by_place:
-            self._field.remove(agent)
-        agent.x, agent.y = x, y
-        if self._is_filed_by_place:
-            self._field.add(agent)
-        log = self._log
-        log.totals.moves += 1
-        if self._records_moves:
-            log.rows[Move].append((agent.id, now / TICKS_PER_UNIT, x, y, target and target.id))
-
     def _await_answer(self, challenger: Agent, target: Agent, until: int) -> None:
         challenger.busy_until = target.busy_until = until
         target.partner = challenger.id
@@ -105,7 +102,7 @@ class Walk(Matchmaker):
 
     def _answer(self, challenger: Agent, target: Agent, now: int) -> None:
         """Start the match, or log the rejection."""
-        field, log = self._field, self._log
+        field, log = self._field, self.world.log
         field.tick = now
         accepts, reason = self.world.strategies[target.strategy].answer(target, challenger, field)
         if accepts:
@@ -115,8 +112,10 @@ class Walk(Matchmaker):
             self.referee.start(challenger, target, reason, now)
             return
         log.totals.rejections += 1
-        facts = challenger.id, target.id, target.x, target.y, challenger.rating, target.rating
-        log.add(Rejection(log.next_seq(), now / TICKS_PER_UNIT, *facts, reason))
+        log.rows[Rejection].append((
+            log.next_seq(), now / TICKS_PER_UNIT, challenger.id, target.id, target.x, target.y,
+            challenger.rating, target.rating, reason,
+        ))  # fmt: skip
         if self._rejection_time:
             challenger.avoids[target.id] = now + self._rejection_time
         if target.partner:
