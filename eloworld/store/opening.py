@@ -33,7 +33,7 @@ def open_database(db: Location = None, *, create: bool = False) -> Database:
             database = _copied(database, "it is read-only, and from an older release")
             with Database(location.resolve(database.copy)) as copy:
                 upgrade(copy)
-        elif found != schema.REVISIONS[-1]:
+        elif found != schema.REVISIONS[-1] and not (found is None and _create_quickly(database)):
             upgrade(database)
     except BaseException:
         database.close()
@@ -82,6 +82,24 @@ def upgrade(database: Database, target: str = "head") -> None:
     with _alembic_in_use, migrating(database) as connection:
         config.attributes["connection"] = connection
         command.upgrade(config, target)
+
+
+def newest_sqlite_script() -> Path:
+    """What the migrations make of an empty SQLite file. A test writes it, and keeps it true."""
+    return Path(__file__).with_name(f"sqlite_{schema.REVISIONS[-1]}.sql")
+
+
+def _create_quickly(database: Database) -> bool:
+    """Say whether that could be done. Importing Alembic takes a quarter of a short run."""
+    script = newest_sqlite_script()
+    if not (database.is_sqlite and script.exists()):
+        return False
+    with migrating(database) as connection:
+        if sa.inspect(connection).get_table_names():  # another process was first, or Alembic
+            return False
+        for statement in script.read_text(encoding="utf-8").split(";\n"):
+            connection.exec_driver_sql(statement)
+    return True
 
 
 @contextmanager
