@@ -1,10 +1,16 @@
 """What the engine hands to the store: events, agents, totals and keyframes, a batch at a time."""
 
+import marshal
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 from eloworld.events import KINDS, Event, Int32, Row
 from eloworld.model.rating_book import Scorecard
+
+# This version keeps no table of objects seen, and takes half of pickle's time.
+MARSHAL_VERSION = 2
 
 
 class AgentRow(NamedTuple):
@@ -127,7 +133,7 @@ class Log:
         self.rows[type(event)].append((*event,))
 
     def take(self) -> "Log":
-        """Empty the log into another. The lists in `rows` stay, so that the engine may hold them."""
+        """Empty the log into another. The lists in `rows` stay: the engine holds them."""
         rows = {kind: each.copy() for kind, each in self.rows.items()}
         taken = Log(replace(self.totals), rows, self.retired, self.keyframes)
         self.retired, self.keyframes = [], []
@@ -139,6 +145,24 @@ class Log:
         return sum(map(len, self.rows.values())) + len(self.retired)
 
 
+@dataclass(slots=True)
+class PackedRows:
+    """Rows as bytes, which take a third of the memory, and can go to another process."""
+
+    parcels: dict[type, list[bytes]] = field(default_factory=lambda: {kind: [] for kind in KINDS})
+    count: int = 0
+
+    def take_from(self, log: Log) -> None:
+        for kind, rows in log.rows.items():
+            if rows:
+                self.parcels[kind].append(marshal.dumps(rows, MARSHAL_VERSION))
+                self.count += len(rows)
+                rows.clear()
+
+    def unpack(self, kind: type) -> Iterator[Row]:
+        return chain.from_iterable(map(marshal.loads, self.parcels[kind]))
+
+
 @dataclass(frozen=True)
 class Batch:
     """Everything up to `time` that is not yet stored. It is committed whole or not at all."""
@@ -147,3 +171,4 @@ class Batch:
     log: Log
     present: list[Row]
     snapshot: bytes
+    packed: PackedRows = field(default_factory=PackedRows)  # these come before the log's own

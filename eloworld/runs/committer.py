@@ -1,17 +1,17 @@
 """Committing each batch in the background while the next is simulated.
 
-A thread commits the first batches. It shares the GIL with the simulation, so for a longer run
+A thread commits a short run. It shares the GIL with the simulation, so for a longer run
 a process is started on a spare core, and takes over once it is ready.
 """
 
 import gc
-import marshal
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from dataclasses import replace
 from functools import cache
 from typing import Self
 
-from eloworld.engine.records import Batch, Log
+from eloworld.engine.records import Batch, Log, PackedRows
 from eloworld.runs.control import Control
 from eloworld.runs.workers import Worker, usable_cores
 from eloworld.store.database import Database, GaveUpError
@@ -20,8 +20,8 @@ from eloworld.store.runs.lease import Lease
 from eloworld.store.runs.status import Status
 from eloworld.store.writer import store_batch
 
-# This version keeps no table of objects seen, and takes half of pickle's time.
-MARSHAL_VERSION = 2
+# So many more rows may wait while the process starts, or is held up by the disk.
+SLACK_ROWS = 100_000
 # With more, the copy of each batch that a process needs would nearly double the memory.
 MOST_AGENTS_FOR_PROCESS = 50_000
 
@@ -34,8 +34,7 @@ class Committer:
         self._worker: Worker | None = None
         self._worker_ready: Future[None] = Future()
         self._commit: Future[bool] | None = None
-        self._parcels: list[bytes] = []
-        self._packed_rows = 0
+        self._packed = PackedRows()
         self._is_writing = threading.Event()
         self._is_closing = False
 
@@ -48,34 +47,35 @@ class Committer:
             self._worker.close()
         self._threads.shutdown()
 
-    def collect(self, log: Log) -> int:
-        """Count the rows that wait. Those bound for the process are packed while still in cache."""
-        ready = self._worker_ready
-        if ready.done() and ready.exception() is None:
-            self._parcels.append(marshal.dumps([*log.rows.values()], MARSHAL_VERSION))
-            for rows in log.rows.values():
-                self._packed_rows += len(rows)
-                rows.clear()
-        return self._packed_rows + len(log)
+    def expect_long_run(self, agents: int) -> None:
+        """Start the process, if there is a core for it and it has not been started."""
+        if self._has_spare_core and not self._worker and agents <= MOST_AGENTS_FOR_PROCESS:
+            self._worker = Worker()
+            location = self._database.location
+            self._worker_ready = self._threads.submit(self._worker.call, _get_ready, location)
+
+    def is_due(self, log: Log, rows: int) -> bool:
+        """Whether so many rows wait; or while the process is not free to take them, some more."""
+        if not self._worker:
+            return len(log) >= rows
+        self._packed.take_from(log)  # while they are still in the processor's cache
+        is_free = self._worker_ready.done() and self._commit is None
+        return self._packed.count + len(log) >= (rows if is_free else rows + SLACK_ROWS)
 
     def submit(self, batch: Batch, final_status: Status | None = None) -> None:
         """Waiting for the batch before keeps memory flat when the database is the slower."""
         self.finish()
-        self.collect(batch.log)
-        if (worker := self._worker) and self._parcels:
-            call = (self._database.location, self._lease, batch, self._parcels, final_status)
+        batch, self._packed = replace(batch, packed=self._packed), PackedRows()
+        worker, ready = self._worker, self._worker_ready
+        if worker and ready.done() and ready.exception() is None:
+            batch.packed.take_from(batch.log)
+            call = (self._database.location, self._lease, batch, final_status)
             self._commit = self._threads.submit(lambda: worker.call(_commit_in_worker, *call))
-            self._parcels, self._packed_rows = [], 0
             return
         self._commit = self._threads.submit(self._commit_here, batch, final_status)
         if not self._has_spare_core:
             self._is_writing.wait(0.005)
             self.poll()
-        elif not (self._worker or final_status or len(batch.present) > MOST_AGENTS_FOR_PROCESS):
-            self._worker = Worker()
-            self._worker_ready = self._threads.submit(
-                self._worker.call, _get_ready, self._database.location
-            )
 
     def poll(self) -> None:
         """Raise the failure of a commit that has ended, or pass on the stop request it found."""
@@ -115,10 +115,7 @@ def _get_ready(location: str) -> None:
 
 
 def _commit_in_worker(
-    location: str, lease: Lease, batch: Batch, parcels: list[bytes], final_status: Status | None
+    location: str, lease: Lease, batch: Batch, final_status: Status | None
 ) -> bool:
-    while parcels:  # each is let go as it is unpacked
-        for rows, more in zip(batch.log.rows.values(), marshal.loads(parcels.pop(0)), strict=True):
-            rows += more
     with _database_at(location).write() as connection:
         return store_batch(connection, lease, batch, final_status)

@@ -21,6 +21,7 @@ from eloworld.store.runs.status import Status
 
 FRAME_SECONDS = 0.1
 SLICE_SECONDS = 0.5  # where turns are slow, a slice ends early to keep progress and commits coming
+SAMPLE_SECONDS, LONG_SECONDS = 0.05, 1.5
 # With more agents a last batch cannot be stored within a stop's grace, so none is tried.
 MOST_AGENTS_SAVED_ON_STOP = 40_000
 
@@ -95,15 +96,23 @@ def _loop(
         committer.poll()
         if control.status or simulation.has_reached(until):
             break
-        rows, seconds = _batch_size(len(simulation.world.agents))
-        waiting = committer.collect(simulation.log)
-        if waiting >= (options.batch_rows or rows) or time.monotonic() - submitted >= seconds:
+        agents, now = len(simulation.world.agents), time.monotonic()
+        if _looks_long(now - began, simulation.time - start_time, until - simulation.time):
+            committer.expect_long_run(agents)
+        rows, seconds = _batch_size(agents)
+        is_due = committer.is_due(simulation.log, options.batch_rows or rows)
+        if is_due or now - submitted >= seconds:
             committer.submit(simulation.take_batch())
             submitted = time.monotonic()
     poll()
     status = Status.FINISHED if simulation.has_reached(until) else control.status
     committer.submit(simulation.take_batch(), status)
     committer.finish()
+
+
+def _looks_long(seconds: float, covered: float, left: float) -> bool:
+    """Whether what is left will take a while, at the pace so far."""
+    return seconds > SAMPLE_SECONDS and seconds * left > LONG_SECONDS * covered
 
 
 def _batch_size(agents: int) -> tuple[int, float]:

@@ -1,8 +1,8 @@
 """Inserting many rows, each database's fastest way."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 
 import sqlalchemy as sa
 
@@ -10,7 +10,7 @@ from eloworld.events import Row
 from eloworld.store.database import CACHE_KIB, driver_of
 
 SQLITE_MAX_VALUES = 32_766
-SLAB_ROWS = 32_768
+SLAB_ROWS, STATEMENT_ROWS = 8_192, 1_024
 CACHE_KIB_PER_AGENT, MOST_CACHE_KIB = 12, 256_000
 POSTGRES_TYPES = {
     sa.BigInteger: "int8",
@@ -40,20 +40,21 @@ def insert_rows(
     table: sa.Table,
     columns: Sequence[str],
     run_id: int,
-    rows: Sequence[Row],
+    rows: Iterable[Row],
     pause: Callable[[], None],
 ) -> None:
     """Insert one run's rows. `pause` is called between slabs, and may raise to abandon them."""
     write = _insert if connection.dialect.name == "sqlite" else _copy
-    for start in range(0, len(rows), SLAB_ROWS):
+    left = iter(rows)
+    while slab := list(islice(left, SLAB_ROWS)):
         pause()
-        write(connection, table, list(columns), run_id, rows[start : start + SLAB_ROWS])
+        write(connection, table, list(columns), run_id, slab)
 
 
 def _insert(
     connection: sa.Connection, table: sa.Table, columns: list[str], run_id: int, rows: Sequence[Row]
 ) -> None:
-    """Thousands of rows to a statement: SQLite then works for long spells without the GIL.
+    """A thousand rows to a statement: SQLite then works for long spells without the GIL.
 
     With `executemany` it would take the GIL back for each row, and stall the simulation.
     """
@@ -64,10 +65,11 @@ def _insert(
         if values[position] is None and values[position::width].count(None) == len(rows):
             del values[position::width], columns[position]
     width = len(columns)
-    start = f"insert into {table.name} (run_id, {', '.join(columns)}) values "
+    # The caller rolls back on failure. A plain insert would copy each page to undo itself.
+    start = f"insert or fail into {table.name} (run_id, {', '.join(columns)}) values "
     one_row = f"({run_id:d}{',?' * width})"
     # A few fixed sizes, since each is compiled once and then cached.
-    done, size = 0, SQLITE_MAX_VALUES // width // 2
+    done, size = 0, min(STATEMENT_ROWS, SQLITE_MAX_VALUES // width)
     while size:
         statement = start + ",".join([one_row] * size)
         while len(values) - done >= size * width:

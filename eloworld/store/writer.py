@@ -74,6 +74,8 @@ def _store(connection: sa.Connection, run_id: int, batch: Batch, pause: Callable
     agents, snapshots = schema.agents, schema.snapshots
     present = agents.c.run_id == run_id, agents.c.left_at.is_(None)
     connection.execute(agents.delete().where(*present))
+    for event, table in schema.events.items():
+        insert_rows(connection, table, event._fields, run_id, batch.packed.unpack(event), pause)
     _store_log(connection, run_id, batch.log, pause)
     insert_rows(connection, agents, AgentRow._fields, run_id, batch.present, pause)
     pause()

@@ -26,9 +26,11 @@ def test_through_the_writer_process(database, monkeypatch):
     submit, parcels = committer.Committer.submit, []
 
     def submit_then_wait_for_the_process(self, batch, final_status=None):
-        parcels.append(len(self._parcels))
+        parcels.append(self._packed.count)
         submit(self, batch, final_status)
+        self.expect_long_run(0)
         self._worker_ready.result()
+        self.finish()
 
     scenario = eloworld.load_scenario("inflation", until=150)
     eloworld.run(scenario, db=database, seed=1)
