@@ -17,7 +17,7 @@ Process = Generator[Event, int, None]  # it is sent the tick at which it wakes
 LAST = EventPriority(NORMAL + 1)
 BURST = 50  # events between two calls of `Clock.poll`
 # A heap is quickest with about so many entries, and for fewer agents one heap beats any calendar.
-PAGE_ENTRIES, FEW_AGENTS = 48, 500
+PAGE_ENTRIES, FEW_AGENTS = 250, 500
 Entry = tuple[float, EventPriority, int, Event]  # as in SimPy's heap
 
 

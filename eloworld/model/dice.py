@@ -93,7 +93,7 @@ class LogisticDice(Dice):
     """
 
     def __init__(self, scenario: Scenario) -> None:
-        self._game = scenario.game
+        self._game, self._twice_draw_rate = scenario.game, 2.0 * scenario.game.draw_rate
         self._skill_gap = scenario.rating.scale / scenario.game.skill_scale
 
     def expected(self, skill: float, other: float) -> float:
@@ -102,7 +102,7 @@ class LogisticDice(Dice):
     def play(
         self, skill: float, other: float, random: Callable[[], float]
     ) -> tuple[float, float, float]:
-        chance = self.expected(skill, other)
+        chance = expected_points(skill - other, self._skill_gap)
         score = chance + random()
         return score, 2.0 - score, judge(score, 2.0 - score, self._draw_chance(chance))
 
@@ -122,7 +122,7 @@ class LogisticDice(Dice):
         return self._game.base_rating + self._game.skill_scale * skill
 
     def _draw_chance(self, chance: float) -> float:
-        return 2.0 * self._game.draw_rate * min(chance, 1.0 - chance)
+        return self._twice_draw_rate * (chance if chance < 0.5 else 1.0 - chance)
 
 
 def make_dice(scenario: Scenario) -> Dice:

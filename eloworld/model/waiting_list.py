@@ -10,6 +10,8 @@ from eloworld.model.agent import NEVER, Agent
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.scenario.sections import QueueSettings
 
+FOREVER = float(NEVER)
+
 
 def window_after(waited: float, queue: QueueSettings) -> float:
     """In time units, for display."""
@@ -20,11 +22,13 @@ def window_after(waited: float, queue: QueueSettings) -> float:
 
 def wait_to_accept(gap: float, queue: QueueSettings) -> int:
     """How long an agent waits before its window covers this rating gap."""
-    if gap <= queue.window:
+    excess, widen, widest = gap - queue.window, queue.widen, queue.max_window
+    if excess <= 0.0:
         return 0
-    if not queue.widen or (queue.max_window is not None and gap > queue.max_window):
+    if not widen or (widest is not None and gap > widest):
         return NEVER
-    return ceil(min((gap - queue.window) / queue.widen * TICKS_PER_UNIT - 1e-6, NEVER))
+    wait = excess / widen * TICKS_PER_UNIT - 1e-6
+    return ceil(wait) if wait < FOREVER else NEVER
 
 
 class WaitingList:
@@ -70,7 +74,8 @@ class WaitingList:
     def next_time(self, now: int) -> int:
         """The first tick, from now on, at which anything may happen."""
         look = now if self._lookers else self._looks.first()
-        return min(look + -look % self._wave, self._deadlines.first())
+        look += -look % self._wave
+        return min(look, self._deadlines.first()) if self._deadlines.ticks else look
 
     def take_pairs(self, now: int) -> Iterator[tuple[Agent, Agent]]:
         """Closest first, until no allowed pair is left. In each, the longer waiter is first."""
@@ -107,8 +112,8 @@ class WaitingList:
         places, rating, entered = self._places, agent.rating, agent.entered_at
         best, best_rank, again = None, (inf, 0, 0), NEVER
         middle = bisect_left(places, (rating,))
-        for position, step in ((middle, 1), (middle - 1, -1)):
-            while 0 <= position < len(places):
+        for position, step, end in ((middle, 1, len(places)), (middle - 1, -1, -1)):
+            while position != end:
                 other_rating, other_entered, other_id, other = places[position]
                 position += step
                 gap = abs(other_rating - rating)

@@ -22,6 +22,7 @@ from eloworld.store.runs.status import Status
 FRAME_SECONDS = 0.1
 SLICE_SECONDS = 0.5  # where turns are slow, a slice ends early to keep progress and commits coming
 SAMPLE_SECONDS, LONG_SECONDS = 0.05, 1.5
+GC_THRESHOLD = 1_000_000
 # With more agents a last batch cannot be stored within a stop's grace, so none is tried.
 MOST_AGENTS_SAVED_ON_STOP = 40_000
 
@@ -145,7 +146,7 @@ def _tuned_interpreter() -> Iterator[None]:
     """Pass the GIL to the writer promptly, and keep the collector off the growing log."""
     interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(0.0002)
-    gc.set_threshold(1_000_000, *thresholds[1:])
+    gc.set_threshold(GC_THRESHOLD, *thresholds[1:])
     try:
         yield
     finally:

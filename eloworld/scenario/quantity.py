@@ -56,7 +56,15 @@ class Quantity:
         if self.distribution == "uniform":
             low, span = round(self.low * units), (self.high - self.low) * units
             return lambda: low + int(span * random())
-        return lambda: round(self.at(random()) * units)
+        if self.distribution == "normal":
+            return lambda: round(self.at(random()) * units)
+        mean, least, most = self.parameters[0], float(self.low), float(self.high)
+
+        def draw() -> int:  # `at`, written out: a queue draws two rests for each game
+            value = -mean * math.log1p(-random())
+            return round((least if value < least else most if value > most else value) * units)
+
+        return draw
 
     def plain(self) -> Any:
         """The form that a scenario file uses."""

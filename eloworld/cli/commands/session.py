@@ -1,5 +1,6 @@
 """A run in the foreground: its progress or map, its signals, and what is said when it ends."""
 
+import gc
 import signal
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +15,7 @@ from eloworld.cli.terminal.text import note, world_time
 from eloworld.errors import EloworldError, InputError, RunHeldError, StorageError
 from eloworld.history.summary import summarise
 from eloworld.runs.control import Control
-from eloworld.runs.driver import Options
+from eloworld.runs.driver import GC_THRESHOLD, Options
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, can_replay
@@ -45,6 +46,7 @@ class Session:
             raise typer.Exit(128 + self.control.signal)
 
     def follow(self, before: Run, simulate: Callable[[Options], Run]) -> None:
+        gc.set_threshold(GC_THRESHOLD)  # for good, or the whole world is searched as the run ends
         began, go_on = time.monotonic(), self._hints.resume(before.id, self._plugins)
         try:
             with self._display(before) as options:
