@@ -14,14 +14,14 @@ class Network:
     """A tie's weight is the number of times each of the two is among the other's opponents."""
 
     def __init__(self, ids: Array, recent_opponents: Array) -> None:
-        from scipy import sparse  # optional, like networkx
-
         others, is_present = find_rows(ids, recent_opponents)
-        ends = np.nonzero(is_present)[0], others[is_present]
-        listed = sparse.csr_array((np.ones(len(ends[0])), ends), shape=(len(ids), len(ids)))
-        self._weights = listed + listed.T
-        self._ties = self._weights.tocoo()
-        self.has_ties: Array = np.diff(self._weights.indptr) > 0
+        ones, others = np.nonzero(is_present)[0], others[is_present]
+        both_ways = np.concatenate([ones * len(ids) + others, others * len(ids) + ones])
+        pairs, weights = np.unique(both_ways, return_counts=True)
+        # Each tie from each end, in order.
+        (self._near, self._far), self._weights = divmod(pairs, len(ids)), weights.astype(float)
+        self._contacts = np.bincount(self._near, minlength=len(ids))
+        self.has_ties: Array = self._contacts > 0
         # The different opponents in each agent's recent games, present or not.
         changes = np.diff(np.sort(recent_opponents, axis=1), axis=1, prepend=0)
         self.partners: Array = np.asarray(np.count_nonzero(changes, axis=1), float)
@@ -29,8 +29,10 @@ class Network:
 
     def effective_sizes(self) -> Array:
         """Burt's, unweighted: an agent's contacts, less their mean number of ties to each other."""
-        ties = self._weights.sign()
-        contacts = np.diff(ties.indptr)
+        from scipy import sparse  # optional, like networkx
+
+        contacts, starts = self._contacts, np.append(0, self._contacts.cumsum())
+        ties = sparse.csr_array((np.ones(len(self._far)), self._far, starts), (len(contacts),) * 2)
         shared = np.zeros(len(contacts))
         for start in range(0, len(contacts), ROWS_AT_ONCE):
             part = ties[start : start + ROWS_AT_ONCE]
@@ -39,8 +41,7 @@ class Network:
 
     def assortativity(self, members: Members, values: Array) -> Array:
         """The correlation across ties, over those whose near end is in each slice."""
-        ties = self._ties
-        return members[ties.row].correlation(values[ties.row], values[ties.col], ties.data)
+        return members[self._near].correlation(values[self._near], values[self._far], self._weights)
 
     def kind_assortativity(self, kinds: Array) -> float:
         """Newman's coefficient for categories."""
@@ -54,13 +55,12 @@ class Network:
     def communities(self) -> Array:
         """Numbered from 1 by size; 0 for an agent without ties."""
         import networkx as nx
-        from scipy.sparse import triu
 
-        labels, once = np.zeros(len(self.has_ties), np.int64), triu(self._weights)
+        labels, once = np.zeros(len(self.has_ties), np.int64), self._near <= self._far
         graph = nx.Graph()
         graph.add_nodes_from(np.flatnonzero(self.has_ties).tolist())
-        edges = zip(once.row.tolist(), once.col.tolist(), once.data.tolist(), strict=True)
-        graph.add_weighted_edges_from(edges)
+        edges = (part[once].tolist() for part in (self._near, self._far, self._weights))
+        graph.add_weighted_edges_from(zip(*edges, strict=True))
         for label, community in enumerate(nx.community.louvain_communities(graph, seed=0)):
             labels[list(community)] = label
         labels[self.has_ties] = number_by_size(labels[self.has_ties])
@@ -68,9 +68,9 @@ class Network:
 
     def _mixing(self, kinds: Array) -> tuple[float, float]:
         """The share of weight that joins two of a kind, and what chance would make it."""
-        ties, total = self._ties, self._ties.data.sum()
+        weights, total = self._weights, self._weights.sum()
         if not total:
             return np.nan, np.nan
-        shares = np.bincount(kinds[ties.row], ties.data) / total
-        within = ties.data[kinds[ties.row] == kinds[ties.col]].sum() / total
+        shares = np.bincount(kinds[self._near], weights) / total
+        within = weights[kinds[self._near] == kinds[self._far]].sum() / total
         return float(within), float((shares**2).sum())

@@ -149,7 +149,10 @@ class LogReader:
 
     def columns(self, kind: type, fields: Sequence[str], span: Span) -> Columns:
         """Numeric fields as arrays."""
-        values = np.fromiter(chain.from_iterable(self.rows(kind, fields, span)), float)
+        # Straight from the driver: wrapping each row would take longer than reading it.
+        with self._connection.execute(self._select(kind, fields, span)) as result:
+            cursor: Any = result.cursor
+            values = np.fromiter(chain.from_iterable(cursor), np.float64)
         return dict(zip(fields, values.reshape(-1, len(fields)).T, strict=True))
 
     def agents(self, ids: Iterable[int], *fields: str) -> dict[int, Row]:

@@ -8,14 +8,13 @@ import gc
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
-from functools import cache
 from typing import Self
 
 from eloworld.engine.records import Batch, Log, PackedRows
 from eloworld.runs.control import Control
 from eloworld.runs.workers import Worker, usable_cores
 from eloworld.store.database import Database, GaveUpError
-from eloworld.store.opening import connect
+from eloworld.store.opening import reconnect
 from eloworld.store.runs.lease import Lease
 from eloworld.store.runs.status import Status
 from eloworld.store.writer import store_batch
@@ -103,19 +102,14 @@ class Committer:
         return self._is_closing or self._control.is_overdue()
 
 
-@cache
-def _database_at(location: str) -> Database:
-    return connect(location)
-
-
 def _get_ready(location: str) -> None:
     gc.set_threshold(1_000_000)  # batches are tuples by the thousand, with no cycles among them
-    with _database_at(location).read():
+    with reconnect(location).read():
         pass
 
 
 def _commit_in_worker(
     location: str, lease: Lease, batch: Batch, final_status: Status | None
 ) -> bool:
-    with _database_at(location).write() as connection:
+    with reconnect(location).write() as connection:
         return store_batch(connection, lease, batch, final_status)

@@ -15,7 +15,7 @@ from eloworld.runs.pools import WorkerPool, dask_worker, is_cancelled
 from eloworld.runs.shipping import Shipment
 from eloworld.runs.workers import WorkerDiedError
 from eloworld.store.database import Database
-from eloworld.store.opening import open_database
+from eloworld.store.opening import open_database, reconnect
 from eloworld.store.runs import lease
 from eloworld.store.runs.catalog import Run, set_status
 from eloworld.store.runs.status import Status
@@ -120,7 +120,8 @@ def _work(task: Task) -> Outcome | None:
         raise EloworldError(f"its worker has Eloworld {__version__}, not {task.release[0]}")
     (task.plugins if isinstance(task.plugins, Shipment) else Shipment(task.plugins)).unpack()
     options = Options(stop_if_cancelled, spare_core=False, owns_process=not dask_worker())
-    with open_database(task.location) as database:
+    open_database(task.location).close()  # it may have gone, or been upgraded, since the last job
+    with reconnect(task.location) as database:
         with control.on_signals(signal.SIGTERM, status=Status.INTERRUPTED):
             run = resume_run(database, task.run_id, None, control, options, if_pending=True)
         if run.status.is_pending or is_cancelled():

@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -65,6 +66,12 @@ def connect(db: Location = None, *, create: bool = False) -> Database:
             if path and os.access(path, os.R_OK):
                 return _copied(database, "its folder is read-only")
     return database
+
+
+@lru_cache(maxsize=1)
+def reconnect(location: str) -> Database:
+    """For a worker's calls. Closing it drops its connections, and keeps its compiled SQL."""
+    return connect(location)
 
 
 def revision(database: Database) -> str | None:
