@@ -21,6 +21,7 @@ from eloworld.store.writer import store_batch
 
 # So many more rows may wait while the process starts, or is held up by the disk.
 SLACK_ROWS = 100_000
+CHECKPOINT_PAGES = 1_000
 # With more, the copy of each batch that a process needs would nearly double the memory.
 MOST_AGENTS_FOR_PROCESS = 50_000
 
@@ -45,6 +46,10 @@ class Committer:
         if self._worker:
             self._worker.close()
         self._threads.shutdown()
+
+    @property
+    def has_process(self) -> bool:
+        return self._worker is not None
 
     def expect_long_run(self, agents: int) -> None:
         """Start the process, if there is a core for it and it has not been started."""
@@ -104,8 +109,10 @@ class Committer:
 
 def _get_ready(location: str) -> None:
     gc.set_threshold(1_000_000)  # batches are tuples by the thousand, with no cycles among them
-    with reconnect(location).read():
-        pass
+    database = reconnect(location)
+    with database.read() as connection:
+        if database.is_sqlite:  # it has time to spare, and leaves less to be done after the run
+            connection.exec_driver_sql(f"pragma wal_autocheckpoint = {CHECKPOINT_PAGES}")
 
 
 def _commit_in_worker(

@@ -68,6 +68,7 @@ def _loop(
     until = simulation.scenario.until
     start_time, began = simulation.time, time.monotonic()
     submitted = slice_began = began
+    batch_start = start_time
 
     def poll() -> bool:
         if control.status is None:
@@ -98,13 +99,15 @@ def _loop(
         if control.status or simulation.has_reached(until):
             break
         agents, now = len(simulation.world.agents), time.monotonic()
-        if _looks_long(now - began, simulation.time - start_time, until - simulation.time):
+        left = until - simulation.time
+        if _looks_long(now - began, simulation.time - start_time, left):
             committer.expect_long_run(agents)
-        rows, seconds = _batch_size(agents)
+        is_near_end = committer.has_process and left < simulation.time - batch_start
+        rows, seconds = _batch_size(agents, is_near_end)
         is_due = committer.is_due(simulation.log, options.batch_rows or rows)
         if is_due or now - submitted >= seconds:
             committer.submit(simulation.take_batch())
-            submitted = time.monotonic()
+            submitted, batch_start = time.monotonic(), simulation.time
     poll()
     status = Status.FINISHED if simulation.has_reached(until) else control.status
     committer.submit(simulation.take_batch(), status)
@@ -116,13 +119,16 @@ def _looks_long(seconds: float, covered: float, left: float) -> bool:
     return seconds > SAMPLE_SECONDS and seconds * left > LONG_SECONDS * covered
 
 
-def _batch_size(agents: int) -> tuple[int, float]:
+def _batch_size(agents: int, is_near_end: bool = False) -> tuple[int, float]:
     """The rows, or else the seconds, after which to commit.
 
     Every batch stores each agent again and rewrites its index pages, so batches grow with the
-    population: steeply while that costs little memory, and then more slowly.
+    population: steeply while that costs little memory, and then more slowly. They shrink
+    near the end, since nothing is simulated while the last is stored.
     """
     rows = max(25_000, min(80 * agents, 80_000) + 2 * agents)
+    if is_near_end:
+        rows = min(rows, 5_000 + 8 * agents)
     return rows, min(2.0 + agents / 25_000, 20.0)
 
 

@@ -55,7 +55,7 @@ class Quantity:
             return repeat(round(self.low * units)).__next__
         if self.distribution == "uniform":
             low, span = round(self.low * units), (self.high - self.low) * units
-            return lambda: low + int(span * random())
+            return lambda: low + math.floor(span * random())
         if self.distribution == "normal":
             return lambda: round(self.at(random()) * units)
         mean, least, most = self.parameters[0], float(self.low), float(self.high)
