@@ -7,7 +7,7 @@ from math import inf, nextafter
 from eloworld.model.agent import Agent, Player
 from eloworld.model.field import Index
 
-BLOCK = 512
+BLOCK = 1024
 DRAWS_BEFORE_LISTING = 8
 
 
@@ -55,7 +55,7 @@ class Ladder(Index):
         position = bisect_left(ratings, high)
         avoids, now = me.avoids, self.tick  # type: ignore[attr-defined]
         while True:
-            while position:
+            while position > 0:
                 position -= 1
                 if ratings[position] <= low:
                     return None

@@ -52,14 +52,16 @@ class Walk(Matchmaker):
                 if now >= agent.retires_at:
                     field.remove(agent)
                     return world.retire(agent, now)
-                agent.phase = SEEKING
                 if seek_time and (duration := seek_time()):
+                    agent.phase = SEEKING
                     now = yield clock.sleep(alarm, now + duration)
-
-            if agent.phase == SEEKING:
+                    continue
+            elif agent.phase == SEEKING:
                 agent.phase = RESTING
                 if agent.partner or agent.back_at:  # a seek that ends in a game or a break is lost
                     continue
+
+            if agent.phase == RESTING:  # and free to take its turn
                 field.tick = now
                 target = strategy.seek(agent, field)
                 item = foraging.choose_goal(agent, target, now) if foraging else None
@@ -70,7 +72,8 @@ class Walk(Matchmaker):
                     agent.x, agent.y = x, y
                     totals.moves += 1
                     if moves is not None:
-                        moves.append((agent.id, now / TICKS_PER_UNIT, x, y, target and target.id))
+                        target_id = None if target is None else target.id
+                        moves.append((agent.id, now / TICKS_PER_UNIT, x, y, target_id))
                 if foraging and item:
                     foraging.take_if_there(agent, item, now)
                 totals.turns += 1
