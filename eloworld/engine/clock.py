@@ -16,8 +16,8 @@ T = TypeVar("T")
 Process = Generator[Event, int, None]  # it is sent the tick at which it wakes
 LAST = EventPriority(NORMAL + 1)
 BURST = 50  # events between two calls of `Clock.poll`
-# A heap is quickest with about so many entries, and for fewer agents one heap beats any calendar.
-PAGE_ENTRIES, FEW_AGENTS = 250, 500
+PAGE_ENTRIES = 250  # if each agent wakes once in a unit of time
+FEW_AGENTS = 500  # for so few, one heap is the quickest
 Entry = tuple[float, EventPriority, int, Event]  # as in SimPy's heap
 
 

@@ -21,7 +21,8 @@ from eloworld.store.runs.status import Status
 
 FRAME_SECONDS = 0.1
 SLICE_SECONDS = 0.5  # where turns are slow, a slice ends early to keep progress and commits coming
-SAMPLE_SECONDS, LONG_SECONDS = 0.05, 1.5
+# A run is long if, at the rate of a sample, more rows are to come than while a process starts.
+SAMPLE_ROWS, LONG_ROWS = 1_000, 100_000
 GC_THRESHOLD = 1_000_000
 # With more agents a last batch cannot be stored within a stop's grace, so none is tried.
 MOST_AGENTS_SAVED_ON_STOP = 40_000
@@ -99,11 +100,10 @@ def _loop(
         if control.status or simulation.has_reached(until):
             break
         agents, now = len(simulation.world.agents), time.monotonic()
-        left = until - simulation.time
-        if _looks_long(now - began, simulation.time - start_time, left):
+        covered, left = simulation.time - batch_start, until - simulation.time
+        if (sample := len(simulation.log)) > SAMPLE_ROWS and sample * left > LONG_ROWS * covered:
             committer.expect_long_run(agents)
-        is_near_end = committer.has_process and left < simulation.time - batch_start
-        rows, seconds = _batch_size(agents, is_near_end)
+        rows, seconds = _batch_size(agents, committer.has_process and left < covered)
         is_due = committer.is_due(simulation.log, options.batch_rows or rows)
         if is_due or now - submitted >= seconds:
             committer.submit(simulation.take_batch())
@@ -112,11 +112,6 @@ def _loop(
     status = Status.FINISHED if simulation.has_reached(until) else control.status
     committer.submit(simulation.take_batch(), status)
     committer.finish()
-
-
-def _looks_long(seconds: float, covered: float, left: float) -> bool:
-    """Whether what is left will take a while, at the pace so far."""
-    return seconds > SAMPLE_SECONDS and seconds * left > LONG_SECONDS * covered
 
 
 def _batch_size(agents: int, is_near_end: bool = False) -> tuple[int, float]:
