@@ -35,6 +35,7 @@ class Committer:
         self._worker_ready: Future[None] = Future()
         self._commit: Future[bool] | None = None
         self._packed = PackedRows()
+        self._slack = 0  # none for the first batch, so that a run soon has something stored
         self._is_writing = threading.Event()
         self._is_closing = False
 
@@ -64,13 +65,13 @@ class Committer:
             return len(log) >= rows
         self._packed.take_from(log)  # while they are still in the processor's cache
         is_free = self._worker_ready.done() and self._commit is None
-        return self._packed.count + len(log) >= (rows if is_free else rows + SLACK_ROWS)
+        return self._packed.count + len(log) >= rows + (0 if is_free else self._slack)
 
     def submit(self, batch: Batch, final_status: Status | None = None) -> None:
         """Waiting for the batch before keeps memory flat when the database is the slower."""
         self.finish()
         batch, self._packed = replace(batch, packed=self._packed), PackedRows()
-        worker, ready = self._worker, self._worker_ready
+        worker, ready, self._slack = self._worker, self._worker_ready, SLACK_ROWS
         if worker and ready.done() and ready.exception() is None:
             batch.packed.take_from(batch.log)
             call = (self._database.location, self._lease, batch, final_status)
