@@ -21,6 +21,9 @@ from eloworld.store.runs.status import Status
 
 FRAME_SECONDS = 0.1
 SLICE_SECONDS = 0.5  # where turns are slow, a slice ends early to keep progress and commits coming
+# A run is long if, at the rate of a sample, more rows are to come than while a process starts.
+SAMPLE_ROWS, LONG_ROWS = 1_000, 100_000
+GC_THRESHOLD = 1_000_000
 # With more agents a last batch cannot be stored within a stop's grace, so none is tried.
 MOST_AGENTS_SAVED_ON_STOP = 40_000
 
@@ -66,6 +69,7 @@ def _loop(
     until = simulation.scenario.until
     start_time, began = simulation.time, time.monotonic()
     submitted = slice_began = began
+    batch_start = start_time
 
     def poll() -> bool:
         if control.status is None:
@@ -95,24 +99,31 @@ def _loop(
         committer.poll()
         if control.status or simulation.has_reached(until):
             break
-        rows, seconds = _batch_size(len(simulation.world.agents))
-        waiting = committer.collect(simulation.log)
-        if waiting >= (options.batch_rows or rows) or time.monotonic() - submitted >= seconds:
+        agents, now = len(simulation.world.agents), time.monotonic()
+        covered, left = simulation.time - batch_start, until - simulation.time
+        if (sample := len(simulation.log)) > SAMPLE_ROWS and sample * left > LONG_ROWS * covered:
+            committer.expect_long_run(agents)
+        rows, seconds = _batch_size(agents, committer.has_process and left < covered)
+        is_due = committer.is_due(simulation.log, options.batch_rows or rows)
+        if is_due or now - submitted >= seconds:
             committer.submit(simulation.take_batch())
-            submitted = time.monotonic()
+            submitted, batch_start = time.monotonic(), simulation.time
     poll()
     status = Status.FINISHED if simulation.has_reached(until) else control.status
     committer.submit(simulation.take_batch(), status)
     committer.finish()
 
 
-def _batch_size(agents: int) -> tuple[int, float]:
+def _batch_size(agents: int, is_near_end: bool = False) -> tuple[int, float]:
     """The rows, or else the seconds, after which to commit.
 
     Every batch stores each agent again and rewrites its index pages, so batches grow with the
-    population: steeply while that costs little memory, and then more slowly.
+    population: steeply while that costs little memory, and then more slowly. They shrink
+    near the end, since nothing is simulated while the last is stored.
     """
     rows = max(25_000, min(80 * agents, 80_000) + 2 * agents)
+    if is_near_end:
+        rows = min(rows, 5_000 + 8 * agents)
     return rows, min(2.0 + agents / 25_000, 20.0)
 
 
@@ -136,7 +147,7 @@ def _tuned_interpreter() -> Iterator[None]:
     """Pass the GIL to the writer promptly, and keep the collector off the growing log."""
     interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     sys.setswitchinterval(0.0002)
-    gc.set_threshold(1_000_000, *thresholds[1:])
+    gc.set_threshold(GC_THRESHOLD, *thresholds[1:])
     try:
         yield
     finally:
