@@ -1,6 +1,5 @@
 """What simulating and recording cost."""
 
-import os
 import sqlite3
 import threading
 import time
@@ -9,7 +8,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, closing
 from pathlib import Path
 
-from measuring import ELOWORLD, SIZES, Cost, SkippedError, fresh, measure, report, simulate, total
+from measuring import SIZES, Cost, SkippedError, fresh, report, simulate, total
 from postgres_server import Server
 
 from eloworld.store.opening import open_database
@@ -81,16 +80,3 @@ def crowd(options: Namespace, folder: Path) -> None:
     print(f"  {max(peaks):.0f} MB at the most", flush=True)
     pairs = [(turn(100, 10_000, seed, "arena"), turn(100, 10_000, seed)) for seed in options.seeds]
     report("a turn of arena / of classic, 100 agents", pairs, "µs")
-
-
-def sweep(options: Namespace, folder: Path) -> None:
-    """Two jobs against one job on one core."""
-
-    def seconds(jobs: int, cores: set[int] | None) -> float:
-        grid = ["classic", "--seeds", 40, "--jobs", jobs, "--db", fresh(folder / "sweep.db")]
-        return measure([*ELOWORLD, "sweep", *grid], cores=cores).seconds
-
-    one_core = {min(os.sched_getaffinity(0))}
-    report(
-        "40 runs: one job / two", [(seconds(1, one_core), seconds(2, None)) for _ in options.seeds]
-    )
