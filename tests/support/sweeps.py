@@ -16,7 +16,7 @@ import os, time
 import eloworld.runs.driver
 
 # Any run commits often, so that a test need not wait long for a snapshot or a stop.
-eloworld.runs.driver._batch_size = lambda agents: (25_000, 0.2)
+eloworld.runs.driver._batch_size = lambda *_: (25_000, 0.2)
 
 @eloworld.register_strategy("slow")
 class Slow(eloworld.Strategy):

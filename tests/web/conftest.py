@@ -18,7 +18,7 @@ from tests.support.service import serving
 from tests.web.browsing import MARKUP, SMALL
 
 MANUAL = Path(__file__).parents[2] / "docs" / "service.md"
-OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE_MS = 60_000  # only ends a hang
 # Narrow windows, so that many wait; some give up or retire, and the rules change.
 QUEUED = {
