@@ -16,6 +16,7 @@ from eloworld.experiments.completion import (
     run_futures,
     run_sweep,
 )
+from eloworld.experiments.grid import USUAL_SEEDS
 from eloworld.runs import pools
 from eloworld.runs.control import Progress
 from eloworld.runs.lifecycle import plan_fork, start_run
@@ -30,7 +31,7 @@ def sweep(
     scenario: Scenario | str | os.PathLike[str] = "classic",
     vary: Vary | None = None,
     *,
-    seeds: int = 10,
+    seeds: int = USUAL_SEEDS,
     settings: Mapping[str, Any] | None = None,
     until: float | None = None,
     agents: int | None = None,
@@ -71,7 +72,7 @@ def futures(
     vary: Vary | None = None,
     *,
     at: When,
-    seeds: int = 10,
+    seeds: int = USUAL_SEEDS,
     settings: Mapping[str, Any] | None = None,
     until: float | None = None,
     db: Db = None,

@@ -10,7 +10,7 @@ from eloworld.analysis.metrics import require_analysis
 from eloworld.errors import InputError, notices
 from eloworld.experiments.enrolment import enrol
 from eloworld.experiments.futures import make_futures
-from eloworld.experiments.grid import Grid, describe, make_grid
+from eloworld.experiments.grid import USUAL_SEEDS, Grid, describe, make_grid
 from eloworld.experiments.sweep import finish_runs
 from eloworld.experiments.values import spell_varied
 from eloworld.runs import pools
@@ -50,7 +50,7 @@ def run_sweep(
     scenario: Scenario | str | os.PathLike[str] = "classic",
     vary: Mapping[str, Iterable[Any]] | None = None,
     *,
-    seeds: int = 10,
+    seeds: int = USUAL_SEEDS,
     settings: Mapping[str, Any] | None = None,
     until: float | None = None,
     agents: int | None = None,
@@ -83,7 +83,7 @@ def run_futures(
     at: When,
     vary: Mapping[str, Iterable[Any]] | None = None,
     *,
-    seeds: int = 10,
+    seeds: int = USUAL_SEEDS,
     settings: Mapping[str, Any] | None = None,
     until: float | None = None,
     name: str | None = None,

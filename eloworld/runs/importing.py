@@ -42,6 +42,7 @@ class CheckedImport(NamedTuple):
 
     games: Chronicle
     scenario: Scenario
+    history: "_RatedHistory"
 
     def store(
         self,
@@ -49,7 +50,7 @@ class CheckedImport(NamedTuple):
         name: str | None,
         on_share: Callable[[float], None] = lambda _: None,
     ) -> Run:
-        logs = _RatedHistory(self.scenario).logs(self.games, on_share)
+        logs = self.history.logs(self.games, on_share)
         with database.write() as connection:
             run_id = store_import(connection, self.scenario, name, self.games.epoch, logs)
             return catalog.read_run(connection, run_id)
@@ -90,7 +91,7 @@ def checked_import(source: GameSource, settings: Mapping[str, Any]) -> Iterator[
             games.is_all_neutral,
         )
         check_plugins(scenario)
-        yield CheckedImport(games, scenario)
+        yield CheckedImport(games, scenario, _RatedHistory(scenario))
 
 
 def _title(path: Path) -> str:

@@ -8,8 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
 from typing import Any, TextIO
 
-from eloworld.store.rows import Rows
-
 FORMULA = re.compile(r"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z)[=+@-]", re.ASCII)
 _NUMBERS = frozenset({int, float, type(None)})
 _strict_json = json.JSONEncoder(allow_nan=False, default=str).encode
@@ -30,8 +28,8 @@ def write_csv(file: TextIO, columns: Sequence[str], rows: Iterable[Sequence[Any]
         write(row)
 
 
-def as_csv(rows: Rows) -> str:
-    write_csv(file := io.StringIO(), rows.columns, rows)
+def as_csv(columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
+    write_csv(file := io.StringIO(), columns, rows)
     return file.getvalue()
 
 

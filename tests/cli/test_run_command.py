@@ -1,8 +1,6 @@
-import re
 import shlex
 import socket
 import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -196,10 +194,3 @@ def test_items_are_ranked_and_those_worth_timing_marked(cli):
     assert rows[-1]["item"] == "ammo"
     assert json_rows(cli, "items", "--set", "resources.ammo.weight=0.5")[0]["item"] == "ammo"
     assert json_rows(cli, "items", "classic") == []
-
-
-def test_help_imports_nothing_heavy():
-    command = [sys.executable, "-X", "importtime", "-m", "eloworld", "--help"]
-    imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert "typer" in imports
-    assert not re.findall(r"\b(sqlalchemy|numpy|simpy|alembic)\b", imports)

@@ -18,7 +18,7 @@ from tests.support.service import serving
 from tests.web.browsing import MARKUP, SMALL
 
 MANUAL = Path(__file__).parents[2] / "docs" / "service.md"
-OFFLINE = ["--disable-gpu", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE_MS = 60_000  # only ends a hang
 # Narrow windows, so that many wait; some give up or retire, and the rules change.
 QUEUED = {
@@ -151,9 +151,10 @@ def browser():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
     if program is None:
         skip_or_fail("no browser: install chromium")
+    flags = [*OFFLINE, "--disable-gpu"]  # emulating one is slower than doing without
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield (launched := playwright.chromium.launch(executable_path=program, args=OFFLINE))
+        yield (launched := playwright.chromium.launch(executable_path=program, args=flags))
         launched.close()
 
 

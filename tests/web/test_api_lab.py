@@ -89,6 +89,10 @@ def test_a_sweep_is_the_librarys_and_grows_when_repeated(lab, cli):
     printed = cli("compare", sweep, "--format", "csv", "--db", db.location).stdout
     assert lab.get(f"/api/sweeps/{sweep}/comparison?format=csv").text == printed
     assert "means:games" in lab.get(f"/api/sweeps/{sweep}/report?metric=games").text
+    nobody = eloworld.run("flat", db=db, until=1, settings={"cohorts.players.joins_at": 2})
+    report = lab.get(f"/api/runs/{nobody.id}/report")  # which has no plots, and so is quick
+    assert f"<h1>Run {nobody.id}: " in report.text
+    assert report.headers["Content-Disposition"] == f'attachment; filename="run-{nobody.id}.html"'
     assert refusal(lab.get(f"/api/runs?sweep={sweep}&setting=rating.k=32"))[0] == 422
 
 

@@ -80,7 +80,8 @@ def has_ended(process):
         return True
 
 
-def test_a_killed_server_goes_on_exactly_and_leaves_the_rest_alone(location, server, slow):
+def test_a_killed_server_goes_on_exactly_and_leaves_the_rest_alone(server, slow):
+    location = "test.db"  # the next test has Postgres
     process, client = server(location)
     cut = start(client, seed=5, until=UNTIL, set=SLOW)
     stopped, waiting = start(client), start(client, until=5)
@@ -150,6 +151,7 @@ def test_a_sweep_on_two_workers_survives_a_stop_and_every_kind_of_death(postgres
         assert stored_log(postgres_url, seed) == log_made_alone(seed)
 
 
+@pytest.mark.parametrize("location", ["postgres"], indirect=True)
 def test_a_live_change_gives_the_log_of_a_scheduled_one(database, slow):
     keys = {"rating.k": 9, "cohorts.late": {"count": 2, "skill": 0.9}}
     with serving(database, workers=1, plugins=PLUGINS) as client:

@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 import eloworld
+from eloworld.analysis.report.page import Report
 from eloworld.experiments.enrolment import enrol
 from eloworld.experiments.grid import make_grid
 from tests.support.service import read, serving, start
@@ -199,9 +200,10 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
 
 def test_a_reports_plots_can_be_read_on_a_phone(page, lab):
     page.set_viewport_size({"width": 375, "height": 667})
-    report = lab.get("/api/runs/base/report")
-    assert "attachment" in report.headers["Content-Disposition"]
-    page.set_content(report.text)
+    report = Report("One plot")
+    with report.plot("line", "A line.", 1) as (panel,):
+        panel.plot([1, 2])
+    page.set_content(report.html())
     # Its text is 8 points high when it is 7.2 inches wide.
     assert page.locator("img").first.bounding_box()["width"] >= 7.2 * 96
     assert page.evaluate("document.documentElement.scrollWidth") == 375

@@ -13,7 +13,6 @@ from eloworld.cli.terminal.working import showing_time
 from eloworld.errors import InputError
 
 commands = typer.Typer()
-USUAL_SEEDS = 10
 
 
 @commands.command()
@@ -67,7 +66,7 @@ def fork(
             return
         with interruptible("progress is saved; to resume, repeat the same fork command"):
             from eloworld.experiments.completion import run_futures
-            from eloworld.experiments.grid import parse_varied
+            from eloworld.experiments.grid import USUAL_SEEDS, parse_varied
 
             with showing_sweep() as on_progress:
                 result = run_futures(

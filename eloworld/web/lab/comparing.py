@@ -80,7 +80,8 @@ def compare_sweep(
 
     followed = choose_metrics(question.metrics or ["all"]) if over_time and not as_text else ()
     found = compare(database, sweep, **question._asdict(), by_grade=by_grade, over_time=followed)
-    return as_csv(found.rows()) if as_text else _arranged(found)
+    rows = found.rows()
+    return as_csv(rows.columns, rows) if as_text else _arranged(found)
 
 
 def report_on_sweep(database: Database, sweep: Sweep, question: Question) -> str:

@@ -10,7 +10,6 @@ from eloworld.runs.forking import added_keys
 from eloworld.runs.lifecycle import plan_fork
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv
-from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run
 from eloworld.web.dispatcher import ORIGIN
 from eloworld.web.shapes import model_of
@@ -49,7 +48,7 @@ def tell_apart(
     """A `RunDifference`, or as text the CSV of every agent."""
     found = d.compare_runs(database, first, second)
     if as_text:
-        return as_csv(Rows(d.AgentDifference._fields, found.agents))
+        return as_csv(d.AgentDifference._fields, found.agents)
     record = found.as_record(first)
     agents = record.pop("agents")
     gainers = [agent for agent in agents if agent["difference"] > 0]

@@ -50,7 +50,8 @@ def measure_run(
 
     measured = measure(database, run, metrics=metrics, by_grade=by_grade, over_time=True)
     if as_text:
-        return as_csv(measured.rows())
+        rows = measured.rows()
+        return as_csv(rows.columns, rows)
     times = sorted({row.time for row in measured.values})
     known: defaultdict[Measure, dict[float, float]] = defaultdict(dict)
     for row in measured.values:

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Response
 from eloworld.errors import InputError
 from eloworld.store.formats import as_csv, as_json
 from eloworld.store.privileges import excess_power
-from eloworld.store.rows import Rows
 from eloworld.web import shapes
 from eloworld.web.context import Context, HasHungUp, Shared
 from eloworld.web.downloads import OR_CSV, download
@@ -49,7 +48,7 @@ def run_sql(shared: Shared, wish: SqlRequest, has_hung_up: HasHungUp) -> Respons
     if wish.format == "json":
         rows = [list(map(_exact, row)) for row in result.rows] if wish.exact else result.rows
         return Response(as_json(vars(result) | {"rows": rows}), media_type="application/json")
-    text = as_csv(Rows(result.columns, result.rows))
+    text = as_csv(result.columns, result.rows)
     return download("query.csv", text, {"X-Truncated": as_json(result.truncated)})
 
 
