@@ -40,6 +40,7 @@ class WaitingList:
 
     def __init__(self, settings: QueueSettings) -> None:
         self._settings, self._window = settings, settings.window
+        self._widen_per_tick = settings.widen / TICKS_PER_UNIT
         self._wave = ticks(settings.wave) if settings.wave else 1
         self._one_consents = settings.consent == "either" and settings.widen > 0
         self.pairs_on_entry = self._wave == 1 and not self._one_consents
@@ -49,17 +50,18 @@ class WaitingList:
         self._looks, self._deadlines = Agenda(), Agenda()
         self._most_avoided = 0
 
-    def enter_alone(self, agent: Agent, now: int) -> Agent | None:
+    def enter_alone(self, agent: Agent, now: int) -> tuple[Agent | None, int]:
         """`add`, then `take_pairs`, in half the time, when nothing else happens at this tick.
 
-        Only if `pairs_on_entry`. Give the partner, who has waited the longer, if there is one.
+        Only if `pairs_on_entry`. Give the partner, who has waited the longer, if there is one;
+        or else the tick at which this agent next needs attention.
         """
-        _, partner = self._look(agent, now)
-        if partner is None:
-            self._insert(agent)
-        else:
+        _, partner, again = self._look(agent, now)
+        if partner is not None:
             self._remove(partner)
-        return partner
+            return partner, NEVER
+        self._insert(agent)
+        return None, again if again < agent.busy_until else agent.busy_until
 
     def add(self, agent: Agent, now: int) -> None:
         position = self._insert(agent)
@@ -89,7 +91,7 @@ class WaitingList:
             _, entered, agent_id, agent = heappop(heap)
             if agent_id not in self._waiting:
                 continue
-            gap, partner = self._look(agent, now)
+            gap, partner, _ = self._look(agent, now)
             if partner is None:
                 continue
             if heap and (gap, entered, agent_id) > heap[0][:3]:
@@ -107,37 +109,51 @@ class WaitingList:
             self._remove(agent)
             yield agent
 
-    def _look(self, agent: Agent, now: int) -> tuple[float, Agent | None]:
-        """The closest allowed partner, then the longest waiter; or else note when to look again."""
+    def _look(self, agent: Agent, now: int) -> tuple[float, Agent | None, int]:
+        """The gap to the closest allowed partner, and it; or else when to look again, as noted.
+
+        Of equally close ones it is the longest waiter.
+        """
         places, rating, entered = self._places, agent.rating, agent.entered_at
-        best, best_rank, again = None, (inf, 0, 0), NEVER
-        middle = bisect_left(places, (rating,))
-        for position, step, end in ((middle, 1, len(places)), (middle - 1, -1, -1)):
+        best, best_gap, nearest_outside, again = None, inf, inf, NEVER
+        surely_outside = self._window + self._widen_per_tick * (now - entered + 1)
+        position = middle = bisect_left(places, (rating,))
+        end = len(places)
+        for step in (1, -1):
             while position != end:
                 other_rating, other_entered, other_id, other = places[position]
                 position += step
                 gap = abs(other_rating - rating)
-                if gap > best_rank[0]:
+                if gap > best_gap:
                     break
-                if gap > self._window:
-                    covered = entered + wait_to_accept(gap, self._settings)
-                    if covered > now:
-                        again = covered if covered < again else again
-                        break
+                if gap > self._window and (
+                    gap > surely_outside or entered + wait_to_accept(gap, self._settings) > now
+                ):
+                    nearest_outside = gap if gap < nearest_outside else nearest_outside
+                    break
                 if other is agent:
                     continue
                 if other_entered > entered and not self._one_consents:
                     if step == 1:  # the rest of this rating entered later still
                         position = bisect_left(places, (other_rating, NEVER), position)
-                elif (free := agent.avoids.get(other_id, 0)) > now:
+                elif other_id in agent.avoids and (free := agent.avoids[other_id]) > now:
                     again = min(again, free)
-                elif (gap, other_entered, other_id) < best_rank:
-                    best, best_rank = other, (gap, other_entered, other_id)
+                elif (
+                    not best
+                    or gap < best_gap
+                    or (other_entered, other_id) < (best.entered_at, best.id)
+                ):
+                    best, best_gap = other, gap
                     if step == 1:  # upward, the first that is allowed is the best
                         break
-        if best is None and again < NEVER:
-            self._looks.set(agent.id, again)
-        return best_rank[0], best
+            position, end = middle - 1, -1
+        if best is None:
+            if nearest_outside < inf:
+                covered = entered + wait_to_accept(nearest_outside, self._settings)
+                again = covered if covered < again else again
+            if again < NEVER:
+                self._looks.set(agent.id, again)
+        return best_gap, best, again
 
     def _insert(self, agent: Agent) -> int:
         place = agent.rating, agent.entered_at, agent.id, agent

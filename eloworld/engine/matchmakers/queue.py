@@ -21,6 +21,8 @@ class Queue(Matchmaker):
         self._waiting = WaitingList(settings)
         self._rest = world.duration(settings.rest)
         self._patience = world.duration(settings.patience) if settings.patience else None
+        self._sleep, self._totals = world.clock.sleep, world.log.totals
+        self._waits = world.log.rows[Wait]
         self._alarms: dict[int, Alarm] = {}
         self._visits = [NEVER]  # the ticks for which `_visit` is scheduled, the next one last
 
@@ -34,7 +36,7 @@ class Queue(Matchmaker):
         return self._live(agent, alarm)
 
     def _live(self, agent: Agent, alarm: Alarm) -> Process:
-        world, clock, totals = self.world, self.world.clock, self.world.log.totals
+        world, clock, totals = self.world, self.world.clock, self._totals
         while True:
             now = yield alarm
             if agent.phase == PLAYING:
@@ -51,9 +53,11 @@ class Queue(Matchmaker):
                     agent.busy_until = min(now + self._patience(), agent.retires_at)
                 if not (self._waiting.pairs_on_entry and clock.is_done_with(now)):
                     self._line_up(agent, now)
-                elif partner := self._waiting.enter_alone(agent, now):
+                    continue
+                partner, due = self._waiting.enter_alone(agent, now)
+                if partner:
                     self._start_match(partner, agent, now)
-                else:
+                elif due < self._visits[-1]:
                     self._plan_visit(now)
 
     def _line_up(self, agent: Agent, now: int) -> None:
@@ -74,7 +78,7 @@ class Queue(Matchmaker):
         for agent in self._waiting.take_overdue(now):
             self._end_wait(agent, "retired" if now >= agent.retires_at else "abandoned", None, now)
             if now < agent.retires_at:
-                self.world.log.totals.abandoned += 1
+                self._totals.abandoned += 1
                 self.habits.after_abandoning(agent, now)
             self._send_away(agent, now)
         self._plan_visit(now + 1)
@@ -83,13 +87,12 @@ class Queue(Matchmaker):
         self._end_wait(challenger, "matched", opponent.id, now)
         self._end_wait(opponent, "matched", challenger.id, now)
         self.referee.start(challenger, opponent, "queue", now)
-        self.world.clock.sleep(self._alarms[challenger.id], challenger.busy_until)
+        self._sleep(self._alarms[challenger.id], challenger.busy_until)
 
     def _end_wait(self, agent: Agent, outcome: str, opponent_id: int | None, now: int) -> None:
-        log, entered_at = self.world.log, agent.entered_at / TICKS_PER_UNIT
-        agent.phase = RESTING
-        log.totals.waits += 1
-        log.rows[Wait].append(
+        agent.phase, entered_at = RESTING, agent.entered_at / TICKS_PER_UNIT
+        self._totals.waits += 1
+        self._waits.append(
             (agent.id, entered_at, now / TICKS_PER_UNIT, outcome, agent.rating, opponent_id)
         )
 
@@ -99,4 +102,4 @@ class Queue(Matchmaker):
         agent.phase, agent.back_at = RESTING, 0
         if back > agent.retires_at:
             back = max(agent.retires_at, now)
-        self.world.clock.sleep(self._alarms[agent.id], back)
+        self._sleep(self._alarms[agent.id], back)
