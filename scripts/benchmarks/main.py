@@ -5,6 +5,7 @@ import platform
 import sqlite3
 import tempfile
 from argparse import ArgumentParser, Namespace
+from inspect import getdoc
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -59,7 +60,7 @@ def main() -> None:
         folder.mkdir(parents=True, exist_ok=True)
         for name in options.parts or PARTS:
             part = resolve_name(PARTS[name])
-            print(f"\n{name}: {part.__doc__}", flush=True)
+            print(f"\n{name}: {getdoc(part)}", flush=True)
             try:
                 part(options, folder)
             except SkippedError as reason:
