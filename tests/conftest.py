@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import uuid
@@ -26,6 +27,8 @@ from tests.support.postgres import skip_or_fail
 pytest.register_assert_rewrite("tests.released.records")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# A shell's background job ignores Ctrl-C, and so would every process that a test interrupts.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 SLOW_FIXTURES = {"postgres_server", "browser", "eloworld_process"}
 build_commands_once = cache(typer.main.get_command)
 

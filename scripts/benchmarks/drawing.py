@@ -1,10 +1,10 @@
 """How long the app takes to draw a frame of the map, in Chromium."""
 
-import shutil
 from argparse import Namespace
 from pathlib import Path
 from statistics import median
 
+from browser import find_chromium
 from measuring import SkippedError, report, simulate
 from playwright.sync_api import sync_playwright
 from reading import served
@@ -30,7 +30,7 @@ window.requestAnimationFrame = (draw) => request((now) => {
 
 def drawing(options: Namespace, folder: Path) -> None:
     """A frame of the map in play, with 2,000 agents against 75."""
-    if not (program := shutil.which("chromium") or shutil.which("chromium-browser")):
+    if not (program := find_chromium()):
         raise SkippedError("Chromium is not installed")
     files = [folder / f"map-{agents}.db" for agents in (CROWD, USUAL)]
     for db, agents in zip(files, (CROWD, USUAL), strict=True):

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import uuid
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from playwright.sync_api import expect, sync_playwright
 import eloworld
 from eloworld.store.location import resolve
 from eloworld.web.limits import Limits
+from scripts.benchmarks.browser import find_chromium
 from tests.support.postgres import skip_or_fail
 from tests.support.service import serving
 from tests.web.browsing import MARKUP, SMALL
@@ -148,7 +148,7 @@ def lab(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    program = find_chromium()
     if program is None:
         skip_or_fail("no browser: install chromium")
     flags = [*OFFLINE, "--disable-gpu"]  # emulating one is slower than doing without
