@@ -51,20 +51,40 @@ class WaitingList:
         self._most_avoided = 0
 
     def enter_alone(self, agent: Agent, now: int) -> tuple[Agent | None, int]:
-        """`add`, then `take_pairs`, in half the time, when nothing else happens at this tick.
+        """`add`, then `take_pairs`, but quicker, when nothing else happens at this tick.
 
         Only if `pairs_on_entry`. Give the partner, who has waited the longer, if there is one;
         or else the tick at which this agent next needs attention.
         """
-        _, partner, again = self._look(agent, now)
-        if partner is not None:
-            self._remove(partner)
+        places, rating = self._places, agent.rating
+        position = bisect_left(places, (rating,))
+        above = places[position][0] - rating if position < len(places) else inf
+        below = rating - places[position - 1][0] if position else inf
+        gap, nearest = (above, position) if above < below else (below, position - 1)
+        if gap > self._window and (wait := wait_to_accept(gap, self._settings)):
+            again = now + wait if wait < NEVER else NEVER
+            if again < NEVER:
+                self._looks.set(agent.id, again)
+        elif (
+            agent.avoids
+            or above == below
+            or (position > 1 and rating - places[position - 2][0] == gap)
+        ):  # the nearest may be avoided, or one of several
+            _, partner, again = self._look(agent, now)
+            if partner is not None:
+                self._remove(partner, self._position(partner))
+                return partner, NEVER
+            position = self._position(agent)
+        else:
+            partner = places[nearest][3]
+            self._remove(partner, nearest)
             return partner, NEVER
-        self._insert(agent)
+        self._insert(agent, position)
         return None, again if again < agent.busy_until else agent.busy_until
 
     def add(self, agent: Agent, now: int) -> None:
-        position = self._insert(agent)
+        position = self._position(agent)
+        self._insert(agent, position)
         self._lookers[agent.id] = agent
         if self._one_consents:
             # An older window may cover it. One further off than these has a closer partner.
@@ -97,8 +117,8 @@ class WaitingList:
             if heap and (gap, entered, agent_id) > heap[0][:3]:
                 heappush(heap, (gap, entered, agent_id, agent))
                 continue
-            self._remove(agent)
-            self._remove(partner)
+            self._remove(agent, self._position(agent))
+            self._remove(partner, self._position(partner))
             is_first = (entered, agent_id) < (partner.entered_at, partner.id)
             yield (agent, partner) if is_first else (partner, agent)
 
@@ -106,7 +126,7 @@ class WaitingList:
         """Those whose patience, or life, has run out."""
         for agent_id in self._deadlines.take_due(now):
             agent = self._waiting[agent_id]
-            self._remove(agent)
+            self._remove(agent, self._position(agent))
             yield agent
 
     def _look(self, agent: Agent, now: int) -> tuple[float, Agent | None, int]:
@@ -155,17 +175,17 @@ class WaitingList:
                 self._looks.set(agent.id, again)
         return best_gap, best, again
 
-    def _insert(self, agent: Agent) -> int:
-        place = agent.rating, agent.entered_at, agent.id, agent
-        position = bisect_left(self._places, place)
-        self._places.insert(position, place)
+    def _position(self, agent: Agent) -> int:
+        return bisect_left(self._places, (agent.rating, agent.entered_at, agent.id))
+
+    def _insert(self, agent: Agent, position: int) -> None:
+        self._places.insert(position, (agent.rating, agent.entered_at, agent.id, agent))
         self._waiting[agent.id] = agent
         if agent.busy_until < NEVER:
             self._deadlines.set(agent.id, agent.busy_until)
-        return position
 
-    def _remove(self, agent: Agent) -> None:
-        del self._places[bisect_left(self._places, (agent.rating, agent.entered_at, agent.id))]
+    def _remove(self, agent: Agent, position: int) -> None:
+        del self._places[position]
         del self._waiting[agent.id]
         self._lookers.pop(agent.id, None)
         self._looks.ticks.pop(agent.id, None)

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import eloworld
 from eloworld import InputError, load_scenario
+from eloworld.engine.clock import Clock
 from eloworld.engine.simulation import Simulation
 from eloworld.model.waiting_list import WaitingList
 from tests.support.simulating import queues, simulate
@@ -219,6 +220,22 @@ def test_each_pair_is_the_closest_allowed_and_none_is_kept_waiting(queue, seed, 
             assert parting - due < 2e-6
             took = min(gap_got(each) for each in (one, other) if each["left_at"] == parting)
             assert took <= abs(one["rating"] - other["rating"])
+
+
+@pytest.mark.parametrize("memory", [0, 5])
+@pytest.mark.parametrize("queue", [{"widen": 0}, {"widen": 40}, {"widen": 40, "max_window": 150}])
+def test_pairing_on_entry_gives_the_same_log_as_a_visit(queue, memory, monkeypatch):
+    """Ratings stay on a few even steps, so that gaps often tie."""
+    turnover = {"count": 0, "arrivals": {"rate": 0.2}, "lifetime": 15}
+    cohorts = {f"c{n}": {**turnover, "rating": 1000 + 100 * n} for n in range(5)}
+    keys = {"cohorts": {"players": False, **cohorts}, "memory.opponent_time": memory}
+    keys |= {"rating.k": 0, "rating.provisional_games": 0}
+    keys |= {"queue": {"window": 100, "rest": [0, 2], "patience": [1, 9], **queue}}
+    on_entry = simulate("flat", 1, keys, until=150)
+    monkeypatch.setattr(Clock, "is_done_with", lambda *_: False)
+    by_visit = simulate("flat", 1, keys, until=150)
+    assert len(on_entry.games) > 200
+    assert (on_entry.games, on_entry.wait_log) == (by_visit.games, by_visit.wait_log)
 
 
 @pytest.mark.parametrize(
