@@ -56,10 +56,11 @@ def main() -> None:
         f"SQLite {sqlite3.sqlite_version}. Each ratio is a median over pairs, with its range.",
     )
     with tempfile.TemporaryDirectory() as scratch:
-        folder = options.keep or Path(scratch)
-        folder.mkdir(parents=True, exist_ok=True)
         for name in options.parts or PARTS:
             part = resolve_name(PARTS[name])
+            # Some parts reuse the runs that they find, so no two modules share a folder.
+            folder = Path(options.keep or scratch, part.__module__)
+            folder.mkdir(parents=True, exist_ok=True)
             print(f"\n{name}: {getdoc(part)}", flush=True)
             try:
                 part(options, folder)
