@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from eloworld.analysis.cast import is_simulated
+from eloworld.analysis.agent_columns import is_simulated
 from eloworld.analysis.sample import Sample
 from eloworld.analysis.slices import ratio
 from eloworld.history.log import Array

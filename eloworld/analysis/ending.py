@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eloworld.analysis.cast import find_rows
+from eloworld.analysis.agent_columns import find_rows
 from eloworld.analysis.segments import between, read_segment
 from eloworld.engine.records import AgentRow
 from eloworld.events import Adjustment, Game

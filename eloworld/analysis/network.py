@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from eloworld.analysis.cast import find_rows
+from eloworld.analysis.agent_columns import find_rows
 from eloworld.analysis.groups import number_by_size
 from eloworld.analysis.slices import Members, ratio
 from eloworld.history.log import Array

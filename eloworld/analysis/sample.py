@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from eloworld.analysis.cast import Cast
+from eloworld.analysis.agent_columns import AgentColumns
 from eloworld.analysis.groups import find_groups
 from eloworld.analysis.network import Network
 from eloworld.analysis.slices import Members
@@ -32,29 +32,29 @@ class Sample(Members):
 
     def __init__(
         self,
-        cast: Cast,
+        agents: AgentColumns,
         tallies: Tallies,
         time: float,
         step: int,
         follow_moves: Callable[[], None],
         read_waits: Callable[[], WaitTally],
     ) -> None:
-        self._cast, self._step = cast, step
+        self._agents, self._step = agents, step
         self._follow_moves, self._read_waits = follow_moves, read_waits
-        self.elapsed = np.array(time - cast.span.start)
-        self._present = cast.present_at(time)
+        self.elapsed = np.array(time - agents.span.start)
+        self._present = agents.present_at(time)
         events, careers, self.transitions = tallies
-        self.events, self.careers = events.sums(), careers.sums(cast.joined_by(time), time)
+        self.events, self.careers = events.sums(), careers.sums(agents.joined_by(time), time)
         self.refusals, self.calibration = events.refusals, events.calibration
         self.cohorts, self.ratings, self.skills = map(self.column, ("cohort", "rating", "skill"))
-        super().__init__(cast.slicing.of(self.cohorts, self.ratings).slices, len(cast.slicing))
+        super().__init__(agents.slicing.of(self.cohorts, self.ratings).slices, len(agents.slicing))
         self.drifts = self.ratings - self.column("starting_rating")
-        self.true_ratings = cast.true_ratings(self.skills)
+        self.true_ratings = agents.true_ratings(self.skills)
         self.errors = self.ratings - self.true_ratings
         self.pool_bias: float = self.mean(self.errors)[0]
 
     def column(self, name: str) -> Array:
-        return self._cast[name].take(self._present, axis=0)
+        return self._agents[name].take(self._present, axis=0)
 
     @cached_property
     def waits(self) -> WaitTally:
@@ -67,7 +67,7 @@ class Sample(Members):
 
     @property
     def centre(self) -> list[float]:
-        world = self._cast.run.settings.world
+        world = self._agents.run.settings.world
         return [(world.width - 1) / 2, (world.height - 1) / 2]
 
     @property

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eloworld.analysis.cast import Cast, find_rows
+from eloworld.analysis.agent_columns import AgentColumns, find_rows
 from eloworld.analysis.ending import read_ending
 from eloworld.analysis.registry import METRICS
 from eloworld.analysis.sample import STEPS, NotSampledError, Sample
@@ -51,9 +51,9 @@ def survey_run(
     samples: dict[float, Columns] = {}
     with database.read() as connection:
         run = read_run(connection, run.id)
-        cast = Cast(run, span := TimeSpan.of(run, start, end))
+        agents = AgentColumns(run, span := TimeSpan.of(run, start, end))
         possible = [name for name in names if METRICS[name].applies_to(run)]
-        for time, sample in _Surveyor(LogReader(connection, run), cast).walk():
+        for time, sample in _Surveyor(LogReader(connection, run), agents).walk():
             samples[time] = {}
             for name in possible:
                 if time == span.end or not METRICS[name].across:
@@ -61,8 +61,8 @@ def survey_run(
                         samples[time][name] = np.array(METRICS[name].value(sample), ndmin=1)
     for name in names:
         if not METRICS[name].across:
-            samples[span.end].setdefault(name, np.full(len(cast.slicing), np.nan))
-    return Survey(run, span, cast.slicing, samples, sample)
+            samples[span.end].setdefault(name, np.full(len(agents.slicing), np.nan))
+    return Survey(run, span, agents.slicing, samples, sample)
 
 
 def sample_times(span: TimeSpan) -> list[float]:
@@ -72,20 +72,20 @@ def sample_times(span: TimeSpan) -> list[float]:
 
 
 class _Surveyor:
-    def __init__(self, log: LogReader, cast: Cast) -> None:
-        self._log, self._cast, self._run, self._span = log, cast, log.run, cast.span
-        self._events, self._careers = EventTally(cast), CareerTally(cast)
-        self._transitions, self._waits = TransitionTally(cast), WaitTally.empty(cast)
+    def __init__(self, log: LogReader, agents: AgentColumns) -> None:
+        self._log, self._agents, self._run, self._span = log, agents, log.run, agents.span
+        self._events, self._careers = EventTally(agents), CareerTally(agents)
+        self._transitions, self._waits = TransitionTally(agents), WaitTally.empty(agents)
         self._pool_bias = 0.0
-        self._placed_at = 0.0  # the time of the cast's places
-        self._ends_early, self._learns = cast.span.end < log.run.time, anyone_learns(log.run)
-        looks_ahead = self._ends_early and (self._learns or not cast.has_true_ratings)
-        self._ending = read_ending(log, cast.span.end) if looks_ahead else None
+        self._placed_at = 0.0  # the time of the agents's places
+        self._ends_early, self._learns = agents.span.end < log.run.time, anyone_learns(log.run)
+        looks_ahead = self._ends_early and (self._learns or not agents.has_true_ratings)
+        self._ending = read_ending(log, agents.span.end) if looks_ahead else None
 
     def walk(self) -> Iterator[tuple[float, Sample]]:
-        cast, times = self._cast, deque(enumerate(sample_times(self._span)))
+        agents, times = self._agents, deque(enumerate(sample_times(self._span)))
         for span in self._log.spans():
-            cast.admit(self._read_joiners(span))
+            agents.admit(self._read_joiners(span))
             segment = read_segment(self._log, span)
             reached = span.start.time
             while times[0][1] < span.end.time or span.end.time == self._run.time:
@@ -98,12 +98,12 @@ class _Surveyor:
                     return
                 reached = time
             self._follow(segment, reached, span.end.time)
-            gone = cast["left_at"] < span.end.time
+            gone = agents["left_at"] < span.end.time
             self._careers.close(gone, span.end.time)
-            cast.drop(gone)
+            agents.drop(gone)
 
     def _read_joiners(self, span: Span) -> Columns:
-        joiners = read_joiners(self._log, span, self._cast.slicing.cohorts)
+        joiners = read_joiners(self._log, span, self._agents.slicing.cohorts)
         if self._ends_early:
             in_time = joiners["joined_at"] < self._span.end
             joiners = {name: column[in_time] for name, column in joiners.items()}
@@ -115,12 +115,12 @@ class _Surveyor:
 
     def _follow(self, segment: Segment, start: float, end: float) -> None:
         """In parts, each under one set of rules."""
-        cast, changes = self._cast, self._cast.rule_times
+        agents, changes = self._agents, self._agents.rule_times
         cuts = changes[bisect_right(changes, start) : bisect_left(changes, end)]
         for first, last in pairwise([start, *cuts, end]):
-            events, rules = between(segment, first, last), cast.rules_at(first)
-            seats = cast.seats(events[Game])
-            cast.play(seats, events[Adjustment], self._pool_bias, rules)
+            events, rules = between(segment, first, last), agents.rules_at(first)
+            seats = agents.seats(events[Game])
+            agents.play(seats, events[Adjustment], self._pool_bias, rules)
             if first >= self._span.start:
                 self._events.add_games(seats, rules)
                 self._events.add_rejections(events[Rejection])
@@ -129,12 +129,12 @@ class _Surveyor:
 
     def _load_keyframe(self, mark: Mark) -> None:
         if has_map(self._run):
-            cast, frame = self._cast, self._log.keyframe(mark)
-            rows = cast.rows(np.array(frame.ids))
-            cast["x"][rows], cast["y"][rows] = frame.xs, frame.ys
+            agents, frame = self._agents, self._log.keyframe(mark)
+            rows = agents.rows(np.array(frame.ids))
+            agents["x"][rows], agents["y"][rows] = frame.xs, frame.ys
             self._placed_at = mark.time
             if self._run.settings.resources:
-                cast["skill"][rows] = frame.skills
+                agents["skill"][rows] = frame.skills
 
     def _follow_moves(self, time: float) -> None:
         if not (self._run.settings.record.moves or time in (0, self._run.time)):
@@ -142,15 +142,15 @@ class _Surveyor:
                 self._warn_of_unlogged("places")
             raise NotSampledError
         if self._placed_at < time:
-            cast, span = self._cast, Span(Mark(self._placed_at), Mark(time))
+            agents, span = self._agents, Span(Mark(self._placed_at), Mark(time))
             moves = self._log.columns(Move, ("agent_id", "x", "y"), span)
-            rows = cast.rows(moves["agent_id"])
-            cast["x"][rows], cast["y"][rows], self._placed_at = moves["x"], moves["y"], time
+            rows = agents.rows(moves["agent_id"])
+            agents["x"][rows], agents["y"][rows], self._placed_at = moves["x"], moves["y"], time
 
     def _waits_up_to(self, time: float) -> WaitTally:
         """With those still open, as if they ended now."""
-        cast = self._cast
-        present = cast["id"][cast.present_at(time)].tolist()
+        agents = self._agents
+        present = agents["id"][agents.present_at(time)].tolist()
         entries = self._log.open_waits(present if time > self._span.start else (), time)
         ids = np.array(sorted(entries), np.int64)
         return self._waits.plus(
@@ -158,35 +158,35 @@ class _Surveyor:
                 "agent_id": ids,
                 "entered_at": np.array([entries[each] for each in ids.tolist()]),
                 "left_at": np.full(len(ids), time),
-                "rating": cast["rating"][cast.rows(ids)],
+                "rating": agents["rating"][agents.rows(ids)],
                 "abandoned": np.zeros(len(ids)),
             }
         )
 
     def _sample(self, time: float, step: int) -> Sample:
-        cast, tallies = self._cast, (self._events, self._careers, self._transitions)
+        agents, tallies = self._agents, (self._events, self._careers, self._transitions)
         if time == self._span.start:
-            cast["starting_rating"][:] = cast["rating"]
+            agents["starting_rating"][:] = agents["rating"]
         if time == self._span.end:
             self._take_last_state()
-        self._transitions.add_sample(cast.present_at(time))
+        self._transitions.add_sample(agents.present_at(time))
         lookups = partial(self._follow_moves, time), partial(self._waits_up_to, time)
-        sample = Sample(cast, tallies, time, step, *lookups)
+        sample = Sample(agents, tallies, time, step, *lookups)
         if not np.isnan(sample.pool_bias):
             self._pool_bias = sample.pool_bias
         return sample
 
     def _take_last_state(self) -> None:
-        cast = self._cast
+        agents = self._agents
         if not self._ends_early:
             self._placed_at = self._run.time
             for name in ("x", "y", "skill"):
-                cast[name][:] = cast[f"last_{name}"]
+                agents[name][:] = agents[f"last_{name}"]
         elif self._learns and self._run.settings.resources:
             self._warn_of_unlogged("skills")  # those in games include the kit
-            cast["skill"][:] = np.nan
+            agents["skill"][:] = np.nan
         elif self._learns:
-            cast["skill"][:] = cast["last_skill"]
+            agents["skill"][:] = agents["last_skill"]
 
     def _warn_of_unlogged(self, what: str) -> None:
         notices.warning(

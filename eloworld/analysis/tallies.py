@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from eloworld.analysis.cast import Cast, is_simulated, opposite
+from eloworld.analysis.agent_columns import AgentColumns, is_simulated, opposite
 from eloworld.analysis.slices import Members, ratio
 from eloworld.history.log import Array, Columns
 from eloworld.model.dice import make_dice
@@ -19,20 +19,20 @@ LEAST_CHANCE = 1e-12  # keeps the log loss of a certain forecast finite
 class EventTally:
     """An event counts for the cohort of the agent, and for the grade that it held then."""
 
-    def __init__(self, cast: Cast) -> None:
-        self._slicing, self._cast, size = cast.slicing, cast, len(cast.slicing)
+    def __init__(self, agents: AgentColumns) -> None:
+        self._slicing, self._agents, size = agents.slicing, agents, len(agents.slicing)
         self._sums: defaultdict[str, Array] = defaultdict(lambda: np.zeros(size))
         self._forecasts = np.zeros((3, size * FORECAST_BINS))  # seats, expected points, points
         # By the slice of the one challenged, then by the challenger's of the same kind.
         self._accepted, self._refused = np.zeros((2, size, size))
 
     def add_games(self, seats: Columns, rules: Scenario) -> None:
-        cast, points, expected = self._cast, seats["points"], seats["expected"]
-        np.add.at(cast["games"], seats["row"], 1.0)
-        np.add.at(cast["points"], seats["row"], points)
+        agents, points, expected = self._agents, seats["points"], seats["expected"]
+        np.add.at(agents["games"], seats["row"], 1.0)
+        np.add.at(agents["points"], seats["row"], points)
         gaps, true_ratings = (
             opposite(seats["before"]) - seats["before"],
-            cast.true_ratings(seats["strength"]),
+            agents.true_ratings(seats["strength"]),
         )
         members = self._members(seats["row"], seats["before"])
         challengers, targets = members.slices[:, ::2], members.slices[:, 1::2]
@@ -47,7 +47,7 @@ class EventTally:
             absolute_gap=abs(gaps),
             true_gap=abs(opposite(true_ratings) - true_ratings),
         )
-        if is_simulated(cast.run):
+        if is_simulated(agents.run):
             self._add(members, lopsided=_are_lopsided(seats["strength"], rules).repeat(2))
         bins = np.minimum(expected * FORECAST_BINS, FORECAST_BINS - 1).astype(np.intp)
         binned = Members(members.slices * FORECAST_BINS + bins, self._forecasts.shape[1])
@@ -57,15 +57,15 @@ class EventTally:
 
     def add_rejections(self, rejections: Columns) -> None:
         challengers, targets = (
-            self._members(self._cast.rows(rejections[f"{role}_id"]), rejections[f"{role}_rating"])
+            self._members(self._agents.rows(rejections[f"{role}_id"]), rejections[f"{role}_rating"])
             for role in ("challenger", "target")
         )
         np.add.at(self._refused, (targets.slices, challengers.slices), 1.0)
         self._add(targets, snubs=rejections["target_rating"] > rejections["challenger_rating"])
 
     def add_pickups(self, pickups: Columns) -> None:
-        rows = self._cast.rows(pickups["agent_id"])
-        np.add.at(self._cast["pickups"], rows, 1.0)
+        rows = self._agents.rows(pickups["agent_id"])
+        np.add.at(self._agents["pickups"], rows, 1.0)
         members = self._members(rows, pickups["rating"])
         self._add(members, pickups=np.ones(len(rows)), spiteful=pickups["spiteful"])
 
@@ -96,7 +96,7 @@ class EventTally:
         return {"seats": seats, "expected": ratio(expected, seats), "points": ratio(points, seats)}
 
     def _members(self, rows: Array, ratings: Array) -> Members:
-        return self._slicing.of(self._cast["cohort"][rows], ratings)
+        return self._slicing.of(self._agents["cohort"][rows], ratings)
 
     def _add(self, members: Members, **columns: Array) -> None:
         for name, values in columns.items():
@@ -112,8 +112,8 @@ def _are_lopsided(strengths: Array, rules: Scenario) -> Array:
 class CareerTally:
     """Everyone who was there within the span counts, for its cohort and for its first grade."""
 
-    def __init__(self, cast: Cast) -> None:
-        self._slicing, self._cast = cast.slicing, cast
+    def __init__(self, agents: AgentColumns) -> None:
+        self._slicing, self._agents = agents.slicing, agents
         self._closed: Columns = {}
 
     def close(self, gone: Array, time: float) -> None:
@@ -121,17 +121,17 @@ class CareerTally:
 
     def sums(self, chosen: Array, time: float) -> Columns:
         """Of the closed careers and these."""
-        cast, levels = self._cast, self._slicing.levels
-        chosen = chosen & (cast["left_at"] >= cast.span.start)
-        members = self._slicing.of(cast["cohort"][chosen], cast["starting_rating"][chosen])
+        agents, levels = self._agents, self._slicing.levels
+        chosen = chosen & (agents["left_at"] >= agents.span.start)
+        members = self._slicing.of(agents["cohort"][chosen], agents["starting_rating"][chosen])
         columns = {
-            **{name: cast[name] for name in ("games", "points", "pickups")},
+            **{name: agents[name] for name in ("games", "points", "pickups")},
             "agents": np.ones(len(chosen)),
-            "regraded": levels(cast["rating"]) != levels(cast["starting_rating"]),
-            "quit": cast["quits"] & (cast["left_at"] < time),
-            "newcomers": cast["is_newcomer"],
-            "settled": ~np.isnan(cast["games_to_settle"]),
-            "settling_games": np.nan_to_num(cast["games_to_settle"]),
+            "regraded": levels(agents["rating"]) != levels(agents["starting_rating"]),
+            "quit": agents["quits"] & (agents["left_at"] < time),
+            "newcomers": agents["is_newcomer"],
+            "settled": ~np.isnan(agents["games_to_settle"]),
+            "settling_games": np.nan_to_num(agents["games_to_settle"]),
         }
         return {n: self._closed.get(n, 0) + members.sum(of[chosen]) for n, of in columns.items()}
 
@@ -139,20 +139,20 @@ class CareerTally:
 class TransitionTally:
     """A step is one agent's passage from one sample to the next. It counts for its first grade."""
 
-    def __init__(self, cast: Cast) -> None:
-        self._slicing, self._cast = cast.slicing, cast
-        self._steps, self._changes = np.zeros((2, len(cast.slicing)))
-        self._by_grades = np.zeros((len(cast.slicing.grades),) * 2)
+    def __init__(self, agents: AgentColumns) -> None:
+        self._slicing, self._agents = agents.slicing, agents
+        self._steps, self._changes = np.zeros((2, len(agents.slicing)))
+        self._by_grades = np.zeros((len(agents.slicing.grades),) * 2)
 
     def add_sample(self, present: Array) -> None:
-        cast, levels = self._cast, self._slicing.levels
-        rows = present[~np.isnan(cast["sampled_rating"][present])]
-        before, now = levels(cast["sampled_rating"][rows]), levels(cast["rating"][rows])
-        members = self._slicing.of(cast["cohort"][rows], cast["sampled_rating"][rows])
+        agents, levels = self._agents, self._slicing.levels
+        rows = present[~np.isnan(agents["sampled_rating"][present])]
+        before, now = levels(agents["sampled_rating"][rows]), levels(agents["rating"][rows])
+        members = self._slicing.of(agents["cohort"][rows], agents["sampled_rating"][rows])
         self._steps += members.count()
         self._changes += members.sum(before != now)
         np.add.at(self._by_grades, (before, now), 1.0)
-        cast["sampled_rating"][present] = cast["rating"][present]
+        agents["sampled_rating"][present] = agents["rating"][present]
 
     def mobility(self) -> Array:
         return ratio(self._changes, self._steps)

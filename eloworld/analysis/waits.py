@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eloworld.analysis.cast import Cast
+from eloworld.analysis.agent_columns import AgentColumns
 from eloworld.history.log import Array, Columns
 from eloworld.scenario.limits import MAX_TIME, TICKS_PER_UNIT
 
@@ -15,7 +15,7 @@ STRIDE = MAX_TIME * TICKS_PER_UNIT + 1
 class WaitTally(NamedTuple):
     """A wait counts for its part within the span, and for the grade in which it ended."""
 
-    cast: Cast
+    agents: AgentColumns
     waits: Array
     abandoned: Array
     time_waited: Array
@@ -23,16 +23,18 @@ class WaitTally(NamedTuple):
     counts: Array  # of those
 
     @classmethod
-    def empty(cls, cast: Cast) -> "WaitTally":
-        waits, abandoned, time_waited = np.zeros((3, len(cast.slicing)))
-        return cls(cast, waits, abandoned, time_waited, np.zeros(0, np.int64), np.zeros(0))
+    def empty(cls, agents: AgentColumns) -> "WaitTally":
+        waits, abandoned, time_waited = np.zeros((3, len(agents.slicing)))
+        return cls(agents, waits, abandoned, time_waited, np.zeros(0, np.int64), np.zeros(0))
 
     def plus(self, waits: Columns) -> "WaitTally":
         if not len(waits["agent_id"]):
             return self
-        cast, time_waited = self.cast, self.time_waited.copy()
-        members = cast.slicing.of(cast["cohort"][cast.rows(waits["agent_id"])], waits["rating"])
-        lengths = waits["left_at"] - np.maximum(waits["entered_at"], cast.span.start)
+        agents, time_waited = self.agents, self.time_waited.copy()
+        members = agents.slicing.of(
+            agents["cohort"][agents.rows(waits["agent_id"])], waits["rating"]
+        )
+        lengths = waits["left_at"] - np.maximum(waits["entered_at"], agents.span.start)
         members.add_to(time_waited, lengths)
         added = (members.slices * STRIDE + _rounded_ticks(lengths)).ravel()
         distinct, places = np.unique(np.concatenate([self.lengths, added]), return_inverse=True)

@@ -41,7 +41,7 @@ class Alarm(Event):
         self.listeners: Any = listeners  # its callbacks, each time that it is set
 
 
-class Life(simpy.Process):
+class AgentProcess(simpy.Process):
     """A SimPy process that waits only for its own alarm, and so subscribes to it only once."""
 
     __slots__ = ("_generator",)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log1p
 
-from eloworld.engine.clock import Alarm, Life, Process
+from eloworld.engine.clock import AgentProcess, Alarm, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError
@@ -18,7 +18,7 @@ UNLISTED = RosterEntry.model_construct(name="")
 
 
 @dataclass(slots=True, eq=False)
-class Gate:
+class CohortEntry:
     """Where one cohort comes in, and when it next does."""
 
     cohort: str
@@ -30,58 +30,60 @@ class Gate:
 class Population:
     def __init__(self, world: World, matchmaker: Matchmaker) -> None:
         self._world, self._matchmaker = world, matchmaker
-        self.gates: list[Gate] = []
+        self.entries: list[CohortEntry] = []
 
     def schedule_cohorts(self) -> None:
         for name, cohort in self._world.scenario.cohorts.items():
-            self.start(Gate(name, wake=ticks(cohort.joins_at)))
+            self.start(CohortEntry(name, wake=ticks(cohort.joins_at)))
 
-    def with_new_gates(self, sleepers: list[Agent | Gate], era: Era) -> list[Agent | Gate]:
-        """The sleepers, with gates for the era's new cohorts and its altered arrivals."""
-        gates = {each.cohort: each for each in sleepers if isinstance(each, Gate)}
+    def with_new_entries(
+        self, sleepers: list[Agent | CohortEntry], era: Era
+    ) -> list[Agent | CohortEntry]:
+        """The sleepers, with entries for the era's new cohorts and its altered arrivals."""
+        entries = {each.cohort: each for each in sleepers if isinstance(each, CohortEntry)}
         added, dropped = [], set()
         for name, cohort in era.rules.cohorts.items():
-            gate, arrivals, key = gates.get(name), cohort.arrivals, ("cohorts", name, "arrivals")
+            entry, arrivals, key = entries.get(name), cohort.arrivals, ("cohorts", name, "arrivals")
             if any(path == key[:2] for path, _, _ in era.edits):
-                added.append(Gate(name, wake=ticks(cohort.joins_at)))
-            elif era.alters(*key) and (gate is None or gate.opened):
+                added.append(CohortEntry(name, wake=ticks(cohort.joins_at)))
+            elif era.alters(*key) and (entry is None or entry.opened):
                 keeps_rhythm = not (era.alters(*key, "every") or era.alters(*key, "rate"))
                 wake = self._next_arrival(name, arrivals, era.tick) if arrivals else None
-                if gate and arrivals and keeps_rhythm:
-                    wake = _unless_over(gate.wake, arrivals)
-                dropped.add(gate)
-                added += [] if wake is None else [Gate(name, opened=True, wake=wake)]
+                if entry and arrivals and keeps_rhythm:
+                    wake = _unless_over(entry.wake, arrivals)
+                dropped.add(entry)
+                added += [] if wake is None else [CohortEntry(name, opened=True, wake=wake)]
         kept = [each for each in sleepers if each not in dropped]
         # A change comes first at its time, but the founders keep the lowest ids.
         return [*added, *kept] if era.tick else [*kept, *added]
 
-    def start(self, sleeper: Agent | Gate) -> None:
-        """Give a new or restored agent, or gate, its process."""
+    def start(self, sleeper: Agent | CohortEntry) -> None:
+        """Give a new or restored agent, or entry, its process."""
         world = self._world
         alarm = Alarm(world.clock, sleeper)
-        if isinstance(sleeper, Gate):
-            self.gates.append(sleeper)
-            Life(alarm, self._let_in(sleeper, alarm))
+        if isinstance(sleeper, CohortEntry):
+            self.entries.append(sleeper)
+            AgentProcess(alarm, self._let_in(sleeper, alarm))
         else:
-            Life(alarm, self._matchmaker.take_in(sleeper, alarm))
+            AgentProcess(alarm, self._matchmaker.take_in(sleeper, alarm))
         if sleeper.wake < NEVER:
             world.clock.sleep(alarm, sleeper.wake)
 
-    def _let_in(self, gate: Gate, alarm: Alarm) -> Process:
-        cohort = self._world.scenario.cohorts[gate.cohort]
+    def _let_in(self, entry: CohortEntry, alarm: Alarm) -> Process:
+        cohort = self._world.scenario.cohorts[entry.cohort]
         arrivals = cohort.arrivals
         while True:
             now = yield alarm
-            if arrivals and gate.opened:
+            if arrivals and entry.opened:
                 members = [UNLISTED] * arrivals.count
             else:
                 members = [UNLISTED] * cohort.count if cohort.roster is None else cohort.roster
-            gate.opened = True
+            entry.opened = True
             for member in self._world.clock.polling(members):
-                self._admit(gate.cohort, member, now)
-            following = self._next_arrival(gate.cohort, arrivals, now) if arrivals else None
+                self._admit(entry.cohort, member, now)
+            following = self._next_arrival(entry.cohort, arrivals, now) if arrivals else None
             if following is None:
-                self.gates.remove(gate)
+                self.entries.remove(entry)
                 return
             self._world.clock.sleep(alarm, following)
 

@@ -7,7 +7,7 @@ from eloworld.engine import snapshot
 from eloworld.engine.clock import Clock
 from eloworld.engine.matchmakers.queue import Queue
 from eloworld.engine.matchmakers.walk import Walk
-from eloworld.engine.population import Gate, Population
+from eloworld.engine.population import CohortEntry, Population
 from eloworld.engine.records import Batch, ItemRow, Keyframe, Log, Origin, Totals
 from eloworld.engine.streams import Streams
 from eloworld.engine.world import World
@@ -109,7 +109,7 @@ class Simulation:
         matchmaker = Queue(world, era.rules.queue) if era.rules.queue else Walk(world)
         self._population = Population(world, matchmaker)
 
-    def _start(self, sleepers: list[Agent | Gate]) -> None:
+    def _start(self, sleepers: list[Agent | CohortEntry]) -> None:
         for sleeper in self.world.clock.polling(sleepers):
             self._population.start(sleeper)
 
@@ -119,7 +119,7 @@ class Simulation:
         self._make_world(era, state["drawn"] if era.change.seed is None else {})
         sleepers = snapshot.restore(state, self.world)
         self.world.begin(era, earlier)
-        self._start(self._population.with_new_gates(sleepers, era))
+        self._start(self._population.with_new_entries(sleepers, era))
 
     def _sweep_avoidances(self) -> None:
         """Lapsed ones are harmless, so they are dropped only now and then, off a turn's path."""

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pydantic_core import to_json
 
-from eloworld.engine.population import Gate, Population
+from eloworld.engine.population import CohortEntry, Population
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError, InputError
 from eloworld.model.agent import Agent, Traits
@@ -30,7 +30,7 @@ def capture(world: World, population: Population, **marks: int) -> bytes:
         **marks,
         "totals": asdict(world.log.totals),
         "drawn": world.streams.positions(),
-        "gates": _table(Gate, population.gates),
+        "gates": _table(CohortEntry, population.entries),
         "agents": _table(Agent, world.agents.values()),
         "traits": _table(Traits, world.traits.values()),
         "kits": _table(Kit, foraging.kits.values() if foraging else ()),
@@ -69,7 +69,7 @@ def essence(snapshot: bytes) -> State:
     return state
 
 
-def restore(state: State, world: World) -> list[Agent | Gate]:
+def restore(state: State, world: World) -> list[Agent | CohortEntry]:
     """Fill the world. Give its sleepers in the order in which their processes must start."""
     agents = list(world.clock.polling(_objects(Agent, state["agents"])))
     for agent, traits in zip(agents, _objects(Traits, state["traits"]), strict=True):
@@ -81,7 +81,7 @@ def restore(state: State, world: World) -> list[Agent | Gate]:
             foraging.kits[agent.id] = Kit(kit.pickup, tuple(kit.levels), errand, _by_id(kit.timers))
         for item, returns_at in zip(foraging.items, state["item_returns"], strict=True):
             item.returns_at = returns_at
-    sleepers: list[Agent | Gate] = [*agents, *_objects(Gate, state["gates"])]
+    sleepers: list[Agent | CohortEntry] = [*agents, *_objects(CohortEntry, state["gates"])]
     return sorted(sleepers, key=attrgetter("wake", "order"))
 
 

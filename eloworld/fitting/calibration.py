@@ -11,7 +11,7 @@ import numpy as np
 from eloworld.errors import InputError, notices, require_extra
 from eloworld.events import Game
 from eloworld.fitting import caveats
-from eloworld.fitting.likeness import Likeness
+from eloworld.fitting.ladder_statistics import LadderStatistics
 from eloworld.fitting.pairing import GAMES_TO_JUDGE, choose_pairing
 from eloworld.fitting.recorded import RecordedGames, seats
 from eloworld.fitting.replica import Replica, last_rules
@@ -64,19 +64,21 @@ def calibrate(
     recent = record.games[-count:]
     replica, places = _replica(run, record, recent, strengths.ratings)
     leads = (before["challenger_before"] - before["opponent_before"])[-count:]
-    real = Likeness.of(recent["result"], leads, float(np.std([p.rating for p in replica.players])))
-    rehearsal = choose_pairing(replica, real, on_progress)
-    rows = list(_compare(real, rehearsal.likeness))
+    real = LadderStatistics.of(
+        recent["result"], leads, float(np.std([p.rating for p in replica.players]))
+    )
+    trial = choose_pairing(replica, real, on_progress)
+    rows = list(_compare(real, trial.statistics))
     names = roster_names([player.name for player in replica.players])
     facts = [
-        caveats.method(replica, len(recent), strengths.half_life, rehearsal),
+        caveats.method(replica, len(recent), strengths.half_life, trial),
         *caveats.omissions(replica, record, recent, strengths.advantage),
     ]
     doubts = [
-        *caveats.misses(rows, rehearsal.pairing),
+        *caveats.misses(rows, trial.pairing),
         *caveats.weaknesses(replica, strengths.groups[places]),
     ]
-    tables = replica.tables(rehearsal.pairing, roster_path(out).name)
+    tables = replica.tables(trial.pairing, roster_path(out).name)
     write_files(
         out, tables, replica.roster(names), [*facts, *doubts, *caveats.names(replica, names)]
     )
@@ -105,10 +107,10 @@ def _replica(
     return Replica(run, players, true_ratings, pace), places
 
 
-def _compare(real: Likeness, simulated: Likeness) -> Iterator[dict[str, Any]]:
+def _compare(real: LadderStatistics, simulated: LadderStatistics) -> Iterator[dict[str, Any]]:
     noise = sqrt(real.draw_share * (1 - real.draw_share) / GAMES_TO_JUDGE)
     tolerances = {"draw_share": 3 * noise, "rating_gap": GAP_TOLERANCE * real.rating_gap}
-    for measure, target, value in zip(Likeness._fields, real, simulated, strict=True):
+    for measure, target, value in zip(LadderStatistics._fields, real, simulated, strict=True):
         matched = None
         if measure in tolerances:
             matched = (

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from eloworld.fitting.pairing import Rehearsal
+from eloworld.fitting.pairing import TrialRun
 from eloworld.fitting.recorded import RecordedGames, seats
 from eloworld.fitting.replica import Pairing, Replica
 from eloworld.history.log import Array
@@ -15,9 +15,9 @@ FEW_GAMES = 10
 FAR_APART = {"favourite_share": 0.05, "rating_sd": 0.15}  # as shares of the real values
 
 
-def method(replica: Replica, games: int, half_life: int, rehearsal: Rehearsal) -> str:
-    seeds = "seed 1" if rehearsal.seeds == 1 else f"seeds 1 to {rehearsal.seeds}"
-    window, draw_rate = rehearsal.pairing
+def method(replica: Replica, games: int, half_life: int, trial: TrialRun) -> str:
+    seeds = "seed 1" if trial.seeds == 1 else f"seeds 1 to {trial.seeds}"
+    window, draw_rate = trial.pairing
     return (
         f"{len(replica.players):,} players of the run '{replica.run.name}'. A game's weight in "
         f"their strengths halves every {half_life:,} games. 'Real' is the last {games:,} games; "

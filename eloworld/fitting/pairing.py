@@ -9,7 +9,7 @@ import numpy as np
 
 from eloworld.engine.simulation import Simulation
 from eloworld.events import Game
-from eloworld.fitting.likeness import Likeness
+from eloworld.fitting.ladder_statistics import LadderStatistics
 from eloworld.fitting.replica import Pairing, Replica, rough
 from eloworld.model.curve import expected_points
 from eloworld.scenario.loading import build_scenario
@@ -24,27 +24,29 @@ OPENNESSES = (0.65, 0.4, 0.01)  # tried in turn, until one is too narrow
 FIELDS = ("challenger_id", "opponent_id", "result", "challenger_before", "opponent_before")
 
 
-class Rehearsal(NamedTuple):
+class TrialRun(NamedTuple):
     pairing: Pairing
-    likeness: Likeness
+    statistics: LadderStatistics
     evenness: float  # the share of these games that a draw rate of 1 would draw
     seeds: int
 
 
-def choose_pairing(replica: Replica, real: Likeness, report: Callable[[str], None]) -> Rehearsal:
+def choose_pairing(
+    replica: Replica, real: LadderStatistics, report: Callable[[str], None]
+) -> TrialRun:
     """The closest that was simulated. Each window tried corrects the draw rate for the next."""
     from scipy.optimize import brentq
 
-    tried: list[Rehearsal] = []
+    tried: list[TrialRun] = []
     numbers = count(1)
 
-    def draw_rate_after(last: Rehearsal | None) -> float:
+    def draw_rate_after(last: TrialRun | None) -> float:
         evenness = max(last.evenness, 1e-9) if last else 0.5
         return round(min(real.draw_share / evenness, 1), 3)
 
-    def attempt(window: float, last: Rehearsal | None) -> Rehearsal:
+    def attempt(window: float, last: TrialRun | None) -> TrialRun:
         report(f"simulation {next(numbers)}, with a window of {window:g}")
-        return _rehearse(replica, Pairing(window, draw_rate_after(last)))
+        return _try_pairing(replica, Pairing(window, draw_rate_after(last)))
 
     # The gap levels off as the window grows, but is nearly a straight line in the
     # openness, window / (window + real gap).
@@ -52,7 +54,7 @@ def choose_pairing(replica: Replica, real: Likeness, report: Callable[[str], Non
     def excess(openness: float) -> float:
         window = rough(gap * openness / (1 - openness))
         tried.append(attempt(window, tried[-1] if tried else None))
-        miss = tried[-1].likeness.rating_gap / gap - 1
+        miss = tried[-1].statistics.rating_gap / gap - 1
         return miss if abs(miss) > GAP_AIM else 0.0
 
     low, high = replica.skill_range
@@ -65,13 +67,13 @@ def choose_pairing(replica: Replica, real: Likeness, report: Callable[[str], Non
             brentq(excess, narrow, wide, xtol=0.002, maxiter=10, disp=False)
             break
         wide = narrow
-    best = min(tried, key=lambda each: abs(each.likeness.rating_gap - real.rating_gap))
+    best = min(tried, key=lambda each: abs(each.statistics.rating_gap - real.rating_gap))
     if abs(draw_rate_after(best) - best.pairing.draw_rate) * best.evenness > DRAW_AIM:
         return attempt(best.pairing.window, best)
     return best
 
 
-def _rehearse(replica: Replica, pairing: Pairing) -> Rehearsal:
+def _try_pairing(replica: Replica, pairing: Pairing) -> TrialRun:
     """Whole runs from seed 1 on, as a sweep makes them, until there are games enough."""
     tables = replica.tables(pairing, replica.roster([f"p{each.id}" for each in replica.players]))
     del tables["extends"]
@@ -88,5 +90,5 @@ def _rehearse(replica: Replica, pairing: Pairing) -> Rehearsal:
     true = replica.true_ratings
     true_gaps = np.abs(true[first.astype(int) - 1] - true[second.astype(int) - 1]).tolist()
     evenness = 2 * np.mean([expected_points(-gap, scenario.rating.scale) for gap in true_gaps])
-    likeness = Likeness.of(points, rating - other_rating, float(np.mean(spreads)))
-    return Rehearsal(pairing, likeness, float(evenness), len(spreads))
+    statistics = LadderStatistics.of(points, rating - other_rating, float(np.mean(spreads)))
+    return TrialRun(pairing, statistics, float(evenness), len(spreads))

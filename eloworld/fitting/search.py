@@ -11,7 +11,7 @@ NUDGE = 1e-3
 LONGEST_STEP = 1.5
 MOST_STEPS = 20
 SHORTENINGS = (1, 1 / 2, 1 / 4, 1 / 16)
-# In log likelihood, of which chance alone gives a half for each knob.
+# In log likelihood, of which chance alone gives a half for each parameter.
 NEGLIGIBLE_GAIN = 0.1
 
 

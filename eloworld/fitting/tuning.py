@@ -11,7 +11,7 @@ import numpy as np
 from eloworld.engine.recount import Recount
 from eloworld.errors import InputError, notices
 from eloworld.fitting.candidates import AS_RUN, SYSTEM, Candidate
-from eloworld.fitting.knobs import as_settings, list_knobs
+from eloworld.fitting.parameters import as_settings, list_parameters
 from eloworld.fitting.quick import QuickRecount
 from eloworld.fitting.recorded import RecordedGames, log_losses
 from eloworld.fitting.scores import score
@@ -56,26 +56,30 @@ def tuned_score(
 def _fit(
     candidate: Candidate, record: RecordedGames, has_dates: bool, report: Callable[[str], None]
 ) -> dict[str, Any]:
-    knobs, passes = list_knobs(candidate, record, has_dates), count(1)
-    if not knobs:
+    parameters, passes = list_parameters(candidate, record, has_dates), count(1)
+    if not parameters:
         return {}
 
     def forecast(positions: Array) -> Array:
         report(f"fitting, pass {next(passes)}")
-        values = {k.key: k.value(at) for k, at in zip(knobs, positions.tolist(), strict=True)}
+        values = {k.key: k.value(at) for k, at in zip(parameters, positions.tolist(), strict=True)}
         scenario = candidate.with_settings(as_settings(candidate, values)).scenario
         return record.rerate(QuickRecount(scenario)).forecasts
 
-    limits = np.array([[*map(k.position, (k.start, k.low, k.high))] for k in knobs]).T
+    limits = np.array([[*map(k.position, (k.start, k.low, k.high))] for k in parameters]).T
     values = {}
-    for knob, best in zip(
-        knobs, least_loss(forecast, record.points, *limits).tolist(), strict=True
+    for parameter, best in zip(
+        parameters, least_loss(forecast, record.points, *limits).tolist(), strict=True
     ):
         if not isnan(best):
-            values[knob.key] = value = knob.rounded(best)
-            if not knob.unit and min(abs(best - knob.position(v)) for v in knob[2:4]) < 1e-9:
+            values[parameter.key] = value = parameter.rounded(best)
+            if (
+                not parameter.unit
+                and min(abs(best - parameter.position(v)) for v in parameter[2:4]) < 1e-9
+            ):
                 notices.warning(
-                    f"{candidate.system}: {knob.key} = {value:g} is at the end of the range tried"
+                    f"{candidate.system}: {parameter.key} = {value:g} "
+                    "is at the end of the range tried"
                 )
     return as_settings(candidate, values)
 

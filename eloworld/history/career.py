@@ -58,7 +58,7 @@ def agent_names(database: Database, run: Run, ids: Iterable[int]) -> dict[int, s
         return {i: name for i, (name,) in LogReader(connection, run).agents(ids, "name").items()}
 
 
-def chronicle(
+def career_events(
     database: Database, run: Run, agent_id: int, start: float | None, end: float | None
 ) -> Generator[tuple[Numbered | Wait, Callable[[int], str]], None, None]:
     """The agent's events with start <= time < end, each with a way to look up others' names."""

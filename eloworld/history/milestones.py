@@ -8,7 +8,7 @@ from heapq import nsmallest
 from typing import Any, NamedTuple
 
 from eloworld.events import Adjustment, Game, Numbered, Pickup, Rejection, Seat, Wait
-from eloworld.history.career import agent_names, chronicle
+from eloworld.history.career import agent_names, career_events
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
@@ -48,7 +48,7 @@ def find_milestones(
     """Those with start <= time < end, in order."""
     last = run.time if end is None else min(end, run.time)
     teller = _Teller(run, agent)
-    with closing(chronicle(database, run, agent["id"], None, end)) as events:
+    with closing(career_events(database, run, agent["id"], None, end)) as events:
         for event, _ in events:
             teller.follow(event, is_told=event.time >= (start or 0))
     found = [*teller.milestones(lambda other: agent_names(database, run, [other])[other])]

@@ -13,8 +13,8 @@ from eloworld.engine.records import AgentRow, Keyframe, Log
 from eloworld.engine.recount import Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
 from eloworld.errors import InputError
-from eloworld.imports.chronicle import Chronicle
 from eloworld.imports.games import GameSource, ImportTally, read_games
+from eloworld.imports.ordering import OrderedGames
 from eloworld.imports.roles import RoleChoices
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
 from eloworld.model.rating_book import Scorecard
@@ -40,7 +40,7 @@ class Imported(NamedTuple):
 class CheckedImport(NamedTuple):
     """Games that have all been read, and the rules that will rate them."""
 
-    games: Chronicle
+    games: OrderedGames
     scenario: Scenario
     history: "_RatedHistory"
 
@@ -82,7 +82,7 @@ def import_files(
 def checked_import(source: GameSource, settings: Mapping[str, Any]) -> Iterator[CheckedImport]:
     load_installed_plugins()
     with TemporaryFile() as spool:
-        games = Chronicle(source, spool)
+        games = OrderedGames(source, spool)
         scenario = import_scenario(
             _with_times_for_dates(settings, games.epoch),
             _title(source.files[0].path),
@@ -124,7 +124,7 @@ class _RatedHistory:
         self._entries: list[tuple[float, float]] = []  # each player's time and rating on joining
         self._keyframe_due = KEYFRAME_LEAST_ROWS
 
-    def logs(self, games: Chronicle, on_share: Callable[[float], None]) -> Iterator[Log]:
+    def logs(self, games: OrderedGames, on_share: Callable[[float], None]) -> Iterator[Log]:
         """The log, a part at a time. The last part lists the players."""
         log, play, names = self._recount.log, self._recount.play, games.names
         totals, ids, now, batch_due = log.totals, [0] * len(names), 0.0, BATCH_EVENTS

@@ -13,7 +13,7 @@ from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.current import current_run
 from eloworld.web.access import Access
 from eloworld.web.dispatcher import Dispatcher
-from eloworld.web.lab.bench import Bench
+from eloworld.web.lab.runner import TaskRunner
 from eloworld.web.limits import Limits
 from eloworld.web.timed_workers import TimedWorkers
 
@@ -25,8 +25,8 @@ class Context:
     limits: Limits
     dispatcher: Dispatcher
     queries: TimedWorkers
-    analyses: Bench
-    preparations: Bench  # of forks, sweeps and uploads
+    analyses: TaskRunner
+    preparations: TaskRunner  # of forks, sweeps and uploads
     plugin_digests: list[str]
 
 

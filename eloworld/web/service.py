@@ -16,12 +16,12 @@ from eloworld.runs.shipping import Shipment
 from eloworld.runs.workers import usable_cores
 from eloworld.store.database import Database
 from eloworld.version import __version__
-from eloworld.web import shapes
+from eloworld.web import responses
 from eloworld.web.access import Access
 from eloworld.web.context import Context
 from eloworld.web.dispatcher import Dispatcher
 from eloworld.web.guard import RequestGuard
-from eloworld.web.lab.bench import Bench
+from eloworld.web.lab.runner import TaskRunner
 from eloworld.web.limits import Limits
 from eloworld.web.problems import explain_failures
 from eloworld.web.routes import about, changes, history, imports, metrics, runs, sql, sweeps
@@ -29,7 +29,7 @@ from eloworld.web.timed_workers import TimedWorkers
 
 APP = Path(__file__).parent / "app"
 REFUSAL: dict[int | str, dict[str, Any]] = {
-    "4XX": {"model": shapes.Problem, "description": "Refused; `detail` names the cause."}
+    "4XX": {"model": responses.Problem, "description": "Refused; `detail` names the cause."}
 }
 
 
@@ -52,8 +52,8 @@ def create_app(
         limits,
         Dispatcher(database, workers, limits.queued_runs, files),
         TimedWorkers("queries", limits.sql_at_once, "eloworld.web.sql_box"),
-        Bench("analyses", limits.metrics_seconds, database, files),
-        Bench("new forks, sweeps and uploads", limits.prepare_seconds, database, files),
+        TaskRunner("analyses", limits.metrics_seconds, database, files),
+        TaskRunner("new forks, sweeps and uploads", limits.prepare_seconds, database, files),
         Shipment(files).digests(),
     )
 

@@ -10,7 +10,7 @@ from eloworld.scenario.overrides import merge, nest, parse_assignments
 from eloworld.scenario.settings import Scenario
 from eloworld.web.errors import WarnedError
 from eloworld.web.limits import Limits
-from eloworld.web.wishes import Keys, NewRun
+from eloworld.web.requests import Keys, NewRun
 
 
 @contextmanager
@@ -40,8 +40,8 @@ def preset_named(name: str) -> Scenario:
     return build_scenario(name, {}, allow_files=False)
 
 
-def scenario_of(wish: NewRun, limits: Limits) -> Scenario:
-    settings = vetted_keys(wish.set, preset_named(wish.scenario), wish.until, limits)
-    scenario = load_scenario(wish.scenario, settings, until=wish.until, agents=wish.agents)
+def scenario_of(body: NewRun, limits: Limits) -> Scenario:
+    settings = vetted_keys(body.set, preset_named(body.scenario), body.until, limits)
+    scenario = load_scenario(body.scenario, settings, until=body.until, agents=body.agents)
     limits.check(scenario)
     return scenario

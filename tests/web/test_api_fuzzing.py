@@ -14,8 +14,8 @@ from eloworld.experiments.enrolment import enrol
 from eloworld.experiments.grid import make_grid
 from eloworld.scenario.overrides import Data
 from eloworld.web.limits import Limits
+from eloworld.web.requests import NewRun
 from eloworld.web.vetting import scenario_of
-from eloworld.web.wishes import NewRun
 from tests.support.service import serving
 
 QUICK = settings(phases=[Phase.generate], suppress_health_check=list(HealthCheck))

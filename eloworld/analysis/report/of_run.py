@@ -7,7 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from eloworld.analysis.cast import RECENT_GAMES, SETTLED_WITHIN, has_true_ratings, is_simulated
+from eloworld.analysis.agent_columns import (
+    RECENT_GAMES,
+    SETTLED_WITHIN,
+    has_true_ratings,
+    is_simulated,
+)
 from eloworld.analysis.custom import CustomMetrics
 from eloworld.analysis.definitions import has_queue
 from eloworld.analysis.groups import REACH

@@ -7,7 +7,7 @@ from typing import Any
 import matplotlib.dates
 from matplotlib.axes import Axes
 
-from eloworld.analysis.cast import is_simulated
+from eloworld.analysis.agent_columns import is_simulated
 from eloworld.analysis.timespan import TimeSpan
 from eloworld.history.log import Array
 from eloworld.scenario.timeline import Era

@@ -9,7 +9,7 @@ from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import say, world_time
 from eloworld.cli.terminal.times import at_time, named_time
 from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat, Wait
-from eloworld.history.career import Story, chronicle, tell_story
+from eloworld.history.career import Story, career_events, tell_story
 from eloworld.history.milestones import find_milestones
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
@@ -31,7 +31,7 @@ def print_career(
     _summarise(run, story, scale)
     _list_rivals(run, story, scale)
     say()
-    with closing(chronicle(database, run, agent["id"], start, end)) as events:
+    with closing(career_events(database, run, agent["id"], start, end)) as events:
         rows = (
             (
                 date_of(run, event.time) or round(event.time, 2),

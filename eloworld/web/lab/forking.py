@@ -12,8 +12,8 @@ from eloworld.store.database import Database
 from eloworld.store.formats import as_csv
 from eloworld.store.runs.catalog import Run
 from eloworld.web.dispatcher import ORIGIN
-from eloworld.web.shapes import model_of
-from eloworld.web.wishes import NewFork
+from eloworld.web.requests import NewFork
+from eloworld.web.responses import model_of
 
 KeyChange: Any = model_of(d.KeyDifference)
 CohortChange: Any = model_of(d.CohortDifference)
@@ -36,8 +36,8 @@ class RunDifference(BaseModel):
     losers: list[AgentChange]
 
 
-def store_fork(database: Database, run: Run, wish: NewFork, settings: Mapping[str, Any]) -> int:
-    plan = plan_fork(database, run, wish.at, settings, wish.until, wish.name)
+def store_fork(database: Database, run: Run, body: NewFork, settings: Mapping[str, Any]) -> int:
+    plan = plan_fork(database, run, body.at, settings, body.until, body.name)
     with database.write() as connection:
         return plan.enqueue(connection, ORIGIN)
 

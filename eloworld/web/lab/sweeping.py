@@ -15,45 +15,45 @@ from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, check_run_name
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.web.limits import Limits
+from eloworld.web.requests import NewFutures, NewGrid, NewSweep
 from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys
-from eloworld.web.wishes import NewFutures, NewGrid, NewSweep
 
 Keys = tuple[dict[str, list[str]], dict[str, object]]  # the varied ones, and the fixed
 
 
 def enrol_sweep(
-    database: Database, wish: NewSweep, limits: Limits, plugins: Collection[str]
+    database: Database, body: NewSweep, limits: Limits, plugins: Collection[str]
 ) -> tuple[Sweep, list[str]]:
     """The sweep, and the warnings. `plugins` are digests."""
-    with heeding_warnings(wish.strict) as warnings:
-        varied, fixed = _keys(wish, preset_named(wish.scenario), limits)
+    with heeding_warnings(body.strict) as warnings:
+        varied, fixed = _keys(body, preset_named(body.scenario), limits)
         grid = make_grid(
-            wish.scenario, varied, wish.seeds, fixed, until=wish.until, agents=wish.agents,
+            body.scenario, varied, body.seeds, fixed, until=body.until, agents=body.agents,
             vet=limits.check,
         )  # fmt: skip
-    return _enrol(database, grid, wish.name, limits, plugins), warnings
+    return _enrol(database, grid, body.name, limits, plugins), warnings
 
 
 def enrol_futures(
-    database: Database, run: Run, wish: NewFutures, limits: Limits, plugins: Collection[str]
+    database: Database, run: Run, body: NewFutures, limits: Limits, plugins: Collection[str]
 ) -> tuple[Sweep, list[str]]:
-    at = fork_time(run, wish.at)
-    with heeding_warnings(wish.strict) as warnings:
-        varied, fixed = _keys(wish, run.settings, limits)
+    at = fork_time(run, body.at)
+    with heeding_warnings(body.strict) as warnings:
+        varied, fixed = _keys(body, run.settings, limits)
         grid = make_futures(
-            database, run, at, varied, wish.seeds, fixed, wish.until, vet=limits.check
+            database, run, at, varied, body.seeds, fixed, body.until, vet=limits.check
         )
         limits.check_past(run, at, len(grid))
-    return _enrol(database, grid, wish.name, limits, plugins), warnings
+    return _enrol(database, grid, body.name, limits, plugins), warnings
 
 
-def _keys(wish: NewGrid, base: Scenario, limits: Limits) -> Keys:
-    varied = parse_varied(wish.vary) if isinstance(wish.vary, list) else spell_varied(wish.vary)
-    limits.check_sweep_size(wish.seeds * prod(map(len, varied.values())))
-    fixed = vetted_keys(wish.set, base, wish.until, limits)
+def _keys(body: NewGrid, base: Scenario, limits: Limits) -> Keys:
+    varied = parse_varied(body.vary) if isinstance(body.vary, list) else spell_varied(body.vary)
+    limits.check_sweep_size(body.seeds * prod(map(len, varied.values())))
+    fixed = vetted_keys(body.set, base, body.until, limits)
     for key, texts in varied.items():
         for text in texts:
-            vetted_keys(fixed | {key: parse_value(text)}, base, wish.until, limits)
+            vetted_keys(fixed | {key: parse_value(text)}, base, body.until, limits)
     return varied, fixed
 
 

@@ -14,7 +14,7 @@ from eloworld.store.database import Database
 from eloworld.store.rows import Query, fetch
 from eloworld.store.runs.catalog import Run
 from eloworld.web.paging import Pager
-from eloworld.web.shapes import CareerEvent
+from eloworld.web.responses import CareerEvent
 
 Record = dict[str, Any]
 

@@ -8,7 +8,7 @@ from eloworld.events import Pickup
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
-from eloworld.web.shapes import TimelineMark
+from eloworld.web.responses import TimelineMark
 
 # A run is cut into this many stretches, and each has at most one mark of a kind.
 STRETCHES = 200

@@ -16,7 +16,7 @@ from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep, find_sweep
 from eloworld.store.schema import run_settings, runs
 from eloworld.web.dispatcher import ORIGIN
-from eloworld.web.shapes import Warnings
+from eloworld.web.responses import Warnings
 
 # A sweep has the first of these that any of its runs has.
 PRECEDENCE = (Status.RUNNING, Status.INTERRUPTED, Status.QUEUED, Status.STOPPED, Status.FAILED)

@@ -11,7 +11,7 @@ from eloworld.scenario.limits import ticks
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, has_map
-from eloworld.web.shapes import PastGame
+from eloworld.web.responses import PastGame
 
 EARLIER_GAMES = 30
 Records = list[dict[str, Any]]

@@ -8,7 +8,7 @@ from fastapi import APIRouter
 from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
 from eloworld.scenario.loading import PRESETS, load_scenario
 from eloworld.version import __version__
-from eloworld.web import shapes
+from eloworld.web import responses
 from eloworld.web.context import Shared
 from eloworld.web.paging import Page, Paging
 from eloworld.web.routes.sql import sql_refusal
@@ -16,7 +16,7 @@ from eloworld.web.routes.sql import sql_refusal
 router = APIRouter(tags=["Service"])
 
 
-@router.get("/service", response_model=shapes.Service)
+@router.get("/service", response_model=responses.Service)
 def read_service(shared: Shared) -> Any:
     """The version, the database, the limits, and the available strategies and rating systems."""
     return {
@@ -31,16 +31,16 @@ def read_service(shared: Shared) -> Any:
     }
 
 
-@router.get("/scenarios", response_model=Page[shapes.Preset])
+@router.get("/scenarios", response_model=Page[responses.Preset])
 def list_scenarios(pager: Paging) -> Any:
     """The presets, each with all its keys."""
     return pager.of_all(list(map(_preset, PRESETS)))
 
 
 @cache
-def _preset(name: str) -> shapes.Preset:
+def _preset(name: str) -> responses.Preset:
     scenario = load_scenario(name, allow_files=False)
-    return shapes.Preset(
+    return responses.Preset(
         name=name,
         description=scenario.description,
         agents=scenario.starting_agents,

@@ -16,7 +16,7 @@ from eloworld.history.standings import read_standings
 from eloworld.scenario.crowd import turn_time
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.store import schema
-from eloworld.web import shapes
+from eloworld.web import responses
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
 from eloworld.web.paging import Page, Paging, Sought
 from eloworld.web.reading.careers import career_page, lifts_query, strategies_of
@@ -45,7 +45,7 @@ def _agent(
 NamedAgent = Annotated[dict[str, Any], Depends(_agent)]
 
 
-@router.get("/standings", response_model=Page[shapes.Standing])
+@router.get("/standings", response_model=Page[responses.Standing])
 def list_standings(
     shared: Shared,
     run: NamedRun,
@@ -56,7 +56,7 @@ def list_standings(
     return pager.of_all(read_standings(shared.database, run, at).dicts())
 
 
-@router.get("/frames", response_model=shapes.Window)
+@router.get("/frames", response_model=responses.Window)
 def read_frames(
     shared: Shared,
     run: NamedRun,
@@ -80,27 +80,27 @@ def read_frames(
         {"time": each.time, "agents": [*each.agents.values()], "items": [*each.items.values()]}
         for each in window.frames
     ]
-    events = list(map(shapes.event_as_json, window.events))
+    events = list(map(responses.event_as_json, window.events))
     # Encoded directly: validating so many rows on the way out would double the time.
     body = {"from": window.start, "to": window.end, "frames": frames, "events": events}
     body |= read_unmapped(shared.database, run, window)
     return Response(to_json(body), media_type="application/json")
 
 
-@router.get("/grades", response_model=shapes.Census)
+@router.get("/grades", response_model=responses.Census)
 def read_grades(shared: Shared, run: NamedRun) -> Any:
     """The population by grade, sampled up to about 100 times over the run."""
     times, grades = count_grades(shared.database, run)
     return {"times": times, "grades": grades}
 
 
-@router.get("/marks", response_model=Page[shapes.TimelineMark])
+@router.get("/marks", response_model=Page[responses.TimelineMark])
 def list_marks(shared: Shared, run: NamedRun, pager: Paging) -> Any:
     """The changes and spiteful pickups so far, as about 200 marks of each kind at the most."""
     return pager.of_all(read_marks(shared.database, run))
 
 
-@router.get("/agents", response_model=Page[shapes.AgentInBrief])
+@router.get("/agents", response_model=Page[responses.AgentInBrief])
 def list_agents(shared: Shared, run: NamedRun, pager: Paging, search: Sought = "") -> Any:
     """Everyone who has joined, by id. A name that equals the search comes first."""
     agents = schema.agents.c
@@ -111,14 +111,14 @@ def list_agents(shared: Shared, run: NamedRun, pager: Paging, search: Sought = "
     return pager.of_query(shared.database, query.order_by(agents.id))
 
 
-@router.get("/agents/{agent}", response_model=shapes.AgentInFull)
+@router.get("/agents/{agent}", response_model=responses.AgentInFull)
 def read_agent(shared: Shared, run: NamedRun, agent: NamedAgent) -> Any:
     """An agent's current state, with its record, peak, rivals and rating curve."""
     story = tell_story(shared.database, run, agent)
     return {**agent, "story": story, "strategies": strategies_of(run, agent)}
 
 
-@router.get("/agents/{agent}/career", response_model=Page[shapes.CareerEvent])
+@router.get("/agents/{agent}/career", response_model=Page[responses.CareerEvent])
 def list_career(
     shared: Shared,
     run: NamedRun,
@@ -126,7 +126,7 @@ def list_career(
     pager: Paging,
     start: From = 0,
     end: To = None,
-    event: Annotated[shapes.CareerKind | None, Query(description="Only this kind.")] = None,
+    event: Annotated[responses.CareerKind | None, Query(description="Only this kind.")] = None,
     order: Annotated[Literal["asc", "desc"], Query(description="Oldest or newest first.")] = "asc",
     floor: Annotated[bool, Query(description="Include lifts to the rating floor.")] = False,
 ) -> Any:
@@ -138,7 +138,7 @@ def list_career(
     return career_page(database, run, agent, queries, newest_first, pager)
 
 
-@router.get("/agents/{agent}/milestones", response_model=Page[shapes.StoryEvent])
+@router.get("/agents/{agent}/milestones", response_model=Page[responses.StoryEvent])
 def list_milestones(
     shared: Shared, run: NamedRun, agent: NamedAgent, pager: Paging, has_hung_up: HasHungUp
 ) -> Any:
@@ -150,7 +150,7 @@ def list_milestones(
     return pager.of_all([each._asdict() for each in found])
 
 
-@router.get("/agents/{agent}/trail", response_model=Page[shapes.Step])
+@router.get("/agents/{agent}/trail", response_model=Page[responses.Step])
 def list_trail(
     shared: Shared, run: NamedRun, agent: NamedAgent, pager: Paging, start: From = 0, end: To = None
 ) -> Any:

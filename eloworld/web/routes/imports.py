@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
-from eloworld.web import shapes
+from eloworld.web import responses
 from eloworld.web.context import HasHungUp, Shared
 from eloworld.web.lab.uploading import Preview, Upload, preview_games, store_games
+from eloworld.web.requests import STRICT
 from eloworld.web.routes.runs import created
-from eloworld.web.wishes import STRICT
 
 router = APIRouter(prefix="/imports", tags=["Real games"])
 FILE_AS_BODY = {
@@ -56,7 +56,7 @@ def preview_import(shared: Shared, upload: Uploaded, has_hung_up: HasHungUp) -> 
     return shared.preparations.of(preview_games, has_hung_up)(upload, shared.limits)
 
 
-@router.post("", response_model=shapes.StartedRun, status_code=201, openapi_extra=FILE_AS_BODY)
+@router.post("", response_model=responses.StartedRun, status_code=201, openapi_extra=FILE_AS_BODY)
 def import_games(
     shared: Shared,
     upload: Uploaded,

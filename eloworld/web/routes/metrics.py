@@ -8,7 +8,7 @@ from fastapi.responses import HTMLResponse
 from eloworld.analysis.metrics import load_metrics, stored_metrics
 from eloworld.analysis.registry import METRICS, base_name, choose_metrics
 from eloworld.errors import InputError, suggest
-from eloworld.web import shapes
+from eloworld.web import responses
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
 from eloworld.web.downloads import OR_CSV, Format, download, json_or_csv
 from eloworld.web.lab.measuring import RunMetrics, measure_run, report_on_run
@@ -21,7 +21,7 @@ MetricNames = Annotated[
 ByGrade = Annotated[bool, Query(description="Give each grade too.")]
 
 
-@router.get("/metrics", response_model=Page[shapes.Measurement])
+@router.get("/metrics", response_model=Page[responses.Measurement])
 def list_metrics(
     shared: Shared,
     run: NamedRun,

@@ -17,18 +17,18 @@ from eloworld.store.runs.catalog import Run, has_map
 from eloworld.store.runs.current import current_run, current_runs
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import find_sweep
-from eloworld.web import shapes
+from eloworld.web import responses
 from eloworld.web.context import Context, NamedRun, Shared
 from eloworld.web.paging import Page, Paging, Sought
 from eloworld.web.reading.changed_keys import changed_keys
 from eloworld.web.reading.sweeps import of_setting, sweep_seeds
+from eloworld.web.requests import NewRun, Resumption
 from eloworld.web.vetting import heeding_warnings, scenario_of
-from eloworld.web.wishes import NewRun, Resumption
 
 router = APIRouter(prefix="/runs", tags=["Runs"])
 
 
-@router.get("", response_model=Page[shapes.ListedRun])
+@router.get("", response_model=Page[responses.ListedRun])
 def list_runs(
     shared: Shared,
     pager: Paging,
@@ -57,39 +57,39 @@ def list_runs(
     return pager.page(_listed(shared, runs))
 
 
-@router.post("", response_model=shapes.StartedRun, status_code=201)
-def start_run(shared: Shared, wish: NewRun, response: Response) -> Any:
+@router.post("", response_model=responses.StartedRun, status_code=201)
+def start_run(shared: Shared, body: NewRun, response: Response) -> Any:
     """Queue a run of a preset. It starts as soon as a worker is free."""
-    with heeding_warnings(wish.strict) as warnings:
-        scenario = scenario_of(wish, shared.limits)
+    with heeding_warnings(body.strict) as warnings:
+        scenario = scenario_of(body, shared.limits)
     shared.dispatcher.refuse_if_full()
-    run_id = shared.dispatcher.submit(Plan(scenario, wish.seed, wish.name))
+    run_id = shared.dispatcher.submit(Plan(scenario, body.seed, body.name))
     return created(shared, response, run_id, warnings)
 
 
-@router.get("/{run}", response_model=shapes.RunInFull)
+@router.get("/{run}", response_model=responses.RunInFull)
 def read_run(shared: Shared, run: NamedRun) -> Any:
     """A run's status, progress, totals and settings."""
     return in_full(shared, run)
 
 
-@router.get("/{run}/summary", response_model=shapes.Overview)
+@router.get("/{run}/summary", response_model=responses.Overview)
 def read_summary(shared: Shared, run: NamedRun) -> Any:
     """What `eloworld show` prints: grades, cohorts, the top, the movers and the points ledger."""
     return summarise(shared.database, run.id)
 
 
-@router.post("/{run}/stop", response_model=shapes.RunInFull, status_code=202)
+@router.post("/{run}/stop", response_model=responses.RunInFull, status_code=202)
 def stop_run(shared: Shared, run: NamedRun) -> Any:
     """Stop a run, whichever process is running it. Saving it takes a moment."""
     shared.dispatcher.stop(run.id)
     return in_full(shared, current_run(shared.database, run.id))
 
 
-@router.post("/{run}/resume", response_model=shapes.RunInFull, status_code=202)
-def resume_run(shared: Shared, run: NamedRun, wish: Resumption | None = None) -> Any:
+@router.post("/{run}/resume", response_model=responses.RunInFull, status_code=202)
+def resume_run(shared: Shared, run: NamedRun, body: Resumption | None = None) -> Any:
     """Queue a stopped, interrupted or failed run again, or extend a finished one to `until`."""
-    until = wish.until if wish else None
+    until = body.until if body else None
     if until is not None:
         shared.limits.check_changes(run.settings.model_dump()["changes"], until)
     scenario = resumed_scenario(run, until)

@@ -8,12 +8,12 @@ from fastapi import APIRouter, Response
 from eloworld.errors import InputError
 from eloworld.store.formats import as_csv, as_json
 from eloworld.store.privileges import excess_power
-from eloworld.web import shapes
+from eloworld.web import responses
 from eloworld.web.context import Context, HasHungUp, Shared
 from eloworld.web.downloads import OR_CSV, download
 from eloworld.web.errors import ForbiddenError
+from eloworld.web.requests import SqlRequest
 from eloworld.web.sql_box import answer
-from eloworld.web.wishes import SqlRequest
 
 router = APIRouter(tags=["SQL"])
 # The database's own timer speaks first; the worker is ended only if that went unheard.
@@ -32,21 +32,21 @@ def sql_refusal(shared: Context) -> str | None:
     return None
 
 
-@router.post("/sql", response_model=shapes.SqlResult, responses=OR_CSV)
-def run_sql(shared: Shared, wish: SqlRequest, has_hung_up: HasHungUp) -> Response:
+@router.post("/sql", response_model=responses.SqlResult, responses=OR_CSV)
+def run_sql(shared: Shared, body: SqlRequest, has_hung_up: HasHungUp) -> Response:
     """Run a read-only query. For CSV, the X-Truncated header says whether rows were omitted."""
     if refusal := sql_refusal(shared):
         raise ForbiddenError(refusal)
     limits = shared.limits
-    most_rows = wish.limit or limits.sql_rows
+    most_rows = body.limit or limits.sql_rows
     if most_rows > limits.sql_rows:
         raise InputError(f"limit: the service gives at most {limits.sql_rows:,} rows")
     seconds, location = limits.sql_seconds + SPARE_SECONDS, shared.database.location
     result = shared.queries.call(
-        seconds, answer, location, wish.query, most_rows, limits, is_unwanted=has_hung_up
+        seconds, answer, location, body.query, most_rows, limits, is_unwanted=has_hung_up
     )
-    if wish.format == "json":
-        rows = [list(map(_exact, row)) for row in result.rows] if wish.exact else result.rows
+    if body.format == "json":
+        rows = [list(map(_exact, row)) for row in result.rows] if body.exact else result.rows
         return Response(as_json(vars(result) | {"rows": rows}), media_type="application/json")
     text = as_csv(result.columns, result.rows)
     return download("query.csv", text, {"X-Truncated": as_json(result.truncated)})

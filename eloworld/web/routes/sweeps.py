@@ -19,8 +19,8 @@ from eloworld.web.lab.comparing import Question, SweepComparison, compare_sweep,
 from eloworld.web.lab.sweeping import enrol_futures, enrol_sweep
 from eloworld.web.paging import Page, Paging
 from eloworld.web.reading.sweeps import StartedSweep, SweepState, states_of
+from eloworld.web.requests import NewFutures, NewSweep
 from eloworld.web.routes.metrics import ByGrade, MetricNames
-from eloworld.web.wishes import NewFutures, NewSweep
 
 router = APIRouter(tags=["Sweeps"])
 
@@ -55,22 +55,22 @@ def list_sweeps(shared: Shared, pager: Paging) -> Any:
 
 
 @router.post("/sweeps", response_model=StartedSweep, status_code=201)
-def start_sweep(shared: Shared, wish: NewSweep, response: Response) -> Any:
+def start_sweep(shared: Shared, body: NewSweep, response: Response) -> Any:
     """Queue every combination of the varied values, with the seeds 1 to `seeds`.
 
     Repeating a request finds the same sweep, and queues what it lacks, such as more seeds.
     """
     shared.dispatcher.refuse_if_full()
     enrol = shared.preparations.of(enrol_sweep)
-    return _started(shared, response, *enrol(wish, shared.limits, shared.plugin_digests))
+    return _started(shared, response, *enrol(body, shared.limits, shared.plugin_digests))
 
 
 @router.post("/runs/{run}/futures", response_model=StartedSweep, status_code=201)
-def start_futures(shared: Shared, run: NamedRun, wish: NewFutures, response: Response) -> Any:
+def start_futures(shared: Shared, run: NamedRun, body: NewFutures, response: Response) -> Any:
     """Queue a sweep of forks from `at`: unchanged and in each setting, with `seeds` fresh seeds."""
     shared.dispatcher.refuse_if_full()
     enrol = shared.preparations.of(enrol_futures)
-    return _started(shared, response, *enrol(run, wish, shared.limits, shared.plugin_digests))
+    return _started(shared, response, *enrol(run, body, shared.limits, shared.plugin_digests))
 
 
 @router.get("/sweeps/{sweep}", response_model=SweepState)

@@ -10,23 +10,23 @@ from eloworld.engine.records import AgentRow, Log
 from eloworld.engine.scorekeeper import Scorekeeper
 from eloworld.events import KINDS, NUMBERED, UNNUMBERED, Adjustment, Game, Logged, SettingChange
 from eloworld.history.log import LogReader
-from eloworld.runs.verification.audit.folds import (
+from eloworld.runs.verification.audit.meetings import QueueAudit, WalkAudit
+from eloworld.runs.verification.audit.state import (
+    AuditedAgent,
+    AuditState,
     BrokenRuleError,
-    Court,
-    Fold,
-    Stance,
+    EarlierChoices,
     blaming,
     require,
     require_equal,
 )
-from eloworld.runs.verification.audit.meetings import QueueAudit, WalkAudit
 from eloworld.runs.verification.discrepancy import Discrepancy, about
 from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import has_map
 
 
 class WayOfMeeting(Protocol):
-    def check_match(self, game: Game, first: Fold, second: Fold) -> None: ...
+    def check_match(self, game: Game, first: AuditedAgent, second: AuditedAgent) -> None: ...
 
 
 class Auditor:
@@ -34,7 +34,7 @@ class Auditor:
 
     def __init__(self, log: LogReader) -> None:
         scenario = log.run.settings
-        self._run, self._court = log.run, Court(scenario)
+        self._run, self._state = log.run, AuditState(scenario)
         self._log, self._meetings = log, self._way_of_meeting(log)
         self._expected = Log()
         self._keeper = Scorekeeper(scenario, self._expected)
@@ -48,7 +48,7 @@ class Auditor:
         self._seq, self._time = 0, 0.0
 
     def _way_of_meeting(self, log: LogReader) -> WayOfMeeting:
-        return QueueAudit(self._court) if log.run.settings.queue else WalkAudit(self._court, log)
+        return QueueAudit(self._state) if log.run.settings.queue else WalkAudit(self._state, log)
 
     def audit(self, on_time: Callable[[float], None]) -> None:
         """Raise the first `Discrepancy`, if there is one."""
@@ -79,17 +79,17 @@ class Auditor:
             problem = f"the run counts {run.totals.events} events, and the log {self._seq}"
             raise Discrepancy(run.time, f"event {min(self._seq, run.totals.events) + 1}", problem)
         self._reach(inf)
-        for agent in self._court.present.values():
+        for agent in self._state.present.values():
             self._check_last_state(agent)
 
     def check_game(self, game: Game) -> None:
-        court, book, seats = self._court, self._keeper.book, game.seats()
+        state, book, seats = self._state, self._keeper.book, game.seats()
         require(game.challenger_id != game.opponent_id, "an agent cannot play itself")
         require(game.result in (0, 0.5, 1), f"result is {game.result!r}, not 0, 0.5 or 1")
-        first, second = agents = [court.agent(seat.agent_id) for seat in seats]
+        first, second = agents = [state.agent(seat.agent_id) for seat in seats]
         self._meetings.check_match(game, first, second)
         for seat, agent in zip(seats, agents, strict=True):
-            court.check_rating(f"{seat.name}_before", seat.before, agent)
+            state.check_rating(f"{seat.name}_before", seat.before, agent)
         expected, *ks = book.settle(first.card, second.card, game.result, game.time, game.neutral)
         require_equal("expected", game.expected, expected)
         for seat, agent, k in zip(seats, agents, ks, strict=True):
@@ -102,7 +102,7 @@ class Auditor:
         if self._due[Adjustment]:
             self._check_due(change)
             return
-        card = self._court.agent(change.agent_id).card
+        card = self._state.agent(change.agent_id).card
         require(change.reason == "floor", "no change of the rules calls for it")
         require_equal("rating_before", change.rating_before, card.rating)
         require(self._keeper.book.lift(card), "the rating was not under a floor")
@@ -130,12 +130,19 @@ class Auditor:
 
     def _begin(self, era: Era) -> None:
         self._admit(lambda joined_at: joined_at < era.time, era.time)
-        present = self._court.present.values()
+        present = self._state.present.values()
         for agent in present:
-            recent = (each for each in agent.stances if each.until >= era.time - self._longest_game)
-            agent.stances = [*recent, Stance(era.time, agent.card.rating, agent.card.differential)]
+            recent = (
+                each
+                for each in agent.earlier_choices
+                if each.until >= era.time - self._longest_game
+            )
+            agent.earlier_choices = [
+                *recent,
+                EarlierChoices(era.time, agent.card.rating, agent.card.differential),
+            ]
         if era.edits:
-            self._court.adopt(era.rules)
+            self._state.adopt(era.rules)
         self._keeper.change(era, [agent.card for agent in present])
         for kind, due in self._due.items():
             due.extend(map(kind._make, self._expected.rows[kind]))  # type: ignore[attr-defined]
@@ -143,18 +150,18 @@ class Auditor:
 
     def _admit(self, has_joined: Callable[[float], bool], time: float) -> None:
         """Let in those who have joined, and let out those who left before this time."""
-        court = self._court
+        state = self._state
         while (row := self._next_in) and has_joined(row.joined_at):
             card, start = row.scorecard(), (row.initial_x, row.initial_y, -inf)
             self._keeper.book.enrol(card, row.joined_at)
-            court.present[row.id] = Fold(row, card, court.resources.start, start, start)
+            state.present[row.id] = AuditedAgent(row, card, state.resources.start, start, start)
             if row.left_at is not None:
                 heapq.heappush(self._departures, (row.left_at, row.id))
             self._next_in = next(self._newcomers, None)
         while self._departures and self._departures[0][0] < time:
-            self._check_last_state(court.present.pop(heapq.heappop(self._departures)[1]))
+            self._check_last_state(state.present.pop(heapq.heappop(self._departures)[1]))
 
-    def _check_last_state(self, agent: Fold) -> None:
+    def _check_last_state(self, agent: AuditedAgent) -> None:
         row = agent.row
         due = {n: getattr(agent.card, n) for n in ("rating", "games", "losses", "draws", "wins")}
         if self._run.settings.record.moves or not has_map(self._run):

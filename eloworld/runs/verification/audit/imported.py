@@ -8,7 +8,7 @@ from eloworld.engine.records import Totals
 from eloworld.events import Adjustment, Game, Logged
 from eloworld.history.log import LogReader, Mark
 from eloworld.runs.verification.audit.auditor import Auditor
-from eloworld.runs.verification.audit.folds import Fold, blaming, require, require_equal
+from eloworld.runs.verification.audit.state import AuditedAgent, blaming, require, require_equal
 from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.scenario.limits import TICK, ticks
 
@@ -20,7 +20,7 @@ UNKNOWN_OF_A_PLAYER = (
 
 
 class GivenGames:
-    def check_match(self, game: Game, first: Fold, second: Fold) -> None:
+    def check_match(self, game: Game, first: AuditedAgent, second: AuditedAgent) -> None:
         require_equal("started_at", game.started_at, game.ended_at)
         for name in UNKNOWN_OF_A_GAME:
             require_equal(name, getattr(game, name), None)
@@ -63,7 +63,7 @@ class ImportAuditor(Auditor):
         for mark in self._marks:
             self._check_keyframe(mark)
         super().finish()
-        for player in self._court.present.values():
+        for player in self._state.present.values():
             with blaming(run.time, f"agent {player.row.id}"):
                 require(player.card.games > 0, "it played no game")
                 require_equal("grade", player.row.grade, player.card.grade)
@@ -80,7 +80,7 @@ class ImportAuditor(Auditor):
 
     def _check_keyframe(self, mark: Mark) -> None:
         self._reach(mark.time - TICK / 2)
-        frame, present = self._log.keyframe(mark), self._court.present
+        frame, present = self._log.keyframe(mark), self._state.present
         with blaming(mark.time, f"the keyframe at time {mark.time}"):
             require_equal("seq", mark.seq, self._seq)
             require_equal("last_agent_id", mark.last_agent_id, len(present))

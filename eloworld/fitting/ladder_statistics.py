@@ -7,7 +7,7 @@ import numpy as np
 from eloworld.history.log import Array
 
 
-class Likeness(NamedTuple):
+class LadderStatistics(NamedTuple):
     draw_share: float
     rating_gap: float  # the mean, between opponents
     favourite_share: float | None  # of the points, where one was rated higher

@@ -24,7 +24,7 @@ def has_true_ratings(run: Run) -> bool:
     return is_simulated(run) and run.settings.game.dice == "logistic"
 
 
-class Cast:
+class AgentColumns:
     """Rows are in order of id. Those who have left are dropped, so turnover costs no memory."""
 
     def __init__(self, run: Run, span: TimeSpan) -> None:

@@ -25,7 +25,7 @@ RECORD = np.dtype(
 TimedGame = tuple[float, int, int, float, bool, float, float]
 
 
-class Chronicle:
+class OrderedGames:
     """Time is days since the start of `epoch`, or without dates the game's number."""
 
     def __init__(self, games: Iterable[PlayedGame], spool: IO[bytes]) -> None:

@@ -37,7 +37,7 @@ def require_equal(name: str, stored: Any, due: Any) -> None:
         raise BrokenRuleError(f"{name} is {stored!r}, but the rules give {due!r}")
 
 
-class Stance(NamedTuple):
+class EarlierChoices(NamedTuple):
     """What decided whom an agent would play, until a change at this time."""
 
     until: float
@@ -46,7 +46,7 @@ class Stance(NamedTuple):
 
 
 @dataclass(slots=True)
-class Fold:
+class AuditedAgent:
     row: AgentRow
     card: Scorecard
     levels: Levels
@@ -55,28 +55,30 @@ class Fold:
     before: tuple[Any, Any, float]
     free_from: float = -inf
     matched: Wait | None = None  # the wait that led to the game now under way
-    stances: list[Stance] = field(default_factory=list)  # as far back as a game may reach
+    earlier_choices: list[EarlierChoices] = field(
+        default_factory=list
+    )  # as far back as a game may reach
 
-    def stance_at(self, time: float) -> Stance:
-        now = Stance(inf, self.card.rating, self.card.differential)
-        return next((each for each in self.stances if each.until > time), now)
+    def choices_at(self, time: float) -> EarlierChoices:
+        now = EarlierChoices(inf, self.card.rating, self.card.differential)
+        return next((each for each in self.earlier_choices if each.until > time), now)
 
 
-class Court:
+class AuditState:
     """The agents present, and the rules in force."""
 
     def __init__(self, scenario: Scenario) -> None:
-        self.timeline, self.present = scenario.timeline, dict[int, Fold]()
+        self.timeline, self.present = scenario.timeline, dict[int, AuditedAgent]()
         self.adopt(scenario)
 
     def adopt(self, rules: Scenario) -> None:
         self.rules, self.resources = rules, Resources(rules)
 
-    def agent(self, agent_id: int) -> Fold:
+    def agent(self, agent_id: int) -> AuditedAgent:
         require(agent_id in self.present, f"agent {agent_id} is not in the world")
         return self.present[agent_id]
 
-    def check_rating(self, column: str, stored: float, agent: Fold) -> None:
+    def check_rating(self, column: str, stored: float, agent: AuditedAgent) -> None:
         require_equal(column, stored, agent.card.rating)
         floor = self.rules.rating.floor
         require(floor is None or stored >= floor, f"{column} is under the floor")

@@ -13,8 +13,8 @@ USUAL_K = 20.0
 VOLATILITY_HEADROOM = 2
 
 
-class Knob(NamedTuple):
-    """A search moves its position, on which a step of 1 is a large one for every knob."""
+class Parameter(NamedTuple):
+    """A search moves its position, on which a step of 1 is a large one for every parameter."""
 
     key: str
     start: float
@@ -37,12 +37,15 @@ class Knob(NamedTuple):
         return float(f"{value + 0.0:.3g}")
 
 
-def list_knobs(candidate: Candidate, record: RecordedGames, has_dates: bool) -> list[Knob]:
+def list_parameters(
+    candidate: Candidate, record: RecordedGames, has_dates: bool
+) -> list[Parameter]:
     """Those that the system reads and the user has not fixed."""
     return [
-        knob
-        for knob in _every_knob(candidate, record, has_dates)
-        if not candidate.fixes(knob.key) and not candidate.why_it_ignores(knob.key, knob.start)
+        parameter
+        for parameter in _every_parameter(candidate, record, has_dates)
+        if not candidate.fixes(parameter.key)
+        and not candidate.why_it_ignores(parameter.key, parameter.start)
     ]
 
 
@@ -57,23 +60,29 @@ def as_settings(candidate: Candidate, values: dict[str, float]) -> dict[str, Any
     return values
 
 
-def _every_knob(candidate: Candidate, record: RecordedGames, has_dates: bool) -> Iterator[Knob]:
+def _every_parameter(
+    candidate: Candidate, record: RecordedGames, has_dates: bool
+) -> Iterator[Parameter]:
     scenario = candidate.scenario
     rating, scale = scenario.rating, scenario.rating.scale
-    yield Knob("rating.k", rating.k or USUAL_K * scale / 400, scale / 4000, scale)
+    yield Parameter("rating.k", rating.k or USUAL_K * scale / 400, scale / 4000, scale)
     if not record.games["neutral"].all():
-        yield Knob("rating.advantage", rating.advantage, -2 * scale, 2 * scale, scale / 2)
-    yield Knob("rating.deviation", rating.deviation, scale / 100, 2.5 * scale)
+        yield Parameter("rating.advantage", rating.advantage, -2 * scale, 2 * scale, scale / 2)
+    yield Parameter("rating.deviation", rating.deviation, scale / 100, 2.5 * scale)
     if any(agent.initial_games for agent in record.agents):
-        yield Knob("rating.settled_deviation", rating.settled_deviation, scale / 100, 2.5 * scale)
+        yield Parameter(
+            "rating.settled_deviation", rating.settled_deviation, scale / 100, 2.5 * scale
+        )
     # Deviation grows by volatility² / period, so to fit both would be to fit one thing twice.
     if (has_dates or rating.period) and not candidate.fixes("rating.period"):
         span = record.end - float(record.games["ended_at"][0])
         between_games = span * len(record.agents) / (2 * len(record))
         start = rating.period or min(between_games, 30)
-        yield Knob("rating.period", start or 1, max(span / 1e6, TICK), MAX_TIME)
+        yield Parameter("rating.period", start or 1, max(span / 1e6, TICK), MAX_TIME)
     else:
-        yield Knob("rating.volatility", rating.volatility, 0.001, 1 / VOLATILITY_HEADROOM)
+        yield Parameter("rating.volatility", rating.volatility, 0.001, 1 / VOLATILITY_HEADROOM)
     for name, change in scenario.changes.items():
         if change.reset and change.at <= record.end:
-            yield Knob(dotted(("changes", name, "reset", "keep")), change.reset.keep, 0, 1, 0.5)
+            yield Parameter(
+                dotted(("changes", name, "reset", "keep")), change.reset.keep, 0, 1, 0.5
+            )

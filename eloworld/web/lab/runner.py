@@ -14,7 +14,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 
-class Bench:
+class TaskRunner:
     """One call at a time."""
 
     def __init__(
