@@ -10,7 +10,7 @@ from eloworld.errors import EloworldError, InputError, PluginError, RunHeldError
 from eloworld.version import __version__
 
 if TYPE_CHECKING:
-    from eloworld.analysis.registry import register_metric
+    from eloworld.analysis.metrics.registry import register_metric
     from eloworld.api.analysing import calibrate, compare, metrics, rate, report
     from eloworld.api.managing import database_status, delete, export
     from eloworld.api.reading import career, diff, list_runs, query, schema, show, standings, verify
@@ -83,7 +83,7 @@ __all__ = [
 
 # Imported on first use, so that `eloworld --help` waits for neither SQLAlchemy nor NumPy.
 _HOMES = {
-    "analysis.registry": ("register_metric",),
+    "analysis.metrics.registry": ("register_metric",),
     "api.analysing": ("calibrate", "compare", "metrics", "rate", "report"),
     "api.managing": ("database_status", "delete", "export"),
     "api.reading": (

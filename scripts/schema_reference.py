@@ -5,7 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
-from eloworld.store.sql_help import NAMES
+from eloworld.store.sql.help import NAMES
 
 PAGE = Path(__file__).parents[1] / "docs" / "sql.md"
 MARK = "<!-- This section is written by scripts/schema_reference.py. -->\n"

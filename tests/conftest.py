@@ -14,9 +14,9 @@ import sqlalchemy as sa
 import typer.main
 from hypothesis import settings
 
-import eloworld.experiments.measures  # noqa: F401 (its metrics stay registered in every test)
-from eloworld.analysis import survey
-from eloworld.analysis.registry import METRICS
+import eloworld.claims.measures  # noqa: F401 (its metrics stay registered in every test)
+from eloworld.analysis.metrics import survey
+from eloworld.analysis.metrics.registry import METRICS
 from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
 from eloworld.runs import driver
 from eloworld.store.location import resolve

@@ -5,13 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from eloworld.analysis.custom import CustomMetrics
-from eloworld.analysis.definitions import Metric
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval
-from eloworld.analysis.metrics import load_metrics
-from eloworld.analysis.queries import Query
-from eloworld.analysis.registry import CUSTOM
-from eloworld.analysis.selection import Measure, Selection
+from eloworld.analysis.metrics.built_in import load_metrics
+from eloworld.analysis.metrics.custom import CustomMetrics
+from eloworld.analysis.metrics.definitions import Metric
+from eloworld.analysis.metrics.queries import Query
+from eloworld.analysis.metrics.registry import CUSTOM
+from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed, read_settings
 from eloworld.analysis.tables import Table, as_html, title_of
 from eloworld.errors import InputError

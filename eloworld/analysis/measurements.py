@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from eloworld.analysis.custom import CustomMetrics
-from eloworld.analysis.metrics import load_metrics
-from eloworld.analysis.selection import Selection
+from eloworld.analysis.metrics.built_in import load_metrics
+from eloworld.analysis.metrics.custom import CustomMetrics
+from eloworld.analysis.metrics.selection import Selection
+from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.tables import Table, as_html, final_tables
-from eloworld.analysis.timespan import TimeSpan
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow
 from eloworld.store.rows import Rows

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
-from eloworld.analysis.timespan import TimeSpan
+from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import InputError, suggest
 from eloworld.scenario.limits import MAX_TIME
 from eloworld.scenario.overrides import parse_value

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from eloworld.analysis.intervals import show_number
-from eloworld.analysis.registry import MATRICES, base_name
-from eloworld.analysis.selection import Measure, Selection
+from eloworld.analysis.metrics.registry import MATRICES, base_name
+from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.markup import html_table, tag
 from eloworld.store.metric_rows import MetricRow
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from eloworld.analysis.metrics import agent_metrics, require_analysis
-from eloworld.analysis.registry import choose_metrics
+from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
+from eloworld.analysis.metrics.registry import choose_metrics
 from eloworld.api.finding import (
     AnyRun,
     AnySweep,
@@ -162,7 +162,7 @@ def calibrate(run: AnyRun = None, *, out: str | os.PathLike[str], db: Db = None)
 def metrics_named(names: Names) -> list[str]:
     """Among the built-in ones, the claims' and those of installed plugins."""
     require_analysis()
-    import eloworld.experiments.measures  # noqa: F401 (it registers the claims' metrics)
+    import eloworld.claims.measures  # noqa: F401 (it registers the claims' metrics)
 
     load_installed_plugins()
     return choose_metrics(_listed(names))

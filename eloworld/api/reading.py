@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from eloworld.analysis.standings import read_panel
+from eloworld.analysis.sampling.standings import read_panel
 from eloworld.api.finding import AnyRun, Db, found_run, opened, run_in
 from eloworld.api.results import Records, Runs
 from eloworld.api.waiting import ProgressLine
@@ -18,8 +18,8 @@ from eloworld.runs.verification.verify import verify_run
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, When, span_of, time_of
 from eloworld.store.runs.current import current_runs
-from eloworld.store.sql_help import describe_schema
-from eloworld.store.user_sql import run_query
+from eloworld.store.sql.help import describe_schema
+from eloworld.store.sql.user_sql import run_query
 
 
 def list_runs(*, db: Db = None) -> list[Run]:

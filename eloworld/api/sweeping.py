@@ -5,24 +5,24 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from eloworld.analysis.metrics import require_analysis
+from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.api.finding import AnyRun, Db, found_run, opened
 from eloworld.api.results import Records
 from eloworld.api.waiting import ProgressLine, following
 from eloworld.errors import EloworldError
-from eloworld.experiments.completion import (
-    OnProgress,
-    SweepProgress,
-    run_futures,
-    run_sweep,
-)
-from eloworld.experiments.grid import USUAL_SEEDS
 from eloworld.runs import pools
 from eloworld.runs.control import Progress
 from eloworld.runs.lifecycle import plan_fork, start_run
 from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import Sweep
+from eloworld.sweeps.completion import (
+    OnProgress,
+    SweepProgress,
+    run_futures,
+    run_sweep,
+)
+from eloworld.sweeps.grid import USUAL_SEEDS
 
 Vary = Mapping[str, Iterable[Any]]
 
@@ -99,7 +99,7 @@ def reproduce(
 ) -> Records:
     """Test the claims of Peck's slides and of the BrainWorks post; all of them by default."""
     require_analysis()
-    from eloworld.experiments import reproduction
+    from eloworld.claims import reproduction
 
     claims = reproduction.choose_claims([claim] if isinstance(claim, str) else list(claim))
     trials, measured = reproduction.plan_trials(claims, seeds), []

@@ -9,10 +9,10 @@ from eloworld.model.agent import Agent, Player, Traits
 from eloworld.model.resources import Resources
 from eloworld.model.spite import Appraiser, Item, Kit
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 
 
-def place_items(scenario: Scenario, resources: Resources, seed: int) -> list[Item]:
+def place_items(scenario: Rules, resources: Resources, seed: int) -> list[Item]:
     """Items without given cells go on random ones, each on its own while there is room."""
     width, height = scenario.world.width, scenario.world.height
     random = Stream(seed, "items").random
@@ -33,7 +33,7 @@ def place_items(scenario: Scenario, resources: Resources, seed: int) -> list[Ite
 class Foraging:
     def __init__(
         self,
-        scenario: Scenario,
+        scenario: Rules,
         origin: Origin,
         agents: Mapping[int, Agent],
         traits: Mapping[int, Traits],

@@ -7,13 +7,13 @@ from eloworld.engine.records import Log
 from eloworld.events import Adjustment, Game, Row, SettingChange
 from eloworld.model.rating_book import Competitor, RatingBook
 from eloworld.scenario.overrides import dotted
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.timeline import Era
 from eloworld.scenario.toml_text import toml_value
 
 
 class Scorekeeper:
-    def __init__(self, scenario: Scenario, log: Log) -> None:
+    def __init__(self, scenario: Rules, log: Log) -> None:
         self.book, self._log, self._totals = RatingBook(scenario), log, log.totals
         self._games = log.rows[Game]
 

@@ -13,13 +13,13 @@ from eloworld.model.dice import make_dice
 from eloworld.model.registry import make_strategies
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.quantity import Quantity
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.timeline import Era
 
 
 class World:
     def __init__(
-        self, scenario: Scenario, origin: Origin, clock: Clock, log: Log, streams: Streams
+        self, scenario: Rules, origin: Origin, clock: Clock, log: Log, streams: Streams
     ) -> None:
         """`scenario` has the rules in force. A change of them makes a new world."""
         self.scenario, self.clock, self.log, self.streams = scenario, clock, log, streams
@@ -47,7 +47,7 @@ class World:
         if self.foraging:
             self.foraging.equip(agent)
 
-    def begin(self, era: Era, earlier: Scenario) -> None:
+    def begin(self, era: Era, earlier: Rules) -> None:
         """Put the agents, who come from a world under earlier rules, under this one's."""
         self.scorekeeper = Scorekeeper(earlier, self.log)
         self.scorekeeper.change(era, self.agents.values())

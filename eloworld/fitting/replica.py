@@ -10,7 +10,7 @@ from eloworld.engine.records import AgentRow
 from eloworld.history.log import Array
 from eloworld.scenario.limits import MAX_TIME, ticks
 from eloworld.scenario.overrides import Data
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 from eloworld.store.runs.catalog import Run
 
 COHORT = "players"
@@ -94,7 +94,7 @@ class Replica:
         }
 
 
-def last_rules(run: Run) -> Scenario:
+def last_rules(run: Run) -> Rules:
     return run.settings.timeline.before(ticks(run.time)).rules
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, notices
-from eloworld.scenario.cells import tidy
+from eloworld.files.cells import tidy
 from eloworld.scenario.limits import MAX_NAME
 from eloworld.scenario.names import is_id
 from eloworld.scenario.overrides import Data

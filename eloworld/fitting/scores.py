@@ -4,7 +4,7 @@ from math import isnan
 
 import numpy as np
 
-from eloworld.analysis.slices import Slicing
+from eloworld.analysis.sampling.slices import Slicing
 from eloworld.fitting.recorded import RecordedGames, Rerated, log_losses
 from eloworld.scenario.settings import Scenario
 

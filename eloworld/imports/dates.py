@@ -7,8 +7,8 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from eloworld.errors import InputError
+from eloworld.files.cells import BLANKS, tidy
 from eloworld.imports.memo import Memo
-from eloworld.scenario.cells import BLANKS, tidy
 
 UNIX_EPOCH = datetime(1970, 1, 1)
 LAST_SHORT_YEAR = 2049  # 50 is 1950

@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Protocol
 
 from eloworld.errors import InputError
+from eloworld.files.tables import NumberedRow, find_table
 from eloworld.imports.json_lines import JsonLinesSheet
 from eloworld.imports.pgn import PgnSheet
 from eloworld.imports.roles import RoleChoices, header_likeness
 from eloworld.imports.text import blocks_of
-from eloworld.scenario.tables import NumberedRow, find_table
 
 
 class Sheet(Protocol):

@@ -8,15 +8,15 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, notices
+from eloworld.files.cells import BLANKS, parse_rating, tidy
+from eloworld.files.titles import describe_columns
 from eloworld.imports.dates import DateReader, looks_like_date
 from eloworld.imports.formats import open_sheet
 from eloworld.imports.memo import Value
 from eloworld.imports.pgn import TAG_BY_ROLE, PgnSheet
 from eloworld.imports.results import ResultReader, points_from_scores, winners_points
 from eloworld.imports.roles import RoleChoices, RoleLayout, flag, looks_like_data
-from eloworld.scenario.cells import BLANKS, parse_rating, tidy
 from eloworld.scenario.limits import MAX_RATING
-from eloworld.scenario.titles import describe_columns
 
 SAMPLE = 1_000  # rows from which a column's kind is learnt
 

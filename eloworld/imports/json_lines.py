@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError
+from eloworld.files.tables import HEADER_WITHIN, NumberedRow, lines_of
 from eloworld.imports.text import blocks_of
-from eloworld.scenario.tables import HEADER_WITHIN, NumberedRow, lines_of
 
 MAX_DEPTH = 4
 # Numbers stay as they were written, since one may be a name.

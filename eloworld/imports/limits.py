@@ -1,7 +1,7 @@
 """Sizes past which an import is refused."""
 
+from eloworld.files.tables import MAX_CELL
 from eloworld.scenario.limits import MAX_AGENTS
-from eloworld.scenario.tables import MAX_CELL
 
 MAX_FILES = 10_000
 MAX_BYTES = 10_000_000_000  # of all files together, as they are on disk

@@ -7,9 +7,9 @@ from itertools import islice
 from pathlib import Path
 
 from eloworld.errors import InputError
+from eloworld.files.tables import HEADER_WITHIN, NumberedRow
 from eloworld.imports.limits import MAX_LINE
 from eloworld.imports.text import blocks_of
-from eloworld.scenario.tables import HEADER_WITHIN, NumberedRow
 
 TAG_BY_ROLE = {
     "first": "White",

@@ -4,9 +4,9 @@ import math
 import re
 from collections.abc import Iterable
 
+from eloworld.files.cells import BLANKS, parse_rating, tidy
+from eloworld.files.titles import title_key
 from eloworld.imports.seats import Seats
-from eloworld.scenario.cells import BLANKS, parse_rating, tidy
-from eloworld.scenario.titles import title_key
 
 UNPLAYED = BLANKS - {"none"} | {"*", "nan", "-:-", "-/-", "--", "---", "p-p", "tbd", "void"}
 UNPLAYED |= {

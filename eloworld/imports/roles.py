@@ -5,8 +5,8 @@ import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
 from eloworld.errors import InputError, suggest
+from eloworld.files.titles import listed, title_key, titled, usual
 from eloworld.imports.seats import SCORE_NOUNS, Seats, name_pairs, score_pairs, seats_of
-from eloworld.scenario.titles import listed, title_key, titled, usual
 
 ROLES = (
     *("first", "second", "winner", "loser", "result", "first_score", "second_score"),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from eloworld.scenario.titles import title_key
+from eloworld.files.titles import title_key
 
 
 class Seats(NamedTuple):

@@ -9,8 +9,8 @@ from itertools import zip_longest
 from pathlib import Path
 
 from eloworld.errors import InputError, notices
+from eloworld.files.text import ENCODING, reading
 from eloworld.imports.limits import MAX_BYTES, MAX_FILES, MAX_LINE
-from eloworld.scenario.files import ENCODING, reading
 
 BLOCK = 1 << 16  # characters
 GZIP_MARK = b"\x1f\x8b"

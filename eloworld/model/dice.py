@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from eloworld.model.curve import expected_points
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 
 
 class Dice(ABC):
@@ -92,7 +92,7 @@ class LogisticDice(Dice):
     and one minus it for the second. Draws come equally out of wins and losses.
     """
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Rules) -> None:
         self._game, self._twice_draw_rate = scenario.game, 2.0 * scenario.game.draw_rate
         self._skill_gap = scenario.rating.scale / scenario.game.skill_scale
 
@@ -125,12 +125,12 @@ class LogisticDice(Dice):
         return self._twice_draw_rate * (chance if chance < 0.5 else 1.0 - chance)
 
 
-def make_dice(scenario: Scenario) -> Dice:
+def make_dice(scenario: Rules) -> Dice:
     if scenario.game.dice == "logistic":
         return LogisticDice(scenario)
     return UniformDice(scenario.game.dice == "slides", scenario.game.draw_margin)
 
 
-def skill_for_rating(rating: float, scenario: Scenario) -> float:
+def skill_for_rating(rating: float, scenario: Rules) -> float:
     """The skill whose true rating this is, held in [0, 1]."""
     return min(max((rating - scenario.game.base_rating) / scenario.game.skill_scale, 0.0), 1.0)

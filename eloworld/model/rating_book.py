@@ -8,7 +8,7 @@ from eloworld.model.agent import Rated
 from eloworld.model.grades import GradeScale
 from eloworld.model.ratings.base import Settlement
 from eloworld.model.registry import make_rating_system
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 
 
 class Competitor(Rated, Protocol):
@@ -34,7 +34,7 @@ class Scorecard:
 
 
 class RatingBook:
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Rules) -> None:
         self.system = make_rating_system(scenario.rating)
         self.floor = scenario.rating.floor
         self._advantage, self._has_periods = scenario.rating.advantage, bool(scenario.rating.period)

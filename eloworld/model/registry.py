@@ -13,6 +13,7 @@ from eloworld.model.ratings.elo import Elo
 from eloworld.model.ratings.glicko2 import Glicko2
 from eloworld.model.ratings.weng_lin import WengLin
 from eloworld.model.strategies import Strategy
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.sections import Rating
 from eloworld.scenario.settings import Scenario
 
@@ -80,7 +81,7 @@ def register_rating_system(name: str) -> Callable[[AnySystem], AnySystem]:
     return partial(RATING_SYSTEMS.add, name)
 
 
-def make_strategies(scenario: Scenario, agents: Mapping[int, Agent]) -> dict[str, Strategy]:
+def make_strategies(scenario: Rules, agents: Mapping[int, Agent]) -> dict[str, Strategy]:
     made: dict[str, Strategy] = {}
     for cohort_name, cohort in scenario.cohorts.items():
         name = cohort.strategy

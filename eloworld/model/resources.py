@@ -7,7 +7,7 @@ from math import isclose
 from operator import add
 
 from eloworld.model.dice import make_dice
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 
 Levels = tuple[float, ...]  # in the order of the scenario's resources
 
@@ -23,7 +23,7 @@ class ItemKind:
 
 
 class Resources:
-    def __init__(self, scenario: Scenario, stored: Mapping[str, float] = {}) -> None:
+    def __init__(self, scenario: Rules, stored: Mapping[str, float] = {}) -> None:
         """`stored` has the spite values with which a run began, by item."""
         self._stored = stored
         self.names = list(scenario.resources)
@@ -106,7 +106,7 @@ def _held(skill: float) -> float:
     return 0.0 if skill < 0.0 else 1.0 if skill > 1.0 else skill
 
 
-def worth_timing(kinds: Sequence[ItemKind], scenario: Scenario) -> set[str]:
+def worth_timing(kinds: Sequence[ItemKind], scenario: Rules) -> set[str]:
     """The kinds that an agent who had seen every item taken would be timing."""
     slots, timed = scenario.spite.timed_items, set()
     for kind in sorted(kinds, key=lambda each: -each.spite_value):
@@ -117,7 +117,7 @@ def worth_timing(kinds: Sequence[ItemKind], scenario: Scenario) -> set[str]:
     return timed
 
 
-def item_values(scenario: Scenario) -> tuple[list[str], list[tuple[object, ...]]]:
+def item_values(scenario: Rules) -> tuple[list[str], list[tuple[object, ...]]]:
     """The columns and rows of `eloworld items`: the most worth denying first."""
     kinds = sorted(Resources(scenario).kinds, key=lambda kind: -kind.spite_value)
     timed, gains = worth_timing(kinds, scenario), (f"gain_{a}" for a in scenario.spite.archetypes)

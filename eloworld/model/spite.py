@@ -9,7 +9,7 @@ from eloworld.model.agent import Player, Traits
 from eloworld.model.movement import distance
 from eloworld.model.resources import ItemKind, Levels, Resources
 from eloworld.scenario.limits import TICKS_PER_UNIT
-from eloworld.scenario.settings import Scenario
+from eloworld.scenario.rules import Rules
 
 
 @dataclass(slots=True, eq=False)
@@ -44,7 +44,7 @@ class Kit:
 
 
 class Appraiser:
-    def __init__(self, scenario: Scenario, resources: Resources, items: Sequence[Item]) -> None:
+    def __init__(self, scenario: Rules, resources: Resources, items: Sequence[Item]) -> None:
         self._settings = scenario.spite
         self._resources = resources
         self._items = {item.id: item for item in items}

@@ -14,7 +14,7 @@ MAX_JOBS = 512
 CONNECT_SECONDS = 10
 SAVING_SECONDS = 1.0  # a run that takes longer to stop goes on from its snapshot before
 # Workers import these while the runs are still being queued.
-JOB_MODULES = ("eloworld.experiments.sweep", "eloworld.analysis.survey")
+JOB_MODULES = ("eloworld.sweeps.sweep", "eloworld.analysis.metrics.survey")
 
 Job = Callable[[Any], Any]  # a module-level function
 

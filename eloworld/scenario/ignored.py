@@ -16,6 +16,7 @@ from eloworld.scenario.overrides import (
     value_at,
     warn_of_clash,
 )
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.settings import Scenario
 
 ELO_KEYS = "rating.k rating.provisional_k grades.*.k"
@@ -38,7 +39,7 @@ def why_ignored(scenario: Scenario, key: Key) -> str | None:
     return reasons[-1] if all(reasons) else None
 
 
-def _why_idle(scenario: Scenario, key: Key) -> str | None:
+def _why_idle(scenario: Rules, key: Key) -> str | None:
     if matches(key, "cohorts.*.count"):
         cohort = scenario.cohorts.get(key[1])
         return "the roster gives the cohort's size" if cohort and cohort.roster else None
@@ -103,7 +104,7 @@ def warn_of_later_changes(scenario: Scenario, at: float, settings: Mapping[str, 
             )
 
 
-def _idle(scenario: Scenario) -> Iterator[tuple[str, str]]:
+def _idle(scenario: Rules) -> Iterator[tuple[str, str]]:
     """Keys that play no part in this scenario, and why."""
     system, dice = scenario.rating.system, scenario.game.dice
     strategies = {cohort.strategy for cohort in scenario.cohorts.values()}

@@ -11,7 +11,6 @@ MAX_GAMES = 1_000_000_000
 MAX_ITEMS = 1_000
 MAX_SEED = 2**53 - 1  # the last whole number that JSON readers keep exact
 MAX_NAME = 200
-MAX_FILE_BYTES = 50_000_000
 MAX_CHANGES = 100_000  # counting each repeat
 
 

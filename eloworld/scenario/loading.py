@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, notices, suggest
+from eloworld.files.text import read_text
 from eloworld.scenario.crowd import check_crowd
-from eloworld.scenario.files import read_text
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
 from eloworld.scenario.overrides import (
     Data,
@@ -82,7 +82,7 @@ def build_scenario(
     data = _with_archetypes(data, source if isinstance(source, Scenario) else None)
     scenario = Scenario.from_data(_with_rosters_read(_without_removed(data)))
     scenario = scenario if agents is None else _scaled(scenario, plain(agents))
-    check_crowd(scenario)  # which checks its changes too
+    check_crowd(scenario.timeline)  # which checks its changes too
     return scenario
 
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, notices
-from eloworld.scenario.cells import BLANKS, parse_count, parse_rating, parse_share
-from eloworld.scenario.files import read_text
+from eloworld.files.cells import BLANKS, parse_count, parse_rating, parse_share
+from eloworld.files.tables import SavedTable, find_table
+from eloworld.files.text import read_text
+from eloworld.files.titles import describe_columns
 from eloworld.scenario.limits import MAX_GAMES, MAX_RATING
 from eloworld.scenario.names import check_name
 from eloworld.scenario.roster_columns import ColumnChoices, RosterColumns
-from eloworld.scenario.tables import SavedTable, find_table
-from eloworld.scenario.titles import describe_columns
 
 RANGES = {
     "rating": (-MAX_RATING, MAX_RATING),

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 
 from eloworld.errors import InputError, suggest
-from eloworld.scenario.titles import listed, title_key, titled, usual
+from eloworld.files.titles import listed, title_key, titled, usual
 
 # Patterns of title keys, likeliest first. Two columns that match one pattern are ambiguous.
 USUAL_TITLES = {

@@ -1,65 +1,14 @@
-"""The whole scenario, and the checks that span its tables."""
+"""A whole scenario: the rules at its start, and what its changes make of them."""
 
-import json
-import re
-from collections.abc import Mapping
 from functools import cached_property
-from typing import Annotated, Any, Self
 
-from pydantic import Field, ValidationError, model_validator
-
-from eloworld.errors import InputError, suggest
-from eloworld.scenario import crowd, sections
-from eloworld.scenario.fields import (
-    Label,
-    OrNone,
-    PositiveTime,
-    Section,
-    SettingError,
-    later,
-    setting,
-)
-from eloworld.scenario.limits import MAX_ITEMS
+from eloworld.scenario import crowd
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.timeline import Timeline
 
 
-class Scenario(Section):
+class Scenario(Rules):
     """Every setting of a world. Make one with `load_scenario`."""
-
-    name: Label = setting("custom", "the scenario's name, used to name its runs")
-    description: str = setting("", "what the scenario is for", max_length=2000)
-    until: PositiveTime = setting(1000, "the time at which the run ends")
-    world: sections.WorldSettings = setting({}, "")
-    timing: sections.Timing = setting({}, "")
-    game: sections.GameSettings = setting({}, "")
-    rating: sections.Rating = setting({}, "")
-    memory: sections.Memory = setting({}, "")
-    record: sections.Record = setting({}, "")
-    grades: dict[Label, sections.Grade] = Field(min_length=1, max_length=100)
-    cohorts: dict[Label, sections.Cohort] = Field(min_length=1, max_length=1000)
-    strategies: sections.Strategies = setting({}, "")
-    resources: dict[Label, sections.Resource] = setting({}, "", max_length=100)
-    items: dict[Label, sections.ItemSettings] = setting({}, "", max_length=MAX_ITEMS)
-    spite: sections.Spite = setting({}, "")
-    queue: Annotated[sections.QueueSettings | None, OrNone] = later(None, "")
-    changes: dict[Label, sections.Change] = later({}, "", max_length=1000)
-
-    @classmethod
-    def from_data(cls, data: Mapping[str, Any]) -> Self:
-        try:
-            return cls.model_validate(data)
-        except ValidationError as error:
-            raise InputError(_explain(error)) from None
-
-    @classmethod
-    def from_json(cls, text: str) -> Self:
-        try:
-            return cls.from_data(json.loads(text))
-        except json.JSONDecodeError as error:
-            raise InputError(f"the stored scenario is corrupt: {error}") from None
-
-    def to_json(self) -> str:
-        return self.model_dump_json()
 
     @cached_property
     def timeline(self) -> Timeline:
@@ -67,91 +16,6 @@ class Scenario(Section):
         return Timeline(self)
 
     @property
-    def starting_agents(self) -> int:
-        return sum(each.starting_count for each in self.cohorts.values() if each.joins_at == 0)
-
-    @property
     def peak_agents(self) -> int:
         """About how many agents are present at once, at the most."""
-        return crowd.peak_agents(self)
-
-    @model_validator(mode="after")
-    def _check_across_tables(self) -> Self:
-        self._check_grades()
-        self._check_population()
-        self._check_roster_names()
-        self._check_items()
-        return self
-
-    def _check_grades(self) -> None:
-        named: dict[float | None, str] = {}
-        for name, grade in self.grades.items():
-            if grade.up_to in named:
-                raise SettingError(
-                    f"grades.{name}.up_to", f"must differ from that of grade {named[grade.up_to]}"
-                )
-            named[grade.up_to] = name
-        if None not in named:
-            raise SettingError("grades", "the top grade must have no up_to")
-
-    def _check_population(self) -> None:
-        if not any(cohort.starting_count or cohort.arrivals for cohort in self.cohorts.values()):
-            raise SettingError("cohorts", "a world needs at least one agent")
-
-    def _check_roster_names(self) -> None:
-        seen: set[str] = set()
-        for cohort_name, cohort in self.cohorts.items():
-            for member in cohort.roster or ():
-                key = f"cohorts.{cohort_name}.roster"
-                if member.name in seen:
-                    raise SettingError(key, f"the name '{member.name}' is used twice")
-                seen.add(member.name)
-                generated = re.fullmatch(r"(.+)-[1-9][0-9]*", member.name)
-                owner = self.cohorts.get(generated[1]) if generated else None
-                if owner and (owner.roster is None or owner.arrivals):
-                    raise SettingError(key, f"names like '{member.name}' are reserved for a cohort")
-
-    def _check_items(self) -> None:
-        if self.queue and self.items:
-            raise SettingError(
-                "items", "a queue has no map to put items on; remove them or [queue]"
-            )
-        for name, item in self.items.items():
-            self._check_resource(f"items.{name}.resource", item.resource)
-            if item.cells is not None and item.count not in (None, len(item.cells)):
-                raise SettingError(
-                    f"items.{name}.count", f"is {item.count}, but cells lists {len(item.cells)}"
-                )
-            for x, y in item.cells or ():
-                if x >= self.world.width or y >= self.world.height:
-                    raise SettingError(f"items.{name}.cells", f"[{x}, {y}] is outside the world")
-        if sum(item.copies for item in self.items.values()) > MAX_ITEMS:
-            raise SettingError("items", f"a world can have at most {MAX_ITEMS:,} items")
-        for archetype, levels in self.spite.archetypes.items():
-            for resource in levels:
-                self._check_resource(f"spite.archetypes.{archetype}.{resource}", resource)
-
-    def _check_resource(self, key: str, name: str) -> None:
-        if name not in self.resources:
-            raise SettingError(key, f"no resource '{name}'; {suggest(name, self.resources)}")
-
-
-def _explain(error: ValidationError) -> str:
-    """The first problem, as 'dotted.key: what is wrong'."""
-    problem = error.errors()[0]
-    path = [str(part) for part in problem["loc"] if part != "[key]"]
-    cause = problem.get("ctx", {}).get("error")
-    if isinstance(cause, SettingError):
-        path.append(str(cause.key))
-    if cause is not None:
-        message = str(cause)
-    elif problem["type"] == "missing":
-        message = "is required"
-    elif problem["type"] in ("model_type", "dict_type"):
-        message = f"must be a table of keys, not {problem['input']!r:.60}"
-    elif problem["type"] in ("too_short", "too_long"):
-        message = problem["msg"].split(" ", 1)[1].replace(" after validation", "")
-    else:
-        wanted = problem["msg"].replace("Input should", "must").replace("a valid ", "a ")
-        message = f"{wanted.replace('a integer', 'a whole number')}, not {problem['input']!r:.60}"
-    return f"{'.'.join(path)}: {message}"
+        return crowd.peak_agents(self.timeline)

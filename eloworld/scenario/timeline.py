@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import count
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from eloworld.errors import InputError
 from eloworld.scenario.limits import MAX_CHANGES, TICKS_PER_UNIT, ticks
@@ -17,11 +17,9 @@ from eloworld.scenario.overrides import (
     merge,
     refuse_mistyped_cohorts,
 )
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.sections import Change
 from eloworld.scenario.toml_text import toml_value
-
-if TYPE_CHECKING:
-    from eloworld.scenario.settings import Scenario
 
 CHANGEABLE = (
     *("rating", "grades.*.k", "grades.*.differential", "timing", "memory", "queue.*", "spite"),
@@ -38,7 +36,7 @@ class Era(NamedTuple):
     name: str
     change: Change
     edits: list[Edit]
-    rules: "Scenario"
+    rules: Rules
     seeding: tuple[int, int] | None  # the latest change's seed, and the tick of that change
 
     @property
@@ -66,9 +64,10 @@ class Era(NamedTuple):
 class Timeline:
     """Making one checks every change, including those that wait beyond the run's end."""
 
-    def __init__(self, scenario: "Scenario") -> None:
-        self._known: dict[tuple[int, str], tuple[Scenario, list[Edit]]] = {}
-        self._by_text: dict[str, Scenario] = {}
+    def __init__(self, scenario: Rules) -> None:
+        self.start = scenario
+        self._known: dict[tuple[int, str], tuple[Rules, list[Edit]]] = {}
+        self._by_text: dict[str, Rules] = {}
         eras = [Era(-1, "", Change(at=0), [], scenario, None)]
         for tick, _, name in _occurrences(scenario):
             last, change = eras[-1], scenario.changes[name]
@@ -84,7 +83,7 @@ class Timeline:
     def before(self, tick: int) -> Era:
         return self._eras[bisect_left(self._eras, tick, key=attrgetter("tick")) - 1]
 
-    def rules_at(self, time: float) -> "Scenario":
+    def rules_at(self, time: float) -> Rules:
         """Those that govern the events of this time."""
         return self.before(ticks(time) + 1).rules
 
@@ -93,7 +92,7 @@ class Timeline:
         within = (era for era in self._eras if end is None or era.tick < ticks(end))
         return [era for era in within if era.tick >= ticks(start) and era.has_effect]
 
-    def _after(self, rules: "Scenario", name: str, change: Change) -> tuple["Scenario", list[Edit]]:
+    def _after(self, rules: Rules, name: str, change: Change) -> tuple[Rules, list[Edit]]:
         """Remembered, since changes that repeat lead through the same few sets of rules."""
         if change.set and (id(rules), name) not in self._known:
             try:
@@ -105,7 +104,7 @@ class Timeline:
         return self._known.get((id(rules), name), (rules, []))
 
 
-def _occurrences(scenario: "Scenario") -> Iterator[tuple[int, int, str]]:
+def _occurrences(scenario: Rules) -> Iterator[tuple[int, int, str]]:
     """Each one's tick, its place in the file and its name. Past the end, only first ones."""
 
     def of(place: int, name: str, change: Change) -> Iterator[tuple[int, int, str]]:
@@ -128,7 +127,7 @@ def _is_cohort(key: Key) -> bool:
     return len(key) == 2 and key[0] == "cohorts"
 
 
-def _edited(rules: "Scenario", change: Change) -> tuple["Scenario", list[Edit]]:
+def _edited(rules: Rules, change: Change) -> tuple[Rules, list[Edit]]:
     old = rules.model_dump(exclude={"changes"})
     refuse_mistyped_cohorts(old, change.set)
     data = merge(old, change.set)

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 
 from eloworld.scenario.crowd import arrival_spans, turn_time, waves
 from eloworld.scenario.limits import MAX_TIME, TICK
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.sections import Change
 from eloworld.scenario.settings import Scenario
 
@@ -31,7 +32,7 @@ def count_arrivals(scenario: Scenario) -> float:
     return sum(  # an arrival of nobody still takes its turn on the clock
         waves(cohort, start, end) * max(cohort.arrivals.count, 1)
         for name in scenario.timeline.cohorts
-        for rules, start, end in arrival_spans(scenario, name)
+        for rules, start, end in arrival_spans(scenario.timeline, name)
         if (cohort := rules.cohorts[name]).arrivals
     )
 
@@ -41,7 +42,7 @@ def most_agents(scenario: Scenario) -> float:
     total = 0.0
     for name, latest in scenario.timeline.cohorts.items():
         arrived = staying = 0.0
-        for rules, start, end in arrival_spans(scenario, name):
+        for rules, start, end in arrival_spans(scenario.timeline, name):
             if (cohort := rules.cohorts[name]).arrivals:
                 last_turn = turn_time(rules) + rules.timing.game.typical
                 stay = cohort.lifetime.typical + last_turn if cohort.lifetime else inf
@@ -58,7 +59,7 @@ def count_turns(scenario: Scenario, agents: float) -> float:
     return agents * (scenario.until * pace + len(timeline.changes()) * TURNS_IN_A_CHANGE)
 
 
-def _turns_per_time(rules: Scenario, agents: float) -> float:
+def _turns_per_time(rules: Rules, agents: float) -> float:
     """For one agent. A turn in a queue counts for more when recent opponents must be skipped."""
     queue, game = rules.queue, rules.timing.game.typical
     if queue is None:

@@ -14,7 +14,6 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.errors import EloworldError, StorageError, collecting_warnings
-from eloworld.experiments.sweep import measure_for_sweep
 from eloworld.runs.lifecycle import Plan, requeue_run
 from eloworld.runs.pools import LocalPool
 from eloworld.runs.supervisor import Supervisor, Task
@@ -26,6 +25,7 @@ from eloworld.store.runs.current import current_run, current_runs
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.store.schema import runs
+from eloworld.sweeps.sweep import measure_for_sweep
 from eloworld.web.errors import BusyError
 
 ORIGIN = "serve"

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from eloworld.errors import InputError
 from eloworld.events import Row
 from eloworld.store.opening import open_database
-from eloworld.store.user_sql import run_query
+from eloworld.store.sql.user_sql import run_query
 from eloworld.web.limits import Limits
 
 

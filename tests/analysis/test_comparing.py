@@ -6,13 +6,13 @@ import pytest
 
 import eloworld
 from eloworld.analysis.comparison import compare
-from eloworld.analysis.metrics import compute_metrics
-from eloworld.experiments.enrolment import enrol
-from eloworld.experiments.futures import make_futures
-from eloworld.experiments.grid import make_grid, parse_varied
+from eloworld.analysis.metrics.built_in import compute_metrics
 from eloworld.store import schema
 from eloworld.store.runs.catalog import find_run, update_run
 from eloworld.store.runs.sweeps import find_sweep
+from eloworld.sweeps.enrolment import enrol
+from eloworld.sweeps.futures import make_futures
+from eloworld.sweeps.grid import make_grid, parse_varied
 from tests.analysis.test_measuring_runs import overall
 
 pytestmark = pytest.mark.usefixtures("few_samples")

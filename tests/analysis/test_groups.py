@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from eloworld.analysis.groups import group_of
+from eloworld.analysis.sampling.groups import group_of
 from eloworld.history.moment import AgentAt, Moment
 
 
@@ -43,6 +43,6 @@ def test_groups_are_the_connected_parts(cells, reach):
 def test_groups_need_no_optional_extra():
     code = (
         "import sys; sys.modules.update(scipy=None, networkx=None, matplotlib=None);"
-        "import eloworld.analysis.groups, eloworld.analysis.metrics"
+        "import eloworld.analysis.sampling.groups, eloworld.analysis.metrics.built_in"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import eloworld
-from eloworld.analysis.definitions import FAMILIES
-from eloworld.analysis.metrics import agent_metrics, compute_metrics, store_metrics
-from eloworld.analysis.registry import METRICS, base_name
+from eloworld.analysis.metrics.built_in import agent_metrics, compute_metrics, store_metrics
+from eloworld.analysis.metrics.definitions import FAMILIES
+from eloworld.analysis.metrics.registry import METRICS, base_name
 from eloworld.events import Game, Move, Pickup, Rejection
 from eloworld.store import schema
 from eloworld.store.runs.catalog import add_run, find_run, update_run

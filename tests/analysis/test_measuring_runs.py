@@ -10,11 +10,17 @@ import pytest
 from scipy.stats import spearmanr
 
 import eloworld
-from eloworld.analysis import sample, survey
-from eloworld.analysis.groups import group_of
-from eloworld.analysis.metrics import agent_metrics, compute_metrics, load_metrics, store_metrics
-from eloworld.analysis.network import Network
-from eloworld.analysis.registry import METRICS, base_name
+from eloworld.analysis.metrics import survey
+from eloworld.analysis.metrics.built_in import (
+    agent_metrics,
+    compute_metrics,
+    load_metrics,
+    store_metrics,
+)
+from eloworld.analysis.metrics.registry import METRICS, base_name
+from eloworld.analysis.sampling import sample
+from eloworld.analysis.sampling.groups import group_of
+from eloworld.analysis.sampling.network import Network
 from eloworld.errors import InputError, NotFoundError
 from eloworld.events import Move
 from eloworld.history.log import LogReader

@@ -6,7 +6,12 @@ from datetime import date
 import pytest
 
 import eloworld
-from eloworld.analysis.metrics import agent_metrics, compute_metrics, load_metrics, store_metrics
+from eloworld.analysis.metrics.built_in import (
+    agent_metrics,
+    compute_metrics,
+    load_metrics,
+    store_metrics,
+)
 from eloworld.analysis.report.of_run import run_report
 from eloworld.store import schema
 from eloworld.store.metric_rows import read_metrics

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import eloworld
-from eloworld.analysis.metrics import compute_metrics
+from eloworld.analysis.metrics.built_in import compute_metrics
 from eloworld.analysis.report.of_run import run_report
 from eloworld.model.grades import GradeScale
 from tests.analysis.test_measuring_runs import overall, simulate

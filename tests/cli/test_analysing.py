@@ -11,12 +11,12 @@ import pytest
 from scipy import stats
 
 import eloworld
-from eloworld.analysis.registry import METRICS
-from eloworld.experiments.enrolment import enrol
-from eloworld.experiments.grid import make_grid, parse_varied
+from eloworld.analysis.metrics.registry import METRICS
 from eloworld.runs.lifecycle import Plan
 from eloworld.store.runs.catalog import update_run
 from eloworld.store.runs.deletion import delete_run
+from eloworld.sweeps.enrolment import enrol
+from eloworld.sweeps.grid import make_grid, parse_varied
 
 pytestmark = pytest.mark.slow
 

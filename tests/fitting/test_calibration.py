@@ -5,10 +5,10 @@ import pytest
 
 import eloworld
 from eloworld.errors import collecting_warnings
-from eloworld.experiments.grid import make_grid
 from eloworld.fitting import calibration, pairing, replica
 from eloworld.fitting.calibration import calibrate
 from eloworld.fitting.strengths import fit_strengths
+from eloworld.sweeps.grid import make_grid
 from tests.fitting.histories import SEASONS, imported, invented, ladder, recorded
 from tests.support.terminal import assert_refused, json_rows, printed
 

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eloworld import InputError
-from eloworld.scenario.tables import DELIMITERS, find_table
+from eloworld.files.tables import DELIMITERS, find_table
 
 
 def table(*blocks):

@@ -7,8 +7,8 @@ import pytest
 import eloworld
 from eloworld import InputError, load_scenario
 from eloworld.errors import collecting_warnings
-from eloworld.experiments.grid import make_grid, parse_varied
 from eloworld.scenario.overrides import parse_assignments
+from eloworld.sweeps.grid import make_grid, parse_varied
 
 
 def warnings_of(preset, *assignments, **options):

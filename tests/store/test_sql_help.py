@@ -13,8 +13,8 @@ from eloworld.cli.commands.describing import commands
 from eloworld.errors import InputError, NotFoundError
 from eloworld.store.export import PUBLIC
 from eloworld.store.opening import open_database
-from eloworld.store.sql_help import describe_schema
-from eloworld.store.user_sql import run_query
+from eloworld.store.sql.help import describe_schema
+from eloworld.store.sql.user_sql import run_query
 
 NUMBERS = """with t(i, x) as (values
     (1, null), (2, 1e9 + 0.25), (3, 1e9 + 1), (4, null), (5, 2.0), (6, 2.0), (7, 2.0), (8, -7.5))"""

@@ -5,7 +5,7 @@ import pytest
 
 import eloworld
 from eloworld import InputError, query
-from eloworld.store.user_sql import READ_ONLY, run_query
+from eloworld.store.sql.user_sql import READ_ONLY, run_query
 from tests.support.logs import stored_log
 
 WRITES = [

@@ -10,9 +10,9 @@ from schemathesis import GenerationMode, checks
 
 import eloworld
 from eloworld.errors import InputError
-from eloworld.experiments.enrolment import enrol
-from eloworld.experiments.grid import make_grid
 from eloworld.scenario.overrides import Data
+from eloworld.sweeps.enrolment import enrol
+from eloworld.sweeps.grid import make_grid
 from eloworld.web.limits import Limits
 from eloworld.web.requests import NewRun
 from eloworld.web.vetting import scenario_of

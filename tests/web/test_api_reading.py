@@ -3,7 +3,7 @@
 import pytest
 
 import eloworld
-from eloworld.analysis.metrics import compute_metrics
+from eloworld.analysis.metrics.built_in import compute_metrics
 from eloworld.history import census
 from eloworld.scenario.loading import PRESETS
 from eloworld.store.runs.catalog import find_run

@@ -12,7 +12,7 @@ import sqlalchemy as sa
 import eloworld
 from eloworld.errors import InputError
 from eloworld.store.location import resolve
-from eloworld.store.privileges import excess_power
+from eloworld.store.sql.privileges import excess_power
 from eloworld.web.errors import BusyError
 from eloworld.web.limits import Limits
 from eloworld.web.service import APP

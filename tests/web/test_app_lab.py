@@ -9,8 +9,8 @@ from playwright.sync_api import expect
 
 import eloworld
 from eloworld.analysis.report.page import Report
-from eloworld.experiments.enrolment import enrol
-from eloworld.experiments.grid import make_grid
+from eloworld.sweeps.enrolment import enrol
+from eloworld.sweeps.grid import make_grid
 from tests.support.service import read, serving, start
 from tests.web.browsing import MARKUP, SMALL, button, downloaded, visit
 

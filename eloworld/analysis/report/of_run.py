@@ -7,26 +7,26 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 
-from eloworld.analysis.agent_columns import (
-    RECENT_GAMES,
-    SETTLED_WITHIN,
-    has_true_ratings,
-    is_simulated,
-)
-from eloworld.analysis.custom import CustomMetrics
-from eloworld.analysis.definitions import has_queue
-from eloworld.analysis.groups import REACH
-from eloworld.analysis.metrics import rows_of
-from eloworld.analysis.registry import METRICS
+from eloworld.analysis.metrics.built_in import rows_of
+from eloworld.analysis.metrics.custom import CustomMetrics
+from eloworld.analysis.metrics.definitions import has_queue
+from eloworld.analysis.metrics.registry import METRICS
+from eloworld.analysis.metrics.selection import Selection
+from eloworld.analysis.metrics.survey import Survey, survey_run
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import GUIDE, axis_label
 from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.panels import Panels
 from eloworld.analysis.report.time_axis import changes_in
-from eloworld.analysis.selection import Selection
-from eloworld.analysis.survey import Survey, survey_run
+from eloworld.analysis.sampling.agent_columns import (
+    RECENT_GAMES,
+    SETTLED_WITHIN,
+    has_true_ratings,
+    is_simulated,
+)
+from eloworld.analysis.sampling.groups import REACH
+from eloworld.analysis.sampling.timespan import TimeSpan, show_time
 from eloworld.analysis.tables import Table, final_tables
-from eloworld.analysis.timespan import TimeSpan, show_time
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, When, has_map

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from eloworld.analysis.comparison import Comparison, Estimate, compare
-from eloworld.analysis.registry import METRICS, choose_metrics
+from eloworld.analysis.metrics.registry import METRICS, choose_metrics
+from eloworld.analysis.metrics.selection import Measure
 from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.sweep_plots import SweepPlots
-from eloworld.analysis.selection import Measure
 from eloworld.analysis.sweep_runs import pairing_seed
 from eloworld.errors import InputError
 from eloworld.scenario.printing import as_toml

@@ -6,12 +6,12 @@ import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from eloworld.analysis.metrics import DECIMALS
-from eloworld.analysis.registry import METRICS
+from eloworld.analysis.metrics.built_in import DECIMALS
+from eloworld.analysis.metrics.registry import METRICS
+from eloworld.analysis.metrics.survey import Survey
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import axis_label
 from eloworld.analysis.report.time_axis import TimeAxis
-from eloworld.analysis.survey import Survey
 from eloworld.history.log import Array
 
 MOST_VECTOR_POINTS = 2_000

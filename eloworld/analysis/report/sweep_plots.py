@@ -8,13 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from eloworld.analysis.comparison import Comparison, Estimate
-from eloworld.analysis.registry import METRICS, base_name
+from eloworld.analysis.metrics.registry import METRICS, base_name
+from eloworld.analysis.metrics.selection import Measure
 from eloworld.analysis.report import drawing, estimates
 from eloworld.analysis.report.drawing import COLOURS, GUIDE, Look, axis_label, short
 from eloworld.analysis.report.estimates import UNBOUNDED, Limits
 from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.time_axis import TimeAxis
-from eloworld.analysis.selection import Measure
 from eloworld.history.log import Array
 from eloworld.scenario.overrides import parse_value
 

@@ -7,8 +7,8 @@ from typing import Any
 import matplotlib.dates
 from matplotlib.axes import Axes
 
-from eloworld.analysis.agent_columns import is_simulated
-from eloworld.analysis.timespan import TimeSpan
+from eloworld.analysis.sampling.agent_columns import is_simulated
+from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.history.log import Array
 from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import Run

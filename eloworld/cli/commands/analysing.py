@@ -70,7 +70,7 @@ def metrics(
     """Measure a run's ratings, queue, space and society. The results are stored for SQL."""
     require_extra("analysis", "scipy", "networkx")
     from eloworld.analysis.measurements import measure
-    from eloworld.analysis.metrics import agent_metrics
+    from eloworld.analysis.metrics.built_in import agent_metrics
     from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_run
 

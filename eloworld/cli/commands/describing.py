@@ -18,7 +18,7 @@ def schema(
     form: options.FormatOption = Format.table,
 ) -> None:
     """List the tables that SQL can read, or explain one table's columns."""
-    from eloworld.store.sql_help import describe_schema
+    from eloworld.store.sql.help import describe_schema
 
     rows = describe_schema(name)
     print_rows(rows.columns, rows, form)

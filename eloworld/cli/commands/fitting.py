@@ -44,13 +44,13 @@ def rate(
     db: o.Db = None,
 ) -> None:
     """Score rating systems on a run's recorded games, or tune their settings."""
-    from eloworld.experiments.grid import parse_varied
     from eloworld.fitting import rerating
     from eloworld.model.registry import RATING_SYSTEMS
     from eloworld.runs.plugins import load_installed_plugins, load_plugins
     from eloworld.scenario.overrides import parse_assignments, parse_value
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run
+    from eloworld.sweeps.grid import parse_varied
 
     load_installed_plugins()
     load_plugins(plugins or ())

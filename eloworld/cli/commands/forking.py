@@ -65,8 +65,8 @@ def fork(
                 session.follow(started, simulate)
             return
         with interruptible("progress is saved; to resume, repeat the same fork command"):
-            from eloworld.experiments.completion import run_futures
-            from eloworld.experiments.grid import USUAL_SEEDS, parse_varied
+            from eloworld.sweeps.completion import run_futures
+            from eloworld.sweeps.grid import USUAL_SEEDS, parse_varied
 
             with showing_sweep() as on_progress:
                 result = run_futures(

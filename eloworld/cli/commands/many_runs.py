@@ -15,7 +15,7 @@ from eloworld.errors import EloworldError
 from eloworld.words import counted
 
 if TYPE_CHECKING:
-    from eloworld.experiments.completion import OnProgress, SweepProgress
+    from eloworld.sweeps.completion import OnProgress, SweepProgress
 
 T = TypeVar("T")
 

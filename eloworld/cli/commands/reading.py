@@ -76,7 +76,7 @@ def standings(
         if every is None:
             rows = read_standings(database, found, at)
         else:
-            from eloworld.analysis.standings import read_panel
+            from eloworld.analysis.sampling.standings import read_panel
 
             rows = read_panel(database, found, every, at)
         print_timed_rows(found, rows, form)
@@ -101,7 +101,7 @@ def sql(
 ) -> None:
     """Run a read-only query, and stream its rows."""
     from eloworld.store.opening import open_database
-    from eloworld.store.user_sql import run_query
+    from eloworld.store.sql.user_sql import run_query
 
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query
     with open_database(db) as database, closing(run_query(database, text)) as rows:

@@ -39,9 +39,9 @@ def sweep(
 ) -> None:
     """Run every combination of values with each seed. Repeat to resume, or to add seeds."""
     with interruptible("progress is saved; to resume, repeat the same sweep command"):
-        from eloworld.experiments.completion import run_sweep
-        from eloworld.experiments.grid import parse_varied
         from eloworld.scenario.overrides import parse_assignments
+        from eloworld.sweeps.completion import run_sweep
+        from eloworld.sweeps.grid import parse_varied
 
         with showing_sweep() as on_progress:
             result = run_sweep(
@@ -83,11 +83,11 @@ def reproduce(
     """Test the claims of Peck's slides and of the BrainWorks post."""
     advice = "progress is saved; to resume, repeat the command" if keep else "nothing is stored"
     with interruptible(advice), ExitStack() as stack:
-        from eloworld.analysis.metrics import require_analysis
+        from eloworld.analysis.metrics.built_in import require_analysis
 
         require_analysis()
+        from eloworld.claims import reproduction
         from eloworld.cli.terminal.findings import print_findings
-        from eloworld.experiments import reproduction
         from eloworld.runs.pools import count_jobs, open_pool
         from eloworld.store.opening import open_database
 

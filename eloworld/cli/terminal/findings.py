@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 
+from eloworld.claims.reproduction import Finding
+from eloworld.claims.verdicts import DOES_NOT_HOLD, HOLDS, UNCLEAR
 from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.text import say
-from eloworld.experiments.reproduction import Finding
-from eloworld.experiments.verdicts import DOES_NOT_HOLD, HOLDS, UNCLEAR
 
 
 def print_findings(findings: Sequence[Finding], form: Format) -> None:

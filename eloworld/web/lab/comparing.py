@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pydantic import BaseModel, Field
 
-from eloworld.analysis.metrics import require_analysis
-from eloworld.analysis.registry import METRICS, choose_metrics
-from eloworld.analysis.selection import usual_metrics
+from eloworld.analysis.metrics.built_in import require_analysis
+from eloworld.analysis.metrics.registry import METRICS, choose_metrics
+from eloworld.analysis.metrics.selection import usual_metrics
 from eloworld.errors import require_extra
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv

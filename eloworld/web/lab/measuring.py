@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from eloworld.analysis.definitions import Metric
-from eloworld.analysis.metrics import require_analysis
-from eloworld.analysis.selection import Measure
+from eloworld.analysis.metrics.built_in import require_analysis
+from eloworld.analysis.metrics.definitions import Metric
+from eloworld.analysis.metrics.selection import Measure
 from eloworld.errors import require_extra
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv

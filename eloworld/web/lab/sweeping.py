@@ -3,17 +3,17 @@
 from collections.abc import Collection
 from math import prod
 
-from eloworld.analysis.metrics import require_analysis
-from eloworld.experiments.enrolment import enrol
-from eloworld.experiments.futures import make_futures
-from eloworld.experiments.grid import Grid, make_grid, parse_varied
-from eloworld.experiments.values import spell_varied
+from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.runs.forking import fork_time
 from eloworld.scenario.overrides import parse_value
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, check_run_name
 from eloworld.store.runs.sweeps import Sweep
+from eloworld.sweeps.enrolment import enrol
+from eloworld.sweeps.futures import make_futures
+from eloworld.sweeps.grid import Grid, make_grid, parse_varied
+from eloworld.sweeps.values import spell_varied
 from eloworld.web.limits import Limits
 from eloworld.web.requests import NewFutures, NewGrid, NewSweep
 from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys

@@ -5,8 +5,8 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query
 from fastapi.responses import HTMLResponse
 
-from eloworld.analysis.metrics import load_metrics, stored_metrics
-from eloworld.analysis.registry import METRICS, base_name, choose_metrics
+from eloworld.analysis.metrics.built_in import load_metrics, stored_metrics
+from eloworld.analysis.metrics.registry import METRICS, base_name, choose_metrics
 from eloworld.errors import InputError, suggest
 from eloworld.web import responses
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared

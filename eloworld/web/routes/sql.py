@@ -7,7 +7,7 @@ from fastapi import APIRouter, Response
 
 from eloworld.errors import InputError
 from eloworld.store.formats import as_csv, as_json
-from eloworld.store.privileges import excess_power
+from eloworld.store.sql.privileges import excess_power
 from eloworld.web import responses
 from eloworld.web.context import Context, HasHungUp, Shared
 from eloworld.web.downloads import OR_CSV, download

@@ -5,7 +5,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import HTMLResponse
 
-from eloworld.analysis.registry import choose_metrics
+from eloworld.analysis.metrics.registry import choose_metrics
 from eloworld.errors import InputError
 from eloworld.store import schema
 from eloworld.store.runs import sweeps

@@ -11,6 +11,7 @@ from eloworld.events import Wait
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.resources import Levels, Resources
 from eloworld.runs.verification.discrepancy import Discrepancy
+from eloworld.scenario.rules import Rules
 from eloworld.scenario.settings import Scenario
 
 
@@ -71,7 +72,7 @@ class AuditState:
         self.timeline, self.present = scenario.timeline, dict[int, AuditedAgent]()
         self.adopt(scenario)
 
-    def adopt(self, rules: Scenario) -> None:
+    def adopt(self, rules: Rules) -> None:
         self.rules, self.resources = rules, Resources(rules)
 
     def agent(self, agent_id: int) -> AuditedAgent:

@@ -1,0 +1,1 @@
+"""What is measured: the built-in metrics, users' own, and taking them from a run."""

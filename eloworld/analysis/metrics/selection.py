@@ -1,0 +1,94 @@
+"""Which metrics and slices of the population to show, and in what order."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from eloworld.analysis.metrics.definitions import Metric
+from eloworld.analysis.metrics.registry import MATRICES, METRICS, base_name, choose_metrics
+from eloworld.errors import InputError, suggest
+from eloworld.model.grades import GradeScale
+from eloworld.store.metric_rows import MetricRow
+from eloworld.store.runs.catalog import Run
+
+
+class Measure(NamedTuple):
+    """One metric of one slice."""
+
+    name: str
+    cohort: str | None
+    grade: str | None
+
+    @classmethod
+    def of(cls, row: MetricRow) -> "Measure":
+        return cls(row.name, row.cohort, row.grade)
+
+    @property
+    def who(self) -> str:
+        """The brackets keep everybody apart from a cohort that is named "all"."""
+        return self.cohort or ("(all)" if self.grade is None else f"grade {self.grade}")
+
+
+class Selection:
+    def __init__(
+        self,
+        runs: Sequence[Run],
+        metrics: Iterable[str] = (),
+        cohorts: Sequence[str] = (),
+        by_grade: bool = False,
+        unregistered: Mapping[str, Metric[Any]] = {},
+    ) -> None:
+        """`metrics` are names or families. With none, those that suit the runs are chosen."""
+        names = choose_metrics(metrics) or ([] if unregistered else usual_metrics(runs))
+        self.metrics = {name: METRICS[name] for name in names} | dict(unregistered)
+        self._places, scenarios = _places(self.metrics), [run.settings for run in runs]
+        self.cohorts = _places(name for each in scenarios for name in each.timeline.cohorts)
+        self._grades = _places(name for each in scenarios for name in GradeScale(each.grades).names)
+        self._wanted_cohorts, self._by_grade = cohorts, by_grade
+        for name in cohorts:
+            if name not in self.cohorts:
+                raise InputError(f"no cohort '{name}'; {suggest(name, self.cohorts)}")
+
+    def __contains__(self, measure: Measure) -> bool:
+        name = base_name(measure.name)
+        if name not in self.metrics:
+            return False
+        if measure.grade is not None:
+            return self._by_grade or name in MATRICES
+        return not self._wanted_cohorts or measure.cohort in self._wanted_cohorts
+
+    def metric(self, name: str) -> Metric[Any]:
+        return self.metrics[base_name(name)]
+
+    def order(self, measure: Measure) -> tuple[int, ...]:
+        name, _, other = measure.name.partition(":")
+        others = self.cohorts if MATRICES.get(name) == "cohorts" else self._grades
+        return (
+            self._places[name],
+            others.get(other, -1),
+            self._grades.get(measure.grade or "", -1),
+            self.cohorts.get(measure.cohort or "", -1),
+        )
+
+    def pick(self, rows: Iterable[MetricRow]) -> list[MetricRow]:
+        chosen = (row for row in rows if Measure.of(row) in self)
+        return sorted(chosen, key=lambda row: (self.order(Measure.of(row)), row.time))
+
+    def readable(self, measures: Collection[Measure]) -> list[Measure]:
+        """In order, and without repeating for an only cohort what is said of everybody."""
+        repeats = len(self.cohorts) == 1 and not self._wanted_cohorts
+        repeated = {each for each in measures if each._replace(cohort=None) in measures}
+        shown = (each for each in measures if not (repeats and each.cohort and each in repeated))
+        return sorted(shown, key=self.order)
+
+
+def usual_metrics(runs: Sequence[Run]) -> list[str]:
+    return [
+        name
+        for name in METRICS.names
+        if name not in MATRICES
+        and any(METRICS[name].applies_to(run) and METRICS[name].is_shown(run) for run in runs)
+    ]
+
+
+def _places(names: Iterable[str]) -> dict[str, int]:
+    return {name: place for place, name in enumerate(dict.fromkeys(names))}

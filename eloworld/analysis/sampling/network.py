@@ -1,0 +1,76 @@
+"""The who-played-whom network of the agents present, from each one's recent games."""
+
+import numpy as np
+
+from eloworld.analysis.sampling.agent_columns import find_rows
+from eloworld.analysis.sampling.groups import number_by_size
+from eloworld.analysis.sampling.slices import Members, ratio
+from eloworld.history.log import Array
+
+ROWS_AT_ONCE = 1_000  # of a product of matrices, which can be far denser than they are
+
+
+class Network:
+    """A tie's weight is the number of times each of the two is among the other's opponents."""
+
+    def __init__(self, ids: Array, recent_opponents: Array) -> None:
+        others, is_present = find_rows(ids, recent_opponents)
+        ones, others = np.nonzero(is_present)[0], others[is_present]
+        both_ways = np.concatenate([ones * len(ids) + others, others * len(ids) + ones])
+        pairs, weights = np.unique(both_ways, return_counts=True)
+        # Each tie from each end, in order.
+        (self._near, self._far), self._weights = divmod(pairs, len(ids)), weights.astype(float)
+        self._contacts = np.bincount(self._near, minlength=len(ids))
+        self.has_ties: Array = self._contacts > 0
+        # The different opponents in each agent's recent games, present or not.
+        changes = np.diff(np.sort(recent_opponents, axis=1), axis=1, prepend=0)
+        self.partners: Array = np.asarray(np.count_nonzero(changes, axis=1), float)
+        self.variety = ratio(self.partners, np.count_nonzero(recent_opponents, axis=1))
+
+    def effective_sizes(self) -> Array:
+        """Burt's, unweighted: an agent's contacts, less their mean number of ties to each other."""
+        from scipy import sparse  # optional, like networkx
+
+        contacts, starts = self._contacts, np.append(0, self._contacts.cumsum())
+        ties = sparse.csr_array((np.ones(len(self._far)), self._far, starts), (len(contacts),) * 2)
+        shared = np.zeros(len(contacts))
+        for start in range(0, len(contacts), ROWS_AT_ONCE):
+            part = ties[start : start + ROWS_AT_ONCE]
+            shared[start : start + ROWS_AT_ONCE] = ((part @ ties) * part).sum(axis=1)
+        return np.asarray(contacts - shared / np.maximum(contacts, 1))
+
+    def assortativity(self, members: Members, values: Array) -> Array:
+        """The correlation across ties, over those whose near end is in each slice."""
+        return members[self._near].correlation(values[self._near], values[self._far], self._weights)
+
+    def kind_assortativity(self, kinds: Array) -> float:
+        """Newman's coefficient for categories."""
+        within, by_chance = self._mixing(kinds)
+        return (within - by_chance) / (1 - by_chance) if by_chance < 1 else np.nan
+
+    def modularity(self, communities: Array | None) -> float:
+        within, by_chance = (np.nan, np.nan) if communities is None else self._mixing(communities)
+        return within - by_chance
+
+    def communities(self) -> Array:
+        """Numbered from 1 by size; 0 for an agent without ties."""
+        import networkx as nx
+
+        labels, once = np.zeros(len(self.has_ties), np.int64), self._near <= self._far
+        graph = nx.Graph()
+        graph.add_nodes_from(np.flatnonzero(self.has_ties).tolist())
+        edges = (part[once].tolist() for part in (self._near, self._far, self._weights))
+        graph.add_weighted_edges_from(zip(*edges, strict=True))
+        for label, community in enumerate(nx.community.louvain_communities(graph, seed=0)):
+            labels[list(community)] = label
+        labels[self.has_ties] = number_by_size(labels[self.has_ties])
+        return labels
+
+    def _mixing(self, kinds: Array) -> tuple[float, float]:
+        """The share of weight that joins two of a kind, and what chance would make it."""
+        weights, total = self._weights, self._weights.sum()
+        if not total:
+            return np.nan, np.nan
+        shares = np.bincount(kinds[self._near], weights) / total
+        within = weights[kinds[self._near] == kinds[self._far]].sum() / total
+        return float(within), float((shares**2).sum())

@@ -1,0 +1,112 @@
+"""Summing up for everybody, for each cohort and for each grade, all at once."""
+
+import numpy as np
+
+from eloworld.history.log import Array
+from eloworld.model.grades import GradeScale
+from eloworld.scenario.rules import Rules
+
+EQUAL = np.ones(1)
+
+
+class Slicing:
+    """Slice 0 is everybody; then come the cohorts, and the grades from the lowest up."""
+
+    def __init__(self, scenario: Rules) -> None:
+        scale = GradeScale(scenario.grades)
+        self.cohorts, self.grades = list(scenario.cohorts), scale.names
+        self._tops = np.array(scale.tops)
+        self.labels: list[tuple[str | None, str | None]] = [
+            (None, None),
+            *((cohort, None) for cohort in self.cohorts),
+            *((None, grade) for grade in self.grades),
+        ]
+        first_grade = 1 + len(self.cohorts)
+        self.parts = {"cohorts": slice(1, first_grade), "grades": slice(first_grade, None)}
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def levels(self, ratings: Array) -> Array:
+        return np.searchsorted(self._tops, ratings)
+
+    def of(self, cohorts: Array, ratings: Array) -> "Members":
+        slices = np.zeros((3, len(cohorts)), np.intp)
+        slices[1] = 1 + cohorts
+        slices[2] = 1 + len(self.cohorts) + self.levels(ratings)
+        return Members(slices, len(self))
+
+
+class Members:
+    """Agents or events, each in three slices. Results have one value a slice, NaN if undefined."""
+
+    def __init__(self, slices: Array, size: int) -> None:
+        self.slices = slices
+        self._size = size
+        self._flat = slices.ravel()
+
+    def __getitem__(self, chosen: Array) -> "Members":
+        return Members(self.slices[:, chosen], self._size)
+
+    def count(self) -> Array:
+        return np.bincount(self._flat, minlength=self._size).astype(float)
+
+    def sum(self, values: Array) -> Array:
+        return np.bincount(self._flat, self._spread(values), self._size)
+
+    def add_to(self, totals: Array, values: Array) -> None:
+        """One by one, so that rounding does not depend on where the log is cut into parts."""
+        np.add.at(totals, self._flat, self._spread(values))
+
+    def mean(self, values: Array) -> Array:
+        """Of the values that are not NaN."""
+        known = ~np.isnan(values)
+        return ratio(self.sum(np.where(known, values, 0)), self.sum(known))
+
+    def rms(self, values: Array) -> Array:
+        return np.asarray(np.sqrt(self.mean(values**2)))
+
+    def sd(self, values: Array) -> Array:
+        return self.rms(self._centred(values))
+
+    def distinct(self, labels: Array) -> Array:
+        pairs = np.unique(labels * self._size + self.slices)
+        return np.bincount(pairs % self._size, minlength=self._size).astype(float)
+
+    def correlation(self, ones: Array, others: Array, weights: Array = EQUAL) -> Array:
+        """Pearson's."""
+        ones, others = self._centred(ones, weights), self._centred(others, weights)
+        spread = np.sqrt(self.sum(weights * ones**2) * self.sum(weights * others**2))
+        return ratio(self.sum(weights * ones * others), spread).clip(-1, 1)
+
+    def rank_correlation(self, ones: Array, others: Array) -> Array:
+        """Spearman's, with ties sharing their mean rank."""
+        if np.isnan(ones).any():
+            return np.full(self._size, np.nan)
+        return self.correlation(self._ranks(ones), self._ranks(others))
+
+    def _spread(self, values: Array) -> Array:
+        """Values come one to a member, or one to a member and slice."""
+        spread = np.empty(self.slices.shape)
+        spread[:] = values
+        return spread.ravel()
+
+    def _centred(self, values: Array, weights: Array = EQUAL) -> Array:
+        # Measured from one of the slice's own values first, so that equal ones give exactly 0.
+        any_value = np.zeros(self._size)
+        any_value[self._flat] = self._spread(values)
+        values = values - any_value[self.slices]
+        return np.asarray(
+            values - ratio(self.sum(weights * values), self.sum(weights))[self.slices]
+        )
+
+    def _ranks(self, values: Array) -> Array:
+        """Ranks within each slice, give or take a constant for the slice."""
+        keys = self._flat * len(values) + np.tile(np.unique(values, return_inverse=True)[1], 3)
+        _, key_of, ties = np.unique(keys, return_inverse=True, return_counts=True)
+        return np.asarray(np.cumsum(ties) - ties / 2)[key_of].reshape(3, -1)
+
+
+def ratio(above: Array, below: Array) -> Array:
+    """NaN where there is nothing to divide by."""
+    return np.asarray(above / np.where(below != 0, below, np.nan))

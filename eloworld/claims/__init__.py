@@ -1,0 +1,1 @@
+"""The tests of what Peck and BrainWorks claim."""

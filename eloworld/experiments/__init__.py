@@ -1,1 +1,0 @@
-"""Many runs that answer one question: sweeps, and the tests of the sources' claims."""

@@ -1,0 +1,1 @@
+"""Users' own SQL: read-only, with parameters and help."""

@@ -1,0 +1,85 @@
+"""A sweep of futures: forks of one run at one time, each setting with the same fresh seeds."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from eloworld.errors import InputError
+from eloworld.runs.forking import (
+    Past,
+    as_change,
+    change_name,
+    changed_scenario,
+    fork_time,
+    rebuild_past,
+)
+from eloworld.runs.lifecycle import Plan
+from eloworld.scenario.ignored import warn_of_clashes, warn_of_later_changes
+from eloworld.scenario.loading import build_scenario
+from eloworld.scenario.settings import Scenario
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.sweeps import UNCHANGED
+from eloworld.sweeps import grid
+from eloworld.sweeps.grid import Grid, Setting, Varied, Vet
+
+
+@dataclass(frozen=True)
+class Futures(Grid):
+    parent: Run
+    at: float
+    change: str  # the name of the one that holds each future's seed
+    past: Callable[[], Past]  # simulated when first needed, and only once
+
+    def plan(self, seed: int, setting: Setting) -> Plan:
+        scenario = build_scenario(setting.scenario, {f"changes.{self.change}.seed": seed})
+        return Plan(scenario, self.parent.seed, past=self.past())
+
+    def definition(self) -> dict[str, Any]:
+        definition = super().definition()
+        fork = {"parent_id": self.parent.id, "at": self.at, "change": self.change}
+        return definition | {"digest": f"{definition['digest']}@{self.parent.id}", "fork": fork}
+
+
+def make_futures(
+    database: Database,
+    run: Run,
+    at: float,
+    varied: Varied,
+    seeds: int,
+    fixed: Mapping[str, Any],
+    until: float | None = None,
+    on_time: Callable[[float], None] = lambda _: None,
+    vet: Vet = lambda _: None,
+) -> Futures:
+    """The first setting, `unchanged`, has neither the fixed keys nor the varied ones."""
+    at, base = fork_time(run, at), run.settings
+    if "until" in (*varied, *fixed):
+        raise InputError("until: all futures end at one time; give it with --until")
+    name = change_name(base, at)
+    # A later fresh seed would give every future the same luck from then on.
+    common: dict[str, Any] = {f"changes.{name}.at": at}
+    for other, change in base.changes.items():
+        if change.seed is not None and change.at >= at:
+            common[f'changes."{other}".seed'] = None
+
+    def load(keys: Mapping[str, Any]) -> Scenario:
+        vet(scenario := changed_scenario(base, at, as_change(base, at, keys) | common, until))
+        warn_of_clashes(scenario, keys, None, None)
+        warn_of_later_changes(scenario, at, keys)
+        return scenario
+
+    keys = list(varied) or ["future"]
+    settings = [Setting(dict.fromkeys(keys, UNCHANGED), load({}))]
+    if settings[0].scenario.until == at:
+        raise InputError(f"until: run {run.id} ends at {at:.15g}; give the futures a later --until")
+    changed = grid.make_settings(varied, seeds, fixed, until, load)
+    grid.warn_of_idle_settings(changed, varied, fixed)
+    labels = grid.label_values(varied) or {"future": ["changed"] * bool(fixed)}
+    if varied or fixed:
+        settings += [
+            Setting(each.labels or {"future": "changed"}, each.scenario) for each in changed
+        ]
+    past = cache(lambda: rebuild_past(database, run, at, on_time))
+    return Futures(labels, settings, seeds, run, at, name, past)
