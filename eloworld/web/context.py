@@ -13,8 +13,8 @@ from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.current import current_run
 from eloworld.web.access import Access
 from eloworld.web.dispatcher import Dispatcher
-from eloworld.web.lab.runner import TaskRunner
 from eloworld.web.limits import Limits
+from eloworld.web.tasks.runner import TaskRunner
 from eloworld.web.timed_workers import TimedWorkers
 
 

@@ -1,4 +1,4 @@
-"""The JSON that the API gives of runs and their logs. `lab` declares that of its own results."""
+"""The JSON that the API gives of runs and their logs. `tasks` declare that of their results."""
 
 from functools import reduce
 from operator import or_

@@ -21,10 +21,10 @@ from eloworld.web.access import Access
 from eloworld.web.context import Context
 from eloworld.web.dispatcher import Dispatcher
 from eloworld.web.guard import RequestGuard
-from eloworld.web.lab.runner import TaskRunner
 from eloworld.web.limits import Limits
 from eloworld.web.problems import explain_failures
 from eloworld.web.routes import about, changes, history, imports, metrics, runs, sql, sweeps
+from eloworld.web.tasks.runner import TaskRunner
 from eloworld.web.timed_workers import TimedWorkers
 
 APP = Path(__file__).parent / "app"

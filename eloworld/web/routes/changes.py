@@ -13,10 +13,10 @@ from eloworld.store.runs.current import current_run
 from eloworld.web import responses
 from eloworld.web.context import HasHungUp, NamedRun, Shared
 from eloworld.web.downloads import OR_CSV, Format, json_or_csv
-from eloworld.web.lab.forking import RunDifference, store_fork, tell_apart
 from eloworld.web.limits import PAGE_ROWS
 from eloworld.web.requests import NewFork, NewRules
 from eloworld.web.routes.runs import created, in_full
+from eloworld.web.tasks.forking import RunDifference, store_fork, tell_apart
 from eloworld.web.vetting import heeding_warnings, vetted_keys
 
 router = APIRouter(prefix="/runs/{run}", tags=["Changes and forks"])

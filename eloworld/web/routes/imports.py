@@ -9,9 +9,9 @@ from fastapi import APIRouter, Depends, Query, Request, Response
 
 from eloworld.web import responses
 from eloworld.web.context import HasHungUp, Shared
-from eloworld.web.lab.uploading import Preview, Upload, preview_games, store_games
 from eloworld.web.requests import STRICT
 from eloworld.web.routes.runs import created
+from eloworld.web.tasks.uploading import Preview, Upload, preview_games, store_games
 
 router = APIRouter(prefix="/imports", tags=["Real games"])
 FILE_AS_BODY = {

@@ -11,8 +11,8 @@ from eloworld.errors import InputError, suggest
 from eloworld.web import responses
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
 from eloworld.web.downloads import OR_CSV, Format, download, json_or_csv
-from eloworld.web.lab.measuring import RunMetrics, measure_run, report_on_run
 from eloworld.web.paging import Page, Paging
+from eloworld.web.tasks.measuring import RunMetrics, measure_run, report_on_run
 
 router = APIRouter(prefix="/runs/{run}", tags=["Metrics"])
 MetricNames = Annotated[

@@ -15,12 +15,12 @@ from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.web.context import Context, HasHungUp, NamedRun, Shared
 from eloworld.web.downloads import OR_CSV, Format, download, json_or_csv
-from eloworld.web.lab.comparing import Question, SweepComparison, compare_sweep, report_on_sweep
-from eloworld.web.lab.sweeping import enrol_futures, enrol_sweep
 from eloworld.web.paging import Page, Paging
 from eloworld.web.reading.sweeps import StartedSweep, SweepState, states_of
 from eloworld.web.requests import NewFutures, NewSweep
 from eloworld.web.routes.metrics import ByGrade, MetricNames
+from eloworld.web.tasks.comparing import Question, SweepComparison, compare_sweep, report_on_sweep
+from eloworld.web.tasks.sweeping import enrol_futures, enrol_sweep
 
 router = APIRouter(tags=["Sweeps"])
 

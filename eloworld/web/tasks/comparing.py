@@ -12,7 +12,7 @@ from eloworld.errors import require_extra
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv
 from eloworld.store.runs.sweeps import Sweep
-from eloworld.web.lab.measuring import MetricInBrief
+from eloworld.web.tasks.measuring import MetricInBrief
 
 if TYPE_CHECKING:
     from eloworld.analysis.comparison import Comparison, Estimate

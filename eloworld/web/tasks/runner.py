@@ -1,4 +1,4 @@
-"""Where the lab's functions are called: in timed workers, each on the open database."""
+"""Where the tasks are called: in timed workers, each on the open database."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
