@@ -7,15 +7,17 @@ from eloworld.analysis.sampling.standings import read_panel
 from eloworld.api.finding import AnyRun, Db, found_run, opened, run_in
 from eloworld.api.results import Records, Runs
 from eloworld.api.waiting import ProgressLine
-from eloworld.history.career import read_career
+from eloworld.history.career import career_query
+from eloworld.history.career_summary import CareerSummary
 from eloworld.history.dates import dated
 from eloworld.history.difference import compare_runs
 from eloworld.history.finding import find_agent
-from eloworld.history.milestones import Milestone, find_milestones
+from eloworld.history.milestones import Milestone, milestones_of
 from eloworld.history.standings import read_standings
 from eloworld.history.summary import current_summary
 from eloworld.runs.verification.verify import verify_run
-from eloworld.store.rows import Rows
+from eloworld.store.database import Database
+from eloworld.store.rows import Rows, stream
 from eloworld.store.runs.catalog import Run, When, span_of, time_of
 from eloworld.store.runs.current import current_runs
 from eloworld.store.sql.help import describe_schema
@@ -57,12 +59,20 @@ def career(
     """An agent's events with start <= time < end, in order; with `story`, only its milestones."""
     with found_run(run, db) as (database, found):
         subject = find_agent(database, found, agent, name_first=True)
-        span = span_of(found, start, end)
-        if story:
-            rows = Rows(Milestone._fields, find_milestones(database, found, subject, *span))
-        else:
-            rows = read_career(database, found, subject["id"], *span)
+        rows = career_rows(database, found, subject, span_of(found, start, end), story)
         return Records(dated(found, rows).dicts())
+
+
+def career_rows(
+    database: Database,
+    run: Run,
+    agent: dict[str, Any],
+    span: tuple[float | None, float | None],
+    story: bool,
+) -> Rows:
+    if story:
+        return Rows(Milestone._fields, milestones_of(CareerSummary(database, run, agent, *span)))
+    return stream(database, career_query(run, agent["id"], *span))
 
 
 def diff(first: Run | int | str, second: Run | int | str, *, db: Db = None) -> Records:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 from eloworld import events
 from eloworld.engine.records import Totals
 from eloworld.history import moment as m
-from eloworld.history.career import Story
+from eloworld.history.career_summary import Story
 from eloworld.history.milestones import Milestone
 from eloworld.history.summary import CohortSummary, Ledger
 from eloworld.store.runs.status import Status

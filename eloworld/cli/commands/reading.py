@@ -121,30 +121,23 @@ def career(
     db: o.Db = None,
 ) -> None:
     """Print one agent's history, event by event. CSV and JSON print its rows from careers."""
-    from eloworld.cli.terminal.story import print_career, print_story
+    from eloworld.api.finding import found_run
+    from eloworld.api.reading import career_rows
+    from eloworld.cli.terminal.story import print_career
     from eloworld.cli.terminal.times import print_timed_rows
-    from eloworld.history.career import read_career
     from eloworld.history.finding import find_agent, reference_to
-    from eloworld.history.milestones import Milestone, find_milestones
-    from eloworld.store.opening import open_database
-    from eloworld.store.rows import Rows
-    from eloworld.store.runs.catalog import find_run, span_of
+    from eloworld.store.runs.catalog import span_of
 
-    with open_database(db) as database:
-        found = find_run(database, run)
-        start, end = span_of(found, start, end)
+    with found_run(run, db) as (database, found):
+        span = span_of(found, start, end)
         subject = find_agent(database, found, agent, name_first=True)
-        if form is Format.table:
-            (print_story if story else print_career)(database, found, subject, start, end)
-            if not story:
-                told = ["career", reference_to(found, subject), "--run", found.id, "--story"]
-                Hints(database, db).suggest(told)
+        if form is not Format.table:
+            print_timed_rows(found, career_rows(database, found, subject, span, story), form)
             return
-        if story:
-            rows = Rows(Milestone._fields, find_milestones(database, found, subject, start, end))
-        else:
-            rows = read_career(database, found, subject["id"], start, end)
-        print_timed_rows(found, rows, form)
+        print_career(database, found, subject, *span, as_story=story)
+    if not story:
+        told = ["career", reference_to(found, subject), "--run", found.id, "--story"]
+        Hints(database, db).suggest(told)
 
 
 @commands.command()

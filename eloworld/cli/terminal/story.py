@@ -9,8 +9,9 @@ from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import say, world_time
 from eloworld.cli.terminal.times import at_time, named_time
 from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat, Wait
-from eloworld.history.career import Story, career_events, tell_story
-from eloworld.history.milestones import find_milestones
+from eloworld.history.career import career_events, check_span
+from eloworld.history.career_summary import CareerSummary, Story
+from eloworld.history.milestones import describe_record, milestones_of
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, has_map, is_import
@@ -23,40 +24,35 @@ THROWN = {(1, 0): "; threw it", (0, 1): "; the other threw it", (1, 1): "; both 
 
 
 def print_career(
-    database: Database, run: Run, agent: dict[str, Any], start: float | None, end: float | None
+    database: Database,
+    run: Run,
+    agent: dict[str, Any],
+    start: float | None,
+    end: float | None,
+    as_story: bool,
 ) -> None:
-    scale = GradeScale(run.settings.grades)
-    story = tell_story(database, run, agent, start, end)
+    check_span(run, start, end)
+    career = CareerSummary(database, run, agent, start, end)
+    story, scale, when = career.story(), career.scale, "date" if run.epoch else "time"
     _introduce(run, agent, start, end)
     _summarise(run, story, scale)
+    if as_story:
+        say()
+        # Rounded down, so that a replay from that time shows the event.
+        lines = [
+            (date_of(run, each.time) or floor(each.time * 100 + 1e-6) / 100, each.text)
+            for each in milestones_of(career)
+        ]
+        print_rows((when, "story"), lines, Format.table)
+        return
     _list_rivals(run, story, scale)
     say()
     with closing(career_events(database, run, agent["id"], start, end)) as events:
         rows = (
-            (
-                date_of(run, event.time) or round(event.time, 2),
-                *_line(event, agent["id"], name_of, scale),
-            )
-            for event, name_of in events
+            (date_of(run, e.time) or round(e.time, 2), *_line(e, agent["id"], name_of, scale))
+            for e, name_of in events
         )
-        print_rows(
-            ("date" if run.epoch else "time", "before", "after", "event"), rows, Format.table
-        )
-
-
-def print_story(
-    database: Database, run: Run, agent: dict[str, Any], start: float | None, end: float | None
-) -> None:
-    story = tell_story(database, run, agent, start, end)
-    _introduce(run, agent, start, end)
-    _summarise(run, story, GradeScale(run.settings.grades))
-    say()
-    # Rounded down, so that a replay from that time shows the event.
-    lines = [
-        (date_of(run, each.time) or floor(each.time * 100 + 1e-6) / 100, each.text)
-        for each in find_milestones(database, run, agent, start, end)
-    ]
-    print_rows(("date" if run.epoch else "time", "story"), lines, Format.table)
+        print_rows((when, "before", "after", "event"), rows, Format.table)
 
 
 def _introduce(run: Run, agent: dict[str, Any], start: float | None, end: float | None) -> None:
@@ -85,7 +81,7 @@ def _traits(agent: dict[str, Any]) -> str:
 
 def _summarise(run: Run, story: Story, scale: GradeScale) -> None:
     games = counted(story.wins + story.draws + story.losses, "game")
-    say(f"Record      {games}: {story.wins:,} won, {story.draws:,} drawn, {story.losses:,} lost")
+    say(f"Record      {games}: {describe_record(story.wins, story.draws, story.losses)}")
     if has_map(run):
         say(f"Rejections  {story.rejected:,} received, {story.refused:,} given")
     if run.settings.items:
@@ -104,7 +100,7 @@ def _list_rivals(run: Run, story: Story, scale: GradeScale) -> None:
     moves = f"{counted(story.promotions, 'promotion')}, {counted(story.demotions, 'demotion')}"
     say(f"Grades      {moves}")
     for position, rival in enumerate(story.rivals):
-        record = f"{rival.wins:,} won, {rival.draws:,} drawn, {rival.losses:,} lost"
+        record = describe_record(rival.wins, rival.draws, rival.losses)
         say(f"{'' if position else 'Rivals':<12}{rival.name}: {record}")
 
 

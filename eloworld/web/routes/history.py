@@ -8,7 +8,7 @@ from pydantic_core import to_json
 
 from eloworld.errors import InputError
 from eloworld.history.browsing import career_slice, read_excerpt, trail_query
-from eloworld.history.career import tell_story
+from eloworld.history.career_summary import CareerSummary
 from eloworld.history.census import count_grades
 from eloworld.history.finding import find_agent
 from eloworld.history.milestones import find_milestones
@@ -114,7 +114,7 @@ def list_agents(shared: Shared, run: NamedRun, pager: Paging, search: Sought = "
 @router.get("/agents/{agent}", response_model=responses.AgentInFull)
 def read_agent(shared: Shared, run: NamedRun, agent: NamedAgent) -> Any:
     """An agent's current state, with its record, peak, rivals and rating curve."""
-    story = tell_story(shared.database, run, agent)
+    story = CareerSummary(shared.database, run, agent).story()
     return {**agent, "story": story, "strategies": strategies_of(run, agent)}
 
 
