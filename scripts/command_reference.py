@@ -1,6 +1,7 @@
 """Rewrite the reference in docs/commands.md from the commands' own help."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,10 @@ MARK = "<!-- The rest is written by scripts/command_reference.py. -->\n"
 
 def updated_page() -> str:
     prose, _ = PAGE.read_text(encoding="utf-8").split(MARK)
-    sections = (_section(name, command) for name, command in _commands(get_command(app)))
-    return prose + MARK + "".join(sections)
+    commands = dict(_commands(get_command(app)))
+    shared = _shared_entries(commands.values())
+    sections = (_section(name, command, shared) for name, command in commands.items())
+    return prose + MARK + "\n".join(["", "### Shared options", "", *shared, ""]) + "".join(sections)
 
 
 def _commands(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -26,20 +29,46 @@ def _commands(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
             yield prefix + name, command
 
 
-def _section(name: str, command: Any) -> str:
-    shown = [each for each in command.params if not each.hidden]
-    shown.sort(key=lambda each: each.param_type_name != "argument")
-    usage = [
-        _spelling(each) if each.required else f"[{_spelling(each)}]"
-        for each in shown
-        if each.required or each.param_type_name == "argument"
-    ]
+def _parameters(command: Any) -> list[Any]:
+    shown = (each for each in command.params if not each.hidden)
+    return sorted(shown, key=lambda each: each.param_type_name != "argument")
+
+
+def _shared_entries(commands: Iterable[Any]) -> list[str]:
+    """For each name, the entry that most commands give it, if several do."""
+    uses = Counter(
+        (_name(each), _entry(each)) for command in commands for each in _parameters(command)
+    )
+    shared: dict[str, str] = {}
+    for (name, entry), count in uses.most_common():
+        if count > 1:
+            shared.setdefault(name, entry)
+    return [shared[name] for name in sorted(shared)]
+
+
+def _section(name: str, command: Any, shared: list[str]) -> str:
+    parameters = _parameters(command)
+    usage = [_spelling(each) if each.required else f"[{_name(each)}]" for each in parameters]
     lines = ["", f"### {name}", "", f"    {' '.join(['eloworld', name, *usage])}", ""]
-    lines += [" ".join(command.help.split()), "", "| | |", "| --- | --- |"]
-    for each in shown:
-        cells = (f"`{_spelling(each)}`", _meaning(each))
-        lines.append("| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |")
+    lines.append(" ".join(command.help.split()))
+    if own := [entry for entry in map(_entry, parameters) if entry not in shared]:
+        lines += ["", *own]
     return "\n".join(lines) + "\n"
+
+
+def _name(parameter: Any) -> str:
+    return _spelling(parameter) if parameter.param_type_name == "argument" else parameter.opts[0]
+
+
+def _entry(parameter: Any) -> str:
+    spelling = _spelling(parameter)
+    if parameter.multiple and not spelling.endswith("..."):
+        spelling += "..."
+    entry = f"- `{spelling}`: {parameter.help or ''}"
+    default = getattr(parameter.default, "value", parameter.default)
+    if default is not None and default is not False and not parameter.required:
+        entry += f" Default: `{default}`."
+    return entry
 
 
 def _spelling(parameter: Any) -> str:
@@ -51,15 +80,6 @@ def _spelling(parameter: Any) -> str:
     if hasattr(parameter.default, "value"):
         placeholder = "|".join(choice.value for choice in type(parameter.default))
     return f"{', '.join(parameter.opts)} {placeholder}"
-
-
-def _meaning(parameter: Any) -> str:
-    meaning, default = parameter.help or "", getattr(parameter.default, "value", parameter.default)
-    if getattr(parameter, "multiple", False):
-        meaning += " May be repeated."
-    if default is not None and default is not False and not parameter.required:
-        meaning += f" Default: `{default}`."
-    return meaning.strip()
 
 
 if __name__ == "__main__":

@@ -1,6 +1,8 @@
 """Rewrite the schema in docs/sql.md from the meanings declared beside the columns."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
@@ -14,14 +16,24 @@ MARK = "<!-- This section is written by scripts/schema_reference.py. -->\n"
 def updated_page() -> str:
     before, rest = PAGE.read_text(encoding="utf-8").split(MARK)
     after = re.split(r"(?=\n## )", rest, maxsplit=1)[1]
-    return before + MARK + "".join(map(_section, NAMES)) + after
+    uses = Counter(column for table in NAMES.values() for column in table.columns.items())
+    shared = [column for column, count in uses.items() if count > 2]
+    lines = ["", "Several tables share these columns:", "", *_entries(shared)]
+    for name, table in NAMES.items():
+        common = [f"`{column[0]}`" for column in table.columns.items() if column in shared]
+        lines += ["", f"### {name}", "", table.rows, ""]
+        if common:
+            lines.append(f"- {', '.join(common)}")
+        lines += _entries(column for column in table.columns.items() if column not in shared)
+    return before + MARK + "\n".join(lines) + "\n" + after
 
 
-def _section(name: str) -> str:
-    lines = ["", f"### {name}", "", NAMES[name].rows, "", "| column | meaning |", "| --- | --- |"]
-    for meaning, alike in groupby(NAMES[name].columns.items(), itemgetter(1)):
-        lines.append(f"| {', '.join(f'`{column}`' for column, _ in alike)} | {meaning} |")
-    return "\n".join(lines) + "\n"
+def _entries(columns: Iterable[tuple[str, str]]) -> list[str]:
+    """Neighbours with one meaning, such as x and y, share an entry."""
+    return [
+        f"- {', '.join(f'`{name}`' for name, _ in alike)}: {meaning}"
+        for meaning, alike in groupby(columns, itemgetter(1))
+    ]
 
 
 if __name__ == "__main__":
