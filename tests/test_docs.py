@@ -71,3 +71,8 @@ def test_links_lead_somewhere(path):
 def test_the_readme_lists_every_page():
     contents = (ROOT / "README.md").read_text().partition("## Manual")[2]
     assert [path.name for path in PAGES[1:] if f"(docs/{path.name})" not in contents] == []
+
+
+def test_the_manual_stays_short():
+    words = {path.name: len(path.read_text().split()) for path in PAGES}
+    assert sum(words.values()) < 35_000, words

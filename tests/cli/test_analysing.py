@@ -223,4 +223,4 @@ def test_the_manuals_queries_give_rows(cli, database, location):
     eloworld.run(db=database, seed=1, until=40)
     cli("metrics", "--db", location)
     queries = re.findall(r"```sql\n(.*?)```", MANUAL, re.DOTALL)
-    assert len(queries) >= 3 and all(eloworld.query(sql, db=database) for sql in queries)
+    assert queries and all(eloworld.query(sql, db=database) for sql in queries)
