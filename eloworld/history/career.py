@@ -50,9 +50,7 @@ def career_query(
     if run.settings.queue:  # a wait has no seq
         order = [careers.c.time, sa.func.coalesce(careers.c.seq, 0)]
     query = sa.select(careers).where(careers.c.run_id == run.id, careers.c.agent_id == agent_id)
-    query = query.where(
-        careers.c.time < last, *([] if start is None else [careers.c.time >= start])
-    )
+    query = query.where(careers.c.time >= (start or 0.0), careers.c.time < last)
     return query.order_by(*(each.desc() if newest_first else each for each in order))
 
 

@@ -30,11 +30,8 @@ def find_milestones(database: Database, run: Run, agent: dict[str, Any]) -> list
 def milestones_of(career: CareerSummary) -> list[Milestone]:
     """In order of time."""
     parts = _arrival, _swings, _contests, _incidents, _end
-    found = (
-        Milestone(at.time, kind, at.rating, text)
-        for part in parts
-        for at, kind, text in part(career)
-    )
+    told = (each for part in parts for each in part(career))
+    found = (Milestone(at.time, kind, at.rating, text) for at, kind, text in told)
     return sorted(found, key=lambda milestone: milestone.time)
 
 

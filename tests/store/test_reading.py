@@ -9,7 +9,7 @@ import eloworld
 from eloworld import InputError, query
 from eloworld.engine import simulation
 from eloworld.events import Join, Leave, Move
-from eloworld.history import career
+from eloworld.history.career_summary import CareerSummary
 from eloworld.history.finding import find_agent
 from eloworld.history.playback import Playback
 from eloworld.history.summary import summarise
@@ -75,7 +75,7 @@ def test_a_time_outside_the_log_is_refused(time, sqlite):
 def test_a_story_adds_up_to_the_agents_row(lively, database):
     for agent_id in (1, 21, 22):
         agent = find_agent(database, lively, agent_id)
-        story = career.tell_story(database, lively, agent)
+        story = CareerSummary(database, lively, agent).story()
         rows = eloworld.career(agent["name"], db=database)
         changes = query(f"select * from rating_changes where agent_id = {agent_id}", db=database)
         assert (story.wins, story.draws, story.losses) == (
