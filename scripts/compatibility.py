@@ -21,9 +21,14 @@ TEST_TOOLS = ("pytest", "hypothesis")
 
 LOWEST_TESTS = ("tests/test_dependencies.py", "tests/model/test_ratings.py")
 NEWER_PYTHONS = ("3.12", "3.13")
-NEWER_TESTS = ("tests/released/test_results.py", "tests/store/test_released.py")
+NEWER_TESTS = (
+    "tests/released/test_results.py",
+    "tests/released/test_second_release.py",
+    "tests/store/test_released.py",
+)
 NEWER_EXTRAS = ("ratings",)
-NEWER_SELECTION = "(log or upgraded) and not postgres"  # for -k; these need no other extra
+# For -k. These need no other extra.
+NEWER_SELECTION = "(log or upgraded) and not postgres and not futures"
 
 
 def requirements(extras: Sequence[str]) -> list[str]:
@@ -45,14 +50,11 @@ def test_lowest() -> None:
 
 
 def test_newer() -> None:
-    tests = [path for path in NEWER_TESTS if (ROOT / path).exists()]
-    for path in sorted({*NEWER_TESTS} - {*tests}):
-        print(f"Skipped {path}: there is none.", flush=True)
     for version in NEWER_PYTHONS:
         if python := find_python(version):
             print(f"Testing on Python {version}", flush=True)
             packages = [*requirements(NEWER_EXTRAS), "--constraint", str(PINS)]
-            test(python, packages, [*tests, "-k", NEWER_SELECTION])
+            test(python, packages, [*NEWER_TESTS, "-k", NEWER_SELECTION, "-m", "not exhaustive"])
         else:
             print(f"Skipped Python {version}: it is not on PATH or under pyenv.", flush=True)
 

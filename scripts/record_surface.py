@@ -11,7 +11,7 @@ import io
 import json
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import redirect_stderr, redirect_stdout
 from enum import Enum
 from pathlib import Path
@@ -21,15 +21,14 @@ from typer.main import get_command
 
 import eloworld
 from eloworld.cli.app import app
-from eloworld.web.service import create_app
 
 Table = dict[str, Any]
 
 SQL_NAMES = (
     "runs run_totals agents games rating_changes rejections moves items pickups careers"
-    " sweeps run_settings metrics"
+    " sweeps run_settings metrics waits setting_changes"
 )
-METRIC_FAMILIES = ("all", "outcomes", "ratings", "space", "society", "spite")
+METRIC_FAMILIES = ("all", "outcomes", "ratings", "queue", "fairness", "space", "society", "spite")
 # Its runs have items, refusals and several grades, so that no command comes back empty.
 SWEEP = (
     "sweep arena --set cohorts.plain.rating=[300,2600] --vary rating.k=8,32"
@@ -39,7 +38,15 @@ READING_COMMANDS = (
     *("runs", "show", "standings", "standings --at 5", "standings --every 10", "career 1"),
     *("rate", "metrics", "metrics --by-grade --over-time", "metrics --per-agent"),
     *("compare 1", "compare 1 --by-grade", "db status"),
+    *("career 1 --story", "diff 1 2"),
 )
+CLUB = Path(__file__).parents[1] / "docs" / "examples" / "club_games.csv"
+IMPORT_COMMANDS = (
+    *("show", "standings --at 2023-01-01", "career 1", "career 1 --story"),
+    *("rate --system elo --tune", "rate --vary rating.k=8,32", "metrics --over-time"),
+)
+QUEUE = "run churn --agents 12 --until 30 --seed 1 --set changes.k={at=9,set.rating.k=8}"
+QUEUE_COMMANDS = ("show", "career 1", "standings")
 # One entry of every kind, with nothing but what is required.
 BARE_ENTRIES = {
     "grades.NAME": {"up_to": 1, "k": 1, "differential": 1},
@@ -48,23 +55,35 @@ BARE_ENTRIES = {
     "cohorts.ROSTER": {"roster": [{"name": "Ann"}]},
     "resources.NAME": {"weight": 1},
     "items.NAME": {"resource": "NAME", "respawn": 1},
+    "cohorts.RESTING": {"count": 1, "skill": 0.5, "breaks": {"after_games": 1, "length": 1}},
+    "cohorts.QUITTING": {"count": 1, "skill": 0.5, "quitting": {"per_game": 0}},
+    "changes.NAME": {"at": 1, "reset": {"keep": 0}},
 }
 
 
 def surface(folder: Path) -> Table:
-    """It makes a small database in the folder."""
-    db = str(folder / "surface.db")
+    """It makes small databases in the folder."""
+    db, imported, queue = (str(folder / f"{name}.db") for name in ("sweep", "import", "queue"))
     _printed(*SWEEP.split(), "--db", db)
+    _printed("import", str(CLUB), "--db", imported)
+    _printed(*QUEUE.split(), "--db", queue)
+    calibrate = "calibrate", "--out", str(folder / "like.toml"), "--db", imported
     with eloworld.open_database(db) as database:
         return {
             "commands": dict(_commands(get_command(app), "eloworld")),
             "http": _routes(database),
-            "python": python_names(database),
+            "python": python_names(database) | _results(folder / "results.db"),
             "sql": sql_columns(db),
             "scenario": _scenario_keys(),
             "presets": sorted(row["name"] for row in _rows("scenarios")),
             "metrics": {family: _metric_names(family, db) for family in METRIC_FAMILIES},
-            "json": _json_columns(db),
+            "json": {
+                **_json_columns(READING_COMMANDS, "--db", db),
+                **_json_columns(("scenarios", "items", "schema", "schema games")),
+                **_json_columns(IMPORT_COMMANDS, "--db", imported, label="import: "),
+                **_json_columns(QUEUE_COMMANDS, "--db", queue, label="queue: "),
+                "import: calibrate": _paths(_rows(*calibrate)),
+            },
         }
 
 
@@ -118,6 +137,8 @@ def _choices(parameter: Any) -> list[str]:
 
 
 def _routes(database: eloworld.Database) -> Table:
+    from eloworld.web.service import create_app  # tests that lack the web extra import this file
+
     service = create_app(database, workers=0)
     document = service.openapi()
     routes: Table = {
@@ -215,6 +236,18 @@ def python_names(database: eloworld.Database) -> Table:
     }
 
 
+def _results(db: Path) -> Table:
+    """What functions return, with the attributes that only an instance has."""
+    world = eloworld.load_scenario("duel", until=100)
+    sweep = eloworld.sweep(world, {}, seeds=1, jobs=1, db=db)
+    report, rows = eloworld.report(db=db), eloworld.scenarios()
+    returned = {"sweep()": sweep, "report()": report, "scenarios()": rows}
+    return {name: _class(type(value), value) for name, value in returned.items()} | {
+        "report().figures": sorted(report.figures),
+        "Run.as_record()": list(eloworld.list_runs(db=db)[0].as_record()),
+    }
+
+
 def _concrete(abstract: type) -> Any:
     concrete: Any = type(abstract.__name__, (abstract,), {})
     concrete.__abstractmethods__ = frozenset()
@@ -263,7 +296,9 @@ def _scenario_keys() -> dict[str, str]:
             else:
                 yield f"{prefix}{key}", json.dumps(value)
 
-    return dict(flat(eloworld.load_scenario("classic", BARE_ENTRIES).model_dump(mode="json"), ""))
+    plane = eloworld.load_scenario("classic", BARE_ENTRIES).model_dump(mode="json")
+    queue = eloworld.load_scenario("classic", {"queue.widen": 0}).model_dump(mode="json")
+    return dict(flat(plane, "")) | dict(flat(queue["queue"], "queue."))
 
 
 def _metric_names(family: str, db: str) -> list[str]:
@@ -271,21 +306,24 @@ def _metric_names(family: str, db: str) -> list[str]:
     return sorted({row["name"].partition(":")[0] for row in rows})
 
 
-def _json_columns(db: str) -> dict[str, list[str]]:
-    outputs = {command: _rows(*command.split(), "--db", db) for command in READING_COMMANDS}
-    outputs |= {command: _rows(command) for command in ("scenarios", "items")}
-    return {command: list(dict.fromkeys(_paths(rows[0], ""))) for command, rows in outputs.items()}
+def _json_columns(commands: Sequence[str], *options: str, label: str = "") -> dict[str, list[str]]:
+    return {label + command: _paths(_rows(*command.split(), *options)) for command in commands}
 
 
-def _paths(value: Any, path: str) -> Iterator[str]:
+def _paths(rows: list[Table]) -> list[str]:
+    return list(dict.fromkeys(path for path, _ in leaves(rows[0])))
+
+
+def leaves(value: Any, path: str = "") -> Iterator[tuple[str, Any]]:
+    """Each plain value in a row, with its path, such as `cohorts[].name`."""
     if isinstance(value, dict):
         for key, each in value.items():
-            yield from _paths(each, f"{path}.{key}" if path else key)
+            yield from leaves(each, f"{path}.{key}" if path else key)
     elif isinstance(value, list):
         for each in value:
-            yield from _paths(each, f"{path}[]")
+            yield from leaves(each, f"{path}[]")
     else:
-        yield path
+        yield path, value
 
 
 def _laid_out(value: Any, indent: str = "") -> str:

@@ -1,21 +1,20 @@
-"""What the first release gave, and ways to compare with it.
+"""What the releases gave, and ways to compare with it.
 
 If one of the values must change, results have changed: raise RULES_VERSION too, and renew them
-by running the tests with ELOWORLD_RECORD=1, in one process.
+by running the tests with ELOWORLD_RECORD=1, in one process. A new case is recorded with the
+release's own package, so it may use only public names.
 """
 
-import gzip
 import hashlib
 import json
 import os
 from pathlib import Path
 
 import pytest
-import sqlalchemy as sa
 
 FOLDER = Path(__file__).parent
 FIRST_SURFACE = json.loads((FOLDER / "surface" / "aaee181.json").read_text(encoding="utf-8"))
-FIRST_DATABASES = FOLDER.parent / "store" / "released" / "0001"
+SECOND_SURFACE = json.loads((FOLDER / "surface" / "d5362d7.json").read_text(encoding="utf-8"))
 
 
 def rounded(value):
@@ -40,15 +39,3 @@ def assert_as_released(topic, case, found):
         file.write_text(json.dumps(cases | {case: found}, indent=1) + "\n", encoding="utf-8")
         pytest.skip("recorded, not compared")
     assert {key: found.get(key) for key in cases[case]} == cases[case]
-
-
-def restore_first_database(location):
-    if "://" not in location:
-        frozen = (FIRST_DATABASES / "sqlite.db.gz").read_bytes()
-        Path(location).write_bytes(gzip.decompress(frozen))
-        return
-    import psycopg
-
-    url = sa.make_url(location).set(drivername="postgresql")
-    with psycopg.connect(url.render_as_string(hide_password=False)) as connection:
-        connection.execute(gzip.decompress((FIRST_DATABASES / "postgres.sql.gz").read_bytes()))

@@ -1,22 +1,24 @@
-import gzip
-from pathlib import Path
+"""A stored run can be forked and changed, whatever version it says that it was made by."""
 
 import pytest
 
 import eloworld
-from eloworld.runs.verification.verify import verify_run
+from tests.store.databases import RELEASED, restore
 from tests.support.logs import stored_log
-
-STORED = Path(__file__).parents[1] / "store" / "released" / "0001" / "sqlite.db.gz"
 
 
 @pytest.mark.slow
-def test_runs_of_the_first_release_can_be_forked_and_changed():
-    Path("eloworld.db").write_bytes(gzip.decompress(STORED.read_bytes()))
+@pytest.mark.parametrize(
+    ("stored", "run_id"),
+    [("0001", 2), ("d5362d7", 3), ("d5362d7", 4), ("d5362d7", 5)],
+    ids=["interrupted", "fork", "queue", "changed"],
+)
+def test_a_fork_of_a_stored_run_is_that_run_changed(stored, run_id):
+    restore(RELEASED / stored, "eloworld.db")
     settings = {"rating.floor": 700, "reset.keep": 0.5}
-    stored = eloworld.list_runs()[1]
-    fork = eloworld.fork(stored, at=stored.time, settings=settings, until=stored.time + 20)
-    eloworld.resume(stored, settings=settings, until=fork.until)
-    assert stored_log(None, stored.id) == stored_log(None, fork.id)
-    with eloworld.open_database() as database:
-        assert verify_run(database, stored.id).discrepancies == {}
+    run = eloworld.list_runs()[run_id - 1]
+    fork = eloworld.fork(run, at=run.time, settings=settings, until=run.time + 20)
+    resumed = eloworld.resume(run, settings=settings, until=fork.until)
+    assert (resumed.version, fork.version) == ("0.1.0", eloworld.__version__)
+    assert stored_log(None, run.id) == stored_log(None, fork.id)
+    assert eloworld.verify(run) == []

@@ -9,19 +9,16 @@ import pytest
 
 import eloworld
 from scripts.record_surface import python_names, sql_columns, surface
-from tests.released.records import FIRST_SURFACE, FOLDER, restore_first_database
+from tests.released.records import FIRST_SURFACE, FOLDER
+from tests.store.databases import RELEASED, restore
 from tests.support.terminal import printed
 
 pytestmark = pytest.mark.slow
 
-each_release = pytest.mark.parametrize(
-    "released",
-    [
-        pytest.param(json.loads(file.read_text(encoding="utf-8")), id=file.stem)
-        for file in sorted((FOLDER / "surface").glob("*.json"))
-    ],
-)
-
+SURFACES = {
+    file.stem: json.loads(file.read_text(encoding="utf-8"))
+    for file in sorted((FOLDER / "surface").glob("*.json"))
+}
 
 # The default was 20 for every claim. It is now each claim's own number, which is 20 or more.
 CORRECTED = {"commands > eloworld reproduce > --seeds > default was '20', and is 'null'"}
@@ -46,19 +43,20 @@ def current(tmp_path_factory):
     return surface(tmp_path_factory.mktemp("surface"))
 
 
-@each_release
+@pytest.mark.parametrize("release", SURFACES)
 @pytest.mark.parametrize("part", FIRST_SURFACE)
-def test_nothing_released_is_lost(released, part, current):
-    assert set(losses(released[part], current[part], (part,))) <= CORRECTED
+def test_nothing_released_is_lost(release, part, current):
+    assert set(losses(SURFACES[release][part], current[part], (part,))) <= CORRECTED
 
 
-@each_release
-@pytest.mark.parametrize("age", ["new", "upgraded"])
-def test_sql_names_keep_their_columns(released, age, location, cli):
-    if age == "upgraded":
-        restore_first_database(location)
+@pytest.mark.parametrize("stored", [None, "0001", "d5362d7"])
+def test_sql_names_keep_their_columns(stored, location, cli):
+    if stored:
+        restore(RELEASED / stored, location)
     printed(cli("db", "upgrade", "--db", location))
-    assert losses(released["sql"], sql_columns(location), ("sql",)) == []
+    columns = sql_columns(location)
+    for released in SURFACES.values():
+        assert losses(released["sql"], columns, ("sql",)) == []
 
 
 def test_removals_from_the_package_are_noticed(monkeypatch, sqlite):
