@@ -3,8 +3,11 @@
 import pytest
 from matplotlib.figure import Figure
 
+import eloworld
 from eloworld.analysis.intervals import mean_interval
-from eloworld.analysis.report.estimates import UNBOUNDED, fit
+from eloworld.analysis.metrics.registry import METRICS
+from eloworld.analysis.report.drawing import COLOURS
+from eloworld.analysis.report.metric_axis import MetricAxis
 from eloworld.analysis.report.of_sweep import sweep_report
 from tests.analysis.test_comparing import enrolled, finished, futures
 
@@ -40,9 +43,31 @@ def test_futures_part_at_the_fork(sqlite):
 
 
 def test_few_seeds_do_not_flatten_a_plot_and_many_are_shown_whole():
+    def cut(name, *samples):
+        intervals = [mean_interval(each) for each in samples]
+        return MetricAxis(name, METRICS[name]).draw_around(panel, "y", intervals)
+
     panel = Figure().subplots()
-    assert fit(panel, "y", [mean_interval([0.2, 0.9])], (0, 1))
+    assert cut("draw_share", [0.2, 0.9])
     assert panel.get_ylim() == pytest.approx((-0.06, 1.06))
-    assert fit(panel, "y", [mean_interval([10, 12]), mean_interval([20, 22])], UNBOUNDED)
+    assert cut("mean_rating", [10, 12], [20, 22])
     assert 7 < panel.get_ylim()[0] < panel.get_ylim()[1] < 25
-    assert not fit(panel, "y", [mean_interval([1, 9, 3, 7, 5])], UNBOUNDED)
+    assert not cut("mean_rating", [1, 9, 3, 7, 5])
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("plain_figures")
+def test_a_cohort_has_the_colour_of_its_place_whoever_else_is_drawn(sqlite):
+    def colours(figure):
+        [key] = figure.legends
+        entries = zip(key.get_texts(), key.get_lines(), strict=True)
+        return {text.get_text(): line.get_color() for text, line in entries}
+
+    cohorts = {f"c{n}": {"count": 1 + n, "skill": [0, 1]} for n in range(8)}
+    scenario = eloworld.load_scenario("flat", {"cohorts": cohorts}, until=3)
+    expected = dict(zip(scenario.cohorts, COLOURS, strict=False)) | {"(all)": "black"}
+    drawn = colours(eloworld.report(eloworld.run(scenario, db=sqlite)).figure("ratings"))
+    assert len(drawn) == 7 and "c7" in drawn and drawn.items() <= expected.items()
+    sweep = eloworld.sweep(scenario, {"cohorts.c1": [False, True]}, seeds=1, jobs=1, db=sqlite)
+    report = eloworld.report(sweep, metric="mean_rating", cohort=["c2", "c7"])
+    assert colours(report.figure("means:mean_rating")) == {n: expected[n] for n in ("c2", "c7")}

@@ -7,6 +7,7 @@ from itertools import combinations
 import numpy as np
 import pytest
 
+from eloworld.analysis.report.drawing import COLOURS
 from eloworld.web.limits import Limits
 from eloworld.web.service import APP, create_app
 
@@ -38,6 +39,11 @@ def test_grade_colours_are_far_apart_for_everyone(vision):
     colours = [as_lab(each, np.array(VISIONS[vision])) for each in re.findall(r"#(\w{6})", line)]
     assert len(colours) == 6
     assert min(np.linalg.norm(a - b) for a, b in combinations(colours, 2)) > 20
+
+
+def test_the_app_and_reports_have_the_same_colours():
+    listed = re.search(r"(?s)const COLOURS = .*?;", (APP / "lib" / "palette.js").read_text())[0]
+    assert tuple(re.findall(r"#\w{6}", listed)) == COLOURS
 
 
 def test_the_apps_types_name_only_what_the_api_gives(openapi):

@@ -41,7 +41,9 @@ class Selection:
         names = choose_metrics(metrics) or ([] if unregistered else usual_metrics(runs))
         self.metrics = {name: METRICS[name] for name in names} | dict(unregistered)
         self._places, scenarios = _places(self.metrics), [run.settings for run in runs]
-        self.cohorts = _places(name for each in scenarios for name in each.timeline.cohorts)
+        # Fullest first, so that a cohort keeps its place when some settings leave it out.
+        fullest = sorted(scenarios, key=lambda each: -len(each.timeline.cohorts))
+        self.cohorts = _places(name for each in fullest for name in each.timeline.cohorts)
         self._grades = _places(name for each in scenarios for name in GradeScale(each.grades).names)
         self._wanted_cohorts, self._by_grade = cohorts, by_grade
         for name in cohorts:

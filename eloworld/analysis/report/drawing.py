@@ -1,7 +1,7 @@
 """The look that all plots share."""
 
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from string import ascii_lowercase
@@ -10,20 +10,23 @@ from typing import Any
 
 import numpy as np
 from matplotlib import rc_context, style
-from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
 
+from eloworld.analysis.metrics.selection import Measure
 from eloworld.history.log import Array
 
 Look = dict[str, Any]
 WIDTH = 7.2  # inches: the two columns of a journal
-# Okabe and Ito's colours, less the yellow. Markers repeat the distinction for print in grey.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9")
-MARKERS = "os^Dvp"
+# The app has the same list. The first six are Okabe and Ito's, less the yellow.
+COLOURS = (
+    *("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"),
+    *("#8c6bd8", "#999933", "#aa4499", "#44aa99", "#cc6677", "#a6761d"),
+)
+MARKERS = "os^DvpP"  # for print in grey, and to tell apart those who share a colour
+MOST_LOOKS = 6  # in one plot
 EVERYBODY: Look = {"color": "black", "marker": "x"}
 GUIDE: dict[str, Any] = {"color": "#777777", "linewidth": 0.8, "linestyle": "--", "zorder": 1}
 LONGEST_LABEL = 28
@@ -83,15 +86,6 @@ def lettered_panels(canvas: Figure, count: int, across: int, **layout: Any) -> l
     return panels[:count]
 
 
-def name_panel(panel: Axes, name: str) -> None:
-    panel.set_title(f"{panel.get_title('left')} {short(name)}".strip(), fontweight="bold")
-
-
-def label_point(panel: Axes, text: str, x: Any, y: Any, look: Look) -> None:
-    offset: dict[str, Any] = {"xytext": (3, 3), "textcoords": "offset points"}
-    panel.annotate(short(text), (x, y), color=look["color"], fontsize=6.5, **offset)
-
-
 def scale_to(panel: Axes, values: Sequence[float]) -> None:
     """A logarithmic x axis for values that it spaces much more evenly, such as doublings."""
     if values[0] > 0 and values[-1] >= 8 * values[0]:
@@ -104,7 +98,15 @@ def scale_to(panel: Axes, values: Sequence[float]) -> None:
 
 
 def look(place: int) -> Look:
-    return {"color": COLOURS[place], "marker": MARKERS[place]}
+    return {"color": COLOURS[place % len(COLOURS)], "marker": MARKERS[place % len(MARKERS)]}
+
+
+def looks_of(measures: Sequence[Measure], cohorts: Sequence[str]) -> dict[Measure, Look]:
+    """For everybody and the first few others. A cohort's is that of its place in the scenario."""
+    looks = {each: EVERYBODY for each in measures if not (each.cohort or each.grade)}
+    for place, each in enumerate([each for each in measures if each not in looks][:MOST_LOOKS]):
+        looks[each] = look(cohorts.index(each.cohort) if each.cohort else place)
+    return looks
 
 
 def short(name: str) -> str:
@@ -115,75 +117,58 @@ def short(name: str) -> str:
 
 
 def axis_label(text: str) -> str:
-    """On two lines if it is longer than a panel is high."""
+    """On two lines if it is longer than a panel's side."""
     if len(text) > LONGEST_LABEL and " (" in text:
         return text.replace(" (", "\n(")
     return fill(text, LONGEST_LABEL)
 
 
-def legend(panel: Axes, looks: dict[str, Look], title: str | None = None) -> None:
-    """Under the whole figure, where it hides nothing."""
-    handles = [Line2D([], [], **each) for each in looks.values()]
-    longest = max(len(short(name)) for name in looks)
-    columns = min(len(looks), 100 // (longest + 8))
-    key = panel.figure.legend(
-        handles, ["name"] * len(looks), loc="outside lower center", ncols=columns, title=title
-    )
-    _name_entries(key.get_texts(), list(looks))
-
-
-def side_legend(panel: Axes, handles: Sequence[Artist], names: Sequence[str], title: str) -> None:
-    key = panel.legend(
-        handles, ["name"] * len(names), loc="center left", bbox_to_anchor=(1, 0.5), title=title
-    )
-    _name_entries(key.get_texts(), names)
-
-
-def _name_entries(texts: Sequence[Any], names: Sequence[str]) -> None:
+def legend(panel: Axes, looks: Mapping[str, Look], title: str = "", beside: bool = False) -> None:
+    """Under the whole figure, or beside the panel, where it hides nothing."""
+    entries = [Line2D([], [], **each) for each in looks.values()], ["name"] * len(looks)
+    if beside:
+        key = panel.legend(*entries, loc="center left", bbox_to_anchor=(1, 0.5), title=title)
+    else:
+        columns = min(len(looks), 100 // (max(len(short(name)) for name in looks) + 8))
+        key = panel.figure.legend(*entries, loc="outside lower center", ncols=columns, title=title)
     # Afterwards, because a legend may drop a label that starts with an underscore.
-    for text, name in zip(texts, names, strict=True):
+    for text, name in zip(key.get_texts(), looks, strict=True):
         text.set_text(short(name))
 
 
-def count_upward(panel: Axes) -> None:
-    panel.yaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    panel.update_datalim([(0, 0)], updatex=False)
+def line(panel: Axes, xs: Array, ys: Array, look: Look, band: Sequence[Array] = ()) -> None:
+    """`band` is the lows and the highs to shade."""
+    if band:
+        panel.fill_between(xs, band[0], band[1], color=look["color"], alpha=0.15, linewidth=0)
+    panel.plot(xs, ys, markersize=2.5, **look)
 
 
-def say_if_empty(panel: Axes, values: Array | Sequence[float]) -> None:
-    if not np.isfinite(values).any():
-        panel.text(0.5, 0.5, "undefined in this world", ha="center", transform=panel.transAxes)
-        panel.set(xticks=[], yticks=[])
-
-
-def label_cells(
-    panel: Axes, rows: Sequence[str], columns: Sequence[str], y_label: str, x_label: str
+def heatmap(
+    panel: Axes,
+    values: Array,
+    keys: Mapping[str, Sequence[str]],
+    show: Callable[[float], str],
+    notes: Mapping[tuple[int, ...], str] = {},
+    **limits: Any,
 ) -> None:
-    for axis, names in (panel.yaxis, rows), (panel.xaxis, columns):
+    """`keys` name the rows and then the columns. A cell with no value stays grey."""
+    panel.set_facecolor("#dddddd")
+    has_room = len(values) <= 2 * MOST_LABELLED_CELLS and values.shape[1] <= MOST_LABELLED_CELLS
+    edges = (np.arange(size + 1) - 0.5 for size in reversed(values.shape))
+    mesh = panel.pcolormesh(*edges, values, cmap="Blues", rasterized=not has_room, **limits)
+    for axis, (key, names) in zip((panel.yaxis, panel.xaxis), keys.items(), strict=True):
         places = range(0, len(names), 1 + (len(names) - 1) // MOST_LABELLED_CELLS)
         labels = [short(names[place]) for place in places]
         is_crowded = axis is panel.xaxis and sum(map(len, labels)) > 24
         slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if is_crowded else {}
         axis.set_ticks(places, labels, **slant)
-    panel.set(xlabel=short(x_label), ylabel=short(y_label))
+        axis.set_label_text(short(key))
     panel.tick_params(length=0)
     panel.spines[:].set_visible(False)
-
-
-def heatmap(panel: Axes, shares: Array, names: Sequence[str], rows: str, columns: str) -> None:
-    """Shares from 0 to 1. A cell with no observations stays grey."""
-    panel.set_facecolor("#dddddd")
-    edges = np.arange(len(names) + 1) - 0.5
-    is_small = len(names) <= MOST_LABELLED_CELLS
-    mesh = panel.pcolormesh(
-        edges, edges, shares, cmap="Blues", vmin=0, vmax=1, rasterized=not is_small
-    )
-    label_cells(panel, names, names, rows, columns)
-    if not is_small:
-        panel.figure.colorbar(mesh, label="Share")
-        return
-    for row, column in zip(*np.nonzero(~np.isnan(shares)), strict=True):
-        share = shares[row, column]
-        text = "0" if share == 0 else "<1%" if share < 0.005 else f"{share:.0%}"
-        colour = "white" if share > 0.6 else "black"
-        panel.text(column, row, text, ha="center", va="center", color=colour, fontsize=7)
+    if not has_room:
+        panel.figure.colorbar(mesh)
+    for (row, column), value in np.ndenumerate(values):
+        text = show(value) * has_room + notes.get((row, column), "") if np.isfinite(value) else ""
+        if text:
+            colour = "white" if np.asarray(mesh.norm(value)) > 0.6 else "black"
+            panel.text(column, row, text, ha="center", va="center", color=colour, fontsize=7)

@@ -1,7 +1,7 @@
 """The report on one run."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,9 @@ from eloworld.analysis.metrics.definitions import has_queue
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.metrics.selection import Selection
 from eloworld.analysis.metrics.survey import Survey, survey_run
-from eloworld.analysis.report import drawing
 from eloworld.analysis.report.drawing import GUIDE, axis_label
 from eloworld.analysis.report.page import Report
-from eloworld.analysis.report.panels import Panels
+from eloworld.analysis.report.panels import Panels, shares
 from eloworld.analysis.report.time_axis import changes_in
 from eloworld.analysis.sampling.agent_columns import (
     RECENT_GAMES,
@@ -80,9 +79,9 @@ class _RunReport:
             self.page.caveat(f"Everything below is measured only {span.describe(run)}.")
         if status != Status.FINISHED:
             self.page.caveat(f"This run is {status}, and has not reached time {run.until:,.15g}.")
-        if cohorts > len(self._panels.looks):
+        if cohorts > len(self._panels.cohorts):
             self.page.caveat(
-                f"Plots show only the {len(self._panels.looks)} largest of {cohorts} cohorts."
+                f"Plots show only the {len(self._panels.cohorts)} largest of {cohorts} cohorts."
             )
         if changes := changes_in(run, span):
             rows = [
@@ -101,8 +100,7 @@ class _RunReport:
             "(a) Mean rating of the agents present, ± one standard deviation. "
             "(b) Agents in each grade."
         )
-        with self._figure("ratings", caption, 2) as (left, right):
-            self._panels.spread(left)
+        with self._plot("ratings", caption, 2) as (left, right):
             self._panels.lines(left, "mean_rating")
             self._panels.grades(right)
             self._panels.legend(left)
@@ -128,13 +126,11 @@ class _RunReport:
             + ("; the dashed line is the true rating. " if is_logistic else ". ")
             + "(b) Spearman's correlation of the two, within each cohort and over all."
         )
-        with self._figure("skill", caption, 2) as (left, right):
+        with self._left_of("skill_correlation", "skill", caption) as left:
             self._panels.scatter(left, last.skills, last.ratings)
             left.set(xlabel="True skill", ylabel="Rating (rating points)")
             order = np.argsort(last.skills)
             left.plot(last.skills[order], last.true_ratings[order], **GUIDE)
-            self._panels.lines(right, "skill_correlation")
-            self._panels.legend(left)
 
     def _forecasts_and_drift(self, is_logistic: bool) -> None:
         caption = (
@@ -142,14 +138,12 @@ class _RunReport:
             "forecast, in ten bins; marker area shows the number of games, and the dashed line is "
             "perfect. (b) Mean squared error of all forecasts so far."
         )
-        with self._figure("forecasts", caption, 2) as (left, right):
+        with self._left_of("brier_score", "forecasts", caption) as left:
             bins = self._last.calibration()
             left.plot([0, 1], [0, 1], **GUIDE)
             sizes = 6 + 60 * bins["seats"] / max(bins["seats"].max(), 1)
             left.scatter(bins["expected"], bins["points"], sizes, color="black", linewidths=0)
             left.set(xlabel="Forecast (points per game)", ylabel="Result (points per game)")
-            self._panels.lines(right, "brier_score")
-            self._panels.legend(left)
         level = "their true rating plus the pool's bias" if is_logistic else "their last rating"
         scale = self.run.settings.timeline.rules_at(self._survey.span.start).rating.scale
         self._over_time(
@@ -200,7 +194,7 @@ class _RunReport:
             return
         if not self.run.settings.record.moves:
             page.caveat("Moves were not recorded, so only start and end positions are known.")
-        with self._figure("map", caption, 2, width_ratios=(1.3, 1)) as (left, right):
+        with self._left_of("distance_from_centre", "map", caption, width_ratios=(1.3, 1)) as left:
             jitter = np.random.default_rng(0).uniform(-0.4, 0.4, (2, len(self._last.ratings)))
             self._panels.scatter(left, *(self._last.places + jitter))
             left.plot(*self._last.centre, "k+", markersize=8)
@@ -210,8 +204,6 @@ class _RunReport:
             left.set_anchor("N")
             left.spines[:].set_visible(True)
             left.locator_params(integer=True, min_n_ticks=1)
-            self._panels.lines(right, "distance_from_centre")
-            self._panels.legend(left)
         self._over_time(
             "groups",
             f"A group is a chain of agents, each at most {REACH} steps from the next. (a) Groups "
@@ -244,11 +236,8 @@ class _RunReport:
             f"(a) Transitions between grades over periods of {step:,.4g} {unit}; each row sums "
             "to 100%, and grey has no observations. (b) Share of periods with a grade change."
         )
-        with self._figure("transitions", caption, 2) as (left, right):
-            shares = self._last.transitions.matrix()
-            drawing.heatmap(left, shares, slicing.grades, "From grade", "To grade")
-            self._panels.lines(right, "grade_mobility")
-            self._panels.legend(left)
+        with self._left_of("grade_mobility", "transitions", caption) as left:
+            shares(left, self._last.transitions.matrix(), slicing.grades, "From grade", "To grade")
         if self._last.events["rejections"].any():
             self._rejections()
         elif has_map(self.run):
@@ -264,29 +253,27 @@ class _RunReport:
             "contacts, minus those that are redundant because they play each other. (a) Each agent "
             "at the end. (b) The mean."
         )
-        with self._figure("social_capital", caption, 2) as (left, right):
+        with self._left_of("social_capital", "social_capital", caption) as left:
             self._panels.scatter(left, self._last.ratings, self._last.network.effective_sizes())
             left.set_xlabel("Rating (rating points)")
             left.set_ylabel(axis_label(METRICS["social_capital"].label))
-            self._panels.lines(right, "social_capital")
-            self._panels.legend(left)
 
     def _rejections(self) -> None:
-        slicing, cohorts = self._survey.slicing, list(self._panels.looks)
+        slicing, cohorts = self._survey.slicing, self._panels.cohorts
         caption = (
             "Who rejects whom: the share of challenges rejected, (a) by grade at the time and "
             f"(b) {'by cohort' if len(cohorts) > 1 else 'so far'}. "
             "Grey: no such challenge was made."
         )
-        with self._figure("rejections", caption, 2) as (left, right):
-            shares = self._last.refusals("grades")
-            drawing.heatmap(left, shares, slicing.grades, "Grade challenged", "Challenger's grade")
+        with self._plot("rejections", caption, 2) as (left, right):
+            values = self._last.refusals("grades")
+            shares(left, values, slicing.grades, "Grade challenged", "Challenger's grade")
             if len(cohorts) == 1:
                 self._panels.lines(right, "refusal_share")
                 return
-            shares = self._last.refusals("cohorts")[np.ix_(cohorts, cohorts)]
+            values = self._last.refusals("cohorts")[np.ix_(cohorts, cohorts)]
             names = [slicing.cohorts[each] for each in cohorts]
-            drawing.heatmap(right, shares, names, "Cohort challenged", "Challenger's cohort")
+            shares(right, values, names, "Cohort challenged", "Challenger's cohort")
 
     def spite(self) -> None:
         self.page.heading("Spite")
@@ -314,14 +301,22 @@ class _RunReport:
         with page.folded("The scenario in full"):
             page.listing(as_toml(self.run.settings))
 
-    @contextmanager
-    def _figure(self, name: str, caption: str, count: int, **layout: Any) -> Iterator[list[Axes]]:
+    def _plot(
+        self, name: str, caption: str, count: int, **layout: Any
+    ) -> AbstractContextManager[list[Axes]]:
         """One with a panel over time."""
-        with self.page.plot(name, caption + self._panels.axis.remark, count, **layout) as panels:
-            yield panels
+        return self.page.plot(name, caption + self._panels.axis.remark, count, **layout)
+
+    @contextmanager
+    def _left_of(self, metric: str, figure: str, caption: str, **layout: Any) -> Iterator[Axes]:
+        """A panel to draw on, beside one of the metric over time."""
+        with self._plot(figure, caption, 2, **layout) as (left, right):
+            yield left
+            self._panels.lines(right, metric)
+            self._panels.legend(left)
 
     def _over_time(self, figure: str, caption: str, names: Sequence[str]) -> None:
-        with self._figure(figure, caption, len(names)) as panels:
+        with self._plot(figure, caption, len(names)) as panels:
             for panel, name in zip(panels, names, strict=True):
                 self._panels.lines(panel, name)
             self._panels.legend(panels[0])

@@ -1,18 +1,19 @@
 """The figures of a sweep's report. Each method adds one, named after itself and its metric."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from math import isfinite
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.axes import Axes
 
 from eloworld.analysis.comparison import Comparison, Estimate
-from eloworld.analysis.metrics.registry import METRICS, base_name
+from eloworld.analysis.intervals import Interval, show_number
 from eloworld.analysis.metrics.selection import Measure
-from eloworld.analysis.report import drawing, estimates
-from eloworld.analysis.report.drawing import COLOURS, GUIDE, Look, axis_label, short
-from eloworld.analysis.report.estimates import UNBOUNDED, Limits
+from eloworld.analysis.report import drawing
+from eloworld.analysis.report.drawing import MOST_LOOKS, Look, short
+from eloworld.analysis.report.metric_axis import MetricAxis, as_arrays
 from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.time_axis import TimeAxis
 from eloworld.history.log import Array
@@ -20,9 +21,7 @@ from eloworld.scenario.overrides import parse_value
 
 TALLEST = 40.0  # inches
 FEWEST_ON_A_CURVE = 3
-MOST_PANELS = 6
 MOST_LABELLED_POINTS = 12
-CUT = " The axes leave out the far ends of some intervals."
 
 
 class Line(NamedTuple):
@@ -35,7 +34,9 @@ class SweepPlots:
     def __init__(self, page: Report, comparison: Comparison) -> None:
         self._page, self._comparison = page, comparison
         self._measured, self._varied = comparison.by_metric(), comparison.sweep.varied
-        self._metric = comparison.selection.metric
+        self._metric, self._cohorts = comparison.selection.metric, [*comparison.selection.cohorts]
+        self._count = 2 if comparison.baselines else 1  # panels: the means, and the differences
+        self._keys = ", ".join(map(short, self._varied))
         numeric = {key: _numbers(labels) for key, labels in self._varied.items()}
         curves = [key for key in numeric if len(numeric[key]) >= FEWEST_ON_A_CURVE]
         self._along = max(curves, key=lambda key: len(numeric[key]), default=None)
@@ -52,16 +53,16 @@ class SweepPlots:
 
     def means(self, name: str) -> None:
         settings, measures = self._comparison.settings, self._measured[name]
-        looks = self._looks(list(measures))
+        looks = drawing.looks_of(list(measures), self._cohorts)
         height = min(1.25 + len(settings) * (0.14 + 0.11 * len(looks)), TALLEST)
         caption = self._caption(name, "") + _only(len(looks), len(measures), "cohorts and grades")
         with self._page.plot(f"means:{name}", caption, self._count, height, sharey=True) as panels:
             for place, (measure, look) in enumerate(looks.items()):
                 rows = np.arange(len(settings)) + 0.7 * ((place + 0.5) / len(looks) - 0.5)
                 for part, panel in enumerate(panels):
-                    estimates.bars(
-                        panel, rows, [each.parts[part] for each in measures[measure]], look
-                    )
+                    means, lows, highs = as_arrays(each.parts[part] for each in measures[measure])
+                    panel.hlines(rows, lows, highs, color=look["color"])
+                    panel.plot(means, rows, linestyle="none", **look)
             panels[0].set_yticks(range(len(settings)), [short(each.label) for each in settings])
             panels[0].set_ylim(len(settings) - 0.5, -0.5)
             if self._varied:
@@ -79,7 +80,7 @@ class SweepPlots:
         """With a second key, its values take the colours in place of the cohorts."""
         measures, along = self._measured[name], str(self._along)
         if len(self._varied) == 1:
-            looks = self._looks(list(measures))
+            looks = drawing.looks_of(list(measures), self._cohorts)
             lines = {m.who: self._line(look, measures[m]) for m, look in looks.items()}
             self._curves(f"curve:{name}", name, lines, "", len(measures))
             return
@@ -90,7 +91,7 @@ class SweepPlots:
                 label: self._line(
                     drawing.look(n), [e for e in each if e.setting.values[other] == label]
                 )
-                for n, label in enumerate(self._varied[other][: len(COLOURS)])
+                for n, label in enumerate(self._varied[other][:MOST_LOOKS])
             }
             self._curves(figure, name, lines, measure.who, len(self._varied[other]), short(other))
 
@@ -106,7 +107,7 @@ class SweepPlots:
 
     def over_time(self, name: str) -> None:
         courses = {m: each for m, each in self._comparison.courses.items() if m.name == name}
-        settings = [each for each in self._comparison.settings if each.runs][: len(COLOURS)]
+        settings = [each for each in self._comparison.settings if each.runs][:MOST_LOOKS]
         axis = TimeAxis((each.runs[0], each.span) for each in settings)
         measures = [each for each in self._measured[name] if len(courses.get(each, ())) > 1]
         for figure, measure in _one_figure_each(f"over_time:{name}", measures).items():
@@ -131,65 +132,74 @@ class SweepPlots:
 
     def heatmap(self, name: str) -> None:
         comparison, measures = self._comparison, self._measured[name]
-        shown, (rows, columns) = list(measures)[:MOST_PANELS], map(len, self._varied.values())
+        rows, columns = map(len, self._varied.values())
         caption = (
             f"{self._metric(name).label} [{name}]: mean over seeds. * marks a cell that differs "
             f"from its baseline ({comparison.baseline_text}): the 95% interval of the paired "
             "difference excludes 0. A baseline is boxed. Each panel has its own colours."
-        ) + _only(len(shown), len(measures), "cohorts and grades")
-        across = min(
-            len(shown), 3 if columns <= 3 and len(shown) != 4 else 2 if columns <= 6 else 1
         )
-        height = -(-len(shown) // across) * min(0.9 + 0.3 * rows, 5)
-        bases = set(comparison.baselines.values())
-        with self._page.plot(f"heatmap:{name}", caption, len(shown), height, across) as panels:
-            for panel, measure in zip(panels, shown, strict=True):
-                cells = [each for each in measures[measure] if not each.setting.is_unchanged]
-                estimates.grid(panel, cells, self._varied, [e.setting in bases for e in cells])
-                drawing.name_panel(panel, measure.who)
-            panels[0].figure.suptitle(self._metric(name).label, fontsize=9)
+        across, height = 3 if columns <= 3 else 2 if columns <= 6 else 1, min(0.9 + 0.3 * rows, 5)
+        figure = f"heatmap:{name}"
+        for measure, panel in self._panel_each(figure, caption, list(measures), across, height):
+            cells = [each for each in measures[measure] if not each.setting.is_unchanged]
+            grid = dict(zip(np.ndindex(rows, columns), cells, strict=True))
+            means = as_arrays(each.value for each in cells)[0].reshape(rows, columns)
+            stars = {place: "*" for place, each in grid.items() if each.differs}
+            drawing.heatmap(panel, means, self._varied, partial(show_number, digits=3), stars)
+            for (row, column), each in grid.items():
+                if each.setting in comparison.baselines.values():
+                    panel.bar(column, 0.88, 0.88, row - 0.44, fill=False, edgecolor="#999999")
+            panel.figure.suptitle(self._metric(name).label, fontsize=9)
 
     def tradeoff(self, name: str, against: str) -> None:
         ys, xs = self._measured[name], self._measured[against]
         paired = {m: xs[o] for m in ys if (o := m._replace(name=against)) in xs}
-        shown = list(paired)[:MOST_PANELS]
-        if not shown:
+        if not paired:
             self._page.caveat(f"No cohort has both {name} and {against}, so they are not plotted.")
             return
         caption = (
             f"{self._metric(name).title} [{name}] against {self._metric(against).title.lower()} "
             f"[{against}]: a point for each setting, at its means over seeds, with 95% intervals."
-        ) + _only(len(shown), len(paired), "cohorts and grades")
+        )
         if lacking := sorted({m.who for m in (*xs, *ys)} - {m.who for m in paired}):
             caption += f" Not drawn, since one of the two is undefined: {', '.join(lacking)}."
         series = self._series()
         caption += _only(sum(map(len, series.values())), len(self._comparison.settings), "settings")
-        across = min(len(shown), 2 if len(shown) == 4 else 3)
-        height = 0.4 + 2.4 * -(-len(shown) // across)
+        if self._along:
+            caption += f" Lines and labels follow {self._along}."
         looks = {label: drawing.look(place) for place, label in enumerate(series)}
-        with self._page.plot(
-            f"tradeoff:{name}:{against}", caption, len(shown), height, across
-        ) as panels:
-            for panel, measure in zip(panels, shown, strict=True):
-                x, y = ([each.value for each in side[measure]] for side in (paired, ys))
-                labelled: set[str] = set()  # once each, as lines often lie close
-                for label, points in series.items():
-                    look = looks[label] | {"linestyle": "-" if self._along else "none"}
-                    estimates.crosses(panel, [x[n] for n in points], [y[n] for n in points], look)
-                    for n, text in points.items() if len(points) <= MOST_LABELLED_POINTS else ():
-                        if x[n].n and y[n].n and text not in labelled:
-                            labelled.add(text)
-                            drawing.label_point(panel, text, x[n].mean, y[n].mean, look)
-                for axis, metric, intervals in ("x", against, x), ("y", name, y):
-                    if estimates.fit(panel, axis, intervals, _possible(metric)):
-                        self._page.add_to_caption(CUT)
-                    panel.set(**{f"{axis}label": axis_label(self._metric(metric).label)})
-                drawing.name_panel(panel, measure.who)
-            if self._along:
-                self._page.add_to_caption(f" Lines and labels follow {self._along}.")
-            if len(series) > 1:
+        own_looks = drawing.looks_of(list(paired), self._cohorts)
+        figure = f"tradeoff:{name}:{against}"
+        for measure, panel in self._panel_each(figure, caption, list(paired), 3, 2.6):
+            x, y = ([each.value for each in side[measure]] for side in (paired, ys))
+            labelled: set[str] = set()  # once each, as lines often lie close
+            for label, points in series.items():
+                look = looks[label] if len(series) > 1 else own_looks[measure]
+                look = look | {"linestyle": "-" if self._along else "none"}
+                _crosses(panel, [x[n] for n in points], [y[n] for n in points], look)
+                for n, text in points.items() if len(points) <= MOST_LABELLED_POINTS else ():
+                    if x[n].n and y[n].n and text not in labelled:
+                        labelled.add(text)
+                        _label_point(panel, text, x[n].mean, y[n].mean, look)
+            for axis, each, intervals in ("x", against, x), ("y", name, y):
+                scale = MetricAxis(each, self._metric(each), may_omit_zero=True)
+                self._fit(panel, axis, scale, intervals)
+            if len(series) > 1 and not panel.figure.legends:
                 others = (short(key) for key in self._varied if key != self._along)
-                drawing.legend(panels[0], looks, ", ".join(others))
+                drawing.legend(panel, looks, ", ".join(others))
+
+    def _panel_each(
+        self, figure: str, caption: str, measures: list[Measure], across: int, row_height: float
+    ) -> Iterator[tuple[Measure, Axes]]:
+        count = min(len(measures), MOST_LOOKS)
+        caption += _only(count, len(measures), "cohorts and grades")
+        across = min(across, 2 if count == 4 else count)
+        height = row_height * -(-count // across)
+        with self._page.plot(figure, caption, count, height, across) as panels:
+            for measure, panel in zip(measures, panels, strict=False):
+                title = f"{panel.get_title('left')} {short(measure.who)}"
+                panel.set_title(title.strip(), fontweight="bold")
+                yield measure, panel
 
     def _series(self) -> dict[str, dict[int, str]]:
         """Settings that differ only in the numeric key, in its order: their places and labels."""
@@ -203,7 +213,7 @@ class SweepPlots:
             others = ", ".join(v for key, v in setting.values.items() if key != self._along)
             name = setting.label if setting.is_unchanged else others or self._along
             series.setdefault(name, {})[place] = labels[place]
-        return dict(list(series.items())[: len(COLOURS)])
+        return dict(list(series.items())[:MOST_LOOKS])
 
     def _line(self, look: Look, of_settings: Sequence[Estimate]) -> Line:
         """Along the numeric key, on which an unchanged future has no place."""
@@ -225,32 +235,20 @@ class SweepPlots:
             # A baseline's difference from itself is 0, and anchors the line.
             points = [each.as_baseline() if each.setting in bases else each for each in points]
             for part, panel in enumerate(panels):
-                estimates.band(panel, places, [each.parts[part] for each in points], look)
+                means, *band = as_arrays(each.parts[part] for each in points)
+                drawing.line(panel, places, means, look, band)
         self._scale(panels, "y", name, [e for line in lines.values() for e in line.estimates])
-        drawing.legend(
-            panels[0], {label: line.look for label, line in lines.items()}, title or None
-        )
+        drawing.legend(panels[0], {label: line.look for label, line in lines.items()}, title)
 
     def _scale(self, panels: list[Axes], axis: str, name: str, shown: Sequence[Estimate]) -> None:
         """The axes of the means, and of the differences."""
-        metric, (low, high) = self._metric(name), _possible(name)
-        labels = metric.label, metric._replace(title="Difference from the baseline").label
-        limits = (low, high), (low - high, high - low)
         for part, panel in enumerate(panels):
-            intervals = [each.parts[part] for each in shown]
-            if estimates.fit(panel, axis, intervals, limits[part], with_zero=part == 1):
-                self._page.add_to_caption(CUT)
-            panel.set(**{f"{axis}label": axis_label(labels[part]) if axis == "y" else labels[part]})
-        for panel in panels[1:]:
-            (panel.axvline if axis == "x" else panel.axhline)(0, **GUIDE)
+            scale = MetricAxis(name, self._metric(name), is_difference=part == 1)
+            self._fit(panel, axis, scale, [each.parts[part] for each in shown])
 
-    @property
-    def _count(self) -> int:
-        return 2 if self._comparison.baselines else 1
-
-    @property
-    def _keys(self) -> str:
-        return ", ".join(map(short, self._varied))
+    def _fit(self, panel: Axes, axis: str, scale: MetricAxis, intervals: list[Interval]) -> None:
+        if scale.draw_around(panel, axis, intervals):
+            self._page.add_to_caption(" The axes leave out the far ends of some intervals.")
 
     def _caption(self, name: str, who: str) -> str:
         start = f"{self._metric(name).title} [{name}]{f' of {who}' if who else ''}: "
@@ -261,16 +259,18 @@ class SweepPlots:
             f"{self._comparison.baseline_text}, with 95% intervals."
         )
 
-    def _looks(self, measures: list[Measure]) -> dict[Measure, Look]:
-        """If there are few enough, a cohort keeps its look from one figure to the next."""
-        cohorts = self._comparison.selection.cohorts
-        looks = {each: drawing.EVERYBODY for each in measures if not (each.cohort or each.grade)}
-        for place, each in enumerate(
-            [each for each in measures if each not in looks][: len(COLOURS)]
-        ):
-            keeps_look = each.cohort is not None and len(cohorts) <= len(COLOURS)
-            looks[each] = drawing.look(cohorts[each.who] if keeps_look else place)
-        return looks
+
+def _crosses(panel: Axes, xs: Sequence[Interval], ys: Sequence[Interval], look: Look) -> None:
+    (x, left, right), (y, bottom, top) = as_arrays(xs), as_arrays(ys)
+    faint: dict[str, Any] = {"color": look["color"], "alpha": 0.4, "linewidth": 0.9}
+    panel.hlines(y, left, right, **faint)
+    panel.vlines(x, bottom, top, **faint)
+    panel.plot(x, y, **look)
+
+
+def _label_point(panel: Axes, text: str, x: Any, y: Any, look: Look) -> None:
+    offset: dict[str, Any] = {"xytext": (3, 3), "textcoords": "offset points"}
+    panel.annotate(short(text), (x, y), color=look["color"], fontsize=6.5, **offset)
 
 
 def _one_figure_each(name: str, measures: Sequence[Measure]) -> dict[str, Measure]:
@@ -284,11 +284,6 @@ def _numbers(labels: Sequence[str]) -> dict[str, float]:
     values = {label: parse_value(label) for label in labels}
     is_numeric = all(type(each) in (int, float) and isfinite(each) for each in values.values())
     return values if is_numeric else {}
-
-
-def _possible(name: str) -> Limits:
-    metric = METRICS.built_in.get(base_name(name))
-    return (0, 1) if metric and (metric.across or name.endswith("_share")) else UNBOUNDED
 
 
 def _only(drawn: int, total: int, things: str) -> str:

@@ -402,6 +402,7 @@ export interface SweepComparison {
   explanation: string;
   caveats: string[];
   settings: ComparedSetting[];
+  cohorts: string[];
   measures: ComparedMeasure[];
   usual_metrics: MetricInBrief[];
 }

@@ -62,6 +62,7 @@ class SweepComparison(BaseModel):
     explanation: str
     caveats: list[str]
     settings: list[ComparedSetting]
+    cohorts: list[str] = Field(description="All of them, in the scenario's order.")
     measures: list[ComparedMeasure] = Field(description="Without those that are never defined.")
     usual_metrics: list[MetricInBrief] = Field(description="Those that suit these runs.")
 
@@ -121,6 +122,7 @@ def _arranged(found: "Comparison") -> SweepComparison:
         explanation=found.explanation,
         caveats=found.caveats,
         settings=settings,
+        cohorts=list(found.selection.cohorts),
         measures=measures,
         usual_metrics=[MetricInBrief.of(name, METRICS[name]) for name in usual],
     )

@@ -3,7 +3,7 @@
 import { inTurn } from "../lib/api.js";
 import { alertBox, fill, h, messageOf, saveFile, setText } from "../lib/dom.js";
 import { oneAtATime } from "../lib/pacing.js";
-import { colourAmong, INK } from "../lib/palette.js";
+import { colourAt, INK } from "../lib/palette.js";
 
 export const EVERYBODY = "(all)";
 
@@ -95,14 +95,8 @@ export function labelOf({ title, unit }) {
   return unit ? `${title} (${unit})` : title;
 }
 
-/** Each keeps its colour among these others. @param {string} who @param {string[]} everyone */
-export function lookOf(who, everyone) {
-  const others = [...new Set(everyone)].filter((each) => each !== EVERYBODY);
-  if (who === EVERYBODY)
-    return {
-      label: who,
-      colour: others.length ? INK.faint : INK.text,
-      isDashed: others.length > 0,
-    };
-  return { label: who, colour: colourAmong(others.indexOf(who), others.length) };
+/** @param {string} who @param {string[]} cohorts in the scenario's order @param {boolean} isAlone */
+export function lookOf(who, cohorts, isAlone) {
+  if (who !== EVERYBODY) return { label: who, colour: colourAt(cohorts.indexOf(who)) };
+  return { label: who, colour: isAlone ? INK.text : INK.faint, isDashed: !isAlone };
 }

@@ -65,9 +65,8 @@ export async function metricsPage(reference, { query, signal }) {
       .map(({ metric, courses }) => {
         const wanted = courses.filter(({ who }) => grades.has(who) === byGrade.box.checked);
         const drawn = new Set([...courses.filter(({ who }) => who === EVERYBODY), ...wanted]);
-        const cohorts = drawn.size > 1 ? run.cohorts : [];
         const lines = [...(drawn.size ? drawn : courses)].map(({ who, values }) => ({
-          ...lookOf(who, [...cohorts, who]),
+          ...lookOf(who, run.cohorts, drawn.size < 2),
           ...(grades.has(who) && { colour: grades.get(who)?.colour ?? "" }),
           points: values.map((mean) => ({ mean, text: figure(mean) })),
         }));

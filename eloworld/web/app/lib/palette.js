@@ -2,7 +2,11 @@
 
 // Cold to hot. A test checks that they stay apart under each kind of colour blindness.
 const GRADES = ["#5b63e8", "#52b4f0", "#d8eff0", "#fbee77", "#f59e2b", "#dc4b4b"];
-const COHORT_ORDER = [4, 1, 2, 5, 0, 3];
+// For cohorts and settings, by their place. A test holds it to the list that reports use.
+const COLOURS = [
+  ...["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#d55e00", "#56b4e9"],
+  ...["#8c6bd8", "#999933", "#aa4499", "#44aa99", "#cc6677", "#a6761d"],
+];
 
 export const INK = {
   void: "#0a0d14",
@@ -19,7 +23,7 @@ export const INK = {
 };
 
 /** @param {number} share of the way from the lowest grade to the highest */
-export function onRamp(share) {
+function onRamp(share) {
   const place = share * (GRADES.length - 1);
   const channels = [1, 3, 5].map((at) => {
     const [low = 0, high = 0] = [Math.floor(place), Math.ceil(place)].map((index) =>
@@ -30,10 +34,14 @@ export function onRamp(share) {
   return `rgb(${channels.join(" ")})`;
 }
 
-/** For one of several things that have no order. @param {number} index @param {number} count */
-export function colourAmong(index, count) {
-  const isFew = count <= GRADES.length;
-  return onRamp(isFew ? (COHORT_ORDER[index] ?? 0) / (GRADES.length - 1) : index / (count - 1));
+/** @param {number} place a cohort's, in its scenario */
+export function colourAt(place) {
+  return COLOURS[place % COLOURS.length] ?? INK.faint;
+}
+
+/** A sweep may have more settings than there are colours. @param {number} place @param {number} count */
+export function colourAmong(place, count) {
+  return count <= COLOURS.length ? colourAt(place) : onRamp(place / (count - 1));
 }
 
 /** @typedef {{ name: string, letter: string, colour: string }} Group */
@@ -80,7 +88,7 @@ export class Palette {
     this.cohorts = new Map(
       names.map((name, index) => [
         name,
-        { name, letter: letters[index] ?? "", colour: colourAmong(index, names.length) },
+        { name, letter: letters[index] ?? "", colour: colourAt(index) },
       ]),
     );
   }

@@ -5,14 +5,15 @@
  */
 import { lookOf } from "../lab/answer.js";
 import { exact } from "../lib/format.js";
+import { colourAmong } from "../lib/palette.js";
 import { linePlot } from "../lib/plot.js";
 
 const FEWEST_ON_A_CURVE = 3;
 
-/** @typedef {{ label: string, cells: (Cell | undefined)[], settings: (ComparedSetting | undefined)[] }} Strand */
+/** @typedef {{ look: { label: string, colour: string }, cells: (Cell | undefined)[], settings: (ComparedSetting | undefined)[] }} Strand */
 
 /** With a second key, its values take the colours in place of the cohorts. @param {SweepState} sweep @param {SweepComparison} result @param {AbortSignal} shown */
-export function curves({ varied }, { settings, measures }, shown) {
+export function curves({ varied }, { settings, measures, cohorts }, shown) {
   const keys = Object.entries(varied);
   const [along] = keys
     .filter(([, labels]) => labels.length >= FEWEST_ON_A_CURVE && labels.every(isNumber))
@@ -20,25 +21,31 @@ export function curves({ varied }, { settings, measures }, shown) {
   if (!along || keys.length > 2) return [];
   const [key, labels] = [along[0], along[1].toSorted((one, other) => Number(one) - Number(other))];
   const across = keyAcross(key, labels);
-  /** @param {string} label @param {Cell[]} cells @param {(setting: ComparedSetting) => boolean} isIts @returns {Strand} */
-  function strand(label, cells, isIts) {
+  /** @param {Strand["look"]} look @param {Cell[]} cells @param {(setting: ComparedSetting) => boolean} isIts @returns {Strand} */
+  function strand(look, cells, isIts) {
     const places = labels.map((value) =>
       settings.findIndex((each) => each.values[key] === value && isIts(each)),
     );
     return {
-      label,
+      look,
       cells: places.map((at) => cells[at]),
       settings: places.map((at) => settings[at]),
     };
   }
   const [other, values = []] = keys.find(([name]) => name !== key) ?? [];
   if (!other) {
-    const strands = measures.map(({ who, cells }) => strand(who, cells, () => true));
+    const strands = measures.map(({ who, cells }) =>
+      strand(lookOf(who, cohorts, measures.length < 2), cells, () => true),
+    );
     return meanAndDifference(`by ${key}`, across, strands, shown);
   }
   return measures.flatMap(({ who, cells }) => {
-    const strands = values.map((value) =>
-      strand(value, cells, (each) => each.values[other] === value),
+    const strands = values.map((value, place) =>
+      strand(
+        { label: value, colour: colourAmong(place, values.length) },
+        cells,
+        (each) => each.values[other] === value,
+      ),
     );
     return meanAndDifference(`of ${who} by ${key}, for each ${other}`, across, strands, shown);
   });
@@ -56,7 +63,7 @@ export function overTime({ settings, measures }, shown) {
       label: (marks) => marks.map(exact),
     };
     const strands = settings.map((setting, index) => ({
-      label: setting.label,
+      look: { label: setting.label, colour: colourAmong(index, settings.length) },
       cells: course.map(({ cells }) => cells[index]),
       settings: course.map(() => setting),
     }));
@@ -66,13 +73,12 @@ export function overTime({ settings, measures }, shown) {
 
 /** @param {string} subject @param {Across} across @param {Strand[]} strands @param {AbortSignal} shown */
 function meanAndDifference(subject, across, strands, shown) {
-  const labels = strands.map(({ label }) => label);
-  const means = strands.map(({ label, cells }) => ({
-    ...lookOf(label, labels),
+  const means = strands.map(({ look, cells }) => ({
+    ...look,
     points: cells.map((cell) => cell?.value),
   }));
-  const differences = strands.map(({ label, cells, settings }) => ({
-    ...lookOf(label, labels),
+  const differences = strands.map(({ look, cells, settings }) => ({
+    ...look,
     points: cells.map((cell, index) =>
       // A baseline's difference from itself is 0, and anchors the line.
       settings[index]?.is_baseline && cell?.value.n && !cell.difference.n
