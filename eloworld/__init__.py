@@ -12,11 +12,12 @@ from eloworld.version import __version__
 if TYPE_CHECKING:
     from eloworld.analysis.metrics.registry import register_metric
     from eloworld.api.analysing import calibrate, compare, metrics, rate, report
+    from eloworld.api.importing import import_games
     from eloworld.api.managing import database_status, delete, export
     from eloworld.api.reading import career, diff, list_runs, query, schema, show, standings, verify
     from eloworld.api.results import Records
     from eloworld.api.scenarios import items, scenarios
-    from eloworld.api.simulating import import_games, resume, run, stop
+    from eloworld.api.simulating import resume, run, stop
     from eloworld.api.sweeping import fork, futures, reproduce, sweep
     from eloworld.model.agent import Player, Rated
     from eloworld.model.field import Field
@@ -85,6 +86,7 @@ __all__ = [
 _HOMES = {
     "analysis.metrics.registry": ("register_metric",),
     "api.analysing": ("calibrate", "compare", "metrics", "rate", "report"),
+    "api.importing": ("import_games",),
     "api.managing": ("database_status", "delete", "export"),
     "api.reading": (
         "career",
@@ -98,7 +100,7 @@ _HOMES = {
     ),
     "api.results": ("Records",),
     "api.scenarios": ("items", "scenarios"),
-    "api.simulating": ("import_games", "resume", "run", "stop"),
+    "api.simulating": ("resume", "run", "stop"),
     "api.sweeping": ("fork", "futures", "reproduce", "sweep"),
     "store.runs.sweeps": ("Sweep",),
     "model.agent": ("Player", "Rated"),

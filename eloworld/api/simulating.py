@@ -1,15 +1,14 @@
-"""Making one run: by simulating a scenario, or by importing games."""
+"""Making one run by simulating a scenario."""
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from eloworld.api.finding import AnyRun, Db, found_run, opened
-from eloworld.api.waiting import ProgressLine, following
-from eloworld.errors import EloworldError, notices
+from eloworld.api.waiting import following
+from eloworld.errors import EloworldError
 from eloworld.runs.control import Progress
-from eloworld.runs.importing import import_files
 from eloworld.runs.lifecycle import Plan, resume_run, start_run
 from eloworld.scenario.loading import load_scenario
 from eloworld.scenario.settings import Scenario
@@ -63,26 +62,3 @@ def stop(run: Run | int | str, *, db: Db = None) -> Run:
             time.sleep(0.1)
             found = current_run(database, found.id)
     return found
-
-
-def import_games(
-    files: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
-    *,
-    db: Db = None,
-    name: str | None = None,
-    columns: Mapping[str, str] | None = None,
-    date_format: str | None = None,
-    settings: Mapping[str, Any] | None = None,
-) -> Run:
-    """Rate the games in one or more files, and store them as a run. `columns` is role to header."""
-    with ProgressLine() as line:
-        return import_files(
-            [files] if isinstance(files, str | os.PathLike) else files,
-            lambda: opened(db, create=True),
-            name=name,
-            columns=columns,
-            date_format=date_format,
-            settings=settings or {},
-            on_layout=notices.info,
-            on_share=lambda share: line.bar("rating", share, 1),
-        ).run

@@ -18,7 +18,13 @@ from eloworld.imports.players import PlayerNames
 from eloworld.imports.results import parse_neutral
 from eloworld.imports.roles import RoleChoices, check_choices
 from eloworld.imports.text import check_files, without_copies
+from eloworld.words import counted
 
+LEFT_OUT = {
+    "unplayed": ("unplayed game", None),
+    "bye": ("bye", None),
+    "unknown player": ("game with an unknown player", "games with an unknown player"),
+}
 NOBODY_IN_PGN = {"", "?", "-"}
 ANYBODY_IN_PGN = {"nn", "n.n.", "anonymous"}
 
@@ -39,8 +45,7 @@ class PlayedGame(NamedTuple):
 class ImportTally:
     games: int = 0
     players: PlayerNames = field(default_factory=PlayerNames)
-    # By reason: "unplayed", "bye" or "unknown player".
-    left_out: Counter[str] = field(default_factory=Counter)
+    left_out: Counter[str] = field(default_factory=Counter)  # by a key of LEFT_OUT
     undated: int = 0
     first_undated: str = ""
     last_date: datetime | None = None
@@ -79,6 +84,8 @@ class GameSource:
                     f"games without a date ({tally.undated:,}, from {tally.first_undated}) take "
                     "that of the game before; to do without dates, add --column date="
                 )
+            if parts := [counted(number, *LEFT_OUT[why]) for why, number in tally.left_out.items()]:
+                notices.info(f"Left out: {', '.join(parts)}.")
         self.tally = tally
 
 

@@ -1,8 +1,7 @@
 """Rating a history of real games, and storing it as a finished run."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from datetime import date
 from math import isnan, nan
 from pathlib import Path
@@ -12,10 +11,9 @@ from typing import Any, NamedTuple
 from eloworld.engine.records import AgentRow, Keyframe, Log
 from eloworld.engine.recount import Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
-from eloworld.errors import InputError
-from eloworld.imports.games import GameSource, ImportTally, read_games
+from eloworld.errors import InputError, notices
+from eloworld.imports.games import GameSource
 from eloworld.imports.ordering import OrderedGames
-from eloworld.imports.roles import RoleChoices
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.registry import check_plugins
@@ -32,54 +30,31 @@ BATCH_EVENTS = 16_384
 UNKNOWN = (None,) * 8  # of a `Game`: its place, reason, scores, skills and who threw it
 
 
-class Imported(NamedTuple):
-    run: Run
-    tally: ImportTally
-
-
 class CheckedImport(NamedTuple):
     """Games that have all been read, and the rules that will rate them."""
 
     games: OrderedGames
     scenario: Scenario
+    name: str | None
     history: "_RatedHistory"
 
-    def store(
-        self,
-        database: Database,
-        name: str | None,
-        on_share: Callable[[float], None] = lambda _: None,
-    ) -> Run:
+    def store(self, database: Database, on_share: Callable[[float], None] = lambda _: None) -> Run:
         logs = self.history.logs(self.games, on_share)
         with database.write() as connection:
-            run_id = store_import(connection, self.scenario, name, self.games.epoch, logs)
+            run_id = store_import(connection, self.scenario, self.name, self.games.epoch, logs)
             return catalog.read_run(connection, run_id)
 
 
-def import_files(
-    paths: Iterable[str | os.PathLike[str]],
-    opening: Callable[[], AbstractContextManager[Database]],
-    *,
-    name: str | None = None,
-    columns: RoleChoices | None = None,
-    date_format: str | None = None,
-    settings: Mapping[str, Any] = {},
-    on_layout: Callable[[str], None] = lambda _: None,
-    on_share: Callable[[float], None] = lambda _: None,
-) -> Imported:
-    """Every row and setting is checked before `opening` is asked for the database."""
+@contextmanager
+def checked_import(
+    source: GameSource, settings: Mapping[str, Any], name: str | None = None
+) -> Iterator[CheckedImport]:
+    """Checks every row and setting, with no need of a database."""
     if name is not None:
         catalog.check_run_name(name)
     check_keys(settings)
-    source = read_games(paths, columns, date_format)
     for line in source.describe():
-        on_layout(line)
-    with checked_import(source, settings) as checked, opening() as database:
-        return Imported(checked.store(database, name, on_share), source.tally)
-
-
-@contextmanager
-def checked_import(source: GameSource, settings: Mapping[str, Any]) -> Iterator[CheckedImport]:
+        notices.info(line)
     load_installed_plugins()
     with TemporaryFile() as spool:
         games = OrderedGames(source, spool)
@@ -91,7 +66,7 @@ def checked_import(source: GameSource, settings: Mapping[str, Any]) -> Iterator[
             games.is_all_neutral,
         )
         check_plugins(scenario)
-        yield CheckedImport(games, scenario, _RatedHistory(scenario))
+        yield CheckedImport(games, scenario, name, _RatedHistory(scenario))
 
 
 def _title(path: Path) -> str:

@@ -2,16 +2,14 @@
 
 import csv
 from datetime import date, timedelta
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
+from eloworld import import_games
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.history.log import LogReader
 from eloworld.model.curve import expected_points
-from eloworld.runs.importing import import_files
 from eloworld.scenario.overrides import parse_assignments
-from eloworld.store.opening import open_database
 
 SEASONS = "changes.season={at=20,every=20,reset={toward=1000,keep=0.9}}"
 
@@ -46,8 +44,7 @@ def invented(count, strengths=None, advantage=0, draw_rate=0.2, seed=0, after=0)
 def imported(games, *assignments, db="eloworld.db"):
     with open("games.csv", "w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([Played._fields, *games])
-    opening = partial(open_database, db, create=True)
-    return import_files(["games.csv"], opening, settings=parse_assignments(assignments))[0]
+    return import_games("games.csv", db=db, settings=parse_assignments(assignments))
 
 
 def recorded(database, run):

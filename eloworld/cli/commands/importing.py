@@ -11,11 +11,6 @@ from eloworld.cli.terminal.working import showing_work
 from eloworld.words import counted
 
 commands = typer.Typer()
-LEFT_OUT = {
-    "unplayed": ("unplayed game", None),
-    "bye": ("bye", None),
-    "unknown player": ("game with an unknown player", "games with an unknown player"),
-}
 
 
 @commands.command("import")
@@ -45,28 +40,23 @@ def import_(
     from eloworld.cli.terminal.summary import print_summary
     from eloworld.history.finding import reference_to
     from eloworld.history.summary import summarise
+    from eloworld.imports.games import read_games
     from eloworld.imports.roles import parse_choices
-    from eloworld.runs.importing import import_files
+    from eloworld.runs.importing import checked_import
     from eloworld.runs.plugins import load_plugins
     from eloworld.scenario.overrides import parse_assignments
     from eloworld.store.opening import open_database
 
     load_plugins(plugins or ())
-    with showing_work() as show:
-        run, tally = import_files(
-            files,
-            lambda: open_database(db, create=True),
-            name=name,
-            columns=parse_choices(columns or ()),
-            date_format=date_format,
-            settings=parse_assignments(assignments or ()),
-            on_layout=note,
-            on_share=lambda share: show(f"rating: {share:.0%}"),
-        )
-    if left_out := [counted(number, *LEFT_OUT[why]) for why, number in tally.left_out.items()]:
-        note(f"Left out: {', '.join(left_out)}.")
-    with open_database(db) as database:
-        note(f"Imported {counted(tally.games, 'game')} into {database.label}.")
+    settings = parse_assignments(assignments or ())
+    source = read_games(files, parse_choices(columns or ()), date_format)
+    with (
+        checked_import(source, settings, name) as checked,
+        open_database(db, create=True) as database,
+    ):
+        with showing_work() as show:
+            run = checked.store(database, lambda share: show(f"rating: {share:.0%}"))
+        note(f"Imported {counted(run.totals.games, 'game')} into {database.label}.")
         note("")
         summary = summarise(database, run.id)
         print_summary(summary, in_full=False)

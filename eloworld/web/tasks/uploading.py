@@ -12,11 +12,9 @@ from eloworld.errors import InputError
 from eloworld.imports.formats import DelimitedSheet, open_sheet
 from eloworld.imports.games import GameSource, read_games
 from eloworld.imports.roles import parse_choices
-from eloworld.imports.settings import check_keys
 from eloworld.imports.text import check_files
 from eloworld.runs.importing import CheckedImport, checked_import
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import check_run_name
 from eloworld.web.limits import Limits
 from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys
 
@@ -78,12 +76,10 @@ def store_games(
     database: Database, upload: Upload, name: str | None, is_strict: bool, limits: Limits
 ) -> tuple[int, list[str]]:
     """The run's id, and the warnings."""
-    if name is not None:
-        check_run_name(name)
     with chdir(upload.path.parent), ExitStack() as spool:
         with heeding_warnings(is_strict) as warnings:
-            checked = spool.enter_context(_checked(_source(upload), upload, limits))
-        return checked.store(database, name).id, warnings
+            checked = spool.enter_context(_checked(_source(upload), upload, limits, name))
+        return checked.store(database).id, warnings
 
 
 def _source(upload: Upload) -> GameSource:
@@ -92,9 +88,11 @@ def _source(upload: Upload) -> GameSource:
 
 
 @contextmanager
-def _checked(source: GameSource, upload: Upload, limits: Limits) -> Iterator[CheckedImport]:
-    check_keys(settings := vetted_keys(upload.keys, preset_named("flat"), None, limits))
-    with checked_import(source, settings) as checked:
+def _checked(
+    source: GameSource, upload: Upload, limits: Limits, name: str | None = None
+) -> Iterator[CheckedImport]:
+    settings = vetted_keys(upload.keys, preset_named("flat"), None, limits)
+    with checked_import(source, settings, name) as checked:
         limits.check_upload(source.tally.games, len(checked.games.names))
         limits.check_changes(checked.scenario.model_dump()["changes"], checked.scenario.until)
         yield checked

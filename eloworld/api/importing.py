@@ -1,0 +1,30 @@
+"""Making a run from files of real games."""
+
+import os
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from eloworld.api.finding import Db, opened
+from eloworld.api.waiting import ProgressLine
+from eloworld.imports.games import read_games
+from eloworld.runs.importing import checked_import
+from eloworld.store.runs.catalog import Run
+
+
+def import_games(
+    files: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    *,
+    db: Db = None,
+    name: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    date_format: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+) -> Run:
+    """Rate the games in one or more files, and store them as a run. `columns` is role to header."""
+    paths = [files] if isinstance(files, str | os.PathLike) else files
+    with (
+        checked_import(read_games(paths, columns, date_format), settings or {}, name) as checked,
+        opened(db, create=True) as database,
+        ProgressLine() as line,
+    ):
+        return checked.store(database, lambda share: line.bar("rating", share, 1))
