@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
@@ -18,8 +17,8 @@ from eloworld.api.finding import (
     sweep_in,
 )
 from eloworld.api.results import Records, warn_of
-from eloworld.api.waiting import ProgressLine
 from eloworld.errors import InputError, require_extra
+from eloworld.progress import Stage
 from eloworld.runs.plugins import load_installed_plugins
 from eloworld.store.runs.catalog import When
 from eloworld.store.runs.current import current_run
@@ -76,11 +75,11 @@ def compare(
     chosen = metrics_named(metric)
     from eloworld.analysis import comparison
 
-    with opened(db, sweep) as database, ProgressLine() as line:
+    with opened(db, sweep) as database, Stage("measuring") as stage:
         result = comparison.compare(
             database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
             by_grade=by_grade, start=start, end=end, baseline=baseline or {}, sql=sql,
-            on_run=partial(line.bar, "measuring"),
+            on_run=stage.show_runs,
         )  # fmt: skip
     return Records(result.rows().dicts(), result.caveats, result.html())
 
@@ -113,7 +112,7 @@ def report(
             raise InputError(f"--{option} applies only to a sweep's report; add --sweep")
     if out is not None:
         check_path(out)
-    with opened(db, run, sweep) as database, ProgressLine() as line:
+    with opened(db, run, sweep) as database, Stage("measuring") as stage:
         if sweep is None:
             found = current_run(database, run_in(database, run).id)
             page = run_report(database, found, start=start, end=end)
@@ -121,7 +120,7 @@ def report(
             page = sweep_report(
                 database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
                 start=start, end=end, baseline=baseline or {}, sql=sql, against=against,
-                on_run=partial(line.bar, "measuring"),
+                on_run=stage.show_runs,
             )  # fmt: skip
     if out is not None:
         page.save(out)
@@ -142,10 +141,10 @@ def rate(
     from eloworld.fitting import rerating
 
     load_installed_plugins()
-    with found_run(run, db) as (database, found), ProgressLine() as line:
+    with found_run(run, db) as (database, found), Stage(at_once=True) as stage:
         rows = rerating.rate(
             database, found, systems=_listed(system) or None, settings=settings, vary=vary,
-            tune=tune, on_progress=line.say,
+            tune=tune, on_progress=stage.say,
         )  # fmt: skip
     return Records(rows)
 
@@ -155,8 +154,8 @@ def calibrate(run: AnyRun = None, *, out: str | os.PathLike[str], db: Db = None)
     from eloworld.fitting import calibration
 
     load_installed_plugins()
-    with found_run(run, db) as (database, found), ProgressLine() as line:
-        return Records(calibration.calibrate(database, found, out, on_progress=line.say))
+    with found_run(run, db) as (database, found), Stage(at_once=True) as stage:
+        return Records(calibration.calibrate(database, found, out, on_progress=stage.say))
 
 
 def metrics_named(names: Names) -> list[str]:

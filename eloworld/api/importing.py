@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from eloworld.api.finding import Db, opened
-from eloworld.api.waiting import ProgressLine
 from eloworld.imports.games import read_games
+from eloworld.progress import Stage
 from eloworld.runs.importing import checked_import
 from eloworld.store.runs.catalog import Run
 
@@ -25,6 +25,6 @@ def import_games(
     with (
         checked_import(read_games(paths, columns, date_format), settings or {}, name) as checked,
         opened(db, create=True) as database,
-        ProgressLine() as line,
+        Stage("rating") as stage,
     ):
-        return checked.store(database, lambda share: line.bar("rating", share, 1))
+        return checked.store(database, stage.show)

@@ -6,7 +6,6 @@ from typing import Any
 from eloworld.analysis.sampling.standings import read_panel
 from eloworld.api.finding import AnyRun, Db, found_run, opened, run_in
 from eloworld.api.results import Records, Runs
-from eloworld.api.waiting import ProgressLine
 from eloworld.history.career import career_query
 from eloworld.history.career_summary import CareerSummary
 from eloworld.history.dates import dated
@@ -15,6 +14,7 @@ from eloworld.history.finding import find_agent
 from eloworld.history.milestones import Milestone, milestones_of
 from eloworld.history.standings import read_standings
 from eloworld.history.summary import current_summary
+from eloworld.progress import Stage
 from eloworld.runs.verification.verify import verify_run
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows, stream
@@ -84,8 +84,8 @@ def diff(first: Run | int | str, second: Run | int | str, *, db: Db = None) -> R
 
 def verify(run: AnyRun = None, *, db: Db = None) -> Records:
     """A row for each check that the log fails, with its first bad event. None: it verifies."""
-    with found_run(run, db) as (database, found), ProgressLine() as line:
-        verdict = verify_run(database, found.id, lambda at: line.bar("verifying", at, found.time))
+    with found_run(run, db) as (database, found), Stage("verifying") as stage:
+        verdict = verify_run(database, found.id, lambda at: stage.show_time(at, found.time))
     rows = (
         {"check": check, "time": problem.time, "problem": str(problem)}
         for check, problem in verdict.discrepancies.items()

@@ -1,30 +1,23 @@
 """Making many runs: sweeps, the futures of a fork, and the tests of the sources' claims."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.api.finding import AnyRun, Db, found_run, opened
 from eloworld.api.results import Records
-from eloworld.api.waiting import ProgressLine, following
-from eloworld.errors import EloworldError
-from eloworld.runs import pools
+from eloworld.api.waiting import following
 from eloworld.runs.control import Progress
 from eloworld.runs.lifecycle import plan_fork, start_run
 from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import Sweep
-from eloworld.sweeps.completion import (
-    OnProgress,
-    SweepProgress,
-    run_futures,
-    run_sweep,
-)
-from eloworld.sweeps.grid import USUAL_SEEDS
-
-Vary = Mapping[str, Iterable[Any]]
+from eloworld.sweeps.completion import run_grid
+from eloworld.sweeps.futures import make_futures
+from eloworld.sweeps.grid import make_grid
+from eloworld.sweeps.values import USUAL_SEEDS, Vary
 
 
 def sweep(
@@ -41,12 +34,8 @@ def sweep(
     scheduler: str | None = None,
 ) -> Sweep:
     """Run every combination of values with the seeds 1 to `seeds`. Repeat the call to resume."""
-    with _showing_runs() as on_progress:
-        result = run_sweep(
-            scenario, vary, seeds=seeds, settings=settings, until=until, agents=agents, db=db,
-            name=name, jobs=jobs, scheduler=scheduler, on_progress=on_progress,
-        )  # fmt: skip
-    return _finished(result)
+    grid = make_grid(scenario, vary, seeds, settings, until=until, agents=agents)
+    return run_grid(grid, db, name, jobs, scheduler)
 
 
 def fork(
@@ -61,8 +50,7 @@ def fork(
 ) -> Run:
     """A new run with this one's past up to `at`, and with `settings` changed from then on."""
     with found_run(run, db) as (database, found):
-        with ProgressLine() as line:
-            plan = plan_fork(database, found, at, settings or {}, until, name, _rebuilding(line))
+        plan = plan_fork(database, found, at, settings or {}, until, name)
         with following(on_progress) as (control, options):
             return start_run(database, plan, control, options)
 
@@ -81,12 +69,9 @@ def futures(
     scheduler: str | None = None,
 ) -> Sweep:
     """Fork a run with many seeds, under each setting and unchanged. Repeat the call to resume."""
-    with found_run(run, db) as (database, found), _showing_runs() as show, ProgressLine() as line:
-        result = run_futures(
-            database, found, at, vary, seeds=seeds, settings=settings, until=until, name=name,
-            jobs=jobs, scheduler=scheduler, on_time=_rebuilding(line), on_progress=show,
-        )  # fmt: skip
-    return _finished(result)
+    with found_run(run, db) as (database, found):
+        grid = make_futures(database, found, at, vary, seeds, settings or {}, until)
+        return run_grid(grid, database, name, jobs, scheduler)
 
 
 def reproduce(
@@ -99,35 +84,9 @@ def reproduce(
 ) -> Records:
     """Test the claims of Peck's slides and of the BrainWorks post; all of them by default."""
     require_analysis()
-    from eloworld.claims import reproduction
+    from eloworld.claims.reproduction import Finding, reproduce_claims
 
-    claims = reproduction.choose_claims([claim] if isinstance(claim, str) else list(claim))
-    trials, measured = reproduction.plan_trials(claims, seeds), []
-    with pools.open_pool(pools.count_jobs(jobs, len(trials))) as pool:
-        with ProgressLine() as line:
-            for each in reproduction.run_trials(pool, trials):
-                measured.append(each)
-                line.bar(f"{len(trials):,} runs", len(measured), len(trials))
-        if keep:
-            with opened(db, create=True) as database, _showing_runs() as show:
-                _finished(reproduction.keep_trials(pool, database, trials, show))
-    return Records(each.as_record() for each in reproduction.conclude(claims, measured, seeds))
-
-
-def _rebuilding(line: ProgressLine) -> Callable[[float], None]:
-    return lambda time: line.say(f"rebuilding the past: at time {time:,.0f}")
-
-
-@contextmanager
-def _showing_runs() -> Iterator[OnProgress]:
-    with ProgressLine(at_once=True) as line:  # it next moves when a run ends, perhaps much later
-        yield lambda at: line.bar(f"{at.total:,} runs", at.finished + len(at.failures), at.total)
-
-
-def _finished(result: SweepProgress) -> Sweep:
-    if failures := result.failures:
-        raise EloworldError(
-            f"sweep {result.sweep.id} ({result.sweep.name}): {len(failures):,} of "
-            f"{result.total:,} runs failed, and the others are saved; {failures[0]}"
-        )
-    return result.sweep
+    names, findings = [claim] if isinstance(claim, str) else list(claim), list[Finding]()
+    keep_in = opened(db, create=True) if keep else nullcontext()
+    reproduce_claims(names, seeds, jobs, keep_in, findings.extend)
+    return Records(each.as_record() for each in findings)

@@ -1,8 +1,9 @@
 """Testing claims: each world runs once for each seed, and gives every reading asked of it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import as_completed
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
@@ -21,17 +22,19 @@ from eloworld.analysis.metrics.survey import survey_run
 from eloworld.claims.claims import CLAIMS, Claim, Reading
 from eloworld.claims.verdicts import Result, judge
 from eloworld.claims.worlds import Testbed
-from eloworld.errors import InputError, suggest
+from eloworld.errors import InputError, notices, suggest
+from eloworld.progress import Stage
+from eloworld.runs import pools
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, start_run
-from eloworld.runs.pools import WorkerPool
 from eloworld.runs.shipping import pack_plugins
 from eloworld.scenario.loading import load_scenario
 from eloworld.store.database import Database
 from eloworld.store.opening import open_database
 from eloworld.store.runs.catalog import Run
-from eloworld.sweeps.completion import OnProgress, SweepProgress, complete_grid
+from eloworld.sweeps.completion import complete_grid, describe_finished
 from eloworld.sweeps.grid import Grid, Setting
+from eloworld.words import counted
 
 MAX_SEEDS = 1_000
 IN_ONE_BATCH = Options(batch_rows=10**6, spare_core=False, owns_process=True)
@@ -81,6 +84,25 @@ class TrialGrid(Grid):
 Measured = tuple[Trial, dict[Reading, float]]
 
 
+def reproduce_claims(
+    names: Sequence[str],
+    seeds: int | None,
+    jobs: int | None,
+    keep_in: AbstractContextManager[Database | None],
+    on_findings: Callable[[list[Finding]], object],
+) -> None:
+    """Given a database, it then stores the runs there as a sweep, which takes as long again."""
+    claims = choose_claims(names)
+    trials = plan_trials(claims, seeds)
+    with pools.open_pool(pools.count_jobs(jobs, len(trials))) as pool, keep_in as database:
+        notices.info(f"{counted(len(claims), 'claim')}, {len(trials):,} runs, on {pool.describe()}")
+        on_findings(conclude(claims, run_trials(pool, trials), seeds))
+        if database is not None:
+            grid = as_grid(trials)
+            sweep = complete_grid(pool, database, grid, None, pack_plugins(grid.scenarios, {}))
+            notices.info(describe_finished(sweep, grid))
+
+
 def choose_claims(names: Sequence[str]) -> list[Claim]:
     """The claims of these names, or else all."""
     for name in names:
@@ -101,14 +123,18 @@ def plan_trials(claims: Iterable[Claim], seeds: int | None = None) -> list[Trial
     return sorted((Trial(*key, each) for key, each in readings.items()), key=attrgetter("seed"))
 
 
-def run_trials(pool: WorkerPool, trials: Iterable[Trial]) -> Iterator[Measured]:
+def run_trials(pool: pools.WorkerPool, trials: Sequence[Trial]) -> list[Measured]:
     # Made here, because a worker that is killed cannot remove its own files.
     with TemporaryDirectory(prefix="eloworld-", ignore_cleanup_errors=True) as scratch:
         empty = Path(scratch, "empty.db")  # copying it is quicker than making a schema
         open_database(empty, create=True).close()
         futures = {pool.submit(partial(_measure, empty), trial): trial for trial in trials}
-        for future in as_completed(futures):
-            yield futures[future], future.result()
+        with Stage(at_once=True) as stage:
+            stage.show_runs(0, len(trials))
+            for done, future in enumerate(as_completed(futures), 1):
+                future.result()  # a failure need not wait for the others
+                stage.show_runs(done, len(trials))
+    return [(trial, future.result()) for future, trial in futures.items()]
 
 
 def conclude(
@@ -135,14 +161,6 @@ def as_grid(trials: Sequence[Trial]) -> Grid:
     cells = [(trial.seed, settings[trial.world]) for trial in trials]
     names = [world.name for world in worlds]
     return TrialGrid({"world": names}, list(settings.values()), trials[-1].seed, cells)
-
-
-def keep_trials(
-    pool: WorkerPool, database: Database, trials: Sequence[Trial], on_progress: OnProgress
-) -> SweepProgress:
-    """Store their runs as a sweep."""
-    grid = as_grid(trials)
-    return complete_grid(pool, database, grid, None, pack_plugins(grid.scenarios, {}), on_progress)
 
 
 def _measure(empty: Path, trial: Trial) -> dict[Reading, float]:

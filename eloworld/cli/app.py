@@ -7,6 +7,7 @@ import logging
 import os
 import sys
 from collections import deque
+from contextlib import suppress
 
 import typer
 
@@ -58,7 +59,8 @@ class _Notices(logging.Handler):
         text = ("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage()
         if text not in self._last:
             self._last.append(text)
-            note(text)
+            with suppress(OSError):  # the work outlives whatever was reading about it
+                note(text)
 
 
 def main() -> None:

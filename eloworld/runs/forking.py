@@ -1,6 +1,6 @@
 """Changing a run's rules from some time on: by resuming it, or in a fork that copies its past."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ from eloworld.engine.records import Batch, Origin
 from eloworld.errors import EloworldError, InputError, PluginError
 from eloworld.history.log import LogReader
 from eloworld.history.playback import check_time
+from eloworld.progress import Stage
 from eloworld.runs.plugins import load_installed_plugins
 from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.runs.verification.resimulation import Resimulation
@@ -77,9 +78,7 @@ def changed_scenario(
     return changed
 
 
-def rebuild_past(
-    database: Database, run: Run, at: float, on_time: Callable[[float], None] = lambda _: None
-) -> Past:
+def rebuild_past(database: Database, run: Run, at: float) -> Past:
     """Simulate the run again up to this time, comparing every row. Nothing is stored."""
     problem = f"run {run.id} cannot be forked, since its past cannot be rebuilt exactly"
     if run.rules_version != RULES_VERSION:
@@ -88,10 +87,10 @@ def rebuild_past(
             f"follows version {RULES_VERSION}"
         )
     load_installed_plugins()
-    with database.read() as connection:
+    with database.read() as connection, Stage("rebuilding the past") as stage:
         log = LogReader(connection, whole(read_run(connection, run.id)))
         try:
-            resimulation = Resimulation(log, on_time)
+            resimulation = Resimulation(log, lambda time: stage.show_time(time, at))
             resimulation.check_up_to(at, extras_before=at)
         except (Discrepancy, PluginError) as cause:
             raise EloworldError(

@@ -79,7 +79,6 @@ def plan_fork(
     settings: Mapping[str, Any],
     until: float | None = None,
     name: str | None = None,
-    on_time: Callable[[float], None] = lambda _: None,
 ) -> Plan:
     """The past is simulated only once all else has been checked."""
     at = fork_time(run, at)
@@ -87,7 +86,7 @@ def plan_fork(
     Plan(scenario, run.seed, name)
     if name is not None:
         catalog.refuse_taken_name(database, name)
-    return Plan(scenario, run.seed, name, rebuild_past(database, run, at, on_time))
+    return Plan(scenario, run.seed, name, rebuild_past(database, run, at))
 
 
 def start_run(

@@ -19,10 +19,11 @@ from eloworld.scenario.ignored import warn_of_clashes, warn_of_later_changes
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import UNCHANGED
 from eloworld.sweeps import grid
-from eloworld.sweeps.grid import Grid, Setting, Varied, Vet
+from eloworld.sweeps.grid import Grid, Setting, Vet
+from eloworld.sweeps.values import Vary, spell_varied
 
 
 @dataclass(frozen=True)
@@ -45,16 +46,15 @@ class Futures(Grid):
 def make_futures(
     database: Database,
     run: Run,
-    at: float,
-    varied: Varied,
+    at: When,
+    vary: Vary | None,
     seeds: int,
     fixed: Mapping[str, Any],
     until: float | None = None,
-    on_time: Callable[[float], None] = lambda _: None,
     vet: Vet = lambda _: None,
 ) -> Futures:
     """The first setting, `unchanged`, has neither the fixed keys nor the varied ones."""
-    at, base = fork_time(run, at), run.settings
+    at, base, varied = fork_time(run, at), run.settings, spell_varied(vary)
     if "until" in (*varied, *fixed):
         raise InputError("until: all futures end at one time; give it with --until")
     name = change_name(base, at)
@@ -81,5 +81,5 @@ def make_futures(
         settings += [
             Setting(each.labels or {"future": "changed"}, each.scenario) for each in changed
         ]
-    past = cache(lambda: rebuild_past(database, run, at, on_time))
+    past = cache(lambda: rebuild_past(database, run, at))
     return Futures(labels, settings, seeds, run, at, name, past)

@@ -2,8 +2,7 @@
 
 import json
 import os
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import product
@@ -17,14 +16,11 @@ from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, why
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.overrides import Key, dotted, leaves, matches, nest, overruled, parse_value
 from eloworld.scenario.settings import Scenario
-from eloworld.sweeps.values import Spelled
+from eloworld.sweeps.values import Vary, spell_varied
 from eloworld.words import counted
 
-USUAL_SEEDS = 10
 MAX_SETTINGS = 10_000
 MAX_RUNS = 100_000
-# A quote opens a string only where a TOML value can begin, so that a bare O'Brien stays a word.
-TOKEN = re.compile(r"""(?<![^\s,=\[{])(?:"(?:\\.|[^"\\])*"|'[^']*')|.""", re.DOTALL)
 
 Varied = Mapping[str, Sequence[str]]
 Vet = Callable[[Scenario], None]  # may refuse a scenario, before any world is made of it
@@ -77,23 +73,9 @@ class Grid:
         }
 
 
-def parse_varied(options: Iterable[str]) -> dict[str, list[str]]:
-    """Turn KEY=A,B,C texts into each key's values, still as TOML text."""
-    varied: dict[str, list[str]] = {}
-    for option in options:
-        key, equals, listed = (part.strip() for part in option.partition("="))
-        values = _split(listed)
-        if not (key and equals and all(values)):
-            raise InputError(f"'{option}' is not KEY=A,B,C, such as rating.k=16,32")
-        if key in varied:
-            raise InputError(f"{key}: is varied twice; list all its values in one --vary")
-        varied[key] = list(map(Spelled, values))
-    return varied
-
-
 def make_grid(
     source: str | os.PathLike[str] | Scenario,
-    varied: Varied,
+    vary: Vary | None,
     seeds: int,
     fixed: Mapping[str, Any] | None = None,
     *,
@@ -102,7 +84,7 @@ def make_grid(
     vet: Vet = lambda _: None,
 ) -> Grid:
     """Each setting is the scenario that `run` makes of the same options."""
-    fixed = fixed or {}
+    varied, fixed = spell_varied(vary), fixed or {}
 
     def load(keys: Mapping[str, Any]) -> Scenario:
         vet(scenario := build_scenario(source, keys, until, agents))
@@ -151,18 +133,6 @@ def label_values(varied: Varied) -> dict[str, list[str]]:
 
 def describe(labels: Mapping[str, str]) -> str:
     return " ".join(f"{key}={value}" for key, value in labels.items())
-
-
-def _split(listed: str) -> list[str]:
-    """Cut at the commas that lie outside brackets, braces and quotes."""
-    values, depth = [""], 0
-    for token in TOKEN.findall(listed):
-        depth += (token in ("[", "{")) - (token in ("]", "}"))
-        if token == "," and depth == 0:
-            values.append("")
-        else:
-            values[-1] += token
-    return [value.strip() for value in values]
 
 
 def _label(text: str) -> str:

@@ -1,6 +1,7 @@
-"""Python values for a sweep to vary, spelled as they are typed after `--vary`."""
+"""The values that a sweep varies: typed after `--vary`, or from Python and spelled that way."""
 
 import os
+import re
 from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
@@ -8,23 +9,56 @@ from eloworld.errors import InputError
 from eloworld.scenario.overrides import plain
 from eloworld.scenario.toml_text import toml_key, toml_value
 
+USUAL_SEEDS = 10
+# A quote opens a string only where a TOML value can begin, so that a bare O'Brien stays a word.
+TOKEN = re.compile(r"""(?<![^\s,=\[{])(?:"(?:\\.|[^"\\])*"|'[^']*')|.""", re.DOTALL)
+
+Vary = Mapping[str, Iterable[Any]]
+
 
 class Spelled(str):
     """A value that is TOML text already, and keeps its spelling as its label."""
 
 
-def spell_varied(vary: Mapping[str, Iterable[Any]]) -> dict[str, list[str]]:
+def parse_varied(options: Iterable[str]) -> dict[str, list[str]]:
+    """Turn KEY=A,B,C texts into each key's values, still as TOML text."""
+    varied: dict[str, list[str]] = {}
+    for option in options:
+        key, equals, listed = (part.strip() for part in option.partition("="))
+        values = _split(listed)
+        if not (key and equals and all(values)):
+            raise InputError(f"'{option}' is not KEY=A,B,C, such as rating.k=16,32")
+        if key in varied:
+            raise InputError(f"{key}: is varied twice; list all its values in one --vary")
+        varied[key] = list(map(Spelled, values))
+    return varied
+
+
+def spell_varied(vary: Vary | None) -> dict[str, list[str]]:
+    vary = {} if vary is None else vary
     if not isinstance(vary, Mapping) or not all(isinstance(key, str) for key in vary):
         raise InputError("vary: must map keys to lists of values, such as {'rating.k': [16, 32]}")
-    varied = {}
+    varied: dict[str, list[str]] = {}
     for key, values in vary.items():
         # A set has no first value for the others to be compared with.
         if isinstance(values, str | bytes | Mapping | Set) or not isinstance(values, Iterable):
             raise InputError(f"{key}: needs a list of values, not {values!r:.60}")
-        varied[key] = [_spell(key, plain(value)) for value in values]
+        varied[key] = [Spelled(_spell(key, plain(value))) for value in values]
         if not varied[key]:
             raise InputError(f"{key}: needs at least one value")
     return varied
+
+
+def _split(listed: str) -> list[str]:
+    """Cut at the commas that lie outside brackets, braces and quotes."""
+    values, depth = [""], 0
+    for token in TOKEN.findall(listed):
+        depth += (token in ("[", "{")) - (token in ("]", "}"))
+        if token == "," and depth == 0:
+            values.append("")
+        else:
+            values[-1] += token
+    return [value.strip() for value in values]
 
 
 def _spell(key: str, value: Any) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from eloworld.scenario.limits import MAX_NAME, MAX_SEED, MAX_TIME, TICK
-from eloworld.sweeps.grid import USUAL_SEEDS
+from eloworld.sweeps.values import USUAL_SEEDS
 
 Until = Annotated[
     float | None, Field(ge=TICK, le=MAX_TIME, description="The time at which to end.")

@@ -12,7 +12,8 @@ from eloworld.store.runs.catalog import find_run, update_run
 from eloworld.store.runs.sweeps import find_sweep
 from eloworld.sweeps.enrolment import enrol
 from eloworld.sweeps.futures import make_futures
-from eloworld.sweeps.grid import make_grid, parse_varied
+from eloworld.sweeps.grid import make_grid
+from eloworld.sweeps.values import parse_varied
 from tests.analysis.test_measuring_runs import overall
 
 pytestmark = pytest.mark.usefixtures("few_samples")

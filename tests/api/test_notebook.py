@@ -1,5 +1,6 @@
 """The library as a notebook uses it."""
 
+import re
 import signal
 import sys
 from pathlib import Path
@@ -10,7 +11,7 @@ import pytest
 from nbclient import NotebookClient
 
 import eloworld
-from eloworld.api import waiting
+from eloworld import progress
 from tests.support.sweeps import run_jobs_inline
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("few_samples")]
@@ -54,13 +55,14 @@ def test_a_long_career_goes_into_polars_as_the_manual_says():
 
 @pytest.mark.parametrize("is_notebook", [True, False])
 def test_progress_is_drawn_only_for_someone_watching(is_notebook, monkeypatch, capsys):
-    monkeypatch.setattr(waiting, "REDRAW_SECONDS", 0)
+    monkeypatch.setattr(progress, "REDRAW_SECONDS", 0)
     monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
     if is_notebook:
         monkeypatch.setitem(sys.modules, "ipykernel", sys)
     eloworld.sweep("flat", seeds=2, **SMALL)
     lines = capsys.readouterr().err.split("\r")[:-1]
-    assert [line.split()[-1:] for line in lines] == [["0%"], ["50%"], ["100%"], []] * is_notebook
+    shares = [re.findall(r"\S+%", line) for line in lines]
+    assert shares == [["0.0%"], ["50.0%"], ["100.0%"], []] * is_notebook
 
 
 def test_an_interrupted_fork_is_saved():

@@ -16,7 +16,8 @@ from eloworld.runs.lifecycle import Plan
 from eloworld.store.runs.catalog import update_run
 from eloworld.store.runs.deletion import delete_run
 from eloworld.sweeps.enrolment import enrol
-from eloworld.sweeps.grid import make_grid, parse_varied
+from eloworld.sweeps.grid import make_grid
+from eloworld.sweeps.values import parse_varied
 
 pytestmark = pytest.mark.slow
 

@@ -6,9 +6,6 @@ from pathlib import Path
 import pytest
 
 import eloworld
-from eloworld.cli.terminal import meter
-from eloworld.engine.records import Totals
-from eloworld.runs.control import Progress
 from eloworld.scenario.loading import PRESETS
 from tests.support.logs import stored_log, wait_for
 from tests.support.terminal import assert_refused, json_rows, printed
@@ -167,15 +164,6 @@ def test_a_watched_run_stops_when_its_pipe_closes(eloworld_process):
     wait_for(lambda: process.poll() is not None)
     assert process.stderr.read().splitlines()[-1].endswith("Resume with: eloworld resume 1")
     assert eloworld.list_runs()[0].status == "stopped"
-
-
-def test_progress_gives_the_rate_and_time_left_of_this_sitting(monkeypatch, capsys):
-    clock = iter([0.0, 1.0, 100.0])
-    monkeypatch.setattr(meter, "monotonic", lambda: next(clock))
-    report = meter.Meter(start_time=200, games=1_000)
-    for _ in range(2):
-        report(Progress(1, 400, 1000, Totals(games=6_000), None))
-    assert capsys.readouterr().err == "40.0%  time 400 of 1000  50 games/s  5 min 0 s left\n"
 
 
 def test_a_printed_preset_runs_as_a_file(cli):

@@ -102,7 +102,7 @@ def test_a_sweep_takes_the_scenario_from_any_folder(brief, cli):
     assert (scenario.rating.k, scenario.rating.advantage) == (33, 0)
     assert {name: change.at for name, change in scenario.changes.items()} == {"season": 40 - 29}
     with collecting_warnings() as warnings:
-        grid = make_grid("out/mine.toml", {"rating.k": ["10", "20"]}, seeds=1)
+        grid = make_grid("out/mine.toml", {"rating.k": [10, 20]}, seeds=1)
     assert ([each.scenario.rating.k for each in grid.settings], warnings) == ([10, 20], [])
 
 

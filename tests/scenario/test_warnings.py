@@ -8,7 +8,8 @@ import eloworld
 from eloworld import InputError, load_scenario
 from eloworld.errors import collecting_warnings
 from eloworld.scenario.overrides import parse_assignments
-from eloworld.sweeps.grid import make_grid, parse_varied
+from eloworld.sweeps.grid import make_grid
+from eloworld.sweeps.values import parse_varied
 
 
 def warnings_of(preset, *assignments, **options):

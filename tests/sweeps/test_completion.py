@@ -14,9 +14,9 @@ from eloworld.model.registry import STRATEGIES
 from eloworld.runs.fingerprints import fingerprint
 from eloworld.runs.plugins import load_plugins
 from eloworld.runs.shipping import pack_plugins
-from eloworld.sweeps.completion import run_sweep
-from eloworld.sweeps.grid import label_values, make_grid, parse_varied
-from eloworld.sweeps.values import spell_varied
+from eloworld.sweeps.completion import run_grid
+from eloworld.sweeps.grid import label_values, make_grid
+from eloworld.sweeps.values import parse_varied, spell_varied
 from tests.support.sweeps import (
     assert_cells_reach_workers,
     first_saved_lease,
@@ -72,13 +72,11 @@ def test_python_values_are_labelled_as_the_command_labels_them():
 def test_the_command_continues_a_sweep_begun_in_python(cli, sqlite, monkeypatch, capsys):
     run_jobs_inline(monkeypatch)
     vary = {"rating.k": np.array([16]), "cohorts.low.arrivals": [None, {"every": 2, "count": 1}]}
-    told = []
-    result = run_sweep("classic", vary, **SMALL, db=sqlite, on_progress=told.append)
-    assert [(each.finished, each.total) for each in told] == [(0, 2), (1, 2), (2, 2)]
-    assert result == told[-1] and capsys.readouterr() == ("", "")
+    sweep = eloworld.sweep("classic", vary, **SMALL, db=sqlite)
+    assert capsys.readouterr() == ("", "")
     varied = "--vary=rating.k=16", "--vary=cohorts.low.arrivals=none,{every=2,count=1}"
     again = cli("sweep", *varied, *(f"--{key}={value}" for key, value in SMALL.items()))
-    assert printed(again) == f"sweep 1 ({result.sweep.name}): 2 runs finished\n"
+    assert printed(again) == f"sweep 1 ({sweep.name}): 2 runs finished\n"
 
 
 @pytest.mark.parametrize(
@@ -96,7 +94,7 @@ def test_the_command_continues_a_sweep_begun_in_python(cli, sqlite, monkeypatch,
 def test_a_bad_sweep_stores_nothing(vary, message):
     run_cell(CELL + "import threading; TASTE = threading.Lock()")
     with pytest.raises(InputError, match=message):
-        run_sweep("classic", vary, **SMALL)
+        eloworld.sweep("classic", vary, **SMALL)
     assert not list(Path().iterdir())
 
 
@@ -128,7 +126,7 @@ def test_only_an_edited_class_is_warned_of(sqlite, monkeypatch):
     def warnings_of(cell):
         run_cell(cell)
         with collecting_warnings() as warnings:
-            assert run_sweep("classic", {STRATEGY: ["mine"]}, **SMALL, db=sqlite).finished == 1
+            assert eloworld.sweep("classic", {STRATEGY: ["mine"]}, **SMALL, db=sqlite).id == 1
         return warnings
 
     run_jobs_inline(monkeypatch)
@@ -146,12 +144,13 @@ def test_an_interrupt_passes_once_the_runs_are_saved(sqlite):
             os.kill(os.getpid(), signal.SIGINT)
 
     Path("brake").touch()
-    world = {"settings": {STRATEGY: "slow"}, "agents": 10, "until": 10**5}
+    files = load_plugins([write_plugin()])
+    grid = make_grid("classic", {}, 2, {STRATEGY: "slow"}, agents=10, until=10**5)
     before = signal.signal(signal.SIGINT, signal.default_int_handler)  # background jobs ignore it
     try:
         with pytest.raises(KeyboardInterrupt):
             threading.Thread(target=interrupt).start()
-            run_sweep(**world, seeds=2, jobs=1, db=sqlite, plugins=[write_plugin()])
+            run_grid(grid, sqlite, jobs=1, files=files)
     finally:
         signal.signal(signal.SIGINT, before)
     saved, waiting = eloworld.list_runs(db=sqlite)

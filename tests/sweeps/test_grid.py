@@ -2,7 +2,8 @@ import pytest
 
 from eloworld.errors import InputError
 from eloworld.scenario.loading import load_scenario
-from eloworld.sweeps.grid import make_grid, parse_varied
+from eloworld.sweeps.grid import make_grid
+from eloworld.sweeps.values import parse_varied
 
 
 @pytest.mark.parametrize(
@@ -27,7 +28,7 @@ def test_a_malformed_option_is_refused(options):
 
 
 def test_every_setting_gets_every_seed_and_is_what_run_would_load():
-    varied = {"rating.k": ["16", "32"], "game.dice": ['"capped"', "logistic"]}
+    varied = parse_varied(["rating.k=16,32", 'game.dice="capped",logistic'])
     grid = make_grid("classic", varied, 3, {"world.width": 9}, until=5, agents=12)
     assert [seed for seed, _ in grid] == [1] * 4 + [2] * 4 + [3] * 4
     third = grid.settings[2]
@@ -40,5 +41,5 @@ def test_only_the_seeds_leave_the_digest_alone():
     def digest(values, seeds, **options):
         return make_grid("classic", {"rating.k": values}, seeds, **options).definition()["digest"]
 
-    assert digest(["8", "16"], 2) == digest(["8", "16"], 9)
-    assert len({digest(["8"], 2), digest(["9"], 2), digest(["8"], 2, until=7)}) == 3
+    assert digest([8, 16], 2) == digest([8, 16], 9)
+    assert len({digest([8], 2), digest([9], 2), digest([8], 2, until=7)}) == 3

@@ -10,8 +10,8 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints, repeated
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import note, say
-from eloworld.cli.terminal.working import showing_work
 from eloworld.errors import InputError, require_extra
+from eloworld.progress import Stage
 
 if TYPE_CHECKING:
     from eloworld.analysis.tables import Table
@@ -118,12 +118,12 @@ def compare(
     from eloworld.store.runs.sweeps import find_sweep
 
     chosen = _choose(names, plugins)
-    with open_database(db) as database, showing_work() as show:
+    with open_database(db) as database, Stage("measuring") as stage:
         found = find_sweep(database, sweep)
         result = analysis.compare(
             database, found, metrics=chosen, cohorts=cohorts or (), by_grade=by_grade, start=start,
             end=end, baseline=_parse_baseline(baseline), sql=sql,
-            on_run=lambda done, total: show(f"measured {done:,} of {total:,} runs"),
+            on_run=stage.show_runs,
         )  # fmt: skip
     if form is Format.table:
         say(result.heading, heading=True)
@@ -139,7 +139,7 @@ def compare(
         note(caveat)
     if form is Format.table and not (names or sql):
         loads = repeated("--plugin", plugins)
-        Hints(database, db).suggest(
+        Hints(db).suggest(
             ["compare", found.id, "--metric", "mean_rating,points_per_game"],
             ["report", "--sweep", found.id, "--out", f"sweep-{found.id}.html", *loads],
         )

@@ -3,9 +3,9 @@
 import typer
 
 from eloworld.cli.commands import options as o
-from eloworld.cli.terminal.text import note, printable
-from eloworld.cli.terminal.working import showing_time
-from eloworld.words import counted
+from eloworld.cli.terminal.text import note
+from eloworld.progress import Stage
+from eloworld.words import counted, printable
 
 commands = typer.Typer()
 
@@ -20,14 +20,14 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     from eloworld.store.runs.catalog import find_run, is_import
 
     load_plugins(plugins or ())
-    with open_database(db) as database, showing_time("verifying") as on_time:
-        run_id = find_run(database, run).id
-        verdict = verify_run(database, run_id, on_time)
+    with open_database(db) as database, Stage("verifying") as stage:
+        found = find_run(database, run)
+        verdict = verify_run(database, found.id, lambda at: stage.show_time(at, found.time))
     checked = verdict.run
     if verdict.caveat:
         note(verdict.caveat)
     if verdict.discrepancies:
-        print(f"Run {run_id} failed verification.")
+        print(f"Run {found.id} failed verification.")
         for check, discrepancy in verdict.discrepancies.items():
             print(printable(f"  {check}: {discrepancy}"))
         raise typer.Exit(1)
@@ -40,6 +40,6 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     elif not is_import(checked):
         parts.append(counted(totals.moves * scenario.record.moves, "move"))
     print(
-        f"Run {run_id} verifies up to {named_time(checked, checked.time)}: {' and '.join(parts)} "
+        f"Run {found.id} verifies up to {named_time(checked, checked.time)}: {' and '.join(parts)} "
         f"{' and '.join(passed)}."
     )

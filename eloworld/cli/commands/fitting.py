@@ -9,8 +9,8 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints, repeated
 from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.tuned import print_tuned
-from eloworld.cli.terminal.working import showing_work
 from eloworld.errors import InputError
+from eloworld.progress import Stage
 
 commands = typer.Typer()
 
@@ -50,7 +50,7 @@ def rate(
     from eloworld.scenario.overrides import parse_assignments, parse_value
     from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import find_run
-    from eloworld.sweeps.grid import parse_varied
+    from eloworld.sweeps.values import parse_varied
 
     load_installed_plugins()
     load_plugins(plugins or ())
@@ -63,7 +63,7 @@ def rate(
     if len(words) > 1:
         raise InputError(f"'{words[1]}' is not a rating system; choose from {', '.join(known)}")
     varied = {key: [*map(parse_value, texts)] for key, texts in parse_varied(vary or ()).items()}
-    with open_database(db) as database, showing_work() as show:
+    with open_database(db) as database, Stage(at_once=True) as stage:
         rows = rerating.rate(
             database,
             find_run(database, words[0] if words else None),
@@ -71,7 +71,7 @@ def rate(
             settings=parse_assignments(assignments or ()),
             vary=varied,
             tune=tune,
-            on_progress=show,
+            on_progress=stage.say,
         )
     if tune and form is Format.table:
         print_tuned(rows)
@@ -99,12 +99,12 @@ def calibrate(
 
     load_installed_plugins()
     load_plugins(plugins or ())
-    with open_database(db) as database, showing_work() as show:
+    with open_database(db) as database, Stage(at_once=True) as stage:
         found = find_run(database, run)
-        rows = calibration.calibrate(database, found, out, on_progress=show)
+        rows = calibration.calibrate(database, found, out, on_progress=stage.say)
     print_records(rows, form)
     vary = "rating.k=10,20,40"
     if last_rules(found).rating.system != "elo":
         vary = "rating.system=elo,glicko2"
     loaded = repeated("--plugin", plugins)
-    Hints(database, db).suggest(["sweep", out, "--vary", vary, *loaded])
+    Hints(db).suggest(["sweep", out, "--vary", vary, *loaded])

@@ -6,11 +6,13 @@ import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints, repeated
-from eloworld.cli.commands.many_runs import announce, interruptible, showing_sweep, summarise
+from eloworld.cli.commands.many_runs import announce, interruptible
 from eloworld.cli.terminal.output import Format
-from eloworld.cli.terminal.text import note, world_time
-from eloworld.cli.terminal.working import showing_time
+from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
+from eloworld.scenario.overrides import parse_assignments
+from eloworld.sweeps.values import USUAL_SEEDS, parse_varied
+from eloworld.words import world_time
 
 commands = typer.Typer()
 
@@ -24,7 +26,8 @@ def fork(
     seeds: Annotated[
         int | None,
         typer.Option(
-            metavar="N", help="Make a sweep of futures, N for each setting; 10 with --vary alone."
+            metavar="N",
+            help=f"Make a sweep of futures, N for each setting; {USUAL_SEEDS} with --vary alone.",
         ),
     ] = None,
     until: o.Until = None,
@@ -37,24 +40,18 @@ def fork(
     db: o.Db = None,
 ) -> None:
     """Copy a run up to a time, and continue it under other rules: once, or with many seeds."""
+    from eloworld.api.finding import found_run
     from eloworld.runs.plugins import load_plugins
-    from eloworld.scenario.overrides import parse_assignments
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import check_run_name, find_run, simulated, time_of
 
-    sources, settings = load_plugins(plugins or ()), parse_assignments(assignments or ())
-    if name is not None:
-        check_run_name(name)
-    with open_database(db) as database, showing_time("rebuilding the past") as on_time:
-        parent = simulated(find_run(database, run), "forked")
-        at = time_of(parent, at)
+    files, settings = load_plugins(plugins or ()), parse_assignments(assignments or ())
+    with found_run(run, db) as (database, parent):
         if seeds is None and not vary:
             from eloworld.cli.commands.session import Session
             from eloworld.runs.lifecycle import open_run, plan_fork
 
             if jobs is not None or scheduler is not None:
                 raise InputError("--jobs and --scheduler are for futures; add --seeds N")
-            plan = plan_fork(database, parent, at, settings, until, name, on_time)
+            plan = plan_fork(database, parent, at, settings, until, name)
             session = Session(database, db, plugins, None)
             with session.hearing_signals():
                 started, simulate = open_run(database, plan, session.control)
@@ -65,17 +62,13 @@ def fork(
                 session.follow(started, simulate)
             return
         with interruptible("progress is saved; to resume, repeat the same fork command"):
-            from eloworld.sweeps.completion import run_futures
-            from eloworld.sweeps.grid import USUAL_SEEDS, parse_varied
+            from eloworld.sweeps.completion import run_grid
+            from eloworld.sweeps.futures import make_futures
 
-            with showing_sweep() as on_progress:
-                result = run_futures(
-                    database, parent, at, parse_varied(vary or ()),
-                    seeds=USUAL_SEEDS if seeds is None else seeds, settings=settings, until=until,
-                    name=name, jobs=jobs, scheduler=scheduler, files=sources, on_time=on_time,
-                    on_progress=on_progress,
-                )  # fmt: skip
-    announce(summarise(result), Hints(database, db), result.sweep.id, plugins)
+            varied, seeds = parse_varied(vary or ()), USUAL_SEEDS if seeds is None else seeds
+            grid = make_futures(database, parent, at, varied, seeds, settings, until)
+            sweep = run_grid(grid, database, name, jobs, scheduler, files)
+    announce(sweep, grid, Hints(db), plugins)
 
 
 @commands.command()
@@ -103,4 +96,4 @@ def diff(
     if other.parent_id == one.id:
         at, keys = f"{other.forked_at:.15g}", added_keys(one, other)
     change = repeated("--set", keys)
-    note(f"  {Hints(database, db).command('fork', one.id, '--at', at, *change, '--seeds', 20)}")
+    note(f"  {Hints(db).command('fork', one.id, '--at', at, *change, '--seeds', 20)}")

@@ -3,12 +3,8 @@
 import os
 import shlex
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from eloworld.cli.terminal.text import note
-
-if TYPE_CHECKING:
-    from eloworld.store.database import Database
 
 
 def repeated(flag: str, values: Sequence[str] | None) -> list[str]:
@@ -19,8 +15,10 @@ def repeated(flag: str, values: Sequence[str] | None) -> list[str]:
 class Hints:
     """Spells commands as this user would: by the same program, on the same database."""
 
-    def __init__(self, database: "Database", db: str | None) -> None:
-        self._db = [] if db is None else ["--db", database.label]
+    def __init__(self, db: str | None) -> None:
+        from eloworld.store.location import label, resolve
+
+        self._db = [] if db is None else ["--db", label(resolve(db))]
 
     def command(self, *words: object) -> str:
         program = os.environ.get("ELOWORLD_COMMAND") or "eloworld"

@@ -7,7 +7,7 @@ import typer
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.text import note
-from eloworld.cli.terminal.working import showing_work
+from eloworld.progress import Stage
 from eloworld.words import counted
 
 commands = typer.Typer()
@@ -54,13 +54,13 @@ def import_(
         checked_import(source, settings, name) as checked,
         open_database(db, create=True) as database,
     ):
-        with showing_work() as show:
-            run = checked.store(database, lambda share: show(f"rating: {share:.0%}"))
+        with Stage("rating") as stage:
+            run = checked.store(database, stage.show)
         note(f"Imported {counted(run.totals.games, 'game')} into {database.label}.")
         note("")
         summary = summarise(database, run.id)
         print_summary(summary, in_full=False)
-        Hints(database, db).suggest(
+        Hints(db).suggest(
             ["standings", run.id],
             ["career", reference_to(run, summary.top[0]), "--run", run.id, "--story"],
             ["rate", run.id, "--tune"],

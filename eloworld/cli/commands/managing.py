@@ -9,9 +9,9 @@ import typer
 
 from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.output import Format, print_records
-from eloworld.cli.terminal.text import note, printable
+from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
-from eloworld.words import counted
+from eloworld.words import counted, printable
 
 commands = typer.Typer()
 schema_commands = typer.Typer(help="Check or upgrade the database schema.", no_args_is_help=True)

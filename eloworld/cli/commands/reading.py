@@ -50,7 +50,7 @@ def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.D
     print_summary(summary, in_full=True)
     if found.status in (Status.STOPPED, Status.INTERRUPTED):
         note("")
-        note(f"Resume with: {Hints(database, db).resume(found.id)}")
+        note(f"Resume with: {Hints(db).resume(found.id)}")
 
 
 @commands.command()
@@ -137,7 +137,7 @@ def career(
         print_career(database, found, subject, *span, as_story=story)
     if not story:
         told = ["career", reference_to(found, subject), "--run", found.id, "--story"]
-        Hints(database, db).suggest(told)
+        Hints(db).suggest(told)
 
 
 @commands.command()

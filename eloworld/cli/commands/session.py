@@ -8,10 +8,10 @@ from contextlib import contextmanager
 
 import typer
 
+from eloworld.api.waiting import showing_run
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.meter import Meter, duration
 from eloworld.cli.terminal.summary import print_summary
-from eloworld.cli.terminal.text import note, world_time
+from eloworld.cli.terminal.text import note
 from eloworld.errors import EloworldError, InputError, RunHeldError, StorageError
 from eloworld.history.summary import summarise
 from eloworld.runs.control import Control
@@ -20,7 +20,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, can_replay
 from eloworld.store.runs.status import Status
-from eloworld.words import counted
+from eloworld.words import counted, duration, world_time
 
 
 class Session:
@@ -31,7 +31,7 @@ class Session:
     ) -> None:
         self.control = Control()
         self._database, self._plugins, self._speed = database, plugins, speed
-        self._hints = Hints(database, db)
+        self._hints = Hints(db)
 
     @contextmanager
     def hearing_signals(self) -> Iterator[None]:
@@ -85,8 +85,8 @@ class Session:
     @contextmanager
     def _display(self, run: Run) -> Iterator[Options]:
         if self._speed is None:
-            with Meter(run.time, run.totals.games) as meter:
-                yield Options(meter, owns_process=True)
+            with showing_run() as show:
+                yield Options(show, owns_process=True)
         else:
             from eloworld.cli.terminal.animation import watching
 

@@ -7,10 +7,10 @@ import typer
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_records, print_rows
-from eloworld.cli.terminal.text import note, world_time
+from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
 from eloworld.store.runs.status import Status
-from eloworld.words import counted
+from eloworld.words import counted, world_time
 
 commands = typer.Typer()
 ScenarioArgument = Annotated[
@@ -86,7 +86,7 @@ def resume(
             if settings:
                 resume_run(database, found.id, settings=settings)
                 note("The change is stored, and takes effect when the run is extended.")
-            command = Hints(database, db).resume(found.id, plugins)
+            command = Hints(db).resume(found.id, plugins)
             note(f"Run {found.id} has finished at time {world_time(end)}.")
             note(f"Extend it with: {command} --until {2 * end:.15g}")
             return
@@ -123,7 +123,7 @@ def stop(run: o.NamedRun, db: o.Db = None) -> None:
         found = simulating.stop(found, db=database)
         note(f"Run {found.id} {found.status} at time {world_time(found.time)}.")
         if found.status != Status.FINISHED:
-            note(f"Resume with: {Hints(database, db).resume(found.id)}")
+            note(f"Resume with: {Hints(db).resume(found.id)}")
 
 
 @commands.command()

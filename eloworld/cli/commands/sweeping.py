@@ -1,22 +1,17 @@
 """The commands that make many runs: `sweep` and `reproduce`."""
 
-from contextlib import ExitStack
+from contextlib import nullcontext
 from typing import Annotated
 
 import typer
 
 from eloworld.cli.commands import options
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.commands.many_runs import (
-    announce,
-    interruptible,
-    showing_sweep,
-    summarise,
-    with_progress,
-)
+from eloworld.cli.commands.many_runs import announce, interruptible
 from eloworld.cli.terminal.output import Format
 from eloworld.cli.terminal.text import note
-from eloworld.words import counted
+from eloworld.scenario.overrides import parse_assignments
+from eloworld.sweeps.values import USUAL_SEEDS, parse_varied
 
 commands = typer.Typer()
 
@@ -27,7 +22,7 @@ def sweep(
     vary: options.Vary = None,
     seeds: Annotated[
         int, typer.Option(metavar="N", help="Run every setting with the seeds 1 to N.")
-    ] = 10,
+    ] = USUAL_SEEDS,
     until: options.Until = None,
     agents: options.Agents = None,
     assignments: options.Assignments = None,
@@ -39,26 +34,14 @@ def sweep(
 ) -> None:
     """Run every combination of values with each seed. Repeat to resume, or to add seeds."""
     with interruptible("progress is saved; to resume, repeat the same sweep command"):
-        from eloworld.scenario.overrides import parse_assignments
-        from eloworld.sweeps.completion import run_sweep
-        from eloworld.sweeps.grid import parse_varied
+        from eloworld.runs.plugins import load_plugins
+        from eloworld.sweeps.completion import run_grid
+        from eloworld.sweeps.grid import make_grid
 
-        with showing_sweep() as on_progress:
-            result = run_sweep(
-                scenario,
-                parse_varied(vary or ()),
-                seeds=seeds,
-                settings=parse_assignments(assignments or ()),
-                until=until,
-                agents=agents,
-                db=db,
-                name=name,
-                jobs=jobs,
-                scheduler=scheduler,
-                plugins=plugins or (),
-                on_progress=on_progress,
-            )
-    announce(summarise(result), Hints(result.database, db), result.sweep.id, plugins)
+        varied, settings = parse_varied(vary or ()), parse_assignments(assignments or ())
+        files = load_plugins(plugins or ())
+        grid = make_grid(scenario, varied, seeds, settings, until=until, agents=agents)
+        announce(run_grid(grid, db, name, jobs, scheduler, files), grid, Hints(db), plugins)
 
 
 @commands.command()
@@ -82,24 +65,15 @@ def reproduce(
 ) -> None:
     """Test the claims of Peck's slides and of the BrainWorks post."""
     advice = "progress is saved; to resume, repeat the command" if keep else "nothing is stored"
-    with interruptible(advice), ExitStack() as stack:
+    with interruptible(advice):
         from eloworld.analysis.metrics.built_in import require_analysis
 
         require_analysis()
-        from eloworld.claims import reproduction
+        from eloworld.api.finding import opened
+        from eloworld.claims.reproduction import reproduce_claims
         from eloworld.cli.terminal.findings import print_findings
-        from eloworld.runs.pools import count_jobs, open_pool
-        from eloworld.store.opening import open_database
 
-        claims = reproduction.choose_claims(names or ())
-        trials = reproduction.plan_trials(claims, seeds)
-        pool = stack.enter_context(open_pool(count_jobs(jobs, len(trials))))
-        database = stack.enter_context(open_database(db, create=True)) if keep else None
-        note(f"{counted(len(claims), 'claim')}, {len(trials):,} runs, on {pool.describe()}")
-        measured = with_progress(reproduction.run_trials(pool, trials), len(trials))
-        print_findings(reproduction.conclude(claims, measured, seeds), form)
-        if database is not None:
-            with showing_sweep() as on_progress:
-                note(summarise(reproduction.keep_trials(pool, database, trials, on_progress)))
-        elif db is not None:
-            note("nothing was stored; --keep stores the runs")
+        keep_in = opened(db, create=True) if keep else nullcontext()
+        reproduce_claims(names or (), seeds, jobs, keep_in, lambda each: print_findings(each, form))
+    if db is not None and not keep:
+        note("nothing was stored; --keep stores the runs")

@@ -14,7 +14,7 @@ from rich.segment import SegmentLines
 
 from eloworld.cli.terminal.frames import Frames
 from eloworld.cli.terminal.ladder_frames import LadderFrames
-from eloworld.cli.terminal.text import is_screen, rough_time, world_time
+from eloworld.cli.terminal.text import is_screen
 from eloworld.cli.terminal.worldmap import Line
 from eloworld.errors import InputError
 from eloworld.events import Adjustment, Event, Game, Join, Leave, Pickup, Rejection, Wait
@@ -25,6 +25,7 @@ from eloworld.runs.driver import FRAME_SECONDS, Options
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, can_replay, date_of, has_map
+from eloworld.words import rough_time, world_time
 
 NEWS_KEPT = 200
 FLASH_SECONDS = 0.4

@@ -9,11 +9,11 @@ from rich.cells import set_cell_size
 from rich.segment import Segment
 from rich.style import Style
 
-from eloworld.cli.terminal.text import printable, width, world_time, wrap
+from eloworld.cli.terminal.text import width, wrap
 from eloworld.cli.terminal.worldmap import AWAY, DIM, FOLLOWED, TAKEN, Line, WorldMap
 from eloworld.history.moment import Moment
 from eloworld.store.runs.catalog import Run
-from eloworld.words import counted
+from eloworld.words import counted, printable, world_time
 
 BOLD = Style(bold=True)
 PANEL_CELLS = 28  # with the borders, this leaves 80 columns just room for the classic world

@@ -7,13 +7,12 @@ from rich.cells import set_cell_size
 from rich.segment import Segment
 
 from eloworld.cli.terminal.frames import BOLD, PLAIN_SIZE, latest, shortened
-from eloworld.cli.terminal.text import printable, world_time
 from eloworld.cli.terminal.worldmap import DIM, Line
 from eloworld.history.moment import Moment
 from eloworld.history.standings import by_rank
 from eloworld.model.waiting_list import window_after
 from eloworld.store.runs.catalog import Run, date_of
-from eloworld.words import counted
+from eloworld.words import counted, printable, world_time
 
 LEFT_CELLS = 40
 NEWS_ROWS = 6

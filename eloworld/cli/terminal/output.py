@@ -7,8 +7,9 @@ from enum import StrEnum
 from typing import Any
 
 from eloworld.cli.terminal.table import table_lines
-from eloworld.cli.terminal.text import printable, terminal_width
+from eloworld.cli.terminal.text import terminal_width
 from eloworld.store.formats import json_objects, write_csv
+from eloworld.words import printable
 
 
 class Format(StrEnum):

@@ -6,7 +6,7 @@ from math import floor
 from typing import Any
 
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import say, world_time
+from eloworld.cli.terminal.text import say
 from eloworld.cli.terminal.times import at_time, named_time
 from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat, Wait
 from eloworld.history.career import career_events, check_span
@@ -15,7 +15,7 @@ from eloworld.history.milestones import describe_record, milestones_of
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, has_map, is_import
-from eloworld.words import counted
+from eloworld.words import counted, world_time
 
 BLOCKS = "▁▂▃▄▅▆▇█"
 SPARK_CELLS = 24

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from eloworld.cli.terminal.output import Format, print_records, print_rows
-from eloworld.cli.terminal.text import say, world_time
+from eloworld.cli.terminal.text import say
 from eloworld.history.summary import Summary
 from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import Run, date_of, is_import
-from eloworld.words import counted
+from eloworld.words import counted, world_time
 
 BAR_CELLS = 40
 

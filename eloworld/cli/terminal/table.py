@@ -7,7 +7,8 @@ from math import isfinite
 from operator import le
 from typing import Any
 
-from eloworld.cli.terminal.text import bold, printable, width, wrap
+from eloworld.cli.terminal.text import bold, width, wrap
+from eloworld.words import printable
 
 BLOCK_ROWS = 1_000
 GAP = "  "

@@ -5,12 +5,7 @@ import sys
 from collections.abc import Iterator
 from typing import TextIO
 
-
-def printable(text: str) -> str:
-    """Control characters spelt out, so that users' text cannot drive the terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() or c == "\xa0" else ascii(c)[1:-1] for c in text)
+from eloworld.words import printable
 
 
 def note(text: str) -> None:
@@ -67,13 +62,3 @@ def _wrapped(text: str, room: int) -> Iterator[str]:
         *whole, line = chop_cells(word, room) or [""]
         yield from whole
     yield line or ""
-
-
-def world_time(time: float) -> str:
-    """A time for people to read, to a hundredth unless that would make it 0."""
-    return f"{time:g}" if time < 0.01 else f"{time:.2f}".rstrip("0").rstrip(".")
-
-
-def rough_time(time: float) -> str:
-    """A time that is changing as it is read, in few digits of a steady width."""
-    return str(int(time)) if time >= 100 else f"{time:.1f}" if time >= 1 else f"{time:.2g}"

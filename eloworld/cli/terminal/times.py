@@ -3,10 +3,10 @@
 from contextlib import closing
 
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import world_time
 from eloworld.history.dates import dated
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, date_of, is_import
+from eloworld.words import world_time
 
 OF_A_MAP = ("x", "y", "group")
 

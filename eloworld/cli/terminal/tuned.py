@@ -3,7 +3,8 @@
 from typing import Any
 
 from eloworld.cli.terminal.output import Format, print_rows
-from eloworld.cli.terminal.text import printable, say
+from eloworld.cli.terminal.text import say
+from eloworld.words import printable
 
 LEFT_OUT = ("brier_score", "skill_correlation", "settings", "flags")
 

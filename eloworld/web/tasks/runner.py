@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Concatenate, ParamSpec, TypeVar
 
+from eloworld import progress
 from eloworld.errors import collecting_warnings
 from eloworld.runs.shipping import Shipment
 from eloworld.store.database import Database
@@ -47,5 +48,5 @@ def _call(
 ) -> T:
     Shipment(plugins).unpack()
     # A function gives back the warnings that matter. The server's terminal is no place for them.
-    with collecting_warnings(), open_database(location) as database:
+    with collecting_warnings(), progress.hidden(), open_database(location) as database:
         return function(database, *arguments, **options)

@@ -12,8 +12,8 @@ from eloworld.store.runs.catalog import Run, check_run_name
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.sweeps.enrolment import enrol
 from eloworld.sweeps.futures import make_futures
-from eloworld.sweeps.grid import Grid, make_grid, parse_varied
-from eloworld.sweeps.values import spell_varied
+from eloworld.sweeps.grid import Grid, make_grid
+from eloworld.sweeps.values import parse_varied, spell_varied
 from eloworld.web.limits import Limits
 from eloworld.web.requests import NewFutures, NewGrid, NewSweep
 from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys
