@@ -13,8 +13,8 @@ export async function homePage({ service, query, signal }) {
   const form = worldForm(presets.items, service, {
     noun: "run",
     fields: [["Seed", seed]],
-    wish: () => ({ seed: seed.value ? Number(seed.value) : null }),
-    send: async (wish) => goTo(`#/runs/${(await api.start(wish)).id}`, signal),
+    request: () => ({ seed: seed.value ? Number(seed.value) : null }),
+    send: async (body) => goTo(`#/runs/${(await api.start(body)).id}`, signal),
   });
   return h(
     "div.page",

@@ -15,8 +15,8 @@ import { asToml, field, keysBox, linesOf, menu, nameInput, number, sender } from
  * @property {HTMLElement} [section] with further named controls
  * @property {(preset: Preset) => void} [onPreset]
  * @property {() => string[]} [taken] keys that it sets itself, whose fields are then blanked
- * @property {() => object} wish what those add to the request
- * @property {(wish: object) => Promise<void>} send
+ * @property {() => object} request what those add to the request
+ * @property {(body: object) => Promise<void>} send
  */
 
 /** @param {Preset[]} presets @param {Service} service @param {Purpose} purpose */
@@ -28,7 +28,7 @@ export function worldForm(presets, service, purpose) {
   /** Each scenario key's control, with the preset's own value. @type {Map<Control, string>} */
   let settings = new Map();
   let chosen = "";
-  const start = sender(`Start ${noun}`, "Starting…", wish, send, icon("play"));
+  const start = sender(`Start ${noun}`, "Starting…", request, send, icon("play"));
 
   /** @param {Preset} preset */
   function choose(preset) {
@@ -52,7 +52,7 @@ export function worldForm(presets, service, purpose) {
     start.problem.show();
   }
 
-  function wish() {
+  function request() {
     const changed = [...settings].filter(
       ([each, before]) => !each.disabled && each.value !== before,
     );
@@ -64,7 +64,7 @@ export function worldForm(presets, service, purpose) {
       agents: agents ? Number(agents) : null,
       name: name.value.trim() || null,
       set: [...[...values].map(([key, value]) => `${key}=${asToml(value)}`), ...linesOf(more)],
-      ...purpose.wish(),
+      ...purpose.request(),
     };
   }
 
@@ -123,7 +123,7 @@ function meetingControls({ settings: { queue, world } }) {
       ["Width", number("world.width", world.width, { min: "1", required: true })],
       ["Height", number("world.height", world.height, { min: "1", required: true })],
       ["Movement", menu("world.movement", world.movement, ["pursue", "drift"])],
-      ["Sight", number("world.sight", world.sight, { min: "0", placeholder: "unlimited" })],
+      ["Sight", number("world.sight", world.sight ?? null, { min: "0", placeholder: "unlimited" })],
     ];
   }
   const amount = { min: "0", step: "any" };
@@ -132,7 +132,7 @@ function meetingControls({ settings: { queue, world } }) {
     ["Widens by", number("queue.widen", queue.widen, { ...amount, required: true })],
     [
       "Widest window",
-      number("queue.max_window", queue.max_window, { ...amount, placeholder: "unlimited" }),
+      number("queue.max_window", queue.max_window ?? null, { ...amount, placeholder: "unlimited" }),
     ],
     ["Consent", menu("queue.consent", queue.consent, ["both", "either"])],
   ];

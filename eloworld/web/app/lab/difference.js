@@ -168,7 +168,7 @@ function luck(parent, fork, { fork_keys: set, time }, signal) {
     "Get an interval",
     "Copying the past…",
     () => ({ at: fork.forked_at, until: time, set, seeds: FUTURES }),
-    async (wish) => goTo(`#/sweeps/${(await api.futures(parent.id, wish)).id}`, signal),
+    async (body) => goTo(`#/sweeps/${(await api.futures(parent.id, body)).id}`, signal),
   );
   const offer = `${warning} For an interval, run ${FUTURES} futures with the change and ${FUTURES} without.`;
   return h("form.card.row.offer", { onsubmit }, h("p.grow", {}, offer), footer);

@@ -50,11 +50,11 @@ export function asToml(value) {
 }
 
 /**
- * A form's button. A wish that gets warnings is held back, until it is sent again unchanged.
+ * A form's button. A request that gets warnings is held back, until it is sent again unchanged.
  * @param {string} label @param {string} busyLabel
- * @param {() => object} wish @param {(wish: object) => Promise<void>} send @param {Child} [mark]
+ * @param {() => object} request @param {(body: object) => Promise<void>} send @param {Child} [mark]
  */
-export function sender(label, busyLabel, wish, send, mark) {
+export function sender(label, busyLabel, request, send, mark) {
   const problem = alertBox();
   const text = h("span", {}, label);
   const button = h("button.primary.large", {}, mark, text);
@@ -66,9 +66,9 @@ export function sender(label, busyLabel, wish, send, mark) {
     button.disabled = true;
     setText(text, busyLabel);
     problem.show();
-    const contents = JSON.stringify(wish());
+    const contents = JSON.stringify(request());
     try {
-      await send({ ...wish(), strict: contents !== warnedOf });
+      await send({ ...request(), strict: contents !== warnedOf });
     } catch (error) {
       const isWarning = error instanceof ApiError && error.isWarning;
       if (isWarning) warnedOf = contents;

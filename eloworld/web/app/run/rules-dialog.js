@@ -14,10 +14,10 @@ import { asToml, field, keysBox, linesOf, number, sender } from "../lib/forms.js
  * @param {string} purpose.busyLabel
  * @param {HTMLElement} purpose.lead
  * @param {HTMLElement[]} purpose.fields
- * @param {() => object} purpose.wish what those add to the request
- * @param {(wish: object) => Promise<void>} purpose.send
+ * @param {() => object} purpose.request what those add to the request
+ * @param {(body: object) => Promise<void>} purpose.send
  */
-export function rulesDialog(player, service, { verb, busyLabel, lead, fields, wish, send }) {
+export function rulesDialog(player, service, { verb, busyLabel, lead, fields, request, send }) {
   const draft = `rules ${player.run.id}`;
   const box = keysBox("New rules", "rating.k = 16\nreset.keep = 0.5");
   box.oninput = () => keepDraft(draft, box.value);
@@ -40,7 +40,7 @@ export function rulesDialog(player, service, { verb, busyLabel, lead, fields, wi
   const { onsubmit, problem, footer } = sender(
     verb,
     busyLabel,
-    () => ({ ...wish(), set: [...linesOf(box), ...newcomers()] }),
+    () => ({ ...request(), set: [...linesOf(box), ...newcomers()] }),
     async (whole) => {
       await send(whole).catch((error) => {
         if (element.isConnected) element.showModal(); // it may have been closed meanwhile

@@ -54,16 +54,16 @@ function forkDialog(player, service, signal) {
     busyLabel: "Copying the past…",
     lead: when,
     fields: [field("Futures", seeds), field("Until time", until), field("Name", name)],
-    wish: () => ({
+    request: () => ({
       at,
       until: Number(until.value),
       name: name.value.trim() || null,
       ...(seeds.value && { seeds: Number(seeds.value) }),
     }),
-    async send(wish) {
+    async send(body) {
       const { id } = player.run;
-      if ("seeds" in wish) goTo(`#/sweeps/${(await api.futures(id, wish)).id}`, signal);
-      else goTo(`#/runs/${(await api.fork(id, wish)).id}/diff`, signal);
+      if ("seeds" in body) goTo(`#/sweeps/${(await api.futures(id, body)).id}`, signal);
+      else goTo(`#/runs/${(await api.fork(id, body)).id}/diff`, signal);
     },
   });
   return {
@@ -91,7 +91,7 @@ function changeDialog(player, service, onChange) {
       "the playhead. The replay jumps there. To change an earlier time, fork the run.",
     ),
     fields: [],
-    wish: () => ({}),
-    send: async (wish) => onChange(await api.change(player.run.id, wish)),
+    request: () => ({}),
+    send: async (body) => onChange(await api.change(player.run.id, body)),
   });
 }

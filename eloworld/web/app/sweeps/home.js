@@ -39,8 +39,8 @@ export async function sweepsHome({ service, query, signal }) {
     onPreset: ({ settings }) =>
       fill(known, ...dottedKeys(settings).map((value) => h("option", { value }))),
     taken: () => rows.map(({ key }) => key.value.trim()),
-    wish: () => ({ seeds: Number(seeds.value), vary: rows.flatMap((row) => row.wish()) }),
-    send: async (wish) => goTo(`#/sweeps/${(await api.startSweep(wish)).id}`, signal),
+    request: () => ({ seeds: Number(seeds.value), vary: rows.flatMap((row) => row.request()) }),
+    send: async (body) => goTo(`#/sweeps/${(await api.startSweep(body)).id}`, signal),
   });
   return h(
     "div.page",
@@ -62,7 +62,8 @@ function variedRow(keyLabel, valuesLabel, keyHint, valuesHint) {
   return {
     key,
     parts: [field(keyLabel, key), field(valuesLabel, values)],
-    wish: () => (key.value.trim() || values.value.trim() ? [`${key.value}=${values.value}`] : []),
+    request: () =>
+      key.value.trim() || values.value.trim() ? [`${key.value}=${values.value}`] : [],
   };
 }
 

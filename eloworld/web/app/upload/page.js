@@ -47,8 +47,8 @@ export function uploadPage({ service: { limits }, signal }) {
     draw,
     "Reading the file…",
   );
-  const store = sender("Import games", "Importing…", asked, async (wish) => {
-    const query = { ...wish, name: name.value.trim() || undefined };
+  const store = sender("Import games", "Importing…", asked, async (body) => {
+    const query = { ...body, name: name.value.trim() || undefined };
     const run = await api.upload(file ?? new Blob(), query, signal);
     goTo(`#/runs/${run.id}`, signal);
   });
