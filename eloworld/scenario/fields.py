@@ -69,9 +69,14 @@ def _between(least: float, most: float) -> PlainValidator:
     return PlainValidator(partial(parse_quantity, least=least, most=most))
 
 
+def _plain(value: Any) -> Any:
+    """A JSON schema also passes defaults, which are not quantities yet."""
+    return value.plain() if isinstance(value, Quantity) else value
+
+
 # TOML has no null, so the word stands for it.
 OrNone = BeforeValidator(lambda value: None if value == "none" else value)
-_PLAIN = PlainSerializer(Quantity.plain)
+_PLAIN = PlainSerializer(_plain)
 
 
 def _points_or_mean(value: Any) -> float | str:

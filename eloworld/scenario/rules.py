@@ -32,7 +32,7 @@ class Rules(Section):
     game: sections.GameSettings = setting({}, "")
     rating: sections.Rating = setting({}, "")
     memory: sections.Memory = setting({}, "")
-    record: sections.Record = setting({}, "")
+    record: sections.RecordSettings = setting({}, "")
     grades: dict[Label, sections.Grade] = Field(min_length=1, max_length=100)
     cohorts: dict[Label, sections.Cohort] = Field(min_length=1, max_length=1000)
     strategies: sections.Strategies = setting({}, "")

@@ -92,7 +92,7 @@ class QueueSettings(Section):
         return self
 
 
-class Record(Section):
+class RecordSettings(Section):
     moves: bool = setting(True, "log every move; replays and past positions need them")
 
 

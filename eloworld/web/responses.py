@@ -4,7 +4,7 @@ from functools import reduce
 from operator import or_
 from typing import Annotated, Any, Literal, get_args, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, TypeAdapter, create_model
 
 from eloworld import events
 from eloworld.engine.records import Totals
@@ -12,10 +12,16 @@ from eloworld.history import moment as m
 from eloworld.history.career_summary import Story
 from eloworld.history.milestones import Milestone
 from eloworld.history.summary import CohortSummary, Ledger
+from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.status import Status
 from eloworld.web.limits import Limits
 
 CareerKind = Literal["game", "rejection", "pickup", "reset", "wait", "floor"]
+# Described as a scenario, but sent as it was stored: validating would add later releases' keys.
+Settings = Annotated[
+    dict[str, Any],
+    GetPydanticSchema(None, lambda _, describe: describe(TypeAdapter(Scenario).core_schema)),
+]
 
 
 class Problem(BaseModel):
@@ -38,7 +44,7 @@ class Preset(BaseModel):
     name: str
     description: str
     agents: int
-    settings: dict[str, Any]
+    settings: Settings
 
 
 class RunInBrief(BaseModel):
@@ -85,7 +91,7 @@ class RunInFull(ListedRun):
     cohorts: list[str] = Field(description="With those that its changes add.")
     learners: list[str] = Field(description="The cohorts whose skill grows with practice.")
     has_map: bool = Field(description="False for a queue, and for imported games.")
-    settings: dict[str, Any] = Field(description="The whole scenario.")
+    settings: Settings = Field(description="The whole scenario.")
 
 
 Warnings = Annotated[list[str], Field(description="Keys that clash, or have no effect.")]
@@ -246,7 +252,9 @@ class QueueRule(BaseModel):
 class Window(BaseModel):
     start: float = Field(alias="from")
     end: float = Field(alias="to", description="Earlier if the log or the row limit ends first.")
-    frames: list[Frame] = Field(description="The world at `from`, and at each `every` after it.")
+    frames: list[Frame] = Field(
+        min_length=1, description="The world at `from`, and at each `every` after it."
+    )
     events: list[Event] = Field(description="All with from <= time < to, in order.")
     earlier_games: list[PastGame] = Field(description="Without a map: the last 30 before `from`.")
     open_waits: list[OpenWait] = Field(description="Who is in the queue at `to`.")

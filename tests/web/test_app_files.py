@@ -6,8 +6,11 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+from jsonschema import Draft202012Validator
 
+from eloworld import load_scenario
 from eloworld.analysis.report.drawing import COLOURS
+from eloworld.scenario.loading import PRESETS
 from eloworld.web.limits import Limits
 from eloworld.web.service import APP, create_app
 
@@ -46,13 +49,14 @@ def test_the_app_and_reports_have_the_same_colours():
     assert tuple(re.findall(r"#\w{6}", listed)) == COLOURS
 
 
-def test_the_apps_types_name_only_what_the_api_gives(openapi):
-    source = (APP / "types.d.ts").read_text()
-    interfaces = re.findall(r"export interface (\w+).*?\{(.*?)\n\}", source, re.DOTALL)
-    assert len(interfaces) > 20
-    for name, body in interfaces:
-        given = openapi["components"]["schemas"][name]["properties"]
-        assert set(re.findall(r"^  (\w+):", body, re.MULTILINE)) <= set(given), name
+def test_every_kind_of_scenario_fits_its_description(openapi):
+    described = openapi["components"]["schemas"]["RunInFull"]["properties"]["settings"]
+    validator = Draft202012Validator(described | {"components": openapi["components"]})
+    club = load_scenario("flat", {"cohorts.players.roster": [{"name": "Ada", "rating": 1500}]})
+    for scenario in (*map(load_scenario, PRESETS), club):
+        validator.validate(scenario.model_dump(mode="json"))
+    assert described["title"] == "Scenario"  # by which the app's reference folds it away
+    assert not validator.is_valid(club.model_dump(mode="json") | {"world": {"width": "wide"}})
 
 
 def test_the_manual_lists_every_operation_and_limit(openapi, manual):

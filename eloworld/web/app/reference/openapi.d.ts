@@ -2,6 +2,7 @@
 
 export interface Schema {
   $ref?: string;
+  title?: string;
   type?: string;
   description?: string;
   default?: unknown;

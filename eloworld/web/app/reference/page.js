@@ -105,7 +105,8 @@ function fields(spec, schema) {
         h("span.type", {}, typeOf(field)),
         field.default !== undefined && h("span.faint", {}, `= ${JSON.stringify(field.default)}`),
         h("span", {}, ...withCode(field.description ?? "")),
-        fields(spec, field),
+        // A scenario's many keys would bury the other fields.
+        field.title !== "Scenario" && fields(spec, field),
       ),
     ),
   );
