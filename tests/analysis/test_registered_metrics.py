@@ -84,6 +84,12 @@ def test_a_failing_one_is_named_and_harms_nothing(cli, run, answer, problem):
     assert cli("verify").returncode == 0
 
 
+@pytest.mark.exhaustive
+def test_the_real_command_names_a_failure_on_stderr(eloworld_process, run):
+    process = eloworld_process("metrics", "--metric", "mine", *plugin("1 / 0"))
+    assert "metric 'mine' on run 1 failed" in process.communicate()[1]
+
+
 @pytest.mark.parametrize(
     "name", ["games", "transition_to", "ratings", "all", "a:b", "a,b", "", len]
 )

@@ -105,12 +105,14 @@ def test_a_run_that_kills_every_worker_is_given_up(cli, sqlite, monkeypatch):
     assert [run.status for run in eloworld.list_runs(db=sqlite)] == ["failed", "finished"]
 
 
-def test_racing_commands_share_one_sweep(eloworld_process, location):
-    racers = [eloworld_process(*GRID, "--seeds", 1, "--jobs", 1, "--db", location) for _ in "ab"]
+@pytest.mark.parametrize("seeds", [1, pytest.param(2, marks=pytest.mark.exhaustive)])
+def test_racing_commands_share_one_sweep(seeds, eloworld_process, location):
+    command = *GRID, "--seeds", seeds, "--jobs", 1, "--db", location
+    racers = [eloworld_process(*command) for _ in "ab"]
     for racer in racers:
-        assert racer.communicate()[0] == "sweep 1 (classic-sweep-1): 4 runs finished\n"
+        assert racer.communicate()[0] == f"sweep 1 (classic-sweep-1): {4 * seeds} runs finished\n"
     with eloworld.open_database(location) as database:
-        assert_whole(database, 4)
+        assert_whole(database, 4 * seeds)
 
 
 def test_a_sweep_survives_ctrl_c_its_own_death_and_its_workers(eloworld_process, sqlite):

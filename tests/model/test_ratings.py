@@ -110,12 +110,20 @@ def test_swapping_seats_mirrors_a_result(system, points, gap):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_many_games_between_equals_stay_bounded(system):
+@pytest.mark.parametrize(
+    ("system", "games"),
+    [
+        ("glicko2", 300_000),  # its volatility can creep; the others settle early
+        ("elo", 15_000),
+        ("weng-lin", 15_000),
+        pytest.param("elo", 300_000, marks=pytest.mark.exhaustive),
+        pytest.param("weng-lin", 300_000, marks=pytest.mark.exhaustive),
+    ],
+)
+def test_many_games_between_equals_stay_bounded(system, games):
     rater, roll, farthest = book(system=system), random.Random(2).random, 0
     first, second = enrolled(rater, 1500), enrolled(rater, 1500)
-    # The others settle within a few thousand games, but Glicko-2's volatility can creep.
-    for _ in range(300_000 if system == "glicko2" else 15_000):
+    for _ in range(games):
         rater.settle(first, second, float(roll() < 0.5))
         farthest = max(farthest, abs(first.rating - 1500))
     assert 10 < farthest < 600

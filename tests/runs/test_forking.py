@@ -59,12 +59,22 @@ def assert_one_mechanism(preset, system, database):
     assert verify_run(database, runs[2].id).discrepancies == {}
 
 
+def every_combination():
+    """Outside the exhaustive tests, a preset has one system on each database.
+
+    A case changes from one system to the next, so those two cases meet all three.
+    """
+    for number, preset in enumerate(PRESETS):
+        for turn, kind in enumerate(("postgres", "sqlite"), number):
+            for system in SYSTEMS:
+                marks = () if system == SYSTEMS[turn % len(SYSTEMS)] else pytest.mark.exhaustive
+                yield pytest.param(preset, system, kind, marks=marks)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("preset", PRESETS)
-def test_every_preset_and_rating_system_on_either_database(preset, database):
-    # A case changes from one system to the next, so a preset's two cases meet all three.
-    turn = list(PRESETS).index(preset) + database.is_sqlite
-    assert_one_mechanism(preset, SYSTEMS[turn % len(SYSTEMS)], database)
+@pytest.mark.parametrize("preset, system, location", [*every_combination()], indirect=["location"])
+def test_every_preset_and_rating_system_on_either_database(preset, system, database):
+    assert_one_mechanism(preset, system, database)
 
 
 def test_a_fork_records_its_origin_and_its_change(sqlite):

@@ -68,7 +68,12 @@ def test_a_scripts_own_classes_reach_the_workers_and_replace_earlier_ones(cluste
     assert_cells_reach_workers("first", "second", db=postgres_url, scheduler=cluster[0])
 
 
-@pytest.mark.parametrize("cluster", [1], indirect=True, ids=["one worker"])
+@pytest.mark.parametrize(
+    "cluster",
+    [1, pytest.param(2, marks=pytest.mark.exhaustive)],
+    indirect=True,
+    ids=["one worker", "two workers"],
+)
 def test_a_sweep_whose_scheduler_dies_says_so(cluster, postgres_url, eloworld_process):
     address, scheduler = cluster
     with eloworld.open_database(postgres_url, create=True) as database:

@@ -80,8 +80,15 @@ def has_ended(process):
         return True
 
 
-def test_a_killed_server_goes_on_exactly_and_leaves_the_rest_alone(server, slow):
-    location = "test.db"  # the next test has Postgres
+def usually_on(usual):
+    """On the other database, it is an exhaustive test."""
+    [other] = {"sqlite", "postgres"} - {usual}
+    kinds = [usual, pytest.param(other, marks=pytest.mark.exhaustive)]
+    return pytest.mark.parametrize("location", kinds, indirect=True)
+
+
+@usually_on("sqlite")
+def test_a_killed_server_goes_on_exactly_and_leaves_the_rest_alone(location, server, slow):
     process, client = server(location)
     cut = start(client, seed=5, until=UNTIL, set=SLOW)
     stopped, waiting = start(client), start(client, until=5)
@@ -107,14 +114,15 @@ def test_a_killed_server_goes_on_exactly_and_leaves_the_rest_alone(server, slow)
     assert stored_log(location, cut) == log_made_alone(5)
 
 
-def test_a_sweep_on_two_workers_survives_a_stop_and_every_kind_of_death(postgres_url, server, slow):
+@usually_on("postgres")
+def test_a_sweep_on_two_workers_survives_a_stop_and_every_kind_of_death(location, server, slow):
     def counts(wanted):
         return wait_for(lambda: read(client, "sweeps/1")["counts"] == wanted)
 
     def stored():
-        return [run.status for run in eloworld.list_runs(db=postgres_url)]
+        return [run.status for run in eloworld.list_runs(db=location)]
 
-    process, client = server(postgres_url, workers=2)
+    process, client = server(location, workers=2)
     start(client, "sweeps", seeds=3, until=UNTIL, set=SLOW)
     counts({"running": 2, "queued": 1})
     client.post("/api/sweeps/1/stop")
@@ -123,7 +131,7 @@ def test_a_sweep_on_two_workers_survives_a_stop_and_every_kind_of_death(postgres
     counts({"running": 2, "queued": 1})
 
     def holders():
-        with eloworld.open_database(postgres_url) as database, database.read() as connection:
+        with eloworld.open_database(location) as database, database.read() as connection:
             return dict(connection.execute(sa.select(leases.c.run_id, leases.c.pid)).all())
 
     before = holders()
@@ -138,20 +146,20 @@ def test_a_sweep_on_two_workers_survives_a_stop_and_every_kind_of_death(postgres
     wait_for(lambda: all(map(has_ended, children)))
     assert stored() == ["interrupted", "interrupted", "queued"]
 
-    process, client = server(postgres_url, workers=2)
+    process, client = server(location, workers=2)
     counts({"running": 2, "queued": 1})
     process.terminate()
     process.wait()
     assert stored() == ["interrupted", "interrupted", "queued"]
 
     slow.unlink()
-    _, client = server(postgres_url, workers=2)
+    _, client = server(location, workers=2)
     counts({"finished": 3})
     for seed in (1, 2, 3):
-        assert stored_log(postgres_url, seed) == log_made_alone(seed)
+        assert stored_log(location, seed) == log_made_alone(seed)
 
 
-@pytest.mark.parametrize("location", ["postgres"], indirect=True)
+@usually_on("postgres")
 def test_a_live_change_gives_the_log_of_a_scheduled_one(database, slow):
     keys = {"rating.k": 9, "cohorts.late": {"count": 2, "skill": 0.9}}
     with serving(database, workers=1, plugins=PLUGINS) as client:
