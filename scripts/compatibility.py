@@ -77,7 +77,8 @@ def test(python: str, packages: Sequence[str], selection: Sequence[str]) -> None
         inside, uv = f"{folder}/bin/python", f"{folder}/installer/bin/uv"
         run(python, "-m", "venv", "--without-pip", folder)
         # uv installs in seconds what takes pip minutes.
-        run(sys.executable, "-m", "pip", "install", "-qq", "--target", f"{folder}/installer", "uv")
+        pip = sys.executable, "-m", "pip", "install", "-qq", "--no-user"
+        run(*pip, "--target", f"{folder}/installer", "uv")
         run(uv, "pip", "install", "--quiet", "--python", inside, *TEST_TOOLS, *packages)
         run(
             inside, "-m", "pytest", "-q", "--disable-warnings", "-p", "no:cacheprovider", *selection
