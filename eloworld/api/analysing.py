@@ -20,6 +20,7 @@ from eloworld.api.results import Records, warn_of
 from eloworld.errors import InputError, require_extra
 from eloworld.progress import Stage
 from eloworld.runs.plugins import load_installed_plugins
+from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import When
 from eloworld.store.runs.current import current_run
 from eloworld.store.runs.sweeps import Sweep
@@ -43,20 +44,20 @@ def metrics(
     db: Db = None,
 ) -> Records:
     """A run's metrics. `metric` names metrics or families, built in or your own."""
-    chosen = metrics_named(metric)
+    chosen = _metrics_named(metric)
     from eloworld.analysis.measurements import measure
 
     if per_agent and (metric or cohort or by_grade or over_time):
-        raise InputError("per_agent takes no metric, cohort, by_grade or over_time")
+        raise InputError("rows per agent cannot also be by metric, cohort, grade or time")
     with found_run(run, db) as (database, found):
         found = current_run(database, found.id)
         if per_agent:
-            return Records(agent_metrics(database, found, start=start, end=end).dicts())
+            return _records(agent_metrics(database, found, start=start, end=end))
         result = measure(
             database, found, metrics=chosen, cohorts=_listed(cohort), by_grade=by_grade,
             over_time=over_time, start=start, end=end,
         )  # fmt: skip
-    return Records(result.rows().dicts(), result.caveats, "" if over_time else result.html())
+    return _records(result.rows(), result, "" if over_time else result.html())
 
 
 def compare(
@@ -72,7 +73,7 @@ def compare(
     db: Db = None,
 ) -> Records:
     """Each setting's mean over seeds, and its difference from the baseline, with 95% intervals."""
-    chosen = metrics_named(metric)
+    chosen = _metrics_named(metric)
     from eloworld.analysis import comparison
 
     with opened(db, sweep) as database, Stage("measuring") as stage:
@@ -81,7 +82,7 @@ def compare(
             by_grade=by_grade, start=start, end=end, baseline=baseline or {}, sql=sql,
             on_run=stage.show_runs,
         )  # fmt: skip
-    return Records(result.rows().dicts(), result.caveats, result.html())
+    return _records(result.rows(), result, result.html())
 
 
 def report(
@@ -100,7 +101,7 @@ def report(
 ) -> "Report":
     """Plots and tables for a run or a sweep, saved as HTML if `out` is given."""
     require_extra("analysis", "matplotlib")
-    chosen = metrics_named(metric)
+    chosen = _metrics_named(metric)
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
     from eloworld.analysis.report.page import check_path
@@ -158,13 +159,19 @@ def calibrate(run: AnyRun = None, *, out: str | os.PathLike[str], db: Db = None)
         return Records(calibration.calibrate(database, found, out, on_progress=stage.say))
 
 
-def metrics_named(names: Names) -> list[str]:
+def _metrics_named(names: Names) -> list[str]:
     """Among the built-in ones, the claims' and those of installed plugins."""
     require_analysis()
     import eloworld.claims.measures  # noqa: F401 (it registers the claims' metrics)
 
     load_installed_plugins()
     return choose_metrics(_listed(names))
+
+
+def _records(rows: Rows, analysis: Any = None, html: str = "") -> Records:
+    records = Records(rows.dicts(), analysis.caveats if analysis else (), html)
+    records._columns, records._analysis = rows.columns, analysis
+    return records
 
 
 def _listed(names: Names) -> list[str]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from eloworld.analysis.sampling.standings import read_panel
 from eloworld.api.finding import AnyRun, Db, found_run, opened, run_in
 from eloworld.api.results import Records, Runs
 from eloworld.history.career import career_query
@@ -15,7 +14,6 @@ from eloworld.history.milestones import Milestone, milestones_of
 from eloworld.history.standings import read_standings
 from eloworld.history.summary import current_summary
 from eloworld.progress import Stage
-from eloworld.runs.verification.verify import verify_run
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows, stream
 from eloworld.store.runs.catalog import Run, When, span_of, time_of
@@ -41,10 +39,15 @@ def standings(
 ) -> Records:
     """The ladder now, at a past time or date, or at even times with each agent's group."""
     with found_run(run, db) as (database, found):
-        at = time_of(found, at)
-        if every is not None:
-            return Records(dated(found, read_panel(database, found, every, at)).dicts())
-        return Records(dated(found, read_standings(database, found, at)).dicts())
+        return Records(dated(found, standings_rows(database, found, at, every)).dicts())
+
+
+def standings_rows(database: Database, run: Run, at: When | None, every: float | None) -> Rows:
+    if every is None:
+        return read_standings(database, run, time_of(run, at))
+    from eloworld.analysis.sampling.standings import read_panel  # slow to import
+
+    return read_panel(database, run, every, time_of(run, at))
 
 
 def career(
@@ -84,6 +87,8 @@ def diff(first: Run | int | str, second: Run | int | str, *, db: Db = None) -> R
 
 def verify(run: AnyRun = None, *, db: Db = None) -> Records:
     """A row for each check that the log fails, with its first bad event. None: it verifies."""
+    from eloworld.runs.verification.verify import verify_run  # it imports the engine
+
     with found_run(run, db) as (database, found), Stage("verifying") as stage:
         verdict = verify_run(database, found.id, lambda at: stage.show_time(at, found.time))
     rows = (

@@ -1,6 +1,6 @@
 """Lists that a notebook shows as tables."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from eloworld.errors import notices
@@ -14,11 +14,19 @@ SHOWN_ROWS = 30
 class Records(list[dict[str, Any]]):
     """The rows that a command prints with `--format json`. Its caveats are also logged."""
 
+    # For the commands: the titles even of no rows, and the analysis that has them as tables.
+    _columns: Sequence[str] = ()
+    _analysis: Any = None
+
     def __init__(
         self, rows: Iterable[dict[str, Any]] = (), caveats: Iterable[str] = (), html: str = ""
     ) -> None:
         super().__init__(rows)
         self.caveats, self._html = warn_of(caveats), html
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """An analysis may hold functions, which cannot be pickled."""
+        return Records, (list(self),), {"caveats": self.caveats, "_html": self._html}
 
     def _repr_html_(self) -> str:
         return self._html or _first_rows(self[:SHOWN_ROWS], len(self))

@@ -28,7 +28,7 @@ def run_grid(
     files: Mapping[str, bytes] = {},
 ) -> Sweep:
     """`files` are plugins, as they were loaded. KeyboardInterrupt passes once runs are saved."""
-    _check_options(db, name, jobs, scheduler)
+    check_options(db, name, jobs, scheduler)
     shipment = pack_plugins(grid.scenarios, files)
     with (
         pools.open_pool(pools.count_jobs(jobs, len(grid)), scheduler) as pool,
@@ -72,8 +72,8 @@ def describe_finished(sweep: Sweep, grid: Grid) -> str:
     return f"sweep {sweep.id} ({sweep.name}): {counted(len(grid), 'run')} finished"
 
 
-def _check_options(
-    db: Database | Location, name: str | None, jobs: int | None, scheduler: str | None
+def check_options(
+    db: Database | Location, name: str | None, jobs: int | None = None, scheduler: str | None = None
 ) -> None:
     require_analysis()
     if name is not None:

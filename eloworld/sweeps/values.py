@@ -34,6 +34,17 @@ def parse_varied(options: Iterable[str]) -> dict[str, list[str]]:
     return varied
 
 
+def parse_baseline(texts: Iterable[str]) -> dict[str, str]:
+    baseline: dict[str, str] = {}
+    for text in texts:
+        key, _, value = (part.strip() for part in text.partition("="))
+        if not (key and value):
+            raise InputError(f"baseline: '{text}' is not KEY=VALUE, such as rating.k=32")
+        if baseline.setdefault(key, value) != value:
+            raise InputError(f"baseline: {key} is given two values")
+    return baseline
+
+
 def spell_varied(vary: Vary | None) -> dict[str, list[str]]:
     vary = {} if vary is None else vary
     if not isinstance(vary, Mapping) or not all(isinstance(key, str) for key in vary):

@@ -147,7 +147,7 @@ def test_a_sweep_of_seeds_alone_and_one_cohort(cli, sqlite):
         ("compare pay", "no finished run"),
         ("compare pay --metric mean_ratng", "did you mean 'mean_rating'"),
         ("metrics --cohort farmer", "did you mean 'farmers'"),
-        ("metrics --per-agent --over-time", "--per-agent takes no"),
+        ("metrics --per-agent --over-time", "rows per agent cannot"),
         ("metrics --to 5", "covers the times from 0 to 0"),
         ("compare pay --from 1e9", "nothing to measure"),
         ("compare pay --to nan", "nothing to measure"),

@@ -1,19 +1,22 @@
 """The commands that measure runs: `metrics`, `compare` and `report`."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+import eloworld
 from eloworld.cli.commands import options as o
-from eloworld.cli.commands.hints import Hints, repeated
+from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import note, say
-from eloworld.errors import InputError, require_extra
-from eloworld.progress import Stage
+from eloworld.errors import collecting_warnings, notices
+from eloworld.sweeps.values import parse_baseline
 
 if TYPE_CHECKING:
+    from eloworld.analysis.comparison import Comparison
     from eloworld.analysis.tables import Table
 
 commands = typer.Typer()
@@ -68,33 +71,16 @@ def metrics(
     db: o.Db = None,
 ) -> None:
     """Measure a run's ratings, queue, space and society. The results are stored for SQL."""
-    require_extra("analysis", "scipy", "networkx")
-    from eloworld.analysis.measurements import measure
-    from eloworld.analysis.metrics.built_in import agent_metrics
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.current import current_run
-
-    if per_agent and (names or cohorts or by_grade or over_time):
-        raise InputError("--per-agent takes no --metric, --cohort, --by-grade or --over-time")
-    chosen = _choose(names, plugins)
-    with open_database(db) as database:
-        found = current_run(database, run)
-        if per_agent:
-            agents = agent_metrics(database, found, start=start, end=end)
-            print_rows(agents.columns, agents, form)
-            return
-        result = measure(
-            database, found, metrics=chosen, cohorts=cohorts or (), by_grade=by_grade,
-            over_time=over_time, start=start, end=end,
+    o.load_plugins(plugins)
+    with _warnings_last():
+        rows = eloworld.metrics(
+            run, metric=names, cohort=cohorts, by_grade=by_grade, over_time=over_time,
+            per_agent=per_agent, start=start, end=end, db=db,
         )  # fmt: skip
-    if over_time or form is not Format.table:
-        rows = result.rows()
-        print_rows(rows.columns, rows, form)
-    else:
-        say(result.heading, heading=True)
-        _print_tables(result.tables())
-    for caveat in result.caveats:
-        note(caveat)
+        if over_time or per_agent or form is not Format.table:
+            print_rows(rows._columns, ([*row.values()] for row in rows), form)
+        else:
+            _print_tables(rows._analysis.heading, rows._analysis.tables())
 
 
 @commands.command()
@@ -112,37 +98,25 @@ def compare(
     db: o.Db = None,
 ) -> None:
     """Compare each of a sweep's settings with a baseline, with 95% confidence intervals."""
-    require_extra("analysis", "scipy", "networkx")
-    from eloworld.analysis import comparison as analysis
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.sweeps import find_sweep
-
-    chosen = _choose(names, plugins)
-    with open_database(db) as database, Stage("measuring") as stage:
-        found = find_sweep(database, sweep)
-        result = analysis.compare(
-            database, found, metrics=chosen, cohorts=cohorts or (), by_grade=by_grade, start=start,
-            end=end, baseline=_parse_baseline(baseline), sql=sql,
-            on_run=stage.show_runs,
-        )  # fmt: skip
-    if form is Format.table:
-        say(result.heading, heading=True)
-        _print_tables(result.tables().values())
-        say()
-        say(result.explanation)
-    else:
-        rows = result.rows()
-        print_rows(rows.columns, rows, form)
-        if found.forked_at and start is None:
-            note(f"measured {result.span_text}")
-    for caveat in result.caveats:
-        note(caveat)
+    o.load_plugins(plugins)
+    with _warnings_last():
+        result: Comparison = eloworld.compare(
+            sweep, metric=names, cohort=cohorts, by_grade=by_grade,
+            baseline=parse_baseline(baseline or ()), sql=sql, start=start, end=end, db=db,
+        )._analysis  # fmt: skip
+        if form is Format.table:
+            _print_tables(result.heading, result.tables().values())
+            say()
+            say(result.explanation)
+        else:
+            rows = result.rows()
+            print_rows(rows.columns, rows, form)
+            if result.sweep.forked_at and start is None:
+                note(f"measured {result.span_text}")
     if form is Format.table and not (names or sql):
-        loads = repeated("--plugin", plugins)
-        Hints(db).suggest(
-            ["compare", found.id, "--metric", "mean_rating,points_per_game"],
-            ["report", "--sweep", found.id, "--out", f"sweep-{found.id}.html", *loads],
-        )
+        hints, sweep_id = Hints(db, plugins), result.sweep.id
+        narrower = ["compare", sweep_id, "--metric", "mean_rating,points_per_game"]
+        hints.suggest(narrower, hints.report(sweep_id))
 
 
 @commands.command()
@@ -170,37 +144,27 @@ def report(
     db: o.Db = None,
 ) -> None:
     """Write an HTML file of plots and tables for a run or a sweep."""
-    from eloworld.api import analysing
-    from eloworld.runs.plugins import load_plugins
-
-    load_plugins(plugins or ())
-    analysing.report(
+    o.load_plugins(plugins)
+    eloworld.report(
         run, out, sweep=sweep, metric=names, against=against, cohort=cohorts,
-        baseline=_parse_baseline(baseline) or None, sql=sql, start=start, end=end, db=db,
+        baseline=parse_baseline(baseline or ()) or None, sql=sql, start=start, end=end, db=db,
     )  # fmt: skip
     note(f"wrote {out}")
 
 
-def _choose(names: list[str] | None, plugins: list[str] | None) -> list[str]:
-    from eloworld.api.analysing import metrics_named
-    from eloworld.runs.plugins import load_plugins
-
-    load_plugins(plugins or ())
-    return metrics_named(names)
-
-
-def _parse_baseline(texts: list[str] | None) -> dict[str, str]:
-    baseline: dict[str, str] = {}
-    for text in texts or ():
-        key, _, value = (part.strip() for part in text.partition("="))
-        if not (key and value):
-            raise InputError(f"--baseline: '{text}' is not KEY=VALUE, such as rating.k=32")
-        if baseline.setdefault(key, value) != value:
-            raise InputError(f"--baseline: {key} is given two values")
-    return baseline
+@contextmanager
+def _warnings_last() -> Iterator[None]:
+    """Long tables would push the caveats off the screen."""
+    try:
+        with collecting_warnings() as warnings:
+            yield
+    finally:
+        for warning in warnings:
+            notices.warning(warning)
 
 
-def _print_tables(tables: Iterable["Table"]) -> None:
+def _print_tables(heading: str, tables: Iterable["Table"]) -> None:
+    say(heading, heading=True)
     table = None
     for table in tables:
         say()

@@ -13,15 +13,13 @@ commands = typer.Typer()
 @commands.command()
 def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None) -> None:
     """Check a log against the rules and a re-simulation, and report the first bad event."""
+    from eloworld.api.finding import found_run
     from eloworld.cli.terminal.times import named_time
-    from eloworld.runs.plugins import load_plugins
     from eloworld.runs.verification.verify import verify_run
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run, is_import
+    from eloworld.store.runs.catalog import is_import
 
-    load_plugins(plugins or ())
-    with open_database(db) as database, Stage("verifying") as stage:
-        found = find_run(database, run)
+    o.load_plugins(plugins)
+    with found_run(run, db) as (database, found), Stage("verifying") as stage:
         verdict = verify_run(database, found.id, lambda at: stage.show_time(at, found.time))
     checked = verdict.run
     if verdict.caveat:

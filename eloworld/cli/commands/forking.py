@@ -12,7 +12,6 @@ from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.sweeps.values import USUAL_SEEDS, parse_varied
-from eloworld.words import world_time
 
 commands = typer.Typer()
 
@@ -41,25 +40,17 @@ def fork(
 ) -> None:
     """Copy a run up to a time, and continue it under other rules: once, or with many seeds."""
     from eloworld.api.finding import found_run
-    from eloworld.runs.plugins import load_plugins
 
-    files, settings = load_plugins(plugins or ()), parse_assignments(assignments or ())
+    files, settings = o.load_plugins(plugins), parse_assignments(assignments or ())
     with found_run(run, db) as (database, parent):
         if seeds is None and not vary:
             from eloworld.cli.commands.session import Session
-            from eloworld.runs.lifecycle import open_run, plan_fork
+            from eloworld.runs.lifecycle import plan_fork
 
             if jobs is not None or scheduler is not None:
                 raise InputError("--jobs and --scheduler are for futures; add --seeds N")
             plan = plan_fork(database, parent, at, settings, until, name)
-            session = Session(database, db, plugins, None)
-            with session.hearing_signals():
-                started, simulate = open_run(database, plan, session.control)
-                note(
-                    f"Run {started.id}: a fork of run {parent.id} at time "
-                    f"{world_time(started.time)}, until {world_time(started.until)}"
-                )
-                session.follow(started, simulate)
+            Session(database, Hints(db, plugins)).start(plan)
             return
         with interruptible("progress is saved; to resume, repeat the same fork command"):
             from eloworld.sweeps.completion import run_grid
@@ -68,7 +59,7 @@ def fork(
             varied, seeds = parse_varied(vary or ()), USUAL_SEEDS if seeds is None else seeds
             grid = make_futures(database, parent, at, varied, seeds, settings, until)
             sweep = run_grid(grid, database, name, jobs, scheduler, files)
-    announce(sweep, grid, Hints(db), plugins)
+    announce(sweep, grid, Hints(db, plugins))
 
 
 @commands.command()

@@ -15,17 +15,21 @@ def repeated(flag: str, values: Sequence[str] | None) -> list[str]:
 class Hints:
     """Spells commands as this user would: by the same program, on the same database."""
 
-    def __init__(self, db: str | None) -> None:
+    def __init__(self, db: str | None, plugins: Sequence[str] | None = None) -> None:
         from eloworld.store.location import label, resolve
 
         self._db = [] if db is None else ["--db", label(resolve(db))]
+        self.plugins = repeated("--plugin", plugins)
 
     def command(self, *words: object) -> str:
         program = os.environ.get("ELOWORLD_COMMAND") or "eloworld"
         return shlex.join([program, *map(str, words), *self._db])
 
-    def resume(self, run_id: int, plugins: Sequence[str] | None = None) -> str:
-        return self.command("resume", run_id, *repeated("--plugin", plugins))
+    def resume(self, run_id: int) -> str:
+        return self.command("resume", run_id, *self.plugins)
+
+    def report(self, sweep_id: int) -> list[object]:
+        return ["report", "--sweep", sweep_id, "--out", f"sweep-{sweep_id}.html", *self.plugins]
 
     def suggest(self, *commands: Sequence[object]) -> None:
         note("")

@@ -8,6 +8,7 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.text import note
 from eloworld.progress import Stage
+from eloworld.scenario.overrides import parse_assignments
 from eloworld.words import counted
 
 commands = typer.Typer()
@@ -19,7 +20,7 @@ def import_(
         list[str],
         typer.Argument(metavar="FILE...", help="CSV, TSV, JSON Lines or PGN; gzipped or not."),
     ],
-    name: Annotated[str | None, typer.Option(metavar="S", help="A name for the run.")] = None,
+    name: o.RunName = None,
     columns: Annotated[
         list[str] | None,
         typer.Option(
@@ -29,10 +30,7 @@ def import_(
     date_format: Annotated[
         str | None, typer.Option(metavar="F", help="How dates are written, such as %d/%m/%Y.")
     ] = None,
-    assignments: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="KEY=VALUE", help="Set a rating key, such as rating.k=32."),
-    ] = None,
+    assignments: o.RatingKeys = None,
     plugins: o.Plugins = None,
     db: o.Db = None,
 ) -> None:
@@ -43,11 +41,9 @@ def import_(
     from eloworld.imports.games import read_games
     from eloworld.imports.roles import parse_choices
     from eloworld.runs.importing import checked_import
-    from eloworld.runs.plugins import load_plugins
-    from eloworld.scenario.overrides import parse_assignments
     from eloworld.store.opening import open_database
 
-    load_plugins(plugins or ())
+    o.load_plugins(plugins)
     settings = parse_assignments(assignments or ())
     source = read_games(files, parse_choices(columns or ()), date_format)
     with (

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.text import note
@@ -39,9 +40,7 @@ def export(
     db: o.Db = None,
 ) -> None:
     """Write a run or a sweep as files, one for each table or view."""
-    from eloworld.api import managing
-
-    managing.export(run, out=out, sweep=sweep, format=form.value, force=force, db=db)
+    eloworld.export(run, out=out, sweep=sweep, format=form.value, force=force, db=db)
 
 
 @commands.command()
@@ -51,18 +50,15 @@ def delete(
     db: o.Db = None,
 ) -> None:
     """Remove a run and everything that it recorded."""
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import read_entry
-    from eloworld.store.runs.deletion import delete_run
+    from eloworld.api.finding import entry_in
 
-    with open_database(db) as database:
-        with database.read() as connection:
-            found = read_entry(connection, run)
+    with eloworld.open_database(db) as database:
+        found = entry_in(database, run)
         what = f"run {found.id} ({found.name}) and its {counted(found.totals.games, 'game')}"
         if not yes and not _agrees(f"Delete {what}?"):
             note("Nothing was deleted.")
             raise typer.Exit(1)
-        delete_run(database, found.id)
+        eloworld.delete(found, db=database)
     note(f"Deleted {what}.")
 
 
@@ -97,6 +93,4 @@ def upgrade(db: o.Db = None) -> None:
 @schema_commands.command()
 def status(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """Print the database's schema revision and the latest one, without upgrading."""
-    from eloworld.api.managing import database_status
-
-    print_records(database_status(db), form)
+    print_records(eloworld.database_status(db), form)

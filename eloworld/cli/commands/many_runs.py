@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from eloworld.cli.commands.hints import Hints, repeated
+from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.text import note, say
 
 if TYPE_CHECKING:
@@ -36,13 +36,12 @@ def interruptible(advice: str) -> Iterator[None]:
             signal.signal(number, handler)
 
 
-def announce(sweep: "Sweep", grid: "Grid", hints: Hints, plugins: list[str] | None) -> None:
+def announce(sweep: "Sweep", grid: "Grid", hints: Hints) -> None:
     from eloworld.sweeps.completion import describe_finished
 
     say(describe_finished(sweep, grid))
-    loads = repeated("--plugin", plugins)
     hints.suggest(
-        ["compare", sweep.id, *loads],
-        ["report", "--sweep", sweep.id, "--out", f"sweep-{sweep.id}.html", *loads],
+        ["compare", sweep.id, *hints.plugins],
+        hints.report(sweep.id),
         ["export", "--sweep", sweep.id, "--out", f"sweep-{sweep.id}"],
     )

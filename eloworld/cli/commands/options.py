@@ -70,6 +70,11 @@ Changes = Annotated[
         help="Change a key from then on, such as rating.k=16 or reset.keep=0.5.",
     ),
 ]
+RatingKeys = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Set a rating key, such as rating.k=32."),
+]
+RunName = Annotated[str | None, typer.Option(metavar="S", help="A name for the run.")]
 RunOption = Annotated[
     str | None,
     typer.Option("--run", metavar="RUN", help="A run's id or name; the newest by default."),
@@ -81,6 +86,12 @@ Speed = Annotated[
     float | None,
     typer.Option(metavar="X", help="Time units per second: 10, or a whole import in a minute."),
 ]
+
+
+def load_plugins(files: list[str] | None) -> dict[str, bytes]:
+    from eloworld.runs import plugins
+
+    return plugins.load_plugins(files or ())
 
 
 def _print_version(wanted: bool) -> None:

@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperCommand
 
+import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_rows
@@ -21,12 +22,11 @@ IMPORT_REPLAY_SECONDS = 60
 @commands.command()
 def runs(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """List the runs, oldest first. CSV and JSON have more columns."""
-    from eloworld.store.opening import open_database
     from eloworld.store.runs.catalog import RUN_COLUMNS, RUN_OUTLINE
     from eloworld.store.runs.current import current_runs
 
     columns = RUN_OUTLINE if form is Format.table else RUN_COLUMNS
-    with open_database(db) as database:
+    with eloworld.open_database(db) as database:
         records = [run.as_record() for run in current_runs(database)]
     for record in records:
         if record["date"] and form is Format.table:
@@ -39,9 +39,8 @@ def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.D
     """Summarise a run: counts, grades, cohorts, leaders and ledger."""
     from eloworld.cli.terminal.summary import print_record, print_summary
     from eloworld.history.summary import current_summary
-    from eloworld.store.opening import open_database
 
-    with open_database(db) as database:
+    with eloworld.open_database(db) as database:
         summary = current_summary(database, run)
     found = summary.run
     if form is not Format.table:
@@ -65,21 +64,12 @@ def standings(
     db: o.Db = None,
 ) -> None:
     """Print the ladder: now, at a past time, or at regular intervals."""
+    from eloworld.api.finding import found_run
+    from eloworld.api.reading import standings_rows
     from eloworld.cli.terminal.times import print_timed_rows
-    from eloworld.history.standings import read_standings
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run, time_of
 
-    with open_database(db) as database:
-        found = find_run(database, run)
-        at = time_of(found, at)
-        if every is None:
-            rows = read_standings(database, found, at)
-        else:
-            from eloworld.analysis.sampling.standings import read_panel
-
-            rows = read_panel(database, found, every, at)
-        print_timed_rows(found, rows, form)
+    with found_run(run, db) as (database, found):
+        print_timed_rows(found, standings_rows(database, found, at, every), form)
 
 
 class _QueryCommand(TyperCommand):
@@ -100,11 +90,10 @@ def sql(
     db: o.Db = None,
 ) -> None:
     """Run a read-only query, and stream its rows."""
-    from eloworld.store.opening import open_database
     from eloworld.store.sql.user_sql import run_query
 
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query
-    with open_database(db) as database, closing(run_query(database, text)) as rows:
+    with eloworld.open_database(db) as database, closing(run_query(database, text)) as rows:
         print_rows(rows.columns, rows, form)
 
 
@@ -152,14 +141,13 @@ def replay(
     db: o.Db = None,
 ) -> None:
     """Play the log back on the map or the ladder. When piped, print text frames without delay."""
+    from eloworld.api.finding import found_run
     from eloworld.cli.terminal.animation import play_back, replay_span
     from eloworld.history.finding import find_agent
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run, is_import, span_of
+    from eloworld.store.runs.catalog import is_import, span_of
 
     usual_speed = o.map_speed(speed)
-    with open_database(db) as database:
-        found = find_run(database, run)
+    with found_run(run, db) as (database, found):
         followed = None if agent is None else find_agent(database, found, agent, name_first=True)
         start, end = replay_span(found, followed, *span_of(found, start, end))
         if speed is None and is_import(found):

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from eloworld.cli.commands import options
+from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.text import note
 from eloworld.errors import require_extra
 
@@ -13,7 +13,7 @@ commands = typer.Typer()
 
 @commands.command()
 def serve(
-    db: options.Db = None,
+    db: o.Db = None,
     host: Annotated[
         str, typer.Option(metavar="H", help="Where to listen. Non-loopback hosts need a token.")
     ] = "127.0.0.1",
@@ -42,18 +42,17 @@ def serve(
         bool | None,
         typer.Option("--sql/--no-sql", help="Allow read-only SQL; by default on loopback only."),
     ] = None,
-    plugin: options.Plugins = None,
+    plugin: o.Plugins = None,
 ) -> None:
     """Start, watch and replay worlds in a browser and over HTTP."""
     require_extra("web", "fastapi", "uvicorn")
-    from eloworld.runs.plugins import load_plugins
     from eloworld.store.opening import open_database
     from eloworld.web import server
     from eloworld.web.access import Access
     from eloworld.web.service import create_app
 
     access = Access(host, token, tuple(allow_host or ()), sql)
-    plugins = list(load_plugins(plugin or ()).items())
+    plugins = list(o.load_plugins(plugin).items())
     with server.listen(host, port) as listener, open_database(db, create=True) as database:
         app = create_app(database, access, workers=workers, plugins=plugins)
         note(f"Serving {database.label} at {server.url_of(listener)}")

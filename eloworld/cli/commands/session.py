@@ -3,8 +3,10 @@
 import gc
 import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 import typer
 
@@ -16,6 +18,7 @@ from eloworld.errors import EloworldError, InputError, RunHeldError, StorageErro
 from eloworld.history.summary import summarise
 from eloworld.runs.control import Control
 from eloworld.runs.driver import GC_THRESHOLD, Options
+from eloworld.runs.lifecycle import Plan, open_run, resume_run, resumed_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, can_replay
@@ -26,28 +29,53 @@ from eloworld.words import counted, duration, world_time
 class Session:
     """`speed` is that of the map, or None for no map."""
 
-    def __init__(
-        self, database: Database, db: str | None, plugins: Sequence[str] | None, speed: float | None
-    ) -> None:
-        self.control = Control()
-        self._database, self._plugins, self._speed = database, plugins, speed
-        self._hints = Hints(db)
+    def __init__(self, database: Database, hints: Hints, speed: float | None = None) -> None:
+        self._database, self._hints, self._speed, self._control = database, hints, speed, Control()
+
+    def start(self, plan: Plan) -> None:
+        with self._hearing_signals():
+            run, simulate = open_run(self._database, plan, self._control)
+            until = f"until {world_time(run.until)}"
+            if run.parent_id is None:
+                world = f"{run.scenario}, seed {run.seed}, "
+                world += counted(plan.scenario.starting_agents, "agent")
+                note(f"Run {run.id}: {world}, {until}, into {self._database.label}")
+                _note_derived_skills(plan.scenario)
+            else:
+                parent = f"run {run.parent_id} at time {world_time(run.time)}"
+                note(f"Run {run.id}: a fork of {parent}, {until}")
+            self._follow(run, simulate)
+
+    def resume(self, run: Run, until: float | None, settings: Mapping[str, Any]) -> None:
+        end = resumed_scenario(run, until, settings).until
+        go_on = partial(resume_run, self._database, run.id, until, self._control, settings=settings)
+        if run.status == Status.FINISHED and end == run.until:
+            if settings:
+                go_on()
+                note("The change is stored, and takes effect when the run is extended.")
+            note(f"Run {run.id} has finished at time {world_time(end)}.")
+            note(f"Extend it with: {self._hints.resume(run.id)} --until {2 * end:.15g}")
+            return
+        with self._hearing_signals():
+            if run.status != Status.RUNNING:
+                note(f"Run {run.id}: from time {world_time(run.time)} until {world_time(end)}")
+            self._follow(run, go_on)
 
     @contextmanager
-    def hearing_signals(self) -> Iterator[None]:
+    def _hearing_signals(self) -> Iterator[None]:
         """A signal stops the run in good order, and then sets the exit status."""
-        with self.control.on_signals(signal.SIGINT, signal.SIGTERM):
+        with self._control.on_signals(signal.SIGINT, signal.SIGTERM):
             try:
                 yield
             except StorageError:
-                if self.control.signal is None:
+                if self._control.signal is None:
                     raise
-        if self.control.signal is not None:
-            raise typer.Exit(128 + self.control.signal)
+        if self._control.signal is not None:
+            raise typer.Exit(128 + self._control.signal)
 
-    def follow(self, before: Run, simulate: Callable[[Options], Run]) -> None:
+    def _follow(self, before: Run, simulate: Callable[[Options], Run]) -> None:
         gc.set_threshold(GC_THRESHOLD)  # for good, or the whole world is searched as the run ends
-        began, go_on = time.monotonic(), self._hints.resume(before.id, self._plugins)
+        began, go_on = time.monotonic(), self._hints.resume(before.id)
         try:
             with self._display(before) as options:
                 run = simulate(options)
@@ -56,7 +84,7 @@ class Session:
         except EloworldError as error:
             note(f"error: {error}")
             note(f"Run {before.id} is saved up to its last commit. Resume with: {go_on}")
-            raise typer.Exit(128 + self.control.signal if self.control.signal else 1) from None
+            raise typer.Exit(128 + self._control.signal if self._control.signal else 1) from None
         if run.status != Status.FINISHED:
             reach = f"{world_time(run.time)} of {world_time(run.until)}"
             note(f"Run {run.id} stopped at time {reach}. Resume with: {go_on}")
@@ -64,9 +92,9 @@ class Session:
         seconds, games = time.monotonic() - began, run.totals.games - before.totals.games
         note(f"Played {counted(games, 'game')} in {duration(seconds)} ({games / seconds:,.0f}/s).")
         note("")
-        self.report(run)
+        self._report(run)
 
-    def report(self, run: Run) -> None:
+    def _report(self, run: Run) -> None:
         summary = summarise(self._database, run.id)
         print_summary(summary, in_full=False)
         agent = summary.riser["id"] if summary.riser else 1
@@ -90,11 +118,11 @@ class Session:
         else:
             from eloworld.cli.terminal.animation import watching
 
-            with watching(run, self._speed, self.control) as options:
+            with watching(run, self._speed, self._control) as options:
                 yield options
 
 
-def note_derived_skills(scenario: Scenario) -> None:
+def _note_derived_skills(scenario: Scenario) -> None:
     """Clubs know ratings and not skills, so say which skills are only inferred."""
     game = scenario.game
     lowest, highest = game.base_rating, game.base_rating + game.skill_scale

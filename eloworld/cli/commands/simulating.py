@@ -4,11 +4,13 @@ from typing import Annotated
 
 import typer
 
+import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
+from eloworld.scenario.overrides import parse_assignments
 from eloworld.store.runs.status import Status
 from eloworld.words import counted, world_time
 
@@ -27,35 +29,22 @@ def run(
     until: o.Until = None,
     agents: o.Agents = None,
     assignments: o.Assignments = None,
-    name: Annotated[str | None, typer.Option(metavar="S", help="A name for the run.")] = None,
+    name: o.RunName = None,
     watch: o.Watch = False,
     speed: o.Speed = None,
     plugins: o.Plugins = None,
     db: o.Db = None,
 ) -> None:
     """Simulate a preset or a scenario file, and record everything."""
-    from eloworld.cli.commands.session import Session, note_derived_skills
-    from eloworld.runs.lifecycle import Plan, open_run
-    from eloworld.runs.plugins import load_plugins
-    from eloworld.scenario.loading import load_scenario
-    from eloworld.scenario.overrides import parse_assignments
-    from eloworld.store.opening import open_database
+    from eloworld.cli.commands.session import Session
+    from eloworld.runs.lifecycle import Plan
 
     speed = _watch_speed(watch, speed)
-    load_plugins(plugins or ())
+    o.load_plugins(plugins)
     settings = parse_assignments(assignments or ())
-    plan = Plan(load_scenario(scenario, settings, until=until, agents=agents), seed, name)
-    with open_database(db, create=True) as database:
-        session = Session(database, db, plugins, speed)
-        with session.hearing_signals():
-            started, simulate = open_run(database, plan, session.control)
-            note(
-                f"Run {started.id}: {started.scenario}, seed {started.seed}, "
-                f"{counted(plan.scenario.starting_agents, 'agent')}, "
-                f"until {world_time(started.until)}, into {database.label}"
-            )
-            note_derived_skills(plan.scenario)
-            session.follow(started, simulate)
+    plan = Plan(eloworld.load_scenario(scenario, settings, until=until, agents=agents), seed, name)
+    with eloworld.open_database(db, create=True) as database:
+        Session(database, Hints(db, plugins), speed).start(plan)
 
 
 @commands.command()
@@ -70,36 +59,13 @@ def resume(
 ) -> None:
     """Continue a stopped or killed run, or extend a finished one, perhaps under new rules."""
     from eloworld.cli.commands.session import Session
-    from eloworld.runs.lifecycle import resume_run, resumed_scenario
-    from eloworld.runs.plugins import load_plugins
-    from eloworld.scenario.overrides import parse_assignments
-    from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_run
 
     speed = _watch_speed(watch, speed)
-    load_plugins(plugins or ())
-    with open_database(db) as database:
-        found = current_run(database, run)
-        settings = parse_assignments(assignments or ())
-        end = resumed_scenario(found, until, settings).until
-        if found.status == Status.FINISHED and end == found.until:
-            if settings:
-                resume_run(database, found.id, settings=settings)
-                note("The change is stored, and takes effect when the run is extended.")
-            command = Hints(db).resume(found.id, plugins)
-            note(f"Run {found.id} has finished at time {world_time(end)}.")
-            note(f"Extend it with: {command} --until {2 * end:.15g}")
-            return
-        session = Session(database, db, plugins, speed)
-        with session.hearing_signals():
-            if found.status != Status.RUNNING:
-                note(f"Run {found.id}: from time {world_time(found.time)} until {world_time(end)}")
-            session.follow(
-                found,
-                lambda options: resume_run(
-                    database, found.id, until, session.control, options, settings=settings
-                ),
-            )
+    o.load_plugins(plugins)
+    with eloworld.open_database(db) as database:
+        found, settings = current_run(database, run), parse_assignments(assignments or ())
+        Session(database, Hints(db, plugins), speed).resume(found, until, settings)
 
 
 def _watch_speed(watch: bool, speed: float | None) -> float | None:
@@ -111,16 +77,14 @@ def _watch_speed(watch: bool, speed: float | None) -> float | None:
 @commands.command()
 def stop(run: o.NamedRun, db: o.Db = None) -> None:
     """Ask a run in another process to stop, and wait until it has."""
-    from eloworld.api import simulating
-    from eloworld.store.opening import open_database
     from eloworld.store.runs.current import current_run
 
-    with open_database(db) as database:
+    with eloworld.open_database(db) as database:
         found = current_run(database, run)
         if not found.status.is_pending:
             note(f"Run {found.id} is not running; its status is {found.status}.")
             return
-        found = simulating.stop(found, db=database)
+        found = eloworld.stop(found, db=database)
         note(f"Run {found.id} {found.status} at time {world_time(found.time)}.")
         if found.status != Status.FINISHED:
             note(f"Resume with: {Hints(db).resume(found.id)}")
@@ -134,14 +98,12 @@ def scenarios(
     form: o.FormatOption = Format.table,
 ) -> None:
     """List the presets, or print one as commented TOML to edit."""
-    from eloworld.api.scenarios import scenarios as presets
-    from eloworld.scenario.loading import load_scenario
     from eloworld.scenario.printing import as_toml
 
     if name is None:
-        print_records(presets(), form)
+        print_records(eloworld.scenarios(), form)
     elif form is Format.table:
-        print(as_toml(load_scenario(name)), end="", flush=True)
+        print(as_toml(eloworld.load_scenario(name)), end="", flush=True)
     else:
         raise InputError("a scenario prints as TOML; --format is for the list of presets")
 
@@ -154,10 +116,8 @@ def items(
 ) -> None:
     """Print what each item is worth to take and to deny."""
     from eloworld.model.resources import item_values
-    from eloworld.scenario.loading import load_scenario
-    from eloworld.scenario.overrides import parse_assignments
 
-    settings = load_scenario(scenario, parse_assignments(assignments or ()))
+    settings = eloworld.load_scenario(scenario, parse_assignments(assignments or ()))
     spite, (columns, kinds) = settings.spite, item_values(settings)
     print_rows(columns, kinds, form)
     if not kinds:

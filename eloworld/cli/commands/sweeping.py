@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from eloworld.cli.commands import options
+from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.commands.many_runs import announce, interruptible
 from eloworld.cli.terminal.output import Format
@@ -19,29 +19,28 @@ commands = typer.Typer()
 @commands.command()
 def sweep(
     scenario: Annotated[str, typer.Argument(help="A preset or a TOML file.")] = "classic",
-    vary: options.Vary = None,
+    vary: o.Vary = None,
     seeds: Annotated[
         int, typer.Option(metavar="N", help="Run every setting with the seeds 1 to N.")
     ] = USUAL_SEEDS,
-    until: options.Until = None,
-    agents: options.Agents = None,
-    assignments: options.Assignments = None,
-    jobs: options.Jobs = None,
-    scheduler: options.Scheduler = None,
+    until: o.Until = None,
+    agents: o.Agents = None,
+    assignments: o.Assignments = None,
+    jobs: o.Jobs = None,
+    scheduler: o.Scheduler = None,
     name: Annotated[str | None, typer.Option(metavar="S", help="A name for the sweep.")] = None,
-    plugins: options.Plugins = None,
-    db: options.Db = None,
+    plugins: o.Plugins = None,
+    db: o.Db = None,
 ) -> None:
     """Run every combination of values with each seed. Repeat to resume, or to add seeds."""
     with interruptible("progress is saved; to resume, repeat the same sweep command"):
-        from eloworld.runs.plugins import load_plugins
         from eloworld.sweeps.completion import run_grid
         from eloworld.sweeps.grid import make_grid
 
         varied, settings = parse_varied(vary or ()), parse_assignments(assignments or ())
-        files = load_plugins(plugins or ())
+        files = o.load_plugins(plugins)
         grid = make_grid(scenario, varied, seeds, settings, until=until, agents=agents)
-        announce(run_grid(grid, db, name, jobs, scheduler, files), grid, Hints(db), plugins)
+        announce(run_grid(grid, db, name, jobs, scheduler, files), grid, Hints(db, plugins))
 
 
 @commands.command()
@@ -56,12 +55,12 @@ def reproduce(
     names: Annotated[
         list[str] | None, typer.Option("--claim", metavar="NAME", help="Test only this claim.")
     ] = None,
-    jobs: options.Jobs = None,
-    form: options.FormatOption = Format.table,
+    jobs: o.Jobs = None,
+    form: o.FormatOption = Format.table,
     keep: Annotated[
         bool, typer.Option("--keep", help="Also store the runs in the database, as a sweep.")
     ] = False,
-    db: options.Db = None,
+    db: o.Db = None,
 ) -> None:
     """Test the claims of Peck's slides and of the BrainWorks post."""
     advice = "progress is saved; to resume, repeat the command" if keep else "nothing is stored"

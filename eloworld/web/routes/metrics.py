@@ -12,7 +12,7 @@ from eloworld.web import responses
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
 from eloworld.web.downloads import OR_CSV, Format, download, json_or_csv
 from eloworld.web.paging import Page, Paging
-from eloworld.web.tasks.measuring import RunMetrics, measure_run, report_on_run
+from eloworld.web.tasks.measuring import RunMetrics, measure_run, report_on
 
 router = APIRouter(prefix="/runs/{run}", tags=["Metrics"])
 MetricNames = Annotated[
@@ -58,4 +58,4 @@ def read_measurements(
 @router.get("/report", response_class=HTMLResponse)
 def read_report(shared: Shared, run: BegunRun, has_hung_up: HasHungUp) -> Any:
     """The page of plots and tables that `eloworld report` writes, as a file to save."""
-    return download(f"run-{run.id}.html", shared.analyses.of(report_on_run, has_hung_up)(run))
+    return download(f"run-{run.id}.html", shared.analyses.of(report_on, has_hung_up)(run))

@@ -6,20 +6,21 @@ from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import HTMLResponse
 
 from eloworld.analysis.metrics.registry import choose_metrics
-from eloworld.errors import InputError
 from eloworld.store import schema
 from eloworld.store.runs import sweeps
 from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.current import current_runs
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep
+from eloworld.sweeps.values import parse_baseline
 from eloworld.web.context import Context, HasHungUp, NamedRun, Shared
 from eloworld.web.downloads import OR_CSV, Format, download, json_or_csv
 from eloworld.web.paging import Page, Paging
 from eloworld.web.reading.sweeps import StartedSweep, SweepState, states_of
 from eloworld.web.requests import NewFutures, NewSweep
 from eloworld.web.routes.metrics import ByGrade, MetricNames
-from eloworld.web.tasks.comparing import Question, SweepComparison, compare_sweep, report_on_sweep
+from eloworld.web.tasks.comparing import Question, SweepComparison, compare_sweep
+from eloworld.web.tasks.measuring import report_on
 from eloworld.web.tasks.sweeping import enrol_futures, enrol_sweep
 
 router = APIRouter(tags=["Sweeps"])
@@ -36,10 +37,7 @@ def _question(
         tuple[str, ...], Query(description="KEY=VALUE; repeatable. By default the first setting.")
     ] = (),
 ) -> Question:
-    pairs = [each.partition("=") for each in baseline]
-    if not all(equals for _, equals, _ in pairs):
-        raise InputError("baseline: must be KEY=VALUE, such as rating.k=16")
-    return Question(choose_metrics(metric), cohort, {key: value for key, _, value in pairs})
+    return Question(choose_metrics(metric), cohort, parse_baseline(baseline))
 
 
 NamedSweep = Annotated[Sweep, Depends(_sweep)]
@@ -120,7 +118,7 @@ def read_sweep_report(
     shared: Shared, sweep: NamedSweep, question: Asked, has_hung_up: HasHungUp
 ) -> Any:
     """The page of plots and tables that `report --sweep` writes, as a file to save."""
-    page = shared.analyses.of(report_on_sweep, has_hung_up)(sweep, question)
+    page = shared.analyses.of(report_on, has_hung_up)(sweep, *question)
     return download(f"sweep-{sweep.id}.html", page)
 
 

@@ -8,7 +8,6 @@ from pydantic import BaseModel, Field
 from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.analysis.metrics.registry import METRICS, choose_metrics
 from eloworld.analysis.metrics.selection import usual_metrics
-from eloworld.errors import require_extra
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv
 from eloworld.store.runs.sweeps import Sweep
@@ -83,13 +82,6 @@ def compare_sweep(
     found = compare(database, sweep, **question._asdict(), by_grade=by_grade, over_time=followed)
     rows = found.rows()
     return as_csv(rows.columns, rows) if as_text else _arranged(found)
-
-
-def report_on_sweep(database: Database, sweep: Sweep, question: Question) -> str:
-    require_extra("analysis", "scipy", "networkx", "matplotlib")
-    from eloworld.analysis.report.of_sweep import sweep_report
-
-    return sweep_report(database, sweep, **question._asdict()).html()
 
 
 def _arranged(found: "Comparison") -> SweepComparison:

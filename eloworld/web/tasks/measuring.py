@@ -1,17 +1,18 @@
 """A run's metrics, arranged for plotting."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel, Field
 
 from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.analysis.metrics.definitions import Metric
 from eloworld.analysis.metrics.selection import Measure
-from eloworld.errors import require_extra
+from eloworld.api.analysing import report
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.sweeps import Sweep
 
 
 class MetricInBrief(BaseModel):
@@ -67,8 +68,11 @@ def measure_run(
     return RunMetrics(times=times, metrics=plotted, caveats=measured.caveats)
 
 
-def report_on_run(database: Database, run: Run) -> str:
-    require_extra("analysis", "scipy", "networkx", "matplotlib")
-    from eloworld.analysis.report.of_run import run_report
-
-    return run_report(database, run).html()
+def report_on(
+    database: Database,
+    subject: Run | Sweep,
+    metrics: Sequence[str] | None = None,
+    cohorts: Sequence[str] | None = None,
+    baseline: Mapping[str, object] | None = None,
+) -> str:
+    return report(subject, metric=metrics, cohort=cohorts, baseline=baseline, db=database).html()

@@ -3,13 +3,12 @@
 from collections.abc import Collection
 from math import prod
 
-from eloworld.analysis.metrics.built_in import require_analysis
-from eloworld.runs.forking import fork_time
 from eloworld.scenario.overrides import parse_value
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, check_run_name
+from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.sweeps import Sweep
+from eloworld.sweeps.completion import check_options
 from eloworld.sweeps.enrolment import enrol
 from eloworld.sweeps.futures import make_futures
 from eloworld.sweeps.grid import Grid, make_grid
@@ -37,13 +36,12 @@ def enrol_sweep(
 def enrol_futures(
     database: Database, run: Run, body: NewFutures, limits: Limits, plugins: Collection[str]
 ) -> tuple[Sweep, list[str]]:
-    at = fork_time(run, body.at)
     with heeding_warnings(body.strict) as warnings:
         varied, fixed = _keys(body, run.settings, limits)
         grid = make_futures(
-            database, run, at, varied, body.seeds, fixed, body.until, vet=limits.check
+            database, run, body.at, varied, body.seeds, fixed, body.until, vet=limits.check
         )
-        limits.check_past(run, at, len(grid))
+        limits.check_past(run, grid.at, len(grid))
     return _enrol(database, grid, body.name, limits, plugins), warnings
 
 
@@ -60,9 +58,7 @@ def _keys(body: NewGrid, base: Scenario, limits: Limits) -> Keys:
 def _enrol(
     database: Database, grid: Grid, name: str | None, limits: Limits, plugins: Collection[str]
 ) -> Sweep:
-    require_analysis()
-    if name is not None:
-        check_run_name(name)
+    check_options(database, name)
     limits.check_sweep_size(len(grid))
     limits.check_sweep_cost(grid.scenarios, grid.seeds)
     return enrol(database, grid, name, plugins).sweep
