@@ -3,127 +3,74 @@
 Each name in `__all__` is a promise. All else in the package is private.
 """
 
+import ast
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from eloworld.errors import EloworldError, InputError, PluginError, RunHeldError
-from eloworld.version import __version__
-
+# The one list of public names. Only type checkers follow it: each name is imported on first use,
+# so that `eloworld --help` waits for neither SQLAlchemy nor NumPy.
 if TYPE_CHECKING:
-    from eloworld.analysis.metrics.registry import register_metric
-    from eloworld.api.analysing import calibrate, compare, metrics, rate, report
-    from eloworld.api.importing import import_games
-    from eloworld.api.managing import database_status, delete, export
-    from eloworld.api.reading import career, diff, list_runs, query, schema, show, standings, verify
-    from eloworld.api.results import Records
-    from eloworld.api.scenarios import items, scenarios
-    from eloworld.api.simulating import resume, run, stop
-    from eloworld.api.sweeping import fork, futures, reproduce, sweep
-    from eloworld.model.agent import Player, Rated
-    from eloworld.model.field import Field
-    from eloworld.model.ratings.base import RatingSystem
-    from eloworld.model.registry import register_rating_system, register_strategy
-    from eloworld.model.strategies import Strategy
-    from eloworld.runs.control import Progress
-    from eloworld.scenario.loading import load_scenario
-    from eloworld.scenario.settings import Scenario
-    from eloworld.store.database import Database
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import Run
-    from eloworld.store.runs.sweeps import Sweep
-
-__all__ = [
-    "Database",
-    "EloworldError",
-    "Field",
-    "InputError",
-    "Player",
-    "PluginError",
-    "Progress",
-    "Rated",
-    "RatingSystem",
-    "Records",
-    "Run",
-    "RunHeldError",
-    "Scenario",
-    "Strategy",
-    "Sweep",
-    "__version__",
-    "calibrate",
-    "career",
-    "compare",
-    "database_status",
-    "delete",
-    "diff",
-    "export",
-    "fork",
-    "futures",
-    "import_games",
-    "items",
-    "list_runs",
-    "load_scenario",
-    "metrics",
-    "open_database",
-    "query",
-    "rate",
-    "register_metric",
-    "register_rating_system",
-    "register_strategy",
-    "report",
-    "reproduce",
-    "resume",
-    "run",
-    "scenarios",
-    "schema",
-    "show",
-    "standings",
-    "stop",
-    "sweep",
-    "verify",
-]
-
-# Imported on first use, so that `eloworld --help` waits for neither SQLAlchemy nor NumPy.
-_HOMES = {
-    "analysis.metrics.registry": ("register_metric",),
-    "api.analysing": ("calibrate", "compare", "metrics", "rate", "report"),
-    "api.importing": ("import_games",),
-    "api.managing": ("database_status", "delete", "export"),
-    "api.reading": (
-        "career",
-        "diff",
-        "list_runs",
-        "query",
-        "schema",
-        "show",
-        "standings",
-        "verify",
-    ),
-    "api.results": ("Records",),
-    "api.scenarios": ("items", "scenarios"),
-    "api.simulating": ("resume", "run", "stop"),
-    "api.sweeping": ("fork", "futures", "reproduce", "sweep"),
-    "store.runs.sweeps": ("Sweep",),
-    "model.agent": ("Player", "Rated"),
-    "model.field": ("Field",),
-    "model.ratings.base": ("RatingSystem",),
-    "model.registry": ("register_rating_system", "register_strategy"),
-    "model.strategies": ("Strategy",),
-    "runs.control": ("Progress",),
-    "scenario.loading": ("load_scenario",),
-    "scenario.settings": ("Scenario",),
-    "store.runs.catalog": ("Run",),
-    "store.database": ("Database",),
-    "store.opening": ("open_database",),
-}
-
-if not TYPE_CHECKING:
+    from eloworld.analysis.metrics.registry import register_metric as register_metric
+    from eloworld.api.analysing import calibrate as calibrate
+    from eloworld.api.analysing import compare as compare
+    from eloworld.api.analysing import metrics as metrics
+    from eloworld.api.analysing import rate as rate
+    from eloworld.api.analysing import report as report
+    from eloworld.api.importing import import_games as import_games
+    from eloworld.api.managing import database_status as database_status
+    from eloworld.api.managing import delete as delete
+    from eloworld.api.managing import export as export
+    from eloworld.api.reading import career as career
+    from eloworld.api.reading import diff as diff
+    from eloworld.api.reading import list_runs as list_runs
+    from eloworld.api.reading import query as query
+    from eloworld.api.reading import schema as schema
+    from eloworld.api.reading import show as show
+    from eloworld.api.reading import standings as standings
+    from eloworld.api.reading import verify as verify
+    from eloworld.api.results import Records as Records
+    from eloworld.api.scenarios import items as items
+    from eloworld.api.scenarios import scenarios as scenarios
+    from eloworld.api.simulating import resume as resume
+    from eloworld.api.simulating import run as run
+    from eloworld.api.simulating import stop as stop
+    from eloworld.api.sweeping import fork as fork
+    from eloworld.api.sweeping import futures as futures
+    from eloworld.api.sweeping import reproduce as reproduce
+    from eloworld.api.sweeping import sweep as sweep
+    from eloworld.errors import EloworldError as EloworldError
+    from eloworld.errors import InputError as InputError
+    from eloworld.errors import PluginError as PluginError
+    from eloworld.errors import RunHeldError as RunHeldError
+    from eloworld.model.agent import Player as Player
+    from eloworld.model.agent import Rated as Rated
+    from eloworld.model.field import Field as Field
+    from eloworld.model.ratings.base import RatingSystem as RatingSystem
+    from eloworld.model.registry import register_rating_system as register_rating_system
+    from eloworld.model.registry import register_strategy as register_strategy
+    from eloworld.model.strategies import Strategy as Strategy
+    from eloworld.runs.control import Progress as Progress
+    from eloworld.scenario.loading import load_scenario as load_scenario
+    from eloworld.scenario.settings import Scenario as Scenario
+    from eloworld.store.database import Database as Database
+    from eloworld.store.opening import open_database as open_database
+    from eloworld.store.runs.catalog import Run as Run
+    from eloworld.store.runs.sweeps import Sweep as Sweep
+    from eloworld.version import __version__ as __version__
+else:
+    _HOMES = {
+        each.asname: statement.module
+        for statement in ast.walk(ast.parse(__spec__.loader.get_source(__name__)))
+        if isinstance(statement, ast.ImportFrom)
+        for each in statement.names
+        if each.asname
+    }
+    __all__ = sorted(_HOMES)
 
     def __getattr__(name: str) -> Any:
-        for module, names in _HOMES.items():
-            if name in names:
-                return getattr(import_module(f"eloworld.{module}"), name)
-        raise AttributeError(f"module 'eloworld' has no attribute '{name}'")
+        if name not in _HOMES:
+            raise AttributeError(f"module 'eloworld' has no attribute '{name}'")
+        return getattr(import_module(_HOMES[name]), name)
 
-
-def __dir__() -> list[str]:
-    return __all__
+    def __dir__() -> list[str]:
+        return __all__
