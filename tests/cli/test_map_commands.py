@@ -5,7 +5,7 @@ import pytest
 from rich.segment import Segment
 
 import eloworld
-from eloworld.cli.terminal.frames import Frames
+from eloworld.cli.terminal.frames import MapFrames
 from eloworld.cli.terminal.worldmap import WorldMap
 from eloworld.history.moment import AgentAt, ItemAt, Moment
 from eloworld.history.playback import Playback
@@ -93,7 +93,7 @@ def test_a_frame_fits_its_terminal(recorded_sqlite, name, size):
         [run] = (each for each in eloworld.list_runs(db=database) if each.name == name)
         moment = Playback(database, run, 150).moment
     news = [f"{n} lost to somebody with a long name" for n in range(100)]
-    lines = Frames(run, (1, "山" * 99)).draw(moment, 200, 149, news, size)
+    lines = MapFrames(run, (1, "山" * 99)).draw(moment, 200, 149, news, size)
     assert len(lines) <= size[1]
     assert max(map(Segment.get_line_length, lines[1:-1])) <= size[0]
     assert size[1] < 24 or any(part.text.startswith("99 lost") for line in lines for part in line)

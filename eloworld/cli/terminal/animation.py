@@ -12,7 +12,7 @@ from typing import Any
 from rich.console import Console
 from rich.segment import SegmentLines
 
-from eloworld.cli.terminal.frames import Frames
+from eloworld.cli.terminal.frames import MapFrames
 from eloworld.cli.terminal.ladder_frames import LadderFrames
 from eloworld.cli.terminal.text import is_screen
 from eloworld.cli.terminal.worldmap import Line
@@ -38,7 +38,7 @@ class Screen:
     """In a terminal the frames take the whole window, and the last one stays when they end."""
 
     def __init__(self, run: Run, speed: float, followed: tuple[int, str] | None = None) -> None:
-        frames = Frames(run, followed) if has_map(run) else LadderFrames(run, followed)
+        frames = MapFrames(run, followed) if has_map(run) else LadderFrames(run, followed)
         self.is_live = is_screen(sys.stdout)
         self._frames, self._flash = frames, speed * FLASH_SECONDS
         self._console = Console(highlight=False)

@@ -1,7 +1,9 @@
 """One frame of a replay or a watched run: the map, with a key and the news beside it."""
 
+from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from heapq import nsmallest
 from itertools import zip_longest
 
@@ -12,7 +14,7 @@ from rich.style import Style
 from eloworld.cli.terminal.text import width, wrap
 from eloworld.cli.terminal.worldmap import AWAY, DIM, FOLLOWED, TAKEN, Line, WorldMap
 from eloworld.history.moment import Moment
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, date_of
 from eloworld.words import counted, printable, world_time
 
 BOLD = Style(bold=True)
@@ -22,54 +24,62 @@ OTHER_ROWS = 4  # the heading, two borders and the key
 LEADERS = 10
 PLAIN_SIZE = (80, 24)
 
+Size = tuple[int, int] | None
 
-class Frames:
+
+class Frames(ABC):
+    """A heading, over what suits the kind of run."""
+
     def __init__(self, run: Run, followed: tuple[int, str] | None = None) -> None:
         """`followed` is an agent's id and name."""
-        self._run, self._followed = run, followed
-        self._map = WorldMap(run.settings)
+        self._run = run
+        self._followed, self._followed_name = followed or (None, "")
 
     def draw(
-        self,
-        moment: Moment,
-        end: float,
-        since: float,
-        news: Sequence[str] = (),
-        size: tuple[int, int] | None = None,
+        self, moment: Moment, end: float, since: float, news: Sequence[str] = (), size: Size = None
     ) -> list[Line]:
         """With a terminal's `size`, only the latest news that fits; without, all of it."""
+        run = self._run
+        # Digits that come and go would make a live heading shake.
+        now = f"{moment.time:.1f}" if size and moment.time < end else world_time(moment.time)
+        title = f"Time {now} of {world_time(end)}"
+        if run.epoch:
+            title = f"{date_of(run, moment.time)}, until {date_of(run, end)}"
+        about = f"  {self._present(moment)}  run {run.id} ({printable(run.name)})"
+        return [[Segment(title, BOLD), Segment(about)], *self._body(moment, since, news, size)]
+
+    def _present(self, moment: Moment) -> str:
+        return counted(len(moment.agents), "agent")
+
+    @abstractmethod
+    def _body(
+        self, moment: Moment, since: float, news: Sequence[str], size: Size
+    ) -> list[Line]: ...
+
+
+class MapFrames(Frames):
+    @cached_property
+    def _map(self) -> WorldMap:
+        return WorldMap(self._run.settings)
+
+    def _present(self, moment: Moment) -> str:
+        cells = len({(agent.x, agent.y) for agent in moment.agents.values()})
+        return f"{super()._present(moment)} on {counted(cells, 'cell')}"
+
+    def _body(self, moment: Moment, since: float, news: Sequence[str], size: Size) -> list[Line]:
         columns, rows = size or PLAIN_SIZE
         chart = self._map
         chart.fit(max(columns - PANEL_CELLS - BORDER_CELLS, 8), max(rows - OTHER_ROWS, 4))
         edge, rule = Segment("│", DIM), "─" * chart.columns
-        grid = chart.draw(moment, self._followed and self._followed[0], since)
+        grid = chart.draw(moment, self._followed, since)
         left = [[Segment(f"┌{rule}┐", DIM)], *([edge, *row, edge] for row in grid)]
         left.append([Segment(f"└{rule}┘", DIM)])
         room = max(columns - chart.columns - BORDER_CELLS - 1, 10)
         right = [*self._census(moment, room), [], *self._focus(moment, room)]
-        if size is None:
-            right += ([Segment(printable(text))] for text in news)
-        else:
-            right += latest(news, room, rows - 2 - len(right))
+        right += latest(news, room, size and rows - 2 - len(right))
         blank = [Segment(" " * (chart.columns + BORDER_CELLS))]
         body = [[*(a or blank), Segment(" "), *(b or ())] for a, b in zip_longest(left, right)]
-        return [
-            self._heading(moment, end, size is not None),
-            *body[: size and rows - 2],
-            self._key(moment),
-        ]
-
-    def _heading(self, moment: Moment, end: float, is_live: bool) -> Line:
-        # Digits that come and go would make a live heading shake.
-        now = f"{moment.time:.1f}" if is_live and moment.time < end else world_time(moment.time)
-        cells = len({(agent.x, agent.y) for agent in moment.agents.values()})
-        return [
-            Segment(f"Time {now} of {world_time(end)}", BOLD),
-            Segment(
-                f"  {counted(len(moment.agents), 'agent')} on {counted(cells, 'cell')}"
-                f"  run {self._run.id} ({printable(self._run.name)})"
-            ),
-        ]
+        return [*body[: size and rows - 2], self._key(moment)]
 
     def _census(self, moment: Moment, room: int) -> list[Line]:
         """Each grade's letter with its count, then each item's symbol with its name."""
@@ -95,9 +105,8 @@ class Frames:
                 for agent in leaders
             ]
             return [*lines, []]
-        agent_id, name = self._followed
-        state = "not in the world"
-        if agent := moment.agents.get(agent_id):
+        name, state = self._followed_name, "not in the world"
+        if agent := moment.agents.get(self._followed):
             grade = printable(chart.scale.band(agent.rating).name)
             state = f"{agent.rating:.1f} ({grade}) at {agent.x},{agent.y}"
         return [[FOLLOWED, Segment(f" {shortened(name, room - 2)}", BOLD)], [Segment(state)], []]
@@ -128,7 +137,9 @@ def _flowed(entries: Sequence[tuple[Segment, str]], room: int) -> list[Line]:
     ]
 
 
-def latest(news: Sequence[str], room: int, rows: int) -> list[Line]:
+def latest(news: Sequence[str], room: int, rows: int | None) -> list[Line]:
+    if rows is None:
+        return [[Segment(printable(text))] for text in news]
     lines: list[Line] = []
     for text in reversed(news):
         first, *rest = wrap(printable(text), room)

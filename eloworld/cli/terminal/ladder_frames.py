@@ -6,49 +6,29 @@ from itertools import zip_longest
 from rich.cells import set_cell_size
 from rich.segment import Segment
 
-from eloworld.cli.terminal.frames import BOLD, PLAIN_SIZE, latest, shortened
+from eloworld.cli.terminal.frames import BOLD, PLAIN_SIZE, Frames, Size, latest, shortened
 from eloworld.cli.terminal.worldmap import DIM, Line
 from eloworld.history.moment import Moment
 from eloworld.history.standings import by_rank
 from eloworld.model.waiting_list import window_after
-from eloworld.store.runs.catalog import Run, date_of
-from eloworld.words import counted, printable, world_time
 
 LEFT_CELLS = 40
 NEWS_ROWS = 6
 
 
-class LadderFrames:
-    def __init__(self, run: Run, followed: tuple[int, str] | None = None) -> None:
-        self._run, self._followed = run, followed and followed[0]
-
-    def draw(
-        self,
-        moment: Moment,
-        end: float,
-        since: float,
-        news: Sequence[str] = (),
-        size: tuple[int, int] | None = None,
-    ) -> list[Line]:
-        """As `Frames.draw`."""
+class LadderFrames(Frames):
+    def _body(self, moment: Moment, since: float, news: Sequence[str], size: Size) -> list[Line]:
         columns, rows = size or PLAIN_SIZE
         rows -= 3 + NEWS_ROWS * bool(self._followed)
-        now = f"{moment.time:.1f}" if size and moment.time < end else world_time(moment.time)
-        title = f"Time {now} of {world_time(end)}"
-        if self._run.epoch:
-            title = f"{date_of(self._run, moment.time)}, until {date_of(self._run, end)}"
-        about = f"  {counted(len(moment.agents), 'agent')}  run {self._run.id} ({self._run.name})"
         sides = zip_longest(self._ladder(moment, rows), self._queue(moment, rows), fillvalue="")
         lines = [set_cell_size(left, LEFT_CELLS) + right for left, right in sides]
-        told = latest(news, columns, NEWS_ROWS) if size else [[Segment(printable(n))] for n in news]
         return [
-            [Segment(title, BOLD), Segment(printable(about))],
             [Segment(lines[0], DIM)],
             *(
                 [Segment(line, BOLD if "@" in (line[0], line[LEFT_CELLS:][:1]) else None)]
                 for line in lines[1:]
             ),
-            *told,
+            *latest(news, columns, size and NEWS_ROWS),
         ]
 
     def _ladder(self, moment: Moment, rows: int) -> list[str]:
