@@ -221,7 +221,7 @@ def python_names(database: eloworld.Database) -> Table:
         "Strategy": eloworld.Strategy(run.settings.strategies),
     }
     names: Table = {}
-    for name in eloworld.__all__:
+    for name in dir(eloworld):
         value = getattr(eloworld, name)
         if inspect.isclass(value):
             names[name] = _class(value, instances.get(name))
@@ -265,7 +265,7 @@ def _class(cls: type, instance: object) -> Table:
         if not name.startswith("_") or name in ("__enter__", "__exit__")
         for member in [getattr(cls, name, None)]
     }
-    exported = {name: getattr(eloworld, name) for name in eloworld.__all__}
+    exported = {name: getattr(eloworld, name) for name in dir(eloworld)}
     bases = sorted(name for name, value in exported.items() if value in cls.__mro__[1:])
     return {"bases": bases, "members": members}
 

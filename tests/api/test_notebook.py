@@ -1,5 +1,6 @@
 """The library as a notebook uses it."""
 
+import pickle
 import re
 import signal
 import sys
@@ -41,6 +42,12 @@ def test_users_text_stays_text_in_every_table():
     shown = sweep, run, eloworld.list_runs(), eloworld.query("select '<i>' as \"<i>\"")
     for each in (*shown, eloworld.compare(sweep, metric="rating_sd"), eloworld.metrics(run)):
         assert "&lt;i&gt;" in each._repr_html_() and "<i>" not in each._repr_html_()
+
+
+def test_rows_can_be_pickled_with_their_tables():
+    rows = eloworld.metrics(eloworld.run("flat", **SMALL), metric="games")
+    again = pickle.loads(pickle.dumps(rows))
+    assert (again, again.caveats, again._repr_html_()) == (rows, [], rows._repr_html_())
 
 
 def test_a_long_table_says_that_it_is_cut():

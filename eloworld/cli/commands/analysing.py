@@ -72,11 +72,12 @@ def metrics(
 ) -> None:
     """Measure a run's ratings, queue, space and society. The results are stored for SQL."""
     o.load_plugins(plugins)
-    with _warnings_last():
+    with _caveats_last() as caveats:
         rows = eloworld.metrics(
             run, metric=names, cohort=cohorts, by_grade=by_grade, over_time=over_time,
             per_agent=per_agent, start=start, end=end, db=db,
         )  # fmt: skip
+        caveats += rows.caveats
         if over_time or per_agent or form is not Format.table:
             print_rows(rows._columns, ([*row.values()] for row in rows), form)
         else:
@@ -99,11 +100,12 @@ def compare(
 ) -> None:
     """Compare each of a sweep's settings with a baseline, with 95% confidence intervals."""
     o.load_plugins(plugins)
-    with _warnings_last():
+    with _caveats_last() as caveats:
         result: Comparison = eloworld.compare(
             sweep, metric=names, cohort=cohorts, by_grade=by_grade,
             baseline=parse_baseline(baseline or ()), sql=sql, start=start, end=end, db=db,
         )._analysis  # fmt: skip
+        caveats += result.caveats
         if form is Format.table:
             _print_tables(result.heading, result.tables().values())
             say()
@@ -153,14 +155,15 @@ def report(
 
 
 @contextmanager
-def _warnings_last() -> Iterator[None]:
-    """Long tables would push the caveats off the screen."""
+def _caveats_last() -> Iterator[list[str]]:
+    """Those added to the list are noted after the tables, which would push them off the screen."""
+    caveats: list[str] = []
     try:
         with collecting_warnings() as warnings:
-            yield
+            yield caveats
     finally:
         for warning in warnings:
-            notices.warning(warning)
+            (note if warning in caveats else notices.warning)(warning)
 
 
 def _print_tables(heading: str, tables: Iterable["Table"]) -> None:

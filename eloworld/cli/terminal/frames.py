@@ -33,7 +33,8 @@ class Frames(ABC):
     def __init__(self, run: Run, followed: tuple[int, str] | None = None) -> None:
         """`followed` is an agent's id and name."""
         self._run = run
-        self._followed, self._followed_name = followed or (None, "")
+        self._followed = followed[0] if followed else None
+        self._followed_name = followed[1] if followed else ""
 
     def draw(
         self, moment: Moment, end: float, since: float, news: Sequence[str] = (), size: Size = None
