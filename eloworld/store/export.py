@@ -22,6 +22,7 @@ PUBLIC: dict[sa.TableClause, str] = {
     schema.runs: "id",
     schema.agents: "id",
     schema.games: "seq",
+    schema.seats: "seq side agent_id",
     schema.rating_changes: "seq agent_id",
     **{schema.events[e]: " ".join(key_of(e)) for e, kind in KINDS.items() if kind.is_public},
     schema.careers: "seq time agent_id",
@@ -35,7 +36,7 @@ PUBLIC: dict[sa.TableClause, str] = {
 # Most of the views' columns carry no types; those not named here are doubles.
 VIEW_TEXT = {"accept_reason", "thrown_by", "reason", "grade_before", "grade_after"}
 VIEW_TEXT |= {"event", "role", "detail", "outcome"}
-VIEW_INTEGERS = {"seq", "x", "y", "game_number"}
+VIEW_INTEGERS = {"seq", "x", "y", "game_number", "side", "party", "rank"}
 ROW_GROUP = 50_000
 CONVERTED_ROWS = 2_000
 

@@ -8,7 +8,7 @@ from eloworld.engine.records import AgentRow, ItemRow, Totals
 from eloworld.events import AGENT, KINDS, SEQ, Int32, key_of
 
 # Every migration, oldest first. Listing them here spares most commands the import of Alembic.
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 
 metadata = sa.MetaData()
 # SQLite counts ids up only in a column declared INTEGER.
@@ -234,6 +234,22 @@ games = _view(
     },
     flag="neutral",
 )
+seats = _view(
+    "seats",
+    "One row per player in each game.",
+    {
+        "seq": f"{SEQ}; a game's rows share it",
+        "time": "when the game ended",
+        "agent_id": AGENT,
+        "side": "its side, from 1; side 1 is the challenger's",
+        "party": "the party that it entered with; null if it came alone",
+        "rank": "its side's place, from 1; sides that draw share the better place",
+        "points": "its side's points: 1, 0.5 or 0",
+        "expected": "the points that the ratings forecast for its side",
+        "score": "its side's score, as in `games`",
+        "rating_before rating_after": "its rating before and after",
+    },
+)
 rating_changes = _view(
     "rating_changes",
     "One row per player in each game, and one for each rating change outside a game.",
@@ -285,4 +301,4 @@ waits = _view(
         "opponent_id": "whom it was matched with, or null",
     },
 )
-VIEWS = (games, rating_changes, careers, waits)
+VIEWS = (games, seats, rating_changes, careers, waits)

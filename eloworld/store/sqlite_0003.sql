@@ -370,8 +370,21 @@ CREATE VIEW waits as
         union all
         select run_id, id, waiting_since, cast(null as double precision), cast(null as text), rating, cast(null as bigint)
         from agents where left_at is null and waiting_since is not null;
+CREATE VIEW seats as
+        select g.run_id, g.seq, g.ended_at as time, g.challenger_id as agent_id, 1 as side,
+            cast(null as bigint) as party, case when g.result = 0 then 2 else 1 end as rank,
+            cast(g.result as double precision) as points,
+            cast(g.expected as double precision) as expected, g.challenger_score as score,
+            g.challenger_before as rating_before, g.challenger_after as rating_after
+        from game_log g union all
+        select g.run_id, g.seq, g.ended_at as time, g.opponent_id as agent_id, 2 as side,
+            cast(null as bigint) as party, case when 1 - g.result = 0 then 2 else 1 end as rank,
+            cast(1 - g.result as double precision) as points,
+            cast(1 - g.expected as double precision) as expected, g.opponent_score as score,
+            g.opponent_before as rating_before, g.opponent_after as rating_after
+        from game_log g;
 analyze sqlite_master;
-insert into eloworld_version values ('0002');
+insert into eloworld_version values ('0003');
 insert into sqlite_stat1 values ('moves', 'moves', '4000000 1000000 1 1');
 insert into sqlite_stat1 values ('agents', 'agents', '40000 10000 1');
 insert into sqlite_stat1 values ('agents', 'agents_by_leaving', '40000 10000 100');

@@ -1,0 +1,29 @@
+"""The view `seats`."""
+
+from alembic import op
+
+revision = "0003"
+down_revision = "0002"
+
+# For each seat of a duel: its side, its points and the points forecast for it.
+DUEL_SEATS = {
+    "challenger": (1, "g.result", "g.expected"),
+    "opponent": (2, "1 - g.result", "1 - g.expected"),
+}
+
+
+def upgrade() -> None:
+    op.execute(f"create view seats as {_seats()}")
+
+
+def _seats() -> str:
+    return " union all ".join(
+        f"""
+        select g.run_id, g.seq, g.ended_at as time, g.{seat}_id as agent_id, {side} as side,
+            cast(null as bigint) as party, case when {points} = 0 then 2 else 1 end as rank,
+            cast({points} as double precision) as points,
+            cast({expected} as double precision) as expected, g.{seat}_score as score,
+            g.{seat}_before as rating_before, g.{seat}_after as rating_after
+        from game_log g"""
+        for seat, (side, points, expected) in DUEL_SEATS.items()
+    )
