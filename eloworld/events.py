@@ -13,6 +13,7 @@ Int32 = Annotated[int, "stored in 32 bits"]
 SEQ = "the event's number in its run"
 AGENT = "the agent's `id` in `agents`"
 USUAL_REASON = "differential"
+DUEL_ROLES = ("challenger", "opponent")  # what a duel's columns call sides 1 and 2
 E = TypeVar("E")
 
 
@@ -40,11 +41,11 @@ def logged(
 
 
 class Seat(NamedTuple):
-    """A game as one of its two players saw it."""
+    """A game as one of its players saw it. Readers of the log know games only by these."""
 
-    name: str  # "challenger" or "opponent"
+    side: int  # from 1
     agent_id: int
-    other_id: int
+    opponents: tuple[int, ...]
     points: float
     expected: float
     before: float
@@ -56,8 +57,25 @@ class Seat(NamedTuple):
     threw: bool
 
 
+class HowPlayed(NamedTuple):
+    """The last fields of a `Game`. Blanks stand for the usual values, which keeps rows small."""
+
+    started_at: float
+    x: int | None = None
+    y: int | None = None
+    accept_reason: str | None = None
+    challenger_score: float | None = None
+    opponent_score: float | None = None
+    challenger_skill: float | None = None
+    opponent_skill: float | None = None
+    thrown_by: str | None = None
+    neutral: bool | None = None
+
+
 @logged("game_log", "game", "challenger_id", "opponent_id", time="ended_at", is_public=False)
 class Game(NamedTuple):
+    """A duel: two sides of one, in a single row."""
+
     seq: int
     ended_at: float
     challenger_id: int
@@ -72,7 +90,6 @@ class Game(NamedTuple):
     opponent_after: float
     opponent_k: float | None
     opponent_game: int
-    # How it was played. Blanks stand for the usual values, which keeps most rows small.
     started_at: float
     x: Int32 | None
     y: Int32 | None
@@ -88,19 +105,23 @@ class Game(NamedTuple):
     def time(self) -> float:
         return self.ended_at
 
-    def seats(self, first_id: int | None = None) -> tuple[Seat, Seat]:
-        """The challenger's and the opponent's, or else with the given agent's first."""
+    def seats(self) -> tuple[Seat, ...]:
+        """In order of side."""
         challenger = Seat(
-            "challenger", self.challenger_id, self.opponent_id, self.result, self.expected,
+            1, self.challenger_id, (self.opponent_id,), self.result, self.expected,
             self.challenger_before, self.challenger_after, self.challenger_k, self.challenger_game,
             self.challenger_score, self.challenger_skill, self.thrown_by in ("challenger", "both"),
         )  # fmt: skip
         opponent = Seat(
-            "opponent", self.opponent_id, self.challenger_id, 1 - self.result, 1 - self.expected,
+            2, self.opponent_id, (self.challenger_id,), 1 - self.result, 1 - self.expected,
             self.opponent_before, self.opponent_after, self.opponent_k, self.opponent_game,
             self.opponent_score, self.opponent_skill, self.thrown_by in ("opponent", "both"),
         )  # fmt: skip
-        return (opponent, challenger) if first_id == self.opponent_id else (challenger, opponent)
+        return challenger, opponent
+
+
+def seats_by_agent(game: Game) -> dict[int, Seat]:
+    return {seat.agent_id: seat for seat in game.seats()}
 
 
 @logged("rejections", "rejection", "challenger_id", "target_id")

@@ -2,7 +2,7 @@
 
 from eloworld.engine.habits import Habits
 from eloworld.engine.world import World
-from eloworld.events import USUAL_REASON
+from eloworld.events import USUAL_REASON, HowPlayed
 from eloworld.model.agent import PLAYING, Agent
 from eloworld.model.dice import forfeit
 from eloworld.model.strategies import Strategy
@@ -53,11 +53,11 @@ class Referee:
                 thrown_by, result = THROWN_BY[throws], forfeit(*throws)
                 score, other_score = 0.0 if throws[0] else score, 0.0 if throws[1] else other_score
         x, y = (challenger.x, challenger.y) if self._has_map else (None, None)
-        played = (
+        how = HowPlayed(
             challenger.game_started / TICKS_PER_UNIT, x, y, challenger.accept_reason,
-            score, other_score, skill, other_skill, thrown_by, None,
+            score, other_score, skill, other_skill, thrown_by,
         )  # fmt: skip
-        world.scorekeeper.record(challenger, opponent, result, now / TICKS_PER_UNIT, played)
+        world.scorekeeper.record_duel(challenger, opponent, result, now / TICKS_PER_UNIT, how)
         if self._has_map or self._opponent_time:  # a queue has no use for a memory of no length
             free_at = now + self._opponent_time
             challenger.avoids[opponent.id] = opponent.avoids[challenger.id] = free_at

@@ -4,7 +4,7 @@ from collections import deque
 
 from eloworld.engine.records import Log
 from eloworld.engine.scorekeeper import Scorekeeper
-from eloworld.events import Row
+from eloworld.events import HowPlayed
 from eloworld.model.rating_book import Scorecard
 from eloworld.scenario.settings import Scenario
 
@@ -31,9 +31,12 @@ class Recount:
         self.reach(time)
         del self.players[player_id]
 
-    def play(self, first_id: int, second_id: int, points: float, time: float, played: Row) -> float:
-        """As `Scorekeeper.record`."""
+    def play(
+        self, first_id: int, second_id: int, points: float, time: float, is_neutral: bool
+    ) -> float:
+        """As `Scorekeeper.record_duel`."""
         if self._changes:
             self.reach(time)
         first, second = self.players[first_id], self.players[second_id]
-        return self._keeper.record(first, second, points, time, played)
+        how = HowPlayed(time, neutral=is_neutral or None)
+        return self._keeper.record_duel(first, second, points, time, how)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from math import fsum
 
 from eloworld.engine.records import Log
-from eloworld.events import Adjustment, Game, Row, SettingChange
+from eloworld.events import Adjustment, Game, HowPlayed, SettingChange
 from eloworld.model.rating_book import Competitor, RatingBook
 from eloworld.scenario.overrides import dotted
 from eloworld.scenario.rules import Rules
@@ -22,17 +22,12 @@ class Scorekeeper:
         self.book.enrol(player, time)
         self._apply_floor(player, time)
 
-    def record(
-        self,
-        first: Competitor,
-        second: Competitor,
-        points: float,
-        time: float,
-        played: Row,
+    def record_duel(
+        self, first: Competitor, second: Competitor, points: float, time: float, how: HowPlayed
     ) -> float:
-        """Give the first player's expected points. `played` is a `Game` from `started_at` on."""
+        """Rate and log a game in which `first` took `points`. Give the points that it expected."""
         totals, before, other_before = self._totals, first.rating, second.rating
-        expected, k, other_k = self.book.settle(first, second, points, time, played[-1])
+        expected, k, other_k = self.book.settle(first, second, points, time, how.neutral)
         totals.events += 1
         totals.games += 1
         if points == 0.5:
@@ -43,7 +38,7 @@ class Scorekeeper:
             before, first.rating, k, first.games,
             other_before, second.rating, other_k, second.games,
         )  # fmt: skip
-        self._games.append(rated + played)
+        self._games.append(rated + how)
         if self.book.floor is not None:
             self._apply_floor(first, time)
             self._apply_floor(second, time)

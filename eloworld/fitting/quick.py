@@ -3,7 +3,6 @@
 from math import exp, log, pi, sqrt
 
 from eloworld.engine.recount import Recount
-from eloworld.events import Row
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
 from eloworld.model.ratings.base import RatingSystem, Settlement
@@ -84,12 +83,14 @@ class QuickRecount(Recount):
             super().reach(time)
             self._hasten()
 
-    def play(self, first_id: int, second_id: int, points: float, time: float, played: Row) -> float:
+    def play(
+        self, first_id: int, second_id: int, points: float, time: float, is_neutral: bool
+    ) -> float:
         """Without the log."""
         if self._changes:
             self.reach(time)
         book, first, second = self._keeper.book, self.players[first_id], self.players[second_id]
-        expected = book.settle(first, second, points, time, played[-1])[0]
+        expected = book.settle(first, second, points, time, is_neutral)[0]
         if book.floor is not None:
             book.lift(first)
             book.lift(second)

@@ -69,7 +69,7 @@ class RecordedGames:
 
         def play_up_to(count: int) -> None:
             due = islice(unplayed, count - len(forecasts))
-            forecasts.extend(play(a, b, points, time, (flag,)) for a, b, points, time, flag in due)
+            forecasts.extend(play(*game) for game in due)
 
         unplayed = games()
         for time, is_leaving, games_before, agent in self._comings_and_goings:

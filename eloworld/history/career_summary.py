@@ -6,7 +6,16 @@ from dataclasses import dataclass
 from heapq import nsmallest
 from typing import Any, NamedTuple
 
-from eloworld.events import Adjustment, Game, Numbered, Pickup, Rejection, Seat, Wait
+from eloworld.events import (
+    Adjustment,
+    Game,
+    Numbered,
+    Pickup,
+    Rejection,
+    Seat,
+    Wait,
+    seats_by_agent,
+)
 from eloworld.history.career import agent_names, career_events
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
@@ -117,9 +126,9 @@ class CareerSummary:
         me = self.agent["id"]
         match event:
             case Game() if is_told:
-                self._play(event.seats(me)[0], event.time)
+                self._play(seats_by_agent(event)[me], event.time)
             case Game():
-                self._begin(RatingPoint(event.time, event.seats(me)[0].after, 0), self.start)
+                self._begin(RatingPoint(event.time, seats_by_agent(event)[me].after, 0), self.start)
             case Adjustment() if is_told:
                 self._summit = None  # a slump is made of games
                 self._move(event.time, event.rating_after)
@@ -158,12 +167,14 @@ class CareerSummary:
     def _play(self, seat: Seat, time: float) -> None:
         summit = self._summit = self._summit or self.now
         self._move(time, seat.after, games=1)
-        self.results[seat.other_id][seat.points] += 1
-        self._note_first((seat.points, seat.other_id), time)
+        for other in seat.opponents:
+            self.results[other][seat.points] += 1
+            self._note_first((seat.points, other), time)
+        contest = seat.expected, self.now, seat.opponents[0]
         if seat.points == WIN and seat.expected < 0.5:
-            self.upsets = sorted([*self.upsets, (seat.expected, self.now, seat.other_id)])[:UPSETS]
+            self.upsets = sorted([*self.upsets, contest])[:UPSETS]
         if seat.points == LOSS and seat.expected > (self.shock[0] if self.shock else 0.5):
-            self.shock = seat.expected, self.now, seat.other_id
+            self.shock = contest
         if seat.points != self._streak[0]:
             self._streak = seat.points, Streak(self.now)
         streak = self._streak[1]

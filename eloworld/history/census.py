@@ -6,8 +6,9 @@ from math import ceil
 import numpy as np
 
 from eloworld.engine.records import AgentRow
-from eloworld.events import Adjustment, Game
+from eloworld.events import Adjustment
 from eloworld.history.log import Array, LogReader
+from eloworld.history.seats import read_seats
 from eloworld.history.standings import moment_at
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
@@ -16,14 +17,6 @@ from eloworld.store.runs.catalog import Run
 POINTS = 100
 # A log up to this long is read whole. A longer one has keyframes enough to stand for it.
 SCANNED_ROWS = 60_000
-# Each of these takes an agent out of one grade (-1), or puts it into one (+1).
-CHANGES: list[tuple[type, str, dict[str, int]]] = [
-    (AgentRow, "joined_at", {"initial_rating": 1}),
-    (AgentRow, "left_at", {"rating": -1}),
-    (Adjustment, "time", {"rating_before": -1, "rating_after": 1}),
-    (Game, "ended_at", {"challenger_before": -1, "challenger_after": 1}),
-    (Game, "ended_at", {"opponent_before": -1, "opponent_after": 1}),
-]
 
 
 def count_grades(database: Database, run: Run) -> tuple[list[float], dict[str, list[int]]]:
@@ -46,14 +39,21 @@ def count_grades(database: Database, run: Run) -> tuple[list[float], dict[str, l
 
 def _from_changes(log: LogReader, tops: list[float], times: list[float]) -> Array:
     """A row for each time, and a column for each grade."""
+    agents = log.columns(AgentRow, ["joined_at", "initial_rating", "left_at", "rating"], log.whole)
+    others = log.columns(Adjustment, ["time", "rating_before", "rating_after"], log.whole)
+    seats = read_seats(log, ["time", "before", "after"], log.whole)
+    joined_at = np.where(agents["joined_at"] > 0, agents["joined_at"], -1)  # founders count at 0
     changes = np.zeros((len(times) + 1, len(tops)), np.int64)
-    for kind, time, signs in CHANGES:
-        when, *ratings = log.columns(kind, [time, *signs], log.whole).values()
+    for when, ratings, step in (  # each puts an agent into a grade, or takes it out of one
+        (joined_at, agents["initial_rating"], 1),
+        (agents["left_at"], agents["rating"], -1),
+        (others["time"], others["rating_before"], -1),
+        (others["time"], others["rating_after"], 1),
+        (seats["time"], seats["before"], -1),
+        (seats["time"], seats["after"], 1),
+    ):
         first_seen = np.searchsorted(times, when, side="right")  # past the last, if null
-        if time == "joined_at":
-            first_seen = first_seen * (when > 0)  # the founders are there from the start
-        for rating, sign in zip(ratings, signs.values(), strict=True):
-            np.add.at(changes, (first_seen, np.searchsorted(tops, rating)), sign)
+        np.add.at(changes, (first_seen, np.searchsorted(tops, ratings)), step)
     return changes[:-1].cumsum(axis=0)
 
 

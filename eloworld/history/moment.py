@@ -42,10 +42,8 @@ def apply(moment: Moment, event: Event) -> None:
         agent = agents[event.agent_id]
         agent.x, agent.y = event.x, event.y
     elif isinstance(event, Game):
-        challenger, opponent = agents[event.challenger_id], agents[event.opponent_id]
-        challenger.rating, opponent.rating = event.challenger_after, event.opponent_after
-        challenger.games += 1
-        opponent.games += 1
+        for seat in event.seats():
+            agents[seat.agent_id].rating, agents[seat.agent_id].games = seat.after, seat.game
     elif isinstance(event, Pickup):
         moment.items[event.item_id].returns_at = event.returns_at
     elif isinstance(event, Adjustment):

@@ -27,7 +27,6 @@ from eloworld.store.runs.catalog import Run
 from eloworld.store.writer import store_import
 
 BATCH_EVENTS = 16_384
-UNKNOWN = (None,) * 8  # of a `Game`: its place, reason, scores, skills and who threw it
 
 
 class CheckedImport(NamedTuple):
@@ -111,7 +110,7 @@ class _RatedHistory:
                 ids[first] = self._enrol(names[first], first_rating, time)
             if not ids[second]:
                 ids[second] = self._enrol(names[second], second_rating, time)
-            play(ids[first], ids[second], points, time, (time, *UNKNOWN, neutral or None))
+            play(ids[first], ids[second], points, time, neutral)
             if totals.events >= batch_due:
                 batch_due = totals.events + BATCH_EVENTS
                 on_share(time / games.end)

@@ -53,6 +53,7 @@ def test_parquet_columns_have_types_even_without_values(cli, recorded_sqlite):
         "pickups": {"spiteful": "bool", "item": "string", "seq": "int64"},
         "agents": {"left_at": "double"},
         "games": {"thrown_by": "string", "result": "double", "neutral": "bool"},
+        "seats": {"side": "int64", "party": "int64", "rank": "int64"},
         "rating_changes": {"game_number": "int64", "opponent_id": "int64"},
     }
     for name, types in expected.items():

@@ -109,7 +109,7 @@ def test_the_ledger_explains_the_pool_from_the_log(lively, database):
     assert sum(astuple(ledger)[:-1]) == pytest.approx(ledger.pool, abs=1e-7)
 
 
-@pytest.mark.parametrize("view", ["careers", "rating_changes"])
+@pytest.mark.parametrize("view", ["careers", "rating_changes", "seats"])
 def test_sqlite_finds_an_agent_without_scanning_its_run(view, sqlite):
     sql = f"explain query plan select * from {view} where run_id = 1 and agent_id = 1 order by seq"
     steps = [row["detail"] for row in query(sql, db=sqlite)]

@@ -26,8 +26,9 @@ from eloworld.analysis.sampling.tallies import CareerTally, EventTally, Transiti
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.sampling.waits import WaitTally
 from eloworld.errors import notices
-from eloworld.events import Adjustment, Game, Move, Pickup, Rejection, Wait
+from eloworld.events import Adjustment, Move, Pickup, Rejection, Seat, Wait
 from eloworld.history.log import Columns, LogReader, Mark, Span
+from eloworld.history.seats import Opponents
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, When, has_map, read_run
@@ -83,7 +84,7 @@ class _Surveyor:
         self._events, self._careers = EventTally(agents), CareerTally(agents)
         self._transitions, self._waits = TransitionTally(agents), WaitTally.empty(agents)
         self._pool_bias = 0.0
-        self._placed_at = 0.0  # the time of the agents's places
+        self._placed_at = 0.0  # the time of the agents' places
         self._ends_early, self._learns = agents.span.end < log.run.time, anyone_learns(log.run)
         looks_ahead = self._ends_early and (self._learns or not agents.has_true_ratings)
         self._ending = read_ending(log, agents.span.end) if looks_ahead else None
@@ -125,10 +126,11 @@ class _Surveyor:
         cuts = changes[bisect_right(changes, start) : bisect_left(changes, end)]
         for first, last in pairwise([start, *cuts, end]):
             events, rules = between(segment, first, last), agents.rules_at(first)
-            seats = agents.seats(events[Game])
+            seats = agents.seats(events[Seat])
+            agents.meet(seats, opponents := Opponents(seats))
             agents.play(seats, events[Adjustment], self._pool_bias, rules)
             if first >= self._span.start:
-                self._events.add_games(seats, rules)
+                self._events.add_games(seats, opponents, rules)
                 self._events.add_rejections(events[Rejection])
                 self._events.add_pickups(events[Pickup])
                 self._waits = self._waits.plus(events[Wait])

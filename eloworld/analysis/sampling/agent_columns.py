@@ -8,6 +8,7 @@ from eloworld.analysis.sampling.slices import Slicing
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import EloworldError
 from eloworld.history.log import Array, Columns
+from eloworld.history.seats import Opponents
 from eloworld.scenario.rules import Rules
 from eloworld.store.runs.catalog import Run, is_import
 
@@ -98,31 +99,25 @@ class AgentColumns:
         game = self.run.settings.game
         return game.base_rating + game.skill_scale * skills
 
-    def seats(self, games: Columns) -> Columns:
-        """Each game from both sides, the challenger's first."""
-
-        def both(name: str) -> Array:
-            return _interleave(games[f"challenger_{name}"], games[f"opponent_{name}"])
-
-        rows = self.rows(both("id"))
-        strength = np.where(np.isnan(both("skill")), self["initial_skill"][rows], both("skill"))
-        return {
+    def seats(self, logged: Columns) -> Columns:
+        """Seats as they were logged, with what is known here of their agents."""
+        rows, skills = self.rows(logged["agent_id"]), logged["skill"]
+        strength = np.where(np.isnan(skills), self["initial_skill"][rows], skills)
+        return logged | {
             "row": rows,
-            "seq": games["seq"].repeat(2),
-            "points": _interleave(games["result"], 1 - games["result"]),
-            "expected": _interleave(games["expected"], 1 - games["expected"]),
-            "before": both("before"),
-            "after": both("after"),
-            "number": (both("game") - self["initial_games"][rows]).astype(np.int64),
+            "number": (logged["game"] - self["initial_games"][rows]).astype(np.int64),
             "strength": strength,  # with the kit, so only keyframes have an agent's own skill
             "skill": self["skill"][rows] if self.run.settings.resources else strength,
         }
 
+    def meet(self, seats: Columns, opponents: Opponents) -> None:
+        ones, slots = opponents.ones, (seats["number"] - 1) % RECENT_GAMES
+        met = seats["agent_id"][opponents.others]
+        self["recent_opponents"][seats["row"][ones], slots[ones]] = met
+
     def play(self, seats: Columns, adjustments: Columns, pool_bias: float, rules: Rules) -> None:
         rows = seats["row"]
         self["skill"][rows] = seats["skill"]  # of repeated rows, NumPy keeps the last
-        slots = (seats["number"] - 1) % RECENT_GAMES
-        self["recent_opponents"][rows, slots] = self["id"][opposite(rows)]
         changed = np.concatenate([rows, self.rows(adjustments["agent_id"])])
         ratings = np.concatenate([seats["after"], adjustments["rating_after"]])
         order = np.argsort(np.concatenate([seats["seq"], adjustments["seq"]]), kind="stable")
@@ -145,12 +140,3 @@ def find_rows(ids: Array, wanted: Array) -> tuple[Array, Array]:
     """Where each wanted id stands among sorted ids, and whether it is there."""
     rows = np.searchsorted(ids, wanted)
     return rows, np.append(ids, -1)[rows] == wanted
-
-
-def opposite(column: Array) -> Array:
-    """A column of seats, as seen from across the board."""
-    return column.reshape(-1, 2)[:, ::-1].ravel()
-
-
-def _interleave(ones: Array, others: Array) -> Array:
-    return np.column_stack([ones, others]).ravel()

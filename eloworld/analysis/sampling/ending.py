@@ -5,7 +5,7 @@ import numpy as np
 from eloworld.analysis.sampling.agent_columns import find_rows
 from eloworld.analysis.sampling.segments import between, read_segment
 from eloworld.engine.records import AgentRow
-from eloworld.events import Adjustment, Game
+from eloworld.events import Adjustment, Seat
 from eloworld.history.log import Columns, LogReader
 
 FIELDS = ("id", "joined_at", "left_at", "rating", "skill", "initial_skill")
@@ -18,14 +18,9 @@ def read_ending(log: LogReader, end: float) -> Columns:
     span = log.span_at(end)
     while skill_is_open.any():
         later = between(read_segment(log, span), end, np.inf)
-        games, adjustments = later[Game], later[Adjustment]
-        seats = {
-            name: np.concatenate([games[f"challenger_{name}"], games[f"opponent_{name}"]])
-            for name in ("id", "before", "skill")
-        }
-        seats["seq"] = np.tile(games["seq"], 2)
+        seats, adjustments = later[Seat], later[Adjustment]
         ratings = {
-            "id": np.concatenate([seats["id"], adjustments["agent_id"]]),
+            "agent_id": np.concatenate([seats["agent_id"], adjustments["agent_id"]]),
             "seq": np.concatenate([seats["seq"], adjustments["seq"]]),
             "rating": np.concatenate([seats["before"], adjustments["rating_before"]]),
         }
@@ -34,7 +29,7 @@ def read_ending(log: LogReader, end: float) -> Columns:
             ("skill", seats, skill_is_open),
         ):
             order = np.argsort(-events["seq"])  # of repeated rows, NumPy keeps the last
-            rows, is_wanted = find_rows(agents["id"], events["id"][order])
+            rows, is_wanted = find_rows(agents["id"], events["agent_id"][order])
             is_wanted[is_wanted] = is_open[rows[is_wanted]]
             agents[name][rows[is_wanted]] = events[name][order][is_wanted]
             is_open[rows[is_wanted]] = False

@@ -5,24 +5,23 @@ from collections.abc import Sequence
 import numpy as np
 
 from eloworld.engine.records import AgentRow
-from eloworld.events import KINDS, Adjustment, Game, Pickup, Rejection, Wait
+from eloworld.events import KINDS, Adjustment, Pickup, Rejection, Seat, Wait
 from eloworld.history.log import Array, Columns, LogReader, Span
+from eloworld.history.seats import read_seats
 from eloworld.store.runs.catalog import Run
 
 EVENT_FIELDS: dict[type, str] = {
-    Game: "seq challenger_id opponent_id result expected challenger_before opponent_before"
-    " challenger_after opponent_after challenger_game opponent_game",
     Rejection: "challenger_id target_id challenger_rating target_rating",
     Pickup: "agent_id rating spiteful",
     Adjustment: "seq agent_id rating_before rating_after",
     Wait: "agent_id entered_at rating",
 }
-GAME_SKILLS = ("challenger_skill", "opponent_skill")
+SEAT_FIELDS = ("time", "agent_id", "points", "expected", "before", "after", "game")
 AGENT_FIELDS = (
     "id joined_at left_at initial_rating initial_skill initial_games initial_x initial_y"
     " rating skill x y"
 )
-Segment = dict[type, Columns]  # each kind of event in the order logged
+Segment = dict[type, Columns]  # the seats and each other kind of event, in the order logged
 
 
 def anyone_learns(run: Run) -> bool:
@@ -31,7 +30,7 @@ def anyone_learns(run: Run) -> bool:
 
 def between(segment: Segment, start: float, end: float) -> Segment:
     def cut(kind: type) -> Columns:
-        first, last = np.searchsorted(segment[kind][KINDS[kind].time], (start, end))
+        first, last = np.searchsorted(segment[kind]["time"], (start, end))
         return {name: column[first:last] for name, column in segment[kind].items()}
 
     return {kind: cut(kind) for kind in segment}
@@ -39,14 +38,11 @@ def between(segment: Segment, start: float, end: float) -> Segment:
 
 def read_segment(log: LogReader, span: Span) -> Segment:
     skills_vary = anyone_learns(log.run) or log.run.settings.resources
-
-    def read(kind: type, fields: str) -> Columns:
-        skills = GAME_SKILLS if kind is Game and skills_vary else ()
-        return log.columns(kind, [KINDS[kind].time, *fields.split(), *skills], span)
-
-    segment = {kind: read(kind, fields) for kind, fields in EVENT_FIELDS.items()}
-    for name in GAME_SKILLS:
-        segment[Game].setdefault(name, np.full(len(segment[Game]["seq"]), np.nan))
+    seats = read_seats(log, [*SEAT_FIELDS, "skill"] if skills_vary else SEAT_FIELDS, span)
+    segment: Segment = {Seat: {"skill": np.full(len(seats["seq"]), np.nan)} | seats}
+    for kind, fields in EVENT_FIELDS.items():
+        columns = log.columns(kind, [KINDS[kind].time, *fields.split()], span)
+        segment[kind] = columns | {"time": columns[KINDS[kind].time]}
     segment[Wait]["abandoned"] = _places(log, Wait, "outcome", ["abandoned"], span) == 0
     return segment
 

@@ -5,9 +5,10 @@ from functools import cache
 
 import numpy as np
 
-from eloworld.analysis.sampling.agent_columns import AgentColumns, is_simulated, opposite
+from eloworld.analysis.sampling.agent_columns import AgentColumns, is_simulated
 from eloworld.analysis.sampling.slices import Members, ratio
 from eloworld.history.log import Array, Columns
+from eloworld.history.seats import Opponents
 from eloworld.model.dice import make_dice
 from eloworld.scenario.rules import Rules
 
@@ -26,17 +27,19 @@ class EventTally:
         # By the slice of the one challenged, then by the challenger's of the same kind.
         self._accepted, self._refused = np.zeros((2, size, size))
 
-    def add_games(self, seats: Columns, rules: Rules) -> None:
+    def add_games(self, seats: Columns, opponents: Opponents, rules: Rules) -> None:
         agents, points, expected = self._agents, seats["points"], seats["expected"]
         np.add.at(agents["games"], seats["row"], 1.0)
         np.add.at(agents["points"], seats["row"], points)
-        gaps, true_ratings = (
-            opposite(seats["before"]) - seats["before"],
-            agents.true_ratings(seats["strength"]),
-        )
+        gaps = opponents.mean(seats["before"]) - seats["before"]
+        true_ratings = agents.true_ratings(seats["strength"])
         members = self._members(seats["row"], seats["before"])
-        challengers, targets = members.slices[:, ::2], members.slices[:, 1::2]
-        np.add.at(self._accepted, (targets, challengers), 1.0)
+        self._sums["games"] += members.distinct(seats["seq"].astype(np.int64))
+        targets = seats["side"][opponents.ones] > 1
+        challenges = (
+            members.slices[:, each[targets]] for each in (opponents.ones, opponents.others)
+        )
+        np.add.at(self._accepted, tuple(challenges), 1.0)
         chance = expected.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
         self._add(
             members,
@@ -45,10 +48,10 @@ class EventTally:
             surprise=-points * np.log(chance) - (1 - points) * np.log1p(-chance),
             gap=gaps,
             absolute_gap=abs(gaps),
-            true_gap=abs(opposite(true_ratings) - true_ratings),
+            true_gap=abs(opponents.mean(true_ratings) - true_ratings),
         )
         if is_simulated(agents.run):
-            self._add(members, lopsided=_are_lopsided(seats["strength"], rules).repeat(2))
+            self._add(members, lopsided=_are_lopsided(seats["strength"], opponents, rules))
         bins = np.minimum(expected * FORECAST_BINS, FORECAST_BINS - 1).astype(np.intp)
         binned = Members(members.slices * FORECAST_BINS + bins, self._forecasts.shape[1])
         self._forecasts[0] += binned.count()
@@ -75,7 +78,6 @@ class EventTally:
         seats, expected, points = binned.sum(axis=2)
         return self._sums | {
             "seats": seats,
-            "games": seats - accepted.diagonal(),
             "points": points,
             "surplus": points - expected,
             "binned_error": abs(binned[2] - binned[1]).sum(axis=1),
@@ -103,8 +105,8 @@ class EventTally:
             members.add_to(self._sums[name], values)
 
 
-def _are_lopsided(strengths: Array, rules: Rules) -> Array:
-    sides = np.sort(strengths.reshape(-1, 2)).T.tolist()
+def _are_lopsided(strengths: Array, opponents: Opponents, rules: Rules) -> Array:
+    sides = np.sort([strengths, opponents.mean(strengths)], axis=0).tolist()
     expected = cache(make_dice(rules).expected)  # the same pairs meet again and again
     return np.fromiter(map(expected, *reversed(sides)), float) >= LOPSIDED
 

@@ -17,7 +17,17 @@ from eloworld.cli.terminal.ladder_frames import LadderFrames
 from eloworld.cli.terminal.text import is_screen
 from eloworld.cli.terminal.worldmap import Line
 from eloworld.errors import InputError
-from eloworld.events import Adjustment, Event, Game, Join, Leave, Pickup, Rejection, Wait
+from eloworld.events import (
+    Adjustment,
+    Event,
+    Game,
+    Join,
+    Leave,
+    Pickup,
+    Rejection,
+    Wait,
+    seats_by_agent,
+)
 from eloworld.history.moment import Moment
 from eloworld.history.playback import Playback, check_order, check_time
 from eloworld.runs.control import Control, Progress
@@ -162,10 +172,9 @@ def _headline(event: Event, moment: Moment, me: int | None) -> str | None:
         case Pickup() if me in (None, event.agent_id):
             who = "" if me else f"{moment.agents[event.agent_id].name} "
             return f"{who}took {event.item}{' out of spite' if event.spiteful else ''}"
-        case Game() if me in (event.challenger_id, event.opponent_id):
-            mine, _ = event.seats(me)
-            other = moment.agents[mine.other_id].name
-            return f"{VERBS[mine.points]} {other} {mine.after - mine.before:+.1f}"
+        case Game() if mine := seats_by_agent(event).get(me or 0):
+            others = ", ".join(moment.agents[other].name for other in mine.opponents)
+            return f"{VERBS[mine.points]} {others} {mine.after - mine.before:+.1f}"
         case Rejection() if me == event.challenger_id:
             return f"rejected by {moment.agents[event.target_id].name}"
         case Rejection() if me == event.target_id:

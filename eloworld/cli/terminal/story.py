@@ -8,7 +8,18 @@ from typing import Any
 from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import say
 from eloworld.cli.terminal.times import at_time, named_time
-from eloworld.events import KINDS, Adjustment, Game, Numbered, Pickup, Rejection, Row, Seat, Wait
+from eloworld.events import (
+    KINDS,
+    Adjustment,
+    Game,
+    Numbered,
+    Pickup,
+    Rejection,
+    Row,
+    Seat,
+    Wait,
+    seats_by_agent,
+)
 from eloworld.history.career import career_events, check_span
 from eloworld.history.career_summary import CareerSummary, Story
 from eloworld.history.milestones import describe_record, milestones_of
@@ -115,9 +126,10 @@ def sparkline(ratings: Sequence[float], cells: int = SPARK_CELLS) -> str:
 def _line(event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale: GradeScale) -> Row:
     match event:
         case Game():
-            mine, theirs = event.seats(me)
+            seats = seats_by_agent(event)
+            mine, others = seats[me], ", ".join(map(name_of, seats[me].opponents))
             before, after = mine.before, mine.after
-            text = _game(mine, theirs, name_of(theirs.agent_id), event.accept_reason)
+            text = _game(mine, seats[mine.opponents[0]], others, event.accept_reason)
         case Rejection() if event.challenger_id == me:
             before = after = event.challenger_rating
             text = f"was rejected by {name_of(event.target_id)} ({event.reason})"
@@ -148,7 +160,7 @@ def _line(event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale:
 def _game(mine: Seat, theirs: Seat, other: str, reason: str | None) -> str:
     if reason is None:  # an imported game
         return f"played {other} and {OUTCOMES[mine.points]}"
-    verb = "challenged" if mine.name == "challenger" else "accepted"
+    verb = "challenged" if mine.side == 1 else "accepted"
     verb, why = ("played", "") if reason == "queue" else (verb, f" ({reason})" if reason else "")
     scores = f"{mine.score:.2f} to {theirs.score:.2f}"
     thrown = THROWN.get((mine.threw, theirs.threw), "")

@@ -19,6 +19,7 @@ from eloworld.runs.verification.audit.state import (
     blaming,
     require,
     require_equal,
+    role_of,
 )
 from eloworld.runs.verification.discrepancy import Discrepancy, about
 from eloworld.scenario.timeline import Era
@@ -89,13 +90,13 @@ class Auditor:
         first, second = agents = [state.agent(seat.agent_id) for seat in seats]
         self._meetings.check_match(game, first, second)
         for seat, agent in zip(seats, agents, strict=True):
-            state.check_rating(f"{seat.name}_before", seat.before, agent)
+            state.check_rating(f"{role_of(seat)}_before", seat.before, agent)
         expected, *ks = book.settle(first.card, second.card, game.result, game.time, game.neutral)
         require_equal("expected", game.expected, expected)
         for seat, agent, k in zip(seats, agents, ks, strict=True):
-            require_equal(f"{seat.name}_k", seat.k, k)
-            require_equal(f"{seat.name}_after", seat.after, agent.card.rating)
-            require_equal(f"{seat.name}_game", seat.game, agent.card.games)
+            require_equal(f"{role_of(seat)}_k", seat.k, k)
+            require_equal(f"{role_of(seat)}_after", seat.after, agent.card.rating)
+            require_equal(f"{role_of(seat)}_game", seat.game, agent.card.games)
             book.set_rating(agent.card, seat.after)
 
     def check_adjustment(self, change: Adjustment) -> None:

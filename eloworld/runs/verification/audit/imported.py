@@ -5,14 +5,14 @@ from dataclasses import asdict
 from math import isnan
 
 from eloworld.engine.records import Totals
-from eloworld.events import Adjustment, Game, Logged
+from eloworld.events import Adjustment, Game, HowPlayed, Logged
 from eloworld.history.log import LogReader, Mark
 from eloworld.runs.verification.audit.auditor import Auditor
 from eloworld.runs.verification.audit.state import AuditedAgent, blaming, require, require_equal
 from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.scenario.limits import TICK, ticks
 
-UNKNOWN_OF_A_GAME = Game._fields[Game._fields.index("x") : Game._fields.index("neutral")]
+UNKNOWN_OF_A_GAME = HowPlayed._fields[1:-1]  # all but its start, and whether it was neutral
 UNKNOWN_OF_A_PLAYER = (
     *("strategy", "skill", "initial_skill", "true_rating", "whim", "spite"),
     *("initial_x", "initial_y", "left_at", "left_reason", "waiting_since"),
@@ -45,10 +45,9 @@ class ImportAuditor(Auditor):
 
     def check_game(self, game: Game) -> None:
         super().check_game(game)
-        first, second = (seat.after - seat.before for seat in game.seats())
         self._totals.games += 1
         self._totals.draws += game.result == 0.5
-        self._totals.game_points += first + second
+        self._totals.game_points += sum(seat.after - seat.before for seat in game.seats())
         self._last_game = game.time
 
     def check_adjustment(self, change: Adjustment) -> None:

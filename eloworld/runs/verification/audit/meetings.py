@@ -9,7 +9,13 @@ from eloworld.model.dice import forfeit, judge, make_dice
 from eloworld.model.movement import distance
 from eloworld.model.registry import STRATEGIES
 from eloworld.model.waiting_list import wait_to_accept
-from eloworld.runs.verification.audit.state import AuditedAgent, AuditState, require, require_equal
+from eloworld.runs.verification.audit.state import (
+    AuditedAgent,
+    AuditState,
+    require,
+    require_equal,
+    role_of,
+)
 from eloworld.scenario.limits import ticks
 
 
@@ -29,7 +35,9 @@ class MatchAudit:
         require(is_possible, "its duration is out of range")
         self._check_pairing(frozenset((first.row.id, second.row.id)), start, end)
         seats = game.seats()
-        self._check_result(*seats, self._skill(seats[0], first), self._skill(seats[1], second))
+        self._check_result(
+            seats[0], seats[1], self._skill(seats[0], first), self._skill(seats[1], second)
+        )
         for agent in (first, second):
             require(agent.free_from <= game.started_at, f"agent {agent.row.id} was in another game")
             agent.free_from, agent.levels = game.ended_at, state.resources.worn(agent.levels)
@@ -50,7 +58,7 @@ class MatchAudit:
             low, high = (0, 0) if seat.threw else self._dice.score_range(*skills)
             scores.append(inf if seat.score is None else seat.score)
             is_possible = low - 1e-9 <= scores[-1] <= high + 1e-9
-            require(is_possible, f"{seat.name}_score cannot be rolled with that skill")
+            require(is_possible, f"{role_of(seat)}_score cannot be rolled with that skill")
         due = judge(scores[0], scores[1], self._dice.margin(skill, other))
         is_thrown = first.threw or second.threw
         require_equal(
@@ -62,7 +70,7 @@ class MatchAudit:
         ends = agent.row.initial_skill or 0.0, agent.row.skill or 0.0
         least, most = (self.state.resources.effective_skill(end, agent.levels) for end in ends)
         skill = ends[0] if seat.skill is None else seat.skill
-        require_equal(f"{seat.name}_skill", skill, min(max(skill, least), most))
+        require_equal(f"{role_of(seat)}_skill", skill, min(max(skill, least), most))
         return skill
 
 

@@ -7,7 +7,7 @@ from math import inf, isclose
 from typing import Any, NamedTuple
 
 from eloworld.engine.records import AgentRow
-from eloworld.events import Wait
+from eloworld.events import DUEL_ROLES, Seat, Wait
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.resources import Levels, Resources
 from eloworld.runs.verification.discrepancy import Discrepancy
@@ -38,6 +38,11 @@ def require_equal(name: str, stored: Any, due: Any) -> None:
         raise BrokenRuleError(f"{name} is {stored!r}, but the rules give {due!r}")
 
 
+def role_of(seat: Seat) -> str:
+    """What the seat's columns begin with."""
+    return DUEL_ROLES[seat.side - 1]
+
+
 class EarlierChoices(NamedTuple):
     """What decided whom an agent would play, until a change at this time."""
 
@@ -56,9 +61,7 @@ class AuditedAgent:
     before: tuple[Any, Any, float]
     free_from: float = -inf
     matched: Wait | None = None  # the wait that led to the game now under way
-    earlier_choices: list[EarlierChoices] = field(
-        default_factory=list
-    )  # as far back as a game may reach
+    earlier_choices: list[EarlierChoices] = field(default_factory=list)  # within a game's reach
 
     def choices_at(self, time: float) -> EarlierChoices:
         now = EarlierChoices(inf, self.card.rating, self.card.differential)

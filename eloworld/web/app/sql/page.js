@@ -6,7 +6,7 @@ import { counted, whole } from "../lib/format.js";
 
 const SHOWN_ROWS = 500;
 const TABLES = [
-  "runs run_totals agents games rating_changes rejections moves pickups items waits careers",
+  "runs run_totals agents games seats rating_changes rejections moves pickups items waits careers",
   "setting_changes sweeps run_settings metrics",
 ].flatMap((line) => line.split(" "));
 const UNDO_STEPS = 20;
