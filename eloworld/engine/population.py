@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log1p
 
-from eloworld.engine.clock import AgentProcess, Alarm, Process
+from eloworld.engine.clock import Alarm, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError
@@ -59,15 +59,15 @@ class Population:
 
     def start(self, sleeper: Agent | CohortEntry) -> None:
         """Give a new or restored agent, or entry, its process."""
-        world = self._world
-        alarm = Alarm(world.clock, sleeper)
+        clock, wake = self._world.clock, sleeper.wake
+        alarm = Alarm(clock, sleeper)
         if isinstance(sleeper, CohortEntry):
             self.entries.append(sleeper)
-            AgentProcess(alarm, self._let_in(sleeper, alarm))
+            clock.process(self._let_in(sleeper, alarm))
         else:
-            AgentProcess(alarm, self._matchmaker.take_in(sleeper, alarm))
-        if sleeper.wake < NEVER:
-            world.clock.sleep(alarm, sleeper.wake)
+            clock.process(self._matchmaker.take_in(sleeper, alarm))
+        if wake < NEVER:
+            clock.sleep(alarm, wake)
 
     def _let_in(self, entry: CohortEntry, alarm: Alarm) -> Process:
         cohort = self._world.scenario.cohorts[entry.cohort]

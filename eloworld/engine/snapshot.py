@@ -23,7 +23,6 @@ State = dict[str, Any]
 
 def capture(world: World, population: Population, **marks: int) -> bytes:
     _check_plugin_memory(world)
-    world.clock.stamp(world.agents.values())
     foraging = world.foraging
     state = {
         "version": VERSION,

@@ -22,7 +22,7 @@ class Matchmaker(ABC):
 
     @abstractmethod
     def take_in(self, agent: Agent, alarm: Alarm) -> Process:
-        """The process of a new or restored agent, on this alarm alone. It ends with `world.retire`.
+        """The process of a new or restored agent, until `world.retire`. It first awaits the alarm.
 
         It keeps nothing in its frame across a yield: a restored agent re-enters at its `phase`.
         """

@@ -1,8 +1,6 @@
 """A matchmaking queue. Each agent is a SimPy process that enters, waits, plays and comes back."""
 
-from simpy import Event
-
-from eloworld.engine.clock import Alarm, Process
+from eloworld.engine.clock import LAST, Alarm, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.events import Wait
@@ -39,6 +37,7 @@ class Queue(Matchmaker):
         world, clock, totals = self.world, self.world.clock, self._totals
         while True:
             now = yield alarm
+            alarm.unset()
             if agent.phase == PLAYING:
                 opponent = self.referee.finish(agent, now)
                 self._send_away(agent, now)
@@ -51,7 +50,7 @@ class Queue(Matchmaker):
                 agent.phase, agent.entered_at, agent.busy_until = WAITING, now, agent.retires_at
                 if self._patience:
                     agent.busy_until = min(now + self._patience(), agent.retires_at)
-                if not (self._waiting.pairs_on_entry and clock.is_done_with(now)):
+                if not (self._waiting.pairs_on_entry and clock.peek() > now):
                     self._line_up(agent, now)
                     continue
                 partner, due = self._waiting.enter_alone(agent, now)
@@ -68,9 +67,9 @@ class Queue(Matchmaker):
     def _plan_visit(self, now: int) -> None:
         if (tick := self._waiting.next_time(now)) < self._visits[-1]:
             self._visits.append(tick)
-            self.world.clock.call_last(self._visit, tick)
+            self.world.clock.call_at(tick, LAST, self._visit)
 
-    def _visit(self, _: Event) -> None:
+    def _visit(self) -> None:
         """Once all who enter at this tick have: pair whoever may be, then let the overdue go."""
         now = self._visits.pop()
         for challenger, opponent in self._waiting.take_pairs(now):
