@@ -80,6 +80,10 @@ class Clock(Environment):
             )
         return alarm
 
+    def is_done_with(self, tick: int) -> bool:
+        """Whether nothing more is scheduled for this tick."""
+        return not self._queue or self._queue[0][0] > tick
+
     def call_at(self, tick: float, priority: EventPriority, callback: Callable[[], None]) -> None:
         """Call back before or after every process of the tick. A snapshot does not hold this."""
         alarm = Alarm(self, SimpleNamespace())

@@ -16,7 +16,7 @@ class Referee:
 
     def __init__(self, world: World, habits: Habits) -> None:
         scenario = world.scenario
-        self._world, self._has_map = world, scenario.queue is None
+        self._world, self._has_map = world, world.has_map
         self._habits = habits if habits.anyone_has_any else None
         self._roll = world.streams["dice"]
         self._game_time = world.duration(scenario.timing.game)
@@ -58,7 +58,7 @@ class Referee:
             score, other_score, skill, other_skill, thrown_by,
         )  # fmt: skip
         world.scorekeeper.record_duel(challenger, opponent, result, now / TICKS_PER_UNIT, how)
-        if self._has_map or self._opponent_time:  # a queue has no use for a memory of no length
+        if self._has_map or self._opponent_time:  # only the walk uses a memory of no length
             free_at = now + self._opponent_time
             challenger.avoids[opponent.id] = opponent.avoids[challenger.id] = free_at
         challenger.partner = opponent.partner = 0

@@ -1,12 +1,11 @@
 """One run of the engine: advance it a slice at a time, and take what it has logged."""
 
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
 from eloworld.engine import snapshot
 from eloworld.engine.clock import Clock
-from eloworld.engine.matchmakers.queue import Queue
-from eloworld.engine.matchmakers.walk import Walk
+from eloworld.engine.matchmakers.kinds import kind_of
 from eloworld.engine.population import CohortEntry, Population
 from eloworld.engine.records import Batch, ItemRow, Keyframe, Log, Origin, Totals
 from eloworld.engine.streams import Streams
@@ -41,7 +40,7 @@ class Simulation:
         self._origin = origin if isinstance(origin, Origin) else Origin(origin)
         self.log = Log(Totals(**state.get("totals", {})))
         self._changes = deque(scenario.timeline.changes(self.time))
-        self._make_world(scenario.timeline.before(self.tick), state.get("drawn", {}))
+        self._make_world(scenario.timeline.before(self.tick), state)
         if state:
             self._start(snapshot.restore(state, self.world))
         else:
@@ -102,11 +101,12 @@ class Simulation:
             [item.returns_at / TICKS_PER_UNIT for item in items],
         )
 
-    def _make_world(self, era: Era, drawn: Mapping[str, int]) -> None:
+    def _make_world(self, era: Era, state: snapshot.State) -> None:
         clock = Clock(self.tick, lambda: self.poll(), self.scenario.starting_agents)
-        streams = Streams(self._origin.seed, drawn, era.seeding)
+        streams = Streams(self._origin.seed, state.get("drawn", {}), era.seeding)
         self.world = world = World(era.rules, self._origin, clock, self.log, streams)
-        matchmaker = Queue(world, era.rules.queue) if era.rules.queue else Walk(world)
+        world.matchmaker_state = state.get("matchmaker", {})
+        matchmaker = kind_of(era.rules).make(world, era.rules.matchmaking)
         self._population = Population(world, matchmaker)
 
     def _start(self, sleepers: list[Agent | CohortEntry]) -> None:
@@ -116,7 +116,7 @@ class Simulation:
     def _begin(self, era: Era) -> None:
         """A change is a resume under other rules, so nothing can remember the old ones."""
         state, earlier = snapshot.parse(self.save()), self.world.scenario
-        self._make_world(era, state["drawn"] if era.change.seed is None else {})
+        self._make_world(era, state if era.change.seed is None else state | {"drawn": {}})
         sleepers = snapshot.restore(state, self.world)
         self.world.begin(era, earlier)
         self._start(self._population.with_new_entries(sleepers, era))

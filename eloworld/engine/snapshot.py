@@ -29,6 +29,7 @@ def capture(world: World, population: Population, **marks: int) -> bytes:
         **marks,
         "totals": asdict(world.log.totals),
         "drawn": world.streams.positions(),
+        "matchmaker": world.matchmaker_state,
         "gates": _table(CohortEntry, population.entries),
         "agents": _table(Agent, world.agents.values()),
         "traits": _table(Traits, world.traits.values()),

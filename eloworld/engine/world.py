@@ -1,6 +1,7 @@
 """The state that every part of the engine shares."""
 
 from collections.abc import Callable
+from typing import Any
 
 from eloworld.engine.clock import Clock
 from eloworld.engine.foraging import Foraging
@@ -25,6 +26,8 @@ class World:
         self.scenario, self.clock, self.log, self.streams = scenario, clock, log, streams
         self.agents: dict[int, Agent] = {}
         self.traits: dict[int, Traits] = {}
+        self.has_map = scenario.matchmaking.has_map
+        self.matchmaker_state: dict[str, Any] = {}  # as JSON would give it back
         self.strategies = make_strategies(scenario, self.agents)
         self.scorekeeper = Scorekeeper(scenario, log)
         self.dice = make_dice(scenario)
@@ -72,7 +75,7 @@ class World:
         """An `AgentRow`."""
         traits = self.traits[agent.id]
         places = traits.initial_x, traits.initial_y, agent.x, agent.y
-        initial_x, initial_y, x, y = places if self.scenario.queue is None else (None,) * 4
+        initial_x, initial_y, x, y = places if self.has_map else (None,) * 4
         left_reason = None if left_at is None else "quit" if agent.has_quit else "lifetime"
         return (
             agent.id, agent.name, agent.cohort, agent.strategy, traits.skill, traits.initial_skill,

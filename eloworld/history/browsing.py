@@ -14,7 +14,7 @@ from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.rows import Query
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, has_waits
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ def career_slice(
         after, last = LogReader(connection, run).around(start, end)
     query = career_query(run, agent_id, start, end, newest_first)
     in_span = careers.c.seq > after.seq, careers.c.seq <= last.seq
-    query = query.where(*in_span if run.settings.queue is None else ())  # a wait has no seq
+    query = query.where(*() if has_waits(run) else in_span)  # a wait has no seq
     if event is not None:
         query = query.where(careers.c.event == event)
     return query

@@ -14,7 +14,7 @@ from eloworld.history.playback import check_order
 from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.rows import Query
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, has_waits
 
 NAMES_KEPT = 10_000
 
@@ -47,7 +47,7 @@ def career_query(
     check_span(run, start, end)
     careers, last = schema.careers, run.time if end is None else min(end, run.time)
     order: list[sa.ColumnElement[Any]] = [careers.c.seq]
-    if run.settings.queue:  # a wait has no seq
+    if has_waits(run):  # a wait has no seq
         order = [careers.c.time, sa.func.coalesce(careers.c.seq, 0)]
     query = sa.select(careers).where(careers.c.run_id == run.id, careers.c.agent_id == agent_id)
     query = query.where(careers.c.time >= (start or 0.0), careers.c.time < last)

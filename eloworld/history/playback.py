@@ -11,7 +11,7 @@ from eloworld.history.log import LogReader
 from eloworld.history.moment import AgentAt, ItemAt, Moment, apply
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, date_of, has_map
+from eloworld.store.runs.catalog import Run, date_of, has_map, has_waits
 
 
 def check_time(run: Run, time: float) -> float:
@@ -62,7 +62,7 @@ class Playback:
 
     def look_at_queue(self) -> Moment:
         """The moment, with `waiting` filled in."""
-        if self._run.settings.queue:
+        if has_waits(self._run):
             with self._database.read() as connection:
                 log = LogReader(connection, self._run)
                 self.moment.waiting = log.open_waits(self.moment.agents, self.moment.time)

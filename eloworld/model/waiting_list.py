@@ -8,7 +8,7 @@ from math import ceil, inf
 from eloworld.model.agenda import Agenda
 from eloworld.model.agent import NEVER, Agent
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
-from eloworld.scenario.sections import QueueSettings
+from eloworld.scenario.matchmaking import QueueSettings
 
 FOREVER = float(NEVER)
 

@@ -135,7 +135,7 @@ def _leave(database: Database, lease: Lease, status: Status, error: str | None) 
 
 
 def _now(simulation: Simulation) -> Moment:
-    agents, has_places = simulation.world.agents.values(), simulation.scenario.queue is None
+    agents, has_places = simulation.world.agents.values(), simulation.world.has_map
     labels = {agent.id: (agent.name, agent.cohort) for agent in agents}
     moment = moment_of(simulation.keyframe(), labels, simulation.items(), has_places)
     moment.waiting = {a.id: a.entered_at / TICKS_PER_UNIT for a in agents if a.phase == WAITING}

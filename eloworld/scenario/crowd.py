@@ -3,7 +3,7 @@
 from math import inf
 
 from eloworld.errors import InputError
-from eloworld.scenario.limits import MAX_AGENTS, TICK
+from eloworld.scenario.limits import MAX_AGENTS
 from eloworld.scenario.rules import Rules
 from eloworld.scenario.sections import Cohort
 from eloworld.scenario.timeline import Timeline
@@ -39,12 +39,7 @@ def arrival_spans(timeline: Timeline, cohort: str) -> list[tuple[Rules, float, f
 
 
 def turn_time(scenario: Rules) -> float:
-    """The usual time from one of an agent's steps, or entries to the queue, to the next."""
-    timing, queue = scenario.timing, scenario.queue
-    if queue is None:
-        return timing.seek.typical + timing.step.typical
-    busy = min(timing.game.typical, queue.patience.typical if queue.patience else inf)
-    return busy + queue.rest.typical + TICK
+    return scenario.matchmaking.turn_time(scenario.timing)
 
 
 def waves(cohort: Cohort, start: float, end: float, longest: float = inf) -> float:

@@ -49,10 +49,17 @@ def _why_idle(scenario: Rules, key: Key) -> str | None:
 
 def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, Any]) -> None:
     """Name the keys that none of the scenarios uses, and the strategies that a queue overrules."""
-    queued = (rules for each in scenarios if each.queue for rules in each.timeline.rules)
-    for name in sorted({c.strategy for r in queued for c in r.cohorts.values()} - {"climber"}):
+    for way, name in sorted(
+        {
+            (rules.matchmaking.name, cohort.strategy)
+            for each in scenarios
+            for rules in each.timeline.rules
+            for cohort in rules.cohorts.values()
+            if not each.matchmaking.has_map and cohort.strategy != "climber"
+        }
+    ):
         notices.warning(
-            f"a queue does the pairing, so the strategy {name} decides only whether to throw a "
+            f"a {way} does the pairing, so the strategy {name} decides only whether to throw a "
             "game or quit: its seek and answer have no effect"
         )
     if any(each.queue and turn_time(each) <= TICK for each in scenarios):
@@ -116,11 +123,10 @@ def _idle(scenario: Rules) -> Iterator[tuple[str, str]]:
     yield "game.draw_margin" if dice == "logistic" else "game.draw_rate", f"game.dice is {dice}"
     if dice != "logistic" and not any(cohort.roster for cohort in scenario.cohorts.values()):
         yield "game.base_rating game.skill_scale", f"game.dice is {dice}, and there is no roster"
-    if queue := scenario.queue:
-        yield PLANE_KEYS, "the agents meet in a queue"
-        if not queue.widen:
-            yield "queue.max_window queue.consent", "queue.widen is 0"
-    if not (queue and queue.patience):
+    if not scenario.matchmaking.has_map:
+        yield PLANE_KEYS, f"the agents meet in a {scenario.matchmaking.name}"
+    yield from scenario.matchmaking.unused_keys()
+    if not (scenario.queue and scenario.queue.patience):
         yield "cohorts.*.quitting.per_abandon", "there is no queue.patience"
     if not scenario.items:
         yield "spite cohorts.*.spite cohorts.*.pickup", "the scenario has no items"

@@ -12,6 +12,7 @@ from eloworld.errors import InputError, notices, suggest
 from eloworld.files.text import read_text
 from eloworld.scenario.crowd import check_crowd
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
+from eloworld.scenario.matchmaking import Matchmaking
 from eloworld.scenario.overrides import (
     Data,
     apportion,
@@ -199,8 +200,9 @@ def _without_removed(data: Data) -> Data:
         return {name: entry for name, entry in table.items() if entry is not False}
 
     data = {key: kept(value) if key in NAMED_TABLES else value for key, value in data.items()}
-    if data.get("queue") is False:
-        del data["queue"]
+    for way in Matchmaking.__subclasses__():
+        if data.get(way.name) is False:
+            del data[way.name]
     spite = data.get("spite")
     if isinstance(spite, dict) and "archetypes" in spite:
         data["spite"] = {**spite, "archetypes": kept(spite["archetypes"])}

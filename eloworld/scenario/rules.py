@@ -19,6 +19,9 @@ from eloworld.scenario.fields import (
     setting,
 )
 from eloworld.scenario.limits import MAX_ITEMS
+from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, WalkSettings
+
+WALK = WalkSettings.model_construct()
 
 
 class Rules(Section):
@@ -39,7 +42,7 @@ class Rules(Section):
     resources: dict[Label, sections.Resource] = setting({}, "", max_length=100)
     items: dict[Label, sections.ItemSettings] = setting({}, "", max_length=MAX_ITEMS)
     spite: sections.Spite = setting({}, "")
-    queue: Annotated[sections.QueueSettings | None, OrNone] = later(None, "")
+    queue: Annotated[QueueSettings | None, OrNone] = later(None, "")
     changes: dict[Label, sections.Change] = later({}, "", max_length=1000)
 
     @classmethod
@@ -60,6 +63,11 @@ class Rules(Section):
         return self.model_dump_json()
 
     @property
+    def matchmaking(self) -> Matchmaking:
+        """The settings of the way in which agents meet."""
+        return next(iter(self._matchmaking_tables()), WALK)
+
+    @property
     def starting_agents(self) -> int:
         return sum(each.starting_count for each in self.cohorts.values() if each.joins_at == 0)
 
@@ -70,6 +78,9 @@ class Rules(Section):
         self._check_roster_names()
         self._check_items()
         return self
+
+    def _matchmaking_tables(self) -> list[Matchmaking]:
+        return [table for table in vars(self).values() if isinstance(table, Matchmaking)]
 
     def _check_grades(self) -> None:
         named: dict[float | None, str] = {}
@@ -100,9 +111,10 @@ class Rules(Section):
                     raise SettingError(key, f"names like '{member.name}' are reserved for a cohort")
 
     def _check_items(self) -> None:
-        if self.queue and self.items:
+        if self.items and not self.matchmaking.has_map:
+            way = self.matchmaking.name
             raise SettingError(
-                "items", "a queue has no map to put items on; remove them or [queue]"
+                "items", f"a {way} has no map to put items on; remove them or [{way}]"
             )
         for name, item in self.items.items():
             self._check_resource(f"items.{name}.resource", item.resource)

@@ -76,22 +76,6 @@ class Memory(Section):
     rejection_time: f.Time = setting(0, "how long a challenger avoids an agent that rejected it")
 
 
-class QueueSettings(Section):
-    window: f.Gap = setting(100, "the greatest rating gap accepted on entering")
-    widen: f.Gap = setting(0, "points added to the window in each time unit of waiting")
-    max_window: Annotated[f.Gap | None, OrNone] = setting(None, "where widening stops")
-    consent: Literal["both", "either"] = setting("both", "whose window must cover the gap")
-    wave: Annotated[f.PositiveTime | None, OrNone] = setting(None, "pair only this often")
-    patience: Annotated[f.DrawnTime | None, OrNone] = setting(None, "time before abandoning a wait")
-    rest: f.DrawnTime = setting(0, "time from the end of a game to entering again")
-
-    @model_validator(mode="after")
-    def _widens_outward(self) -> Self:
-        if self.max_window is not None and self.max_window < self.window:
-            raise SettingError("max_window", f"must be at least the window, {self.window:g}")
-        return self
-
-
 class RecordSettings(Section):
     moves: bool = setting(True, "log every move; replays and past positions need them")
 

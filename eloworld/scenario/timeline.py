@@ -22,7 +22,7 @@ from eloworld.scenario.sections import Change
 from eloworld.scenario.toml_text import toml_value
 
 CHANGEABLE = (
-    *("rating", "grades.*.k", "grades.*.differential", "timing", "memory", "queue.*", "spite"),
+    *("rating", "grades.*.k", "grades.*.differential", "timing", "memory", "spite"),
     *("strategies", "world.sight", "world.movement", "game.draw_margin", "game.draw_rate"),
     *(f"cohorts.*.{key}" for key in ("strategy", "quitting", "breaks", "arrivals")),
 )
@@ -138,13 +138,16 @@ def _edited(rules: Rules, change: Change) -> tuple[Rules, list[Edit]]:
         data["cohorts"][name] = {"joins_at": change.at, **data["cohorts"][name]}
     after = rules.from_data(data)
     edits = list(differences(old, after.model_dump(exclude={"changes"})))
+    way = rules.matchmaking
+    changeable = [*CHANGEABLE, *(f"{way.name}.{k}" for k in dict(way) if k not in way.fixed_keys)]
     for path, _, new in edits:
         if _is_cohort(path):
             if new["joins_at"] < change.at:
                 raise InputError(f"{dotted(path)}.joins_at: is before the change, at {change.at:g}")
-        elif path == ("queue",):
-            raise InputError("queue: a run cannot change between the walk and a queue")
-        elif not any(matches(path, pattern) for pattern in CHANGEABLE):
+        elif after.matchmaking.name != way.name:
+            ways = f"the {way.name} to the {after.matchmaking.name}"
+            raise InputError(f"{dotted(path)}: a run cannot change from {ways}")
+        elif not any(matches(path, pattern) for pattern in changeable):
             raise InputError(
                 f"{dotted(path)}: cannot change in mid-run; docs/changes.md lists the keys that can"
             )

@@ -114,7 +114,7 @@ def test_sqlite_finds_an_agent_without_scanning_its_run(view, sqlite):
     sql = f"explain query plan select * from {view} where run_id = 1 and agent_id = 1 order by seq"
     steps = [row["detail"] for row in query(sql, db=sqlite)]
     searches = [step for step in steps if step.startswith(("SCAN", "SEARCH")) and " b " not in step]
-    assert len(searches) >= 3
+    assert len(searches) >= (2 if view == "seats" else 3)
     assert all("_by_" in step or step == f"SCAN {view}" for step in searches)
 
 

@@ -7,7 +7,7 @@ from eloworld.analysis.sampling.agent_columns import is_simulated
 from eloworld.analysis.sampling.sample import Sample
 from eloworld.analysis.sampling.slices import ratio
 from eloworld.history.log import Array
-from eloworld.store.runs.catalog import Run, has_map
+from eloworld.store.runs.catalog import Run, has_map, has_waits
 
 Source = TypeVar("Source")
 FAMILIES: dict[str, dict[str, "Metric[Sample]"]] = {}
@@ -46,10 +46,6 @@ def _has_items(run: Run) -> bool:
 def _may_quit(run: Run) -> bool:
     cohorts = (each for rules in run.settings.timeline.rules for each in rules.cohorts.values())
     return bool(run.totals.retired) or any(cohort.quitting for cohort in cohorts)
-
-
-def has_queue(run: Run) -> bool:
-    return is_simulated(run) and run.settings.queue is not None
 
 
 def _only(applies_to: Callable[[Run], bool], *names: str) -> None:
@@ -163,7 +159,7 @@ FAMILIES["spite"] = {
     ),
 }
 
-_only(has_queue, "queue")
+_only(has_waits, "queue")
 _only(has_map, "space", "rejections", "rejected_share", "refusal_share", "downward_refusal_share")
 _only(has_map, "rejects_cohort", "rejects_grade")
 _only(is_simulated, "skill_correlation", "rating_bias", "rating_error", "relative_rating_error")

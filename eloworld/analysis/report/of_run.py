@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 
 from eloworld.analysis.metrics.built_in import rows_of
 from eloworld.analysis.metrics.custom import CustomMetrics
-from eloworld.analysis.metrics.definitions import has_queue
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.metrics.selection import Selection
 from eloworld.analysis.metrics.survey import Survey, survey_run
@@ -28,7 +27,7 @@ from eloworld.analysis.sampling.timespan import TimeSpan, show_time
 from eloworld.analysis.tables import Table, final_tables
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, When, has_map
+from eloworld.store.runs.catalog import Run, When, has_map, has_waits
 from eloworld.store.runs.status import Status
 
 MOST_LISTED_CHANGES = 20
@@ -41,7 +40,7 @@ def run_report(
     report.introduce(run.status)
     if report.run.totals.joined:
         report.ratings()
-        if has_queue(run):
+        if has_waits(run):
             report.waiting()
         report.fairness()
         if has_map(run):

@@ -16,7 +16,7 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     from eloworld.api.finding import found_run
     from eloworld.cli.terminal.times import named_time
     from eloworld.runs.verification.verify import verify_run
-    from eloworld.store.runs.catalog import is_import
+    from eloworld.store.runs.catalog import has_map, has_waits
 
     o.load_plugins(plugins)
     with found_run(run, db) as (database, found), Stage("verifying") as stage:
@@ -33,9 +33,9 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     passed += [f"match seed {checked.seed}"] * verdict.resimulated
     totals, scenario, events = checked.totals, checked.settings, checked.totals.events
     parts = [counted(events, "event")]
-    if scenario.queue:
+    if has_waits(checked):
         parts.append(counted(totals.waits, "wait"))
-    elif not is_import(checked):
+    elif has_map(checked):
         parts.append(counted(totals.moves * scenario.record.moves, "move"))
     print(
         f"Run {found.id} verifies up to {named_time(checked, checked.time)}: {' and '.join(parts)} "

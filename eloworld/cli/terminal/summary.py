@@ -7,7 +7,7 @@ from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import say
 from eloworld.history.summary import Summary
 from eloworld.scenario.timeline import Era
-from eloworld.store.runs.catalog import Run, date_of, is_import
+from eloworld.store.runs.catalog import Run, date_of, has_map, has_waits, is_import
 from eloworld.words import counted, world_time
 
 BAR_CELLS = 40
@@ -66,11 +66,12 @@ def _headline(summary: Summary) -> None:
     agents = counted(summary.present, "agent")
     if totals.retired:
         agents += f" ({totals.retired:,} more retired)"
-    waits = f"{counted(totals.waits, 'wait')} ({totals.abandoned:,} abandoned)"
-    say(
-        f"{agents}, {_games(run)}, "
-        f"{waits if run.settings.queue else counted(totals.rejections, 'rejection')}"
-    )
+    counts = [agents, _games(run)]
+    if has_waits(run):
+        counts.append(f"{counted(totals.waits, 'wait')} ({totals.abandoned:,} abandoned)")
+    if has_map(run):
+        counts.append(counted(totals.rejections, "rejection"))
+    say(", ".join(counts))
     if summary.why_no_games:
         say(f"Nobody has played: {summary.why_no_games}.")
     if run.settings.items:

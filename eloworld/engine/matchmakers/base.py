@@ -9,7 +9,10 @@ from eloworld.model.field import Field
 
 
 class Matchmaker(ABC):
-    """Decides who meets whom, and hands each pair to the referee."""
+    """Decides who meets whom, and hands each pair to the referee.
+
+    It is made anew at each resume, so it keeps its state on agents or in `world.matchmaker_state`.
+    """
 
     def __init__(self, world: World, field: Field) -> None:
         """`field` is what strategies may search."""

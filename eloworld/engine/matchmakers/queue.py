@@ -8,7 +8,7 @@ from eloworld.model.agent import NEVER, PLAYING, RESTING, WAITING, Agent
 from eloworld.model.ladder import Ladder
 from eloworld.model.waiting_list import WaitingList
 from eloworld.scenario.limits import TICKS_PER_UNIT
-from eloworld.scenario.sections import QueueSettings
+from eloworld.scenario.matchmaking import QueueSettings
 
 
 class Queue(Matchmaker):
@@ -50,7 +50,7 @@ class Queue(Matchmaker):
                 agent.phase, agent.entered_at, agent.busy_until = WAITING, now, agent.retires_at
                 if self._patience:
                     agent.busy_until = min(now + self._patience(), agent.retires_at)
-                if not (self._waiting.pairs_on_entry and clock.peek() > now):
+                if not (self._waiting.pairs_on_entry and clock.is_done_with(now)):
                     self._line_up(agent, now)
                     continue
                 partner, due = self._waiting.enter_alone(agent, now)

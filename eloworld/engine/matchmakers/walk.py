@@ -9,10 +9,11 @@ from eloworld.model.ladder import Ladder
 from eloworld.model.movement import Pursuit, make_movement
 from eloworld.model.neighbourhood import Neighbourhood
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
+from eloworld.scenario.matchmaking import WalkSettings
 
 
 class Walk(Matchmaker):
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, _: WalkSettings) -> None:
         scenario, plane, whim = world.scenario, world.scenario.world, world.streams["whim"]
         sight = None if (plane.sight or 0) >= max(plane.width, plane.height) - 1 else plane.sight
         self._field = Ladder(whim) if sight is None else Neighbourhood(whim, sight)

@@ -1,5 +1,9 @@
 """What is wrong with a log, and how its events are named."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from eloworld.engine.audits.state import BrokenRuleError
 from eloworld.events import KINDS, Logged
 
 
@@ -20,3 +24,11 @@ def about(event: Logged, problem: str) -> Discrepancy:
             f"the {what} of agent {fields['agent_id']}" if "agent_id" in fields else f"a {what}"
         )
     return Discrepancy(event.time, f"{subject} at time {event.time}", problem)
+
+
+@contextmanager
+def blaming(time: float, subject: str) -> Iterator[None]:
+    try:
+        yield
+    except BrokenRuleError as error:
+        raise Discrepancy(time, subject, str(error)) from None

@@ -9,9 +9,9 @@ import sqlalchemy as sa
 from eloworld.errors import PluginError, notices
 from eloworld.history.log import LogReader
 from eloworld.runs.plugins import load_installed_plugins
-from eloworld.runs.verification.audit.auditor import Auditor
-from eloworld.runs.verification.audit.imported import ImportAuditor
+from eloworld.runs.verification.auditor import Auditor
 from eloworld.runs.verification.discrepancy import Discrepancy
+from eloworld.runs.verification.import_auditor import ImportAuditor
 from eloworld.runs.verification.resimulation import check_grades, resimulate
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, is_import, read_run, whole

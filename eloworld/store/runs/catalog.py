@@ -99,7 +99,11 @@ def simulated(run: Run, deed: str) -> Run:
 
 def has_map(run: Run) -> bool:
     """Whether its agents have places."""
-    return run.settings.queue is None and not is_import(run)
+    return run.settings.matchmaking.has_map and not is_import(run)
+
+
+def has_waits(run: Run) -> bool:
+    return run.settings.matchmaking.has_waits
 
 
 def can_replay(run: Run) -> bool:

@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.events import Adjustment, Game, Pickup, Wait
+from eloworld.events import Adjustment, Game, Pickup, Wait, seats_by_agent
 from eloworld.history.log import LogReader
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -75,11 +75,12 @@ def strategies_of(run: Run, agent: Record) -> list[tuple[float, str]]:
 
 
 def _add_details(connection: sa.Connection, run: Run, agent: Record, events: list[Record]) -> None:
-    def look_up(kind: type, key: str, wanted: list[Any], *conditions: Any) -> dict[Any, Any]:
+    def look_up(kind: Any, key: str, wanted: list[Any], *conditions: Any) -> dict[Any, Any]:
         table = schema.events[kind]
-        query = sa.select(table).where(table.c.run_id == run.id, table.c[key].in_(wanted))
+        query = sa.select(*(table.c[name] for name in kind._fields))
+        query = query.where(table.c.run_id == run.id, table.c[key].in_(wanted))
         rows = connection.execute(query.where(*conditions)) if wanted else ()
-        return {getattr(row, key): row for row in rows}
+        return {getattr(row, key): kind._make(row) for row in rows}
 
     def each(kind: str, field: str) -> list[Any]:
         return [event[field] for event in events if event["event"] == kind]
@@ -93,7 +94,7 @@ def _add_details(connection: sa.Connection, run: Run, agent: Record, events: lis
         if event["other_id"]:
             (event["other_name"],) = names[event["other_id"]]
         if game := games.get(event["seq"]):
-            skill = game.challenger_skill if event["role"] == "challenger" else game.opponent_skill
+            skill = seats_by_agent(game)[agent["id"]].skill
             event["skill"] = agent["initial_skill"] if skill is None else skill
         elif pickup := pickups.get(event["seq"]):
             event["spiteful"] = pickup.spiteful

@@ -10,7 +10,7 @@ from eloworld.history.log import LogReader
 from eloworld.scenario.limits import ticks
 from eloworld.store import schema
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, has_map
+from eloworld.store.runs.catalog import Run, has_map, has_waits
 from eloworld.web.responses import PastGame
 
 EARLIER_GAMES = 30
@@ -24,7 +24,7 @@ def read_unmapped(database: Database, run: Run, window: Excerpt) -> dict[str, Re
         log = LogReader(connection, run)
         return {
             "earlier_games": _games_before(connection, log, window.start),
-            "open_waits": _open_waits(log, window) if run.settings.queue else [],
+            "open_waits": _open_waits(log, window) if has_waits(run) else [],
             "queue_rules": _queue_rules(run, window),
         }
 

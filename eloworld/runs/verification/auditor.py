@@ -6,22 +6,21 @@ from collections.abc import Callable, Iterator
 from math import inf
 from typing import Protocol
 
-from eloworld.engine.records import AgentRow, Log
-from eloworld.engine.scorekeeper import Scorekeeper
-from eloworld.events import KINDS, NUMBERED, UNNUMBERED, Adjustment, Game, Logged, SettingChange
-from eloworld.history.log import LogReader
-from eloworld.runs.verification.audit.meetings import QueueAudit, WalkAudit
-from eloworld.runs.verification.audit.state import (
+from eloworld.engine.audits.state import (
     AuditedAgent,
     AuditState,
     BrokenRuleError,
     EarlierChoices,
-    blaming,
     require,
     require_equal,
     role_of,
 )
-from eloworld.runs.verification.discrepancy import Discrepancy, about
+from eloworld.engine.matchmakers.kinds import kind_of
+from eloworld.engine.records import AgentRow, ItemRow, Log
+from eloworld.engine.scorekeeper import Scorekeeper
+from eloworld.events import KINDS, NUMBERED, UNNUMBERED, Adjustment, Game, Logged, SettingChange
+from eloworld.history.log import LogReader
+from eloworld.runs.verification.discrepancy import Discrepancy, about, blaming
 from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import has_map
 
@@ -35,8 +34,8 @@ class Auditor:
 
     def __init__(self, log: LogReader) -> None:
         scenario = log.run.settings
-        self._run, self._state = log.run, AuditState(scenario)
-        self._log, self._meetings = log, self._way_of_meeting(log)
+        self._run, self._state = log.run, AuditState(scenario, log.read(ItemRow))
+        self._log, self._meetings = log, self._way_of_meeting()
         self._expected = Log()
         self._keeper = Scorekeeper(scenario, self._expected)
         self._changes = deque(scenario.timeline.changes(end=log.run.time))
@@ -48,8 +47,8 @@ class Auditor:
         self._departures: list[tuple[float, int]] = []
         self._seq, self._time = 0, 0.0
 
-    def _way_of_meeting(self, log: LogReader) -> WayOfMeeting:
-        return QueueAudit(self._state) if log.run.settings.queue else WalkAudit(self._state, log)
+    def _way_of_meeting(self) -> WayOfMeeting:
+        return kind_of(self._state.rules).audit(self._state)
 
     def audit(self, on_time: Callable[[float], None]) -> None:
         """Raise the first `Discrepancy`, if there is one."""

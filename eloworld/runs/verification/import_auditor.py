@@ -4,12 +4,12 @@ from collections import deque
 from dataclasses import asdict
 from math import isnan
 
+from eloworld.engine.audits.state import AuditedAgent, require, require_equal
 from eloworld.engine.records import Totals
 from eloworld.events import Adjustment, Game, HowPlayed, Logged
 from eloworld.history.log import LogReader, Mark
-from eloworld.runs.verification.audit.auditor import Auditor
-from eloworld.runs.verification.audit.state import AuditedAgent, blaming, require, require_equal
-from eloworld.runs.verification.discrepancy import Discrepancy
+from eloworld.runs.verification.auditor import Auditor
+from eloworld.runs.verification.discrepancy import Discrepancy, blaming
 from eloworld.scenario.limits import TICK, ticks
 
 UNKNOWN_OF_A_GAME = HowPlayed._fields[1:-1]  # all but its start, and whether it was neutral
@@ -35,7 +35,7 @@ class ImportAuditor(Auditor):
         self._marks = deque(log.marks())
         self._totals, self._last_game = Totals(), 0.0
 
-    def _way_of_meeting(self, log: LogReader) -> GivenGames:
+    def _way_of_meeting(self) -> GivenGames:
         return GivenGames()
 
     def check(self, event: Logged) -> None:

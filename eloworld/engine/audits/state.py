@@ -1,30 +1,20 @@
 """What the log so far says of each agent, and the words in which an audit states its rules."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from math import inf, isclose
 from typing import Any, NamedTuple
 
-from eloworld.engine.records import AgentRow
+from eloworld.engine.records import AgentRow, ItemRow
 from eloworld.events import DUEL_ROLES, Seat, Wait
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.resources import Levels, Resources
-from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.scenario.rules import Rules
 from eloworld.scenario.settings import Scenario
 
 
 class BrokenRuleError(Exception):
     pass
-
-
-@contextmanager
-def blaming(time: float, subject: str) -> Iterator[None]:
-    try:
-        yield
-    except BrokenRuleError as error:
-        raise Discrepancy(time, subject, str(error)) from None
 
 
 def require(holds: bool, problem: str) -> None:
@@ -71,8 +61,9 @@ class AuditedAgent:
 class AuditState:
     """The agents present, and the rules in force."""
 
-    def __init__(self, scenario: Scenario) -> None:
+    def __init__(self, scenario: Scenario, items: Iterable[ItemRow]) -> None:
         self.timeline, self.present = scenario.timeline, dict[int, AuditedAgent]()
+        self.items = {item.id: item for item in items}
         self.adopt(scenario)
 
     def adopt(self, rules: Rules) -> None:

@@ -1,0 +1,29 @@
+"""Every matchmaker, registered once."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from eloworld.engine.audits.match import MatchAudit
+from eloworld.engine.audits.queue import QueueAudit
+from eloworld.engine.audits.walk import WalkAudit
+from eloworld.engine.matchmakers.base import Matchmaker
+from eloworld.engine.matchmakers.queue import Queue
+from eloworld.engine.matchmakers.walk import Walk
+from eloworld.engine.world import World
+from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, WalkSettings
+from eloworld.scenario.rules import Rules
+
+
+class MatchmakerKind(NamedTuple):
+    make: Callable[[World, Any], Matchmaker]  # it is given its settings too
+    audit: type[MatchAudit]
+
+
+MATCHMAKERS: dict[type[Matchmaking], MatchmakerKind] = {
+    WalkSettings: MatchmakerKind(Walk, WalkAudit),
+    QueueSettings: MatchmakerKind(Queue, QueueAudit),
+}
+
+
+def kind_of(rules: Rules) -> MatchmakerKind:
+    return MATCHMAKERS[type(rules.matchmaking)]
