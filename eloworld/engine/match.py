@@ -5,6 +5,7 @@ from eloworld.engine.world import World
 from eloworld.events import USUAL_REASON, HowPlayed
 from eloworld.model.agent import PLAYING, Agent
 from eloworld.model.dice import forfeit
+from eloworld.model.drift import make_drifts
 from eloworld.model.strategies import Strategy
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 
@@ -20,17 +21,21 @@ class Referee:
         self._habits = habits if habits.anyone_has_any else None
         self._roll = world.streams["dice"]
         self._game_time = world.duration(scenario.timing.game)
-        self._opponent_time = ticks(scenario.memory.opponent_time)
+        self._opponent_time = ticks(scenario.opponent_time)
+        self._drifts, self._drift_roll = make_drifts(scenario), world.streams["drift"]
         learns = any(cohort.learning for cohort in scenario.cohorts.values())
-        self._skill_changes = learns or world.foraging is not None
+        self._skill_changes = bool(learns or world.foraging or self._drifts)
         self._someone_may_throw = any(
             type(strategy).throws is not Strategy.throws for strategy in world.strategies.values()
         )
 
-    def start(self, challenger: Agent, opponent: Agent, reason: str, now: int) -> None:
+    def start(
+        self, challenger: Agent, opponent: Agent, reason: str, now: int, is_neutral: bool = False
+    ) -> None:
         """Both are busy until `busy_until`, when the challenger's process must call `finish`."""
         challenger.phase, challenger.game_started = PLAYING, now
         challenger.accept_reason = "" if reason == USUAL_REASON else reason
+        challenger.is_neutral = is_neutral
         challenger.partner, opponent.partner = opponent.id, challenger.id
         challenger.busy_until = opponent.busy_until = now + self._game_time()
 
@@ -38,14 +43,15 @@ class Referee:
         """Play, rate and log the game, and free both agents. Give the opponent."""
         world = self._world
         opponent = world.agents[challenger.partner]
-        skill = other_skill = None
+        skill = other_skill = None  # which the log takes for the initial skills
         if self._skill_changes:
-            skill, other_skill = self._use_skill(challenger), self._use_skill(opponent)
-            score, other_score, result = world.dice.play(skill, other_skill, self._roll)
+            first = skill = self._use_skill(challenger, now)
+            second = other_skill = self._use_skill(opponent, now)
         else:
-            score, other_score, result = world.dice.play(
-                world.traits[challenger.id].skill, world.traits[opponent.id].skill, self._roll
-            )
+            first, second = world.traits[challenger.id].skill, world.traits[opponent.id].skill
+        if not challenger.is_neutral:
+            first += world.dice.advantage
+        score, other_score, result = world.dice.play(first, second, self._roll)
         thrown_by = None
         if self._someone_may_throw:
             throws = self._throws(challenger, opponent), self._throws(opponent, challenger)
@@ -55,7 +61,7 @@ class Referee:
         x, y = (challenger.x, challenger.y) if self._has_map else (None, None)
         how = HowPlayed(
             challenger.game_started / TICKS_PER_UNIT, x, y, challenger.accept_reason,
-            score, other_score, skill, other_skill, thrown_by,
+            score, other_score, skill, other_skill, thrown_by, challenger.is_neutral or None,
         )  # fmt: skip
         world.scorekeeper.record_duel(challenger, opponent, result, now / TICKS_PER_UNIT, how)
         if self._has_map or self._opponent_time:  # only the walk uses a memory of no length
@@ -67,9 +73,11 @@ class Referee:
             self._habits.after_game(opponent, result == 1.0, now)
         return opponent
 
-    def _use_skill(self, agent: Agent) -> float:
+    def _use_skill(self, agent: Agent, now: int) -> float:
         """The skill that the agent brings to this game, which also trains it and wears its kit."""
         traits, foraging = self._world.traits[agent.id], self._world.foraging
+        if drift := self._drifts.get(agent.cohort):
+            drift.update(traits, now, self._drift_roll())
         skill = foraging.use_kit(agent, traits.skill) if foraging else traits.skill
         traits.practise()
         return skill

@@ -11,6 +11,7 @@ from eloworld.errors import EloworldError
 from eloworld.model.agent import NEVER, Agent, Traits
 from eloworld.model.dice import skill_for_rating
 from eloworld.scenario.limits import MAX_AGENTS, ticks
+from eloworld.scenario.quantity import standard_normal
 from eloworld.scenario.sections import Arrivals, RosterEntry
 from eloworld.scenario.timeline import Era
 
@@ -113,12 +114,14 @@ class Population:
         scenario, agent_id = self._world.scenario, self._world.log.totals.joined
         cohort, learning = scenario.cohorts[name], scenario.cohorts[name].learning
         x, y = int(scenario.world.width * random()), int(scenario.world.height * random())
-        skill, whim = cohort.skill.at(random()), cohort.whim.at(random())
+        skill, whim = cohort.skill.at(talent := random()), cohort.whim.at(random())
         rating, games = cohort.rating.at(random()), round(cohort.games.at(random()))
         spite, longevity, pace, promise = cohort.spite.at(random()), random(), random(), random()
         if member.rating is not None:
             rating, skill = member.rating, skill_for_rating(member.rating, scenario)
         skill = skill if member.skill is None else member.skill
+        if member.skill_sd:
+            skill = min(max(skill + member.skill_sd * standard_normal(talent), 0.0), 1.0)
         whim = whim if member.whim is None else member.whim
         games = games if member.games is None else member.games
         retires_at = now + ticks(cohort.lifetime.at(longevity)) if cohort.lifetime else NEVER
@@ -129,7 +132,19 @@ class Population:
         rate, ceiling = (
             (learning.rate.at(pace), learning.ceiling.at(promise)) if learning else (0, 0)
         )
-        return agent, Traits(skill, skill, rating, games, x, y, rate, ceiling, spite)
+        traits = Traits(skill, skill, rating, games, x, y, rate, ceiling, spite)
+        traits.activity = self._draw_activity(name, member) if scenario.queue else None
+        if cohort.drift:
+            traits.level, traits.drifted_at = skill, now
+        return agent, traits
+
+    def _draw_activity(self, cohort: str, member: RosterEntry) -> float | None:
+        """From a stream of its own, and only if it is set, so that older runs stay as they were."""
+        activity = self._world.scenario.cohorts[cohort].activity
+        if activity.plain() == 1:
+            return member.activity
+        drawn = activity.at(self._world.streams[f"activity/{cohort}"]())
+        return member.activity or drawn
 
 
 def _unless_over(tick: int, arrivals: Arrivals) -> int | None:

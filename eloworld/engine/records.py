@@ -32,8 +32,8 @@ class AgentRow(NamedTuple):
     spite: Annotated[float | None, "the weight that it gives to denying items; null in an import"]
     initial_rating: Annotated[float, "its rating when it joined"]
     initial_games: Annotated[int, "the games that it had played before it joined"]
-    initial_x: Annotated[Int32 | None, "its first cell; null in a queue or an import"]
-    initial_y: Annotated[Int32 | None, "its first cell; null in a queue or an import"]
+    initial_x: Annotated[Int32 | None, "its first cell; null where there is no map"]
+    initial_y: Annotated[Int32 | None, "its first cell; null where there is no map"]
     joined_at: Annotated[float, "when it joined"]
     left_at: Annotated[float | None, "when it retired; null while it is present"]
     rating: Annotated[float, "its standing, as of `runs.time` or `left_at`"]
@@ -42,14 +42,15 @@ class AgentRow(NamedTuple):
     wins: Annotated[int, "its results in this run"]
     draws: Annotated[int, "its results in this run"]
     losses: Annotated[int, "its results in this run"]
-    x: Annotated[Int32 | None, "its latest cell; null in a queue or an import"]
-    y: Annotated[Int32 | None, "its latest cell; null in a queue or an import"]
+    x: Annotated[Int32 | None, "its latest cell; null where there is no map"]
+    y: Annotated[Int32 | None, "its latest cell; null where there is no map"]
     left_reason: Annotated[
         str | None, "why it retired: `lifetime` or `quit`; null while it is present"
     ]
     waiting_since: Annotated[
         float | None, "when it entered the queue, if it is waiting now; otherwise null"
     ]
+    activity: Annotated[float | None, "what divides its rest in a queue; null if none was set"]
 
     def scorecard(self) -> Scorecard:
         """The agent as it joined."""
@@ -98,6 +99,7 @@ class Totals:
     reset_points: Annotated[float, "the net rating points that resets added"] = 0.0
     waits: Annotated[int, "the waits in the queue that have ended"] = 0
     abandoned: Annotated[int, "the waits that ended in abandoning the queue"] = 0
+    skipped: Annotated[int, "the scheduled games not played, since a player was absent"] = 0
 
 
 @dataclass(frozen=True)

@@ -84,4 +84,5 @@ class World:
             agent.joined_at / TICKS_PER_UNIT, left_at,
             agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses, x, y,
             left_reason, agent.entered_at / TICKS_PER_UNIT if agent.phase == WAITING else None,
+            traits.activity,
         )  # fmt: skip

@@ -72,6 +72,7 @@ class Agent:
     busy_until: int = 0
     game_started: int = 0
     accept_reason: str = ""
+    is_neutral: bool = False
     entered_at: int = 0  # while WAITING, which it stays until `busy_until` at the most
 
     back_at: int = 0  # if not 0, it is on a break until then, or has quit
@@ -93,9 +94,18 @@ class Traits:
     learning_rate: float
     ceiling: float
     spite: float
+    activity: float | None = None  # None counts as 1
+    level: float | None = None  # the skill that it drifts around, if it drifts
+    drifted_at: int = 0  # the tick up to which its skill has drifted
 
     def practise(self) -> None:
         """Learn from one more game. Practice never makes anyone worse."""
-        if self.ceiling > self.skill:
-            gained = self.learning_rate * (self.ceiling - self.skill)
-            self.skill = min(self.skill + gained, self.ceiling)
+        if self.level is None:
+            self.skill = self._learnt(self.skill)
+        elif gained := self._learnt(self.level) - self.level:
+            self.level, self.skill = self.level + gained, self.skill + gained
+
+    def _learnt(self, skill: float) -> float:
+        if self.ceiling <= skill:
+            return skill
+        return min(skill + self.learning_rate * (self.ceiling - skill), self.ceiling)

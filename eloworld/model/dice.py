@@ -8,6 +8,8 @@ from eloworld.scenario.rules import Rules
 
 
 class Dice(ABC):
+    advantage = 0.0  # the skill that the first seat is worth; callers add it
+
     @abstractmethod
     def play(
         self, skill: float, other: float, random: Callable[[], float]
@@ -95,6 +97,7 @@ class LogisticDice(Dice):
     def __init__(self, scenario: Rules) -> None:
         self._game, self._twice_draw_rate = scenario.game, 2.0 * scenario.game.draw_rate
         self._skill_gap = scenario.rating.scale / scenario.game.skill_scale
+        self.advantage = scenario.game.advantage / scenario.game.skill_scale
 
     def expected(self, skill: float, other: float) -> float:
         return expected_points(skill - other, self._skill_gap)

@@ -15,7 +15,14 @@ from pydantic import (
 )
 
 from eloworld.errors import suggest
-from eloworld.scenario.limits import MAX_GAMES, MAX_RATING, MAX_TIME, TICK
+from eloworld.scenario.limits import (
+    MAX_ACTIVITY,
+    MAX_GAMES,
+    MAX_RATING,
+    MAX_TIME,
+    MIN_ACTIVITY,
+    TICK,
+)
 from eloworld.scenario.names import check_label, check_name
 from eloworld.scenario.quantity import Quantity, parse_quantity
 
@@ -52,14 +59,16 @@ def later(default: Any, description: str, **constraints: Any) -> Any:
     return setting(default, description, json_schema_extra={"later": True}, **constraints)
 
 
-def unused_later_keys(table: Any) -> dict[str, Any]:
+def unused_later_keys(table: Any) -> dict[Any, Any]:
     """The `later` keys that are at their defaults, nested as `model_dump` excludes them."""
-    if isinstance(table, dict):
-        return {name: unused_later_keys(entry) for name, entry in table.items()}
+    if isinstance(table, dict | list):
+        entries = table.items() if isinstance(table, dict) else enumerate(table)
+        return {name: unused_later_keys(entry) for name, entry in entries}
     if not isinstance(table, Section):
         return {}
+    values = {name: each.plain() if isinstance(each, Quantity) else each for name, each in table}
     return {
-        name: bool(field.json_schema_extra and getattr(table, name) == field.default)
+        name: bool(field.json_schema_extra and values[name] == field.default)
         or unused_later_keys(getattr(table, name))
         for name, field in type(table).model_fields.items()
     }
@@ -96,6 +105,7 @@ Points = Annotated[float, Field(ge=-MAX_RATING, le=MAX_RATING)]
 Gap = Annotated[float, Field(ge=0, le=MAX_RATING)]
 Scale = Annotated[float, Field(ge=0.001, le=MAX_RATING)]
 GameCount = Annotated[int, Field(ge=0, le=MAX_GAMES)]
+Activity = Annotated[float, Field(ge=MIN_ACTIVITY, le=MAX_ACTIVITY)]
 Options = dict[Label, bool | int | float | Annotated[str, Field(max_length=10_000)]]
 
 DrawnShare = Annotated[Quantity, _between(0, 1), _PLAIN]
@@ -104,4 +114,5 @@ DrawnPositiveTime = Annotated[Quantity, _between(TICK, MAX_TIME), _PLAIN]
 DrawnPoints = Annotated[Quantity, _between(-MAX_RATING, MAX_RATING), _PLAIN]
 DrawnGames = Annotated[Quantity, _between(0, MAX_GAMES), _PLAIN]
 DrawnCount = Annotated[Quantity, _between(1, MAX_GAMES), _PLAIN]
+DrawnActivity = Annotated[Quantity, _between(MIN_ACTIVITY, MAX_ACTIVITY), _PLAIN]
 DrawnSpite = Annotated[Quantity, _between(0, 1000), _PLAIN]

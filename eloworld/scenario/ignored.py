@@ -67,6 +67,11 @@ def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, A
             "nothing in this queue takes time, so an agent may enter it a million times in each "
             "time unit; set queue.rest to slow it down"
         )
+    if any(_games_outlast_rounds(each) for each in scenarios):
+        notices.warning(
+            "a game can last longer than schedule.every, so agents will not play in every round; "
+            "shorten timing.game if they should"
+        )
     for key, value in leaves(nest(settings)):
         if all(reasons := [why_ignored(each, key) for each in scenarios]):
             notices.warning(f"{dotted(key)} has no effect: {reasons[0]}")
@@ -80,6 +85,11 @@ def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, A
                     f"with {dotted(key)}=0 its agents still arrive later; to leave the cohort out "
                     f"set {name}=false, or stop the arrivals with {name}.arrivals.rate=0"
                 )
+
+
+def _games_outlast_rounds(rules: Rules) -> bool:
+    schedule, longest = rules.schedule, rules.timing.game.high
+    return bool(schedule and schedule.pairing != "fixtures" and longest > schedule.every)
 
 
 def warn_of_clashes(
@@ -120,12 +130,22 @@ def _idle(scenario: Rules) -> Iterator[tuple[str, str]]:
         yield f"{unused[system]} rating.options", f"rating.system is {system}"
     if system == "elo" and scenario.rating.k is not None:
         yield "grades.*.k", "rating.k gives everybody one K"
-    yield "game.draw_margin" if dice == "logistic" else "game.draw_rate", f"game.dice is {dice}"
-    if dice != "logistic" and not any(cohort.roster for cohort in scenario.cohorts.values()):
-        yield "game.base_rating game.skill_scale", f"game.dice is {dice}, and there is no roster"
+    of_other_dice = "game.draw_margin" if dice == "logistic" else "game.draw_rate game.advantage"
+    yield of_other_dice, f"game.dice is {dice}"
+    if dice != "logistic" and not any(
+        each.roster or each.drift for each in scenario.cohorts.values()
+    ):
+        yield (
+            "game.base_rating game.skill_scale",
+            f"game.dice is {dice}, and there is no roster or drift",
+        )
     if not scenario.matchmaking.has_map:
         yield PLANE_KEYS, f"the agents meet in a {scenario.matchmaking.name}"
+    if not scenario.matchmaking.avoids_rematches:
+        yield "memory.opponent_time", f"the agents meet in a {scenario.matchmaking.name}"
     yield from scenario.matchmaking.unused_keys()
+    if not scenario.queue:
+        yield "cohorts.*.activity", "there is no queue"
     if not (scenario.queue and scenario.queue.patience):
         yield "cohorts.*.quitting.per_abandon", "there is no queue.patience"
     if not scenario.items:

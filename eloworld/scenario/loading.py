@@ -11,6 +11,7 @@ from typing import Any
 from eloworld.errors import InputError, notices, suggest
 from eloworld.files.text import read_text
 from eloworld.scenario.crowd import check_crowd
+from eloworld.scenario.fixtures import read_fixtures
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
 from eloworld.scenario.matchmaking import Matchmaking
 from eloworld.scenario.overrides import (
@@ -29,7 +30,7 @@ PRESETS = (
     *("classic", "flat", "growing", "peck2012"),
     *("duel", "arena"),
     *("inflation", "farming", "smurfs", "villages"),
-    *("seasons", "queue", "churn"),
+    *("seasons", "queue", "churn", "league"),
 )
 # Levels of resources that a scenario lacks are left out.
 ARCHETYPES: dict[str, dict[str, float]] = {
@@ -79,9 +80,9 @@ def build_scenario(
         raise InputError(f"no {what} named '{source}'; {suggest(str(source), PRESETS)}")
     edits = nest({**settings, **({} if until is None else {"until": until})})
     refuse_mistyped_cohorts(data, edits)
-    data = merge(data, _rosters_in(edits, Path() if allow_files else None))
+    data = merge(data, _files_in(edits, Path() if allow_files else None))
     data = _with_archetypes(data, source if isinstance(source, Scenario) else None)
-    scenario = Scenario.from_data(_with_rosters_read(_without_removed(data)))
+    scenario = Scenario.from_data(_with_files_read(_without_removed(data)))
     scenario = scenario if agents is None else _scaled(scenario, plain(agents))
     check_crowd(scenario.timeline)  # which checks its changes too
     return scenario
@@ -89,7 +90,7 @@ def build_scenario(
 
 def refuse_files(settings: Mapping[str, Any]) -> None:
     """For settings that come from strangers, whatever they are then applied to."""
-    _rosters_in(nest(settings), None)
+    _files_in(nest(settings), None)
 
 
 def _preset(name: str) -> Data:
@@ -103,7 +104,7 @@ def _file(path: Path) -> Data:
         data = tomllib.loads(read_text(path))
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
-    return _on_its_base({"name": path.stem, "description": "", **_rosters_in(data, path.parent)})
+    return _on_its_base({"name": path.stem, "description": "", **_files_in(data, path.parent)})
 
 
 def _on_its_base(data: Data) -> Data:
@@ -142,21 +143,32 @@ def _cohort_tables(data: Data) -> Iterator[tuple[str, Data]]:
             yield from ((f"changes.{name}.set.{k}", each) for k, each in _cohort_tables(edits))
 
 
-def _rosters_in(data: Data, folder: Path | None) -> Data:
-    """Place each roster's file in its folder. It is read once its `columns` are known."""
+def _files_in(data: Data, folder: Path | None) -> Data:
+    """Place each file in its folder. It is read last, once a roster's `columns` are known."""
+    if _is_path(fixtures := value_at(data, ("schedule", "fixtures"))):
+        data["schedule"]["fixtures"] = _placed("schedule.fixtures", fixtures, folder)
     for key, cohort in _cohort_tables(data):
-        path = cohort.get("roster")
-        if isinstance(path, str | os.PathLike) and path != "none":
-            if folder is None:
-                raise InputError(f"{key}.roster: file paths are not allowed here")
+        if _is_path(path := cohort.get("roster")):
             if "count" in cohort:
                 notices.warning(f"{key}.count has no effect: the roster gives the cohort's size")
-            cohort.update(roster=folder / path, count=None)
+            cohort.update(roster=_placed(f"{key}.roster", path, folder), count=None)
     return data
 
 
-def _with_rosters_read(data: Data) -> Data:
-    """Replace each roster's path by its rows, so that the scenario stands alone."""
+def _is_path(value: Any) -> bool:
+    return isinstance(value, str | os.PathLike) and value != "none"
+
+
+def _placed(key: str, path: Any, folder: Path | None) -> Path:
+    if folder is None:
+        raise InputError(f"{key}: file paths are not allowed here")
+    return folder / path
+
+
+def _with_files_read(data: Data) -> Data:
+    """Replace each file's path by its rows, so that the scenario stands alone."""
+    if isinstance(fixtures := value_at(data, ("schedule", "fixtures")), Path):
+        data["schedule"]["fixtures"] = read_fixtures(fixtures)
     for key, cohort in _cohort_tables(data):
         columns = cohort.pop("columns", None)
         if isinstance(cohort.get("roster"), Path):

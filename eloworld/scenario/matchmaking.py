@@ -1,11 +1,12 @@
 """The ways in which agents meet: each one's keys, and what the rest must know of it."""
 
 from abc import abstractmethod
+from collections import Counter
 from collections.abc import Iterator
 from math import inf
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from eloworld.scenario import fields as f
 from eloworld.scenario.fields import OrNone, Section, SettingError, setting
@@ -19,6 +20,7 @@ class Matchmaking(Section):
     name: ClassVar[str]  # of its table in a scenario
     has_map: ClassVar[bool] = False  # whether agents have places, and can move, reject and pick up
     has_waits: ClassVar[bool] = False  # whether it logs a `Wait` before each game
+    avoids_rematches: ClassVar[bool] = True  # whether it obeys `memory.opponent_time`
     fixed_keys: ClassVar[tuple[str, ...]] = ()  # the others may change in mid-run
 
     @abstractmethod
@@ -62,3 +64,60 @@ class QueueSettings(Matchmaking):
     def unused_keys(self) -> UnusedKeys:
         if not self.widen:
             yield "queue.max_window queue.consent", "queue.widen is 0"
+        if not self.rest.high:
+            yield "cohorts.*.activity", "queue.rest is 0"
+
+
+class Fixture(Section):
+    time: f.Time
+    first: f.Name
+    second: f.Name
+    neutral: bool = False
+
+
+class ScheduleSettings(Matchmaking):
+    name, avoids_rematches, fixed_keys = "schedule", False, ("fixtures", "repeat")
+
+    pairing: Literal["random", "round-robin", "swiss", "fixtures"] = setting(
+        "random", "random, round-robin, swiss or fixtures"
+    )
+    every: f.PositiveTime = setting(1, "time between rounds")
+    rounds: int = setting(7, "swiss: the rounds of a tournament", ge=1, le=1000)
+    fixtures: Annotated[Annotated[list[Fixture], Field(min_length=1)] | None, OrNone] = setting(
+        None, "a CSV file with time, first, second and perhaps neutral"
+    )
+    repeat: Annotated[f.PositiveTime | None, OrNone] = setting(
+        None, "the time after which the fixtures start again"
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _fixtures_imply_their_pairing(cls, data: Any) -> Any:
+        has_fixtures = isinstance(data, dict) and isinstance(data.get("fixtures"), list)
+        return {"pairing": "fixtures"} | data if has_fixtures else data
+
+    @model_validator(mode="after")
+    def _fixtures_fit(self) -> Self:
+        if self.pairing == "fixtures" and not self.fixtures:
+            raise SettingError("fixtures", "is required, since schedule.pairing is fixtures")
+        if self.repeat is not None and self.repeat < (last := self._last_time()):
+            raise SettingError("repeat", f"must be at least the last fixture's time, {last:.15g}")
+        return self
+
+    def turn_time(self, timing: Timing) -> float:
+        if self.pairing != "fixtures":
+            return self.every
+        games = Counter(name for each in self.fixtures or () for name in (each.first, each.second))
+        return (self.repeat or max(self._last_time(), 1)) / max(games.values())
+
+    def unused_keys(self) -> UnusedKeys:
+        why = f"schedule.pairing is {self.pairing}"
+        yield (
+            "schedule.every" if self.pairing == "fixtures" else "schedule.fixtures schedule.repeat",
+            why,
+        )
+        if self.pairing != "swiss":
+            yield "schedule.rounds", why
+
+    def _last_time(self) -> float:
+        return max((fixture.time for fixture in self.fixtures or ()), default=0)

@@ -10,6 +10,12 @@ from typing import Any
 from eloworld.errors import suggest
 
 PARAMETERS = {"uniform": ("low", "high"), "normal": ("mean", "sd"), "exponential": ("mean",)}
+_inverse_cdf = NormalDist().inv_cdf
+
+
+def standard_normal(quantile: float) -> float:
+    """The value that one uniform draw from [0, 1) stands for."""
+    return _inverse_cdf(max(quantile, 2**-54))
 
 
 @dataclass(frozen=True)
@@ -44,7 +50,7 @@ class Quantity:
             return self.low + (self.high - self.low) * quantile
         if self.distribution == "normal":
             mean, sd = self.parameters
-            value = mean + sd * NormalDist().inv_cdf(max(quantile, 2**-54))
+            value = mean + sd * standard_normal(quantile)
         else:
             value = -self.parameters[0] * math.log1p(-quantile)
         return self.low if value < self.low else self.high if value > self.high else value

@@ -9,7 +9,7 @@ from eloworld.files.cells import BLANKS, parse_count, parse_rating, parse_share
 from eloworld.files.tables import SavedTable, find_table
 from eloworld.files.text import read_text
 from eloworld.files.titles import describe_columns
-from eloworld.scenario.limits import MAX_GAMES, MAX_RATING
+from eloworld.scenario.limits import MAX_ACTIVITY, MAX_GAMES, MAX_RATING, MIN_ACTIVITY
 from eloworld.scenario.names import check_name
 from eloworld.scenario.roster_columns import ColumnChoices, RosterColumns
 
@@ -18,6 +18,8 @@ RANGES = {
     "skill": (0, 1),
     "whim": (0, 1),
     "games": (0, MAX_GAMES),
+    "skill_sd": (0, 1),
+    "activity": (MIN_ACTIVITY, MAX_ACTIVITY),
 }
 SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "average"}
 # Under these titles, chess lists give an unrated player 0.

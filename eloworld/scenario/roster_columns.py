@@ -26,6 +26,7 @@ USUAL_TITLES = {
     "whim": ("whim",),
     "games": ("games", "gms|sgm|(#|total|rated|num)games|gamesplayed", "matches(played)?|played"),
 }
+ROLES = (*USUAL_TITLES, "skill_sd", "activity")  # the last two are read only if they are named
 # These name the players only in a list that has no people in it.
 GROUP_TITLES = ("team(name)?", "club(name)?", "country|nation")
 
@@ -41,8 +42,8 @@ class RosterColumns:
         if not isinstance(chosen, Mapping):
             raise InputError(f'{self.key}: must be a table, such as {{ rating = "Rtg" }}')
         for role, title in chosen.items():
-            if role not in USUAL_TITLES:
-                raise InputError(f"{self.key}.{role}: unknown key; {suggest(role, USUAL_TITLES)}")
+            if role not in ROLES:
+                raise InputError(f"{self.key}.{role}: unknown key; {suggest(role, ROLES)}")
             if not (isinstance(title, str) and title.strip()) and (title is not False):
                 raise InputError(f"{self.key}.{role}: must be a column's title in quotes, or false")
         if chosen.get("name") is False:
@@ -86,7 +87,7 @@ class RosterColumns:
                 f"as in {self.setting('name', likely[0])}"
             )
         self._refuse_near_misses(found, others)
-        return {role: found[role] for role in USUAL_TITLES if role in found}
+        return {role: found[role] for role in ROLES if role in found}
 
     def _given(self) -> dict[str, str]:
         return {role: title for role, title in self.chosen.items() if isinstance(title, str)}

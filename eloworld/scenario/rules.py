@@ -19,7 +19,7 @@ from eloworld.scenario.fields import (
     setting,
 )
 from eloworld.scenario.limits import MAX_ITEMS
-from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, WalkSettings
+from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, ScheduleSettings, WalkSettings
 
 WALK = WalkSettings.model_construct()
 
@@ -43,6 +43,7 @@ class Rules(Section):
     items: dict[Label, sections.ItemSettings] = setting({}, "", max_length=MAX_ITEMS)
     spite: sections.Spite = setting({}, "")
     queue: Annotated[QueueSettings | None, OrNone] = later(None, "")
+    schedule: Annotated[ScheduleSettings | None, OrNone] = later(None, "")
     changes: dict[Label, sections.Change] = later({}, "", max_length=1000)
 
     @classmethod
@@ -68,6 +69,11 @@ class Rules(Section):
         return next(iter(self._matchmaking_tables()), WALK)
 
     @property
+    def opponent_time(self) -> float:
+        """How long two agents must wait to meet again."""
+        return self.memory.opponent_time if self.matchmaking.avoids_rematches else 0
+
+    @property
     def starting_agents(self) -> int:
         return sum(each.starting_count for each in self.cohorts.values() if each.joins_at == 0)
 
@@ -76,6 +82,7 @@ class Rules(Section):
         self._check_grades()
         self._check_population()
         self._check_roster_names()
+        self._check_matchmaking()
         self._check_items()
         return self
 
@@ -109,6 +116,21 @@ class Rules(Section):
                 owner = self.cohorts.get(generated[1]) if generated else None
                 if owner and (owner.roster is None or owner.arrivals):
                     raise SettingError(key, f"names like '{member.name}' are reserved for a cohort")
+
+    def _check_matchmaking(self) -> None:
+        if len(names := [table.name for table in self._matchmaking_tables()]) > 1:
+            raise SettingError(
+                names[1],
+                f"agents cannot also meet in a {names[0]}; set {names[0]}=false to drop it",
+            )
+        if self.schedule and self.schedule.fixtures:
+            listed = {each.name for cohort in self.cohorts.values() for each in cohort.roster or ()}
+            for fixture in self.schedule.fixtures:
+                for name in sorted({fixture.first, fixture.second} - listed):
+                    near = f"; {suggest(name, listed)}" if listed else ""
+                    raise SettingError("schedule.fixtures", f"'{name}' is in no roster{near}")
+                if fixture.first == fixture.second:
+                    raise SettingError("schedule.fixtures", f"'{fixture.first}' cannot play itself")
 
     def _check_items(self) -> None:
         if self.items and not self.matchmaking.has_map:

@@ -36,6 +36,7 @@ class GameSettings(Section):
     draw_rate: f.Share = setting(0, "logistic: the draw probability between equal players")
     base_rating: f.Points = setting(200, "the true rating of skill 0 (logistic game, rosters)")
     skill_scale: f.Scale = setting(2400, "rating points from skill 0 to skill 1")
+    advantage: f.Points = later(0, "logistic: the true rating points that the first seat is worth")
 
 
 class Rating(Section):
@@ -117,6 +118,12 @@ class Learning(Section):
     ceiling: f.DrawnShare = setting(1, "the skill that learning approaches")
 
 
+class Drift(Section):
+    sd: f.Gap = Field(description="the long-run spread of the true rating, in points")
+    half_life: f.PositiveTime = Field(description="the time in which it forgets half")
+    toward: Annotated[f.Points | None, OrNone] = setting(None, "unset: the agent's own level")
+
+
 class Breaks(Section):
     after_games: f.DrawnCount = Field(description="games between two breaks")
     length: f.DrawnTime = Field(description="time away")
@@ -137,6 +144,8 @@ class RosterEntry(Section):
     skill: f.Share | None = None
     whim: f.Share | None = None
     games: f.GameCount | None = None
+    skill_sd: f.Share | None = later(None, "each seed draws its own skill, with this spread")
+    activity: f.Activity | None = later(None, "")
 
 
 class Cohort(Section):
@@ -167,6 +176,10 @@ class Cohort(Section):
     quitting: Annotated[Quitting | None, OrNone] = later(
         None, "chances of retiring: { per_game = 0.01, per_loss = 0.02 }"
     )
+    drift: Annotated[Drift | None, OrNone] = later(
+        None, "true skill that wanders: { sd = 100, half_life = 100 }"
+    )
+    activity: f.DrawnActivity = later(1, "in a queue, divides an agent's rest")
 
     @property
     def starting_count(self) -> int:

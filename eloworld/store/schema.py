@@ -208,14 +208,12 @@ games = _view(
     {
         "seq": SEQ,
         "started_at ended_at": "when it began and ended",
-        "challenger_id": (
-            "who challenged; in a queue who waited longer, and in an import the first seat"
-        ),
+        "challenger_id": "the first seat: who challenged, or in a queue who waited longer",
         "opponent_id": "the other player",
-        "x y": "the cell where it was played; null in a queue or an import",
+        "x y": "the cell where it was played; null where there is no map",
         "accept_reason": (
-            "why the challenge was accepted: `differential`, `whim`, `queue`, or a reason given by"
-            " the strategy; null in an import"
+            "why the challenge was accepted: `differential`, `whim`, `queue`, `schedule`, or a"
+            " reason given by the strategy; null in an import"
         ),
         "challenger_score opponent_score": (
             "the scores that decided the game: in `classic`, skill plus a roll; null in an import"
@@ -223,13 +221,13 @@ games = _view(
         ),
         "result": "the challenger's points: 1, 0.5 or 0",
         "challenger_skill opponent_skill": (
-            "the skills used in this game, including the effects of learning and items; null in an"
-            " import"
+            "the skills used in this game, including the effects of learning, drift and items; null"
+            " in an import"
         ),
         "thrown_by": "who lost on purpose: `challenger`, `opponent`, `both` or null",
         "neutral": (
-            "true if neither seat had `rating.advantage`, as on neutral ground in an import; test"
-            " it as `where neutral`"
+            "true if neither seat had an advantage, as on neutral ground in an import or a"
+            " fixture; test it as `where neutral`"
         ),
     },
     flag="neutral",
@@ -281,7 +279,7 @@ careers = _view(
         "rating_before rating_after": (
             "a raise to the rating floor has no row here; see `rating_changes`"
         ),
-        "x y": "the cell; null for a reset, and in a queue or an import",
+        "x y": "the cell; null for a reset, and where there is no map",
         "score other_score": "its score and the other player's; null outside games",
         "detail": (
             "why a game was accepted or a challenge rejected, the item's name, or the wait's"

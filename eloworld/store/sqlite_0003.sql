@@ -43,7 +43,7 @@ CREATE TABLE run_totals (
 	entry_points DOUBLE NOT NULL,
 	exit_points DOUBLE NOT NULL,
 	game_points DOUBLE NOT NULL,
-	floor_points DOUBLE NOT NULL, reset_points DOUBLE DEFAULT '0' NOT NULL, waits BIGINT DEFAULT '0' NOT NULL, abandoned BIGINT DEFAULT '0' NOT NULL,
+	floor_points DOUBLE NOT NULL, reset_points DOUBLE DEFAULT '0' NOT NULL, waits BIGINT DEFAULT '0' NOT NULL, abandoned BIGINT DEFAULT '0' NOT NULL, skipped BIGINT DEFAULT '0' NOT NULL,
 	PRIMARY KEY (run_id)
 )
  WITHOUT ROWID
@@ -141,7 +141,7 @@ CREATE TABLE agents (
 	draws BIGINT NOT NULL,
 	losses BIGINT NOT NULL,
 	x INTEGER,
-	y INTEGER, left_reason TEXT, waiting_since DOUBLE,
+	y INTEGER, left_reason TEXT, waiting_since DOUBLE, activity DOUBLE,
 	PRIMARY KEY (run_id, id)
 )
  WITHOUT ROWID

@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from eloworld.scenario.crowd import arrival_spans, turn_time, waves
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.scenario.rules import Rules
-from eloworld.scenario.sections import Change
+from eloworld.scenario.sections import Change, Cohort
 from eloworld.scenario.settings import Scenario
 
 TURNS_IN_A_CHANGE = 5  # about what one costs for each agent
@@ -65,8 +65,13 @@ def _turns_per_time(rules: Rules, agents: float) -> float:
     if queue is None:
         return 1 / turn_time(rules)
     breaks = (cohort.breaks.length for cohort in rules.cohorts.values() if cohort.breaks)
-    away = min(each.typical for each in (queue.rest, *breaks)) + TICK  # a break replaces the rest
+    rest = queue.rest.typical / max(map(_greatest_activity, rules.cohorts.values()))
+    away = min([rest, *(each.typical for each in breaks)]) + TICK  # a break replaces the rest
     avoided = min(agents, rules.memory.opponent_time / (game + away))
     lookers = 2 * avoided if queue.consent == "either" and queue.widen else 1
     busy = min(game, queue.patience.typical if queue.patience else inf)
     return max(1, lookers * avoided / SKIPS_IN_A_TURN) / (busy + away)
+
+
+def _greatest_activity(cohort: Cohort) -> float:
+    return max([cohort.activity.typical, *(each.activity or 0 for each in cohort.roster or ())])

@@ -16,6 +16,7 @@ from eloworld.analysis.sampling.ending import read_ending
 from eloworld.analysis.sampling.sample import STEPS, NotSampledError, Sample
 from eloworld.analysis.sampling.segments import (
     Segment,
+    anyone_drifts,
     anyone_learns,
     between,
     read_joiners,
@@ -86,6 +87,7 @@ class _Surveyor:
         self._pool_bias = 0.0
         self._placed_at = 0.0  # the time of the agents' places
         self._ends_early, self._learns = agents.span.end < log.run.time, anyone_learns(log.run)
+        self._drifts = anyone_drifts(log.run)
         looks_ahead = self._ends_early and (self._learns or not agents.has_true_ratings)
         self._ending = read_ending(log, agents.span.end) if looks_ahead else None
 
@@ -190,10 +192,10 @@ class _Surveyor:
             self._placed_at = self._run.time
             for name in ("x", "y", "skill"):
                 agents[name][:] = agents[f"last_{name}"]
-        elif self._learns and self._run.settings.resources:
+        elif (self._learns or self._drifts) and self._run.settings.resources:
             self._warn_of_unlogged("skills")  # those in games include the kit
             agents["skill"][:] = np.nan
-        elif self._learns:
+        elif self._learns and not self._drifts:  # its next game found what it had learnt
             agents["skill"][:] = agents["last_skill"]
 
     def _warn_of_unlogged(self, what: str) -> None:

@@ -28,6 +28,10 @@ def anyone_learns(run: Run) -> bool:
     return any(cohort.learning for cohort in run.settings.timeline.cohorts.values())
 
 
+def anyone_drifts(run: Run) -> bool:
+    return any(cohort.drift for cohort in run.settings.timeline.cohorts.values())
+
+
 def between(segment: Segment, start: float, end: float) -> Segment:
     def cut(kind: type) -> Columns:
         first, last = np.searchsorted(segment[kind]["time"], (start, end))
@@ -37,7 +41,7 @@ def between(segment: Segment, start: float, end: float) -> Segment:
 
 
 def read_segment(log: LogReader, span: Span) -> Segment:
-    skills_vary = anyone_learns(log.run) or log.run.settings.resources
+    skills_vary = anyone_learns(log.run) or anyone_drifts(log.run) or log.run.settings.resources
     seats = read_seats(log, [*SEAT_FIELDS, "skill"] if skills_vary else SEAT_FIELDS, span)
     segment: Segment = {Seat: {"skill": np.full(len(seats["seq"]), np.nan)} | seats}
     for kind, fields in EVENT_FIELDS.items():

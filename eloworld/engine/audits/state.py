@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from eloworld.engine.records import AgentRow, ItemRow
 from eloworld.events import DUEL_ROLES, Seat, Wait
+from eloworld.model.drift import make_drifts
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.resources import Levels, Resources
 from eloworld.scenario.rules import Rules
@@ -49,6 +50,7 @@ class AuditedAgent:
     # Its last two cells, each with when it came there: a tick's moves are taken before its events.
     here: tuple[Any, Any, float]
     before: tuple[Any, Any, float]
+    drifted: tuple[float, float] | None = None  # the time and the skill of its last game
     free_from: float = -inf
     matched: Wait | None = None  # the wait that led to the game now under way
     earlier_choices: list[EarlierChoices] = field(default_factory=list)  # within a game's reach
@@ -67,7 +69,7 @@ class AuditState:
         self.adopt(scenario)
 
     def adopt(self, rules: Rules) -> None:
-        self.rules, self.resources = rules, Resources(rules)
+        self.rules, self.resources, self.drifts = rules, Resources(rules), make_drifts(rules)
 
     def agent(self, agent_id: int) -> AuditedAgent:
         require(agent_id in self.present, f"agent {agent_id} is not in the world")

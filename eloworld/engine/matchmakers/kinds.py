@@ -5,12 +5,14 @@ from typing import Any, NamedTuple
 
 from eloworld.engine.audits.match import MatchAudit
 from eloworld.engine.audits.queue import QueueAudit
+from eloworld.engine.audits.schedule import ScheduleAudit
 from eloworld.engine.audits.walk import WalkAudit
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.matchmakers.queue import Queue
+from eloworld.engine.matchmakers.schedule import Schedule
 from eloworld.engine.matchmakers.walk import Walk
 from eloworld.engine.world import World
-from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, WalkSettings
+from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, ScheduleSettings, WalkSettings
 from eloworld.scenario.rules import Rules
 
 
@@ -22,6 +24,7 @@ class MatchmakerKind(NamedTuple):
 MATCHMAKERS: dict[type[Matchmaking], MatchmakerKind] = {
     WalkSettings: MatchmakerKind(Walk, WalkAudit),
     QueueSettings: MatchmakerKind(Queue, QueueAudit),
+    ScheduleSettings: MatchmakerKind(Schedule, ScheduleAudit),
 }
 
 

@@ -97,7 +97,9 @@ class Queue(Matchmaker):
 
     def _send_away(self, agent: Agent, now: int) -> None:
         """For a rest or a break, of at least one tick, or until its life ends."""
-        back = agent.back_at or now + (self._rest() or 1)
+        if not (back := agent.back_at):
+            rest, activity = self._rest(), self.world.traits[agent.id].activity
+            back = now + ((round(rest / activity) if activity else rest) or 1)
         agent.phase, agent.back_at = RESTING, 0
         if back > agent.retires_at:
             back = max(agent.retires_at, now)

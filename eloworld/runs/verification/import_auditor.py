@@ -15,7 +15,7 @@ from eloworld.scenario.limits import TICK, ticks
 UNKNOWN_OF_A_GAME = HowPlayed._fields[1:-1]  # all but its start, and whether it was neutral
 UNKNOWN_OF_A_PLAYER = (
     *("strategy", "skill", "initial_skill", "true_rating", "whim", "spite"),
-    *("initial_x", "initial_y", "left_at", "left_reason", "waiting_since"),
+    *("initial_x", "initial_y", "left_at", "left_reason", "waiting_since", "activity"),
 )
 
 

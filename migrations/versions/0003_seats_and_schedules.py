@@ -1,5 +1,6 @@
-"""The view `seats`."""
+"""The view `seats`, and the columns for schedules and activity."""
 
+import sqlalchemy as sa
 from alembic import op
 
 revision = "0003"
@@ -13,6 +14,10 @@ DUEL_SEATS = {
 
 
 def upgrade() -> None:
+    op.add_column("agents", sa.Column("activity", sa.Double))
+    op.add_column(
+        "run_totals", sa.Column("skipped", sa.BigInteger, nullable=False, server_default="0")
+    )
     op.execute(f"create view seats as {_seats()}")
 
 
