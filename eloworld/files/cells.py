@@ -6,6 +6,17 @@ import unicodedata
 BLANKS = {"", "-", "–", "—", "?", "na", "n/a", "#n/a", "null", "none", "unrated", "unr", "unr."}
 # Provisional ratings: 1500? on Lichess, and 1850P, 1850P12, 1850/12 or 1850* at US Chess.
 _MARKED_RATING = re.compile(r"(\d{3,4}(?:\.\d+)?) ?(?:[?*]|p\d*|\(p\d*\)|/\d\d?)", re.IGNORECASE)
+# What a spreadsheet would evaluate. An apostrophe before it makes it text.
+FORMULA = re.compile(r"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z)[=+@-]", re.ASCII)
+
+
+def escaped(name: str) -> str:
+    """Safe in a spreadsheet. One that looks escaped already is escaped too, to be read back."""
+    return f"'{name}" if FORMULA.match(name.lstrip("'")) else name
+
+
+def unescaped(cell: str) -> str:
+    return cell.removeprefix("'") if FORMULA.match(cell.lstrip("'")) else cell
 
 
 def tidy(cell: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, notices
-from eloworld.files.cells import tidy
+from eloworld.files.cells import escaped, tidy
 from eloworld.scenario.limits import MAX_NAME
 from eloworld.scenario.names import is_id
 from eloworld.scenario.overrides import Data
@@ -54,7 +54,7 @@ def write_files(out: Path, tables: Data, roster: list[dict[str, Any]], notes: li
     members = io.StringIO()
     writer = csv.DictWriter(members, list(roster[0]), lineterminator="\n")
     writer.writeheader()
-    writer.writerows(roster)
+    writer.writerows(member | {"name": escaped(member["name"])} for member in roster)
     body, rows, beside = (
         _toml(tables, notes).encode(),
         members.getvalue().encode(),

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, notices
-from eloworld.files.cells import parse_rating, parse_share
+from eloworld.files.cells import parse_rating, parse_share, unescaped
 from eloworld.files.tables import find_table
 from eloworld.files.text import read_text
 from eloworld.files.titles import describe_columns, title_key, titled
@@ -51,7 +51,7 @@ def _cell(role: str, text: str, delimiter: str) -> str | float | bool:
         return NEUTRAL[text.lower()]
     if not text:
         raise ValueError("is empty")
-    return _time(text, delimiter) if role == "time" else text
+    return _time(text, delimiter) if role == "time" else unescaped(text)
 
 
 def _time(text: str, delimiter: str) -> float:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError, notices
-from eloworld.files.cells import BLANKS, parse_count, parse_rating, parse_share
+from eloworld.files.cells import BLANKS, parse_count, parse_rating, parse_share, unescaped
 from eloworld.files.tables import SavedTable, find_table
 from eloworld.files.text import read_text
 from eloworld.files.titles import describe_columns
@@ -65,8 +65,8 @@ def _members(table: SavedTable, positions: dict[str, int], choices: RosterColumn
             title = table.titles[positions[role]]
             try:
                 member[role] = _cell(role, title, text, table.delimiter)
-                if role == "name" and first_line.setdefault(text, line) != line:
-                    raise ValueError(f"'{text}' is on line {first_line[text]} too")
+                if role == "name" and (met := first_line.setdefault(unescaped(text), line)) != line:
+                    raise ValueError(f"'{text}' is on line {met} too")
             except ValueError as error:
                 was_guessed = role not in ("name", title.lower(), *choices.chosen)
                 way_out = f"; to ignore the column, add {choices.setting(role, False)}"
@@ -81,7 +81,7 @@ def _cell(role: str, title: str, text: str, delimiter: str) -> str | float | Non
     if role == "name":
         if text.lower() in SUMMARY_ROWS:
             raise ValueError(f"'{text}' looks like a summary row; remove it")
-        return check_name(text)
+        return check_name(unescaped(text))
     if text.lower() in BLANKS:
         return None
     if role == "rating":

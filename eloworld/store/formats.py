@@ -3,12 +3,12 @@
 import csv
 import io
 import json
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from math import isfinite
 from typing import Any, TextIO
 
-FORMULA = re.compile(r"[\t\r]|\s*(?![+-]\d+(\.\d+)?\Z)[=+@-]", re.ASCII)
+from eloworld.files.cells import FORMULA as FORMULA
+
 _NUMBERS = frozenset({int, float, type(None)})
 _strict_json = json.JSONEncoder(allow_nan=False, default=str).encode
 

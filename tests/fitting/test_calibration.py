@@ -89,6 +89,7 @@ def test_every_name_survives_or_is_reported(brief, cli):
     imported(invented(150, dict.fromkeys([*kept, *renamed], 0)))
     result = cli("calibrate", "--out", "mine.toml")
     assert true_ratings().keys() == {*kept, *renamed.values()}
+    assert "\n'=x," in Path("mine.roster.csv").read_text(encoding="utf-8")
     assert all(f"{old!r} became {new!r}" in result.stderr for old, new in renamed.items())
 
 
