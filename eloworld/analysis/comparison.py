@@ -5,12 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from eloworld.analysis.intervals import Interval, mean_interval, paired_interval
+from eloworld.analysis.intervals import Interval, mean_interval, paired_interval, without_noise
 from eloworld.analysis.metrics.built_in import load_metrics
 from eloworld.analysis.metrics.custom import CustomMetrics
 from eloworld.analysis.metrics.definitions import Metric
+from eloworld.analysis.metrics.notes import GRADES_OF_A_SWEEP, MissingValues
 from eloworld.analysis.metrics.queries import Query
-from eloworld.analysis.metrics.registry import CUSTOM
+from eloworld.analysis.metrics.registry import CUSTOM, NO_ANSWER
 from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed, read_settings
 from eloworld.analysis.tables import Table, as_html, title_of
@@ -138,7 +139,10 @@ class Comparison:
                 for measure, estimates in measures.items()
                 for each in estimates
             ]
-            tables[name] = Table(title_of(self.selection, name), columns, lines, labels=2)
+            note = self.selection.metric(name).explanation
+            if any(measure.grade for measure in measures):
+                note += " A grade holds different players under each setting."
+            tables[name] = Table(title_of(self.selection, name), columns, lines, 2, note.strip())
         return tables
 
     def html(self) -> str:
@@ -173,10 +177,12 @@ def compare(
         raise InputError(" ".join([problem, *_exclusions(settings)]))
     query: dict[str, Metric[Any]] = {}
     if sql is not None:
-        query["sql"] = Metric("The query's value", Query(sql), family=CUSTOM)
+        query["sql"] = Metric(
+            "The query's value", Query(sql), family=CUSTOM, undefined_if=NO_ANSWER
+        )
     examples = [setting.runs[0] for setting in settings if setting.runs]
     selection = Selection(examples, metrics, cohorts, by_grade, query)
-    custom = CustomMetrics(database, selection.metrics)
+    custom, missing = CustomMetrics(database, selection.metrics), MissingValues(selection)
 
     # By measure and time, then by setting. The final values have no time, as horizons may differ.
     values: defaultdict[tuple[Measure, float | None], defaultdict[SettingRuns, BySeed]]
@@ -185,6 +191,7 @@ def compare(
         on_run(done, len(runs))
         seed, rows = pairing_seed(sweep, run), list(custom.rows(run, setting.span))
         rows += load_metrics(database, run, not over_time, selection.metrics, *setting.span)
+        missing.add(run, (row for row in rows if row.time == setting.span.end))
         for row in rows:
             if (measure := Measure.of(row)) in selection:
                 if row.time == setting.span.end:
@@ -201,6 +208,9 @@ def compare(
         else:
             courses[measure][time] = found
     caveats = [*_exclusions(settings), *_doubts(settings, baselines), *custom.problems]
+    caveats += missing.notes(custom.troubled)
+    if baselines and any(measure.grade for measure in estimates):
+        caveats.append(GRADES_OF_A_SWEEP)
     return Comparison(
         sweep, baseline, settings, baselines, selection, estimates, dict(courses), caveats
     )
@@ -209,8 +219,13 @@ def compare(
 def _estimate(
     settings: list[SettingRuns],
     baselines: Mapping[SettingRuns, SettingRuns],
-    values: defaultdict[SettingRuns, BySeed],
+    measured: defaultdict[SettingRuns, BySeed],
 ) -> list[Estimate]:
+    plain = without_noise(v for each in measured.values() for v in each.values() if v is not None)
+    values = {
+        setting: {seed: plain[v] for seed, v in measured[setting].items() if v is not None}
+        for setting in settings
+    }
     return [
         Estimate(
             setting,

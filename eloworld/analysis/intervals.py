@@ -1,12 +1,13 @@
 """Means over seeds, with 95% intervals from Student's t."""
 
 from collections.abc import Iterable, Mapping
-from math import floor, fsum, log10, sqrt
+from math import floor, fsum, isclose, log10, sqrt
 from typing import NamedTuple
 
 from scipy.special import stdtrit
 
-MOST_DECIMALS = 6
+MOST_DECIMALS = 12
+NOISE, RELATIVE_NOISE = 1e-9, 1e-12  # values that are this close differ only by rounding
 
 
 class Interval(NamedTuple):
@@ -34,11 +35,11 @@ class Interval(NamedTuple):
         """As "mean ± margin", with the margin to two digits."""
         if self.mean is None:
             return ""
-        sign = "+" if signed and round(self.mean, MOST_DECIMALS) else ""
+        sign = "+" if signed and self.mean else ""
         if self.high is None:
             return show_number(self.mean, sign)
-        if round(margin := self.high - self.mean, MOST_DECIMALS) == 0:
-            return f"{show_number(round(self.mean, MOST_DECIMALS), sign)} ± 0"
+        if (margin := self.high - self.mean) < 2 * NOISE:
+            return f"{show_number(self.mean, sign)} ± 0"
         decimals = _decimals(margin, 2)
         return f"{self.mean:{sign}z,.{decimals}f} ± {margin:,.{decimals}f}"
 
@@ -47,6 +48,8 @@ def show_number(value: float | None, sign: str = "", digits: int = 4) -> str:
     """To so many digits, or to the unit."""
     if value is None:
         return ""
+    if abs(value - round(value)) < NOISE:
+        value, sign = round(value), sign * bool(round(value))
     return f"{value:{sign}z,.{0 if value % 1 == 0 else _decimals(value, digits)}f}"
 
 
@@ -56,6 +59,19 @@ def _decimals(value: float, digits: int) -> int:
 
 def _t(n: int) -> float:
     return float(stdtrit(n - 1, 0.975))
+
+
+def without_noise(values: Iterable[float]) -> dict[float, float]:
+    """For each value, the one that stands for all that differ from it only by rounding."""
+    standing: dict[float, float] = {}
+    last = None
+    for value in sorted(set(values)):
+        if abs(value) < NOISE:
+            last = 0.0
+        elif last is None or not isclose(value, last, rel_tol=RELATIVE_NOISE, abs_tol=NOISE):
+            last = value
+        standing[value] = last
+    return standing
 
 
 def mean_interval(values: Iterable[float | None]) -> Interval:

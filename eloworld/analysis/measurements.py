@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from eloworld.analysis.metrics.built_in import load_metrics
 from eloworld.analysis.metrics.custom import CustomMetrics
+from eloworld.analysis.metrics.notes import GRADES_OF_A_RUN, MissingValues
 from eloworld.analysis.metrics.selection import Selection
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.tables import Table, as_html, final_tables
@@ -59,7 +60,9 @@ def measure(
     reached = span._replace(end=max((row.time for row in rows), default=span.end))
     custom = CustomMetrics(database, selection.metrics)
     rows += (row._replace(time=reached.end) for row in custom.rows(run, span))
-    caveats = custom.problems
+    missing = MissingValues(selection)
+    missing.add(run, (row for row in rows if row.time == reached.end))
+    caveats = [*custom.problems, *missing.notes(custom.troubled), *[GRADES_OF_A_RUN] * by_grade]
     if run.status != Status.FINISHED and end is None:
         caveats.append(f"run {run.id} is {run.status}: these metrics cover only the saved part")
     return Measurements(run, reached, selection, selection.pick(rows), caveats)

@@ -17,9 +17,11 @@ class Table:
     columns: list[str]
     rows: list[list[str]]
     labels: int = 1  # so many columns hold names; the rest hold numbers
+    note: str = ""  # what the numbers mean
 
     def html(self) -> str:
-        return html_table(self.title, self.columns, self.rows, f"labels-{self.labels}")
+        caption = f"{self.title}. {self.note}" if self.note else self.title
+        return html_table(caption, self.columns, self.rows, f"labels-{self.labels}")
 
     _repr_html_ = html
 
@@ -50,7 +52,19 @@ def final_tables(selection: Selection, rows: Iterable[MetricRow]) -> Iterator[Ta
             yield Table(title_of(selection, group), [corner, *others], lines)
         else:
             lines = [[name, *(_cell(values, name, each) for each in slices)] for name in names]
-            yield Table(group.capitalize(), ["metric", *(each.who for each in slices)], lines)
+            columns = ["metric", *(each.who for each in slices)]
+            yield Table(group.capitalize(), columns, lines, note=_directions(selection, names))
+
+
+def _directions(selection: Selection, names: Iterable[str]) -> str:
+    by_direction: defaultdict[str, list[str]] = defaultdict(list)
+    for name in names:
+        if better := selection.metric(name).better:
+            by_direction[better].append(name)
+    return " ".join(
+        f"{better.capitalize()} is better: {', '.join(its)}."
+        for better, its in by_direction.items()
+    )
 
 
 def _cell(values: Mapping[Measure, float], name: str, of: Measure) -> str:

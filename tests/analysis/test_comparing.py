@@ -51,14 +51,14 @@ def forget_horizons(database, sweep):
 @pytest.mark.slow
 def test_extending_runs_changes_nothing(sqlite):
     sweep = finished(sqlite, enrolled(sqlite, "rating.k=16,16.5"))
-    before = compare(sqlite, sweep).rows().dicts()
+    before, caveats = (first := compare(sqlite, sweep)).rows().dicts(), first.caveats
     eloworld.resume(2, db=sqlite, until=30)
     eloworld.resume(4, db=sqlite, until=30, settings={"rating.k": 99})
     with sqlite.write() as connection:
         update_run(connection, 2, status="stopped", until=90)
         connection.execute(schema.metrics.delete().where(schema.metrics.c.run_id == 4))
     after = compare(sqlite, sweep)
-    assert (after.rows().dicts(), after.caveats) == (before, [])
+    assert (after.rows().dicts(), after.caveats) == (before, caveats)
     old = compare(sqlite, forget_horizons(sqlite, sweep), metrics=["games"]).rows().dicts()
     assert old == [row for row in before if row["metric"] == "games"]
 

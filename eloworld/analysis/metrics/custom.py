@@ -39,6 +39,7 @@ class CustomMetrics:
         self._metrics = {name: metrics[name] for name in metrics if name not in METRICS.built_in}
         self._answers: dict[str, Answers] = {}  # one query can serve all of a sweep's runs
         self.problems: list[str] = []
+        self.troubled: set[str] = set()  # the metrics that those are about
 
     def rows(self, run: Run, span: TimeSpan) -> Iterator[MetricRow]:
         for name in self._metrics:
@@ -48,7 +49,7 @@ class CustomMetrics:
             except (PluginError, InputError) as error:
                 if name not in METRICS.plugins:  # it was typed with the command
                     raise InputError(str(error).replace("the plugin ", "the ", 1)) from None
-                self._note(str(error))
+                self._note(name, str(error))
 
     def take(self, name: str, run: Run, span: TimeSpan) -> Values:
         definition: Any = self._metrics[name].value
@@ -58,7 +59,7 @@ class CustomMetrics:
         whole_run = TimeSpan.of(run)._asdict()
         for bound, time in span._asdict().items():
             if time != whole_run[bound] and bound not in takes:
-                self._note(_unable(name, bound, time, is_query))
+                self._note(name, _unable(name, bound, time, is_query))
                 return {}
         if is_query:
             answer = self._ask(name, definition({"run_id": run.id, **span._asdict()}), run)
@@ -85,7 +86,8 @@ class CustomMetrics:
                 raise InputError(f"metric '{name}': {error}") from None
         return self._answers[sql].get(run.id, {})
 
-    def _note(self, problem: str) -> None:
+    def _note(self, name: str, problem: str) -> None:
+        self.troubled.add(name)
         if problem not in self.problems:
             self.problems.append(problem)
 

@@ -12,6 +12,8 @@ from eloworld.store.runs.catalog import Run, has_map, has_waits
 Source = TypeVar("Source")
 FAMILIES: dict[str, dict[str, "Metric[Sample]"]] = {}
 POINTS, PER_GAME, TIME = "rating points", "points per game", "time units"
+NO_GAME = "no game was played"
+Direction = Literal["lower", "higher"]
 
 
 class Metric(NamedTuple, Generic[Source]):
@@ -25,10 +27,20 @@ class Metric(NamedTuple, Generic[Source]):
     # A matrix is taken only at the end. Its rows name the other party too: "transition_to:B".
     across: Literal["cohorts", "grades"] | None = None
     family: str = ""
+    meaning: str = ""  # one plain sentence
+    better: Direction | None = None
+    is_momentary: bool = False  # it describes one time, not all that has happened so far
+    undefined_if: str = "no agent is there"  # in a run to which it applies
+    inapplicable_if: str = ""
 
     @property
     def label(self) -> str:
         return f"{self.title} ({self.unit})" if self.unit else self.title
+
+    @property
+    def explanation(self) -> str:
+        direction = f"{self.better.capitalize()} is better." if self.better else ""
+        return f"{self.meaning} {direction}".strip()
 
 
 def _of_events(total: str, per: str = "seats") -> Callable[[Sample], Array]:
@@ -48,11 +60,11 @@ def _may_quit(run: Run) -> bool:
     return bool(run.totals.retired) or any(cohort.quitting for cohort in cohorts)
 
 
-def _only(applies_to: Callable[[Run], bool], *names: str) -> None:
+def _only(applies_to: Callable[[Run], bool], otherwise: str, *names: str) -> None:
     """Confine these metrics, or families, to the runs that have what they measure."""
     for family, metrics in FAMILIES.items():
         for name in metrics if family in names else metrics.keys() & names:
-            metrics[name] = metrics[name]._replace(applies_to=applies_to)
+            metrics[name] = metrics[name]._replace(applies_to=applies_to, inapplicable_if=otherwise)
 
 
 def _relative_points(sample: Sample) -> Any:
@@ -61,106 +73,373 @@ def _relative_points(sample: Sample) -> Any:
 
 
 FAMILIES["outcomes"] = {
-    "agents": Metric("Agents present", Sample.count),
-    "mean_rating": Metric("Mean rating", lambda s: s.mean(s.ratings), POINTS),
-    "games": Metric("Games", lambda s: s.events["games"]),
-    "games_per_agent": Metric("Games per agent", _of_careers("games")),
-    "points_per_game": Metric("Points per game", _of_events("points")),
-    "points_per_agent": Metric("Points per agent", _of_careers("points")),
-    "draw_share": Metric("Share of games drawn", _of_events("draws")),
-    "opponent_gap": Metric("Opponent's lead", _of_events("gap"), POINTS),
-    "rejections": Metric("Own challenges rejected", lambda s: s.events["rejections"]),
-    "rejected_share": Metric("Share of own challenges rejected", _of_events("rejections", "sent")),
-    "quit_share": Metric("Share who quit", _of_careers("quit"), is_shown=_may_quit),
+    "agents": Metric(
+        "Agents present",
+        Sample.count,
+        meaning="How many players are on the ladder.",
+        is_momentary=True,
+    ),
+    "mean_rating": Metric(
+        "Mean rating",
+        lambda s: s.mean(s.ratings),
+        POINTS,
+        meaning="The players' average rating.",
+        is_momentary=True,
+    ),
+    "games": Metric("Games", lambda s: s.events["games"], meaning="How many games were played."),
+    "games_per_agent": Metric(
+        "Games per agent", _of_careers("games"), meaning="How many games each player got."
+    ),
+    "points_per_game": Metric(
+        "Points per game",
+        _of_events("points"),
+        meaning="The share of games won, a draw counting half.",
+        undefined_if=NO_GAME,
+    ),
+    "points_per_agent": Metric(
+        "Points per agent",
+        _of_careers("points"),
+        meaning="Each player's wins, a draw counting half.",
+    ),
+    "draw_share": Metric(
+        "Share of games drawn",
+        _of_events("draws"),
+        meaning="How often a game is drawn.",
+        undefined_if=NO_GAME,
+    ),
+    "opponent_gap": Metric(
+        "Opponent's lead",
+        _of_events("gap"),
+        POINTS,
+        meaning="How far above a player its opponents are rated.",
+        undefined_if=NO_GAME,
+    ),
+    "rejections": Metric(
+        "Own challenges rejected",
+        lambda s: s.events["rejections"],
+        meaning="How many challenges were turned down.",
+    ),
+    "rejected_share": Metric(
+        "Share of own challenges rejected",
+        _of_events("rejections", "sent"),
+        meaning="How often a player's challenge is turned down.",
+        better="lower",
+        undefined_if="no challenge was made",
+    ),
+    "quit_share": Metric(
+        "Share who quit",
+        _of_careers("quit"),
+        is_shown=_may_quit,
+        meaning="The share of players who gave up the ladder.",
+        better="lower",
+    ),
 }
 FAMILIES["ratings"] = {
     "skill_correlation": Metric(
-        "Rank correlation of rating and skill", lambda s: s.rank_correlation(s.skills, s.ratings)
+        "Rank correlation of rating and skill",
+        lambda s: s.rank_correlation(s.skills, s.ratings),
+        meaning="How closely the ranking follows true skill; 1 is perfect.",
+        better="higher",
+        is_momentary=True,
+        undefined_if="skills or ratings are all equal, or unknown",
     ),
-    "rating_bias": Metric("Rating minus true rating", lambda s: s.mean(s.errors), POINTS),
-    "rating_error": Metric("RMS rating error", lambda s: s.rms(s.errors), POINTS),
+    "rating_bias": Metric(
+        "Rating minus true rating",
+        lambda s: s.mean(s.errors),
+        POINTS,
+        meaning="How far players are overrated, or underrated if below 0.",
+        is_momentary=True,
+    ),
+    "rating_error": Metric(
+        "RMS rating error",
+        lambda s: s.rms(s.errors),
+        POINTS,
+        meaning="How far a rating typically is from the player's true skill.",
+        better="lower",
+        is_momentary=True,
+    ),
     "relative_rating_error": Metric(
-        "RMS error, shared bias removed", lambda s: s.rms(s.errors - s.pool_bias), POINTS
+        "RMS error, shared bias removed",
+        lambda s: s.rms(s.errors - s.pool_bias),
+        POINTS,
+        meaning="The rating error, apart from a shift that everybody shares.",
+        better="lower",
+        is_momentary=True,
     ),
-    "rating_sd": Metric("Spread of ratings", lambda s: s.sd(s.ratings), POINTS),
-    "rating_drift": Metric("Rating change since the start", lambda s: s.mean(s.drifts), POINTS),
-    "brier_score": Metric("Brier score", _of_events("squared_error")),
-    "log_loss": Metric("Log loss", _of_events("surprise"), "nats"),
-    "calibration_error": Metric("Calibration error", _of_events("binned_error"), PER_GAME),
-    "points_above_forecast": Metric("Result minus forecast", _of_events("surplus"), PER_GAME),
+    "rating_sd": Metric(
+        "Spread of ratings",
+        lambda s: s.sd(s.ratings),
+        POINTS,
+        meaning="How far ratings typically are from their average.",
+        is_momentary=True,
+    ),
+    "rating_drift": Metric(
+        "Rating change since the start",
+        lambda s: s.mean(s.drifts),
+        POINTS,
+        meaning="How far ratings have risen, or fallen if below 0.",
+        is_momentary=True,
+    ),
+    "brier_score": Metric(
+        "Brier score",
+        _of_events("squared_error"),
+        meaning="How far results are from the ratings' forecasts, squared.",
+        better="lower",
+        undefined_if=NO_GAME,
+    ),
+    "log_loss": Metric(
+        "Log loss",
+        _of_events("surprise"),
+        "nats",
+        meaning="How badly the ratings forecast results; tossing a coin scores 0.693.",
+        better="lower",
+        undefined_if=NO_GAME,
+    ),
+    "calibration_error": Metric(
+        "Calibration error",
+        _of_events("binned_error"),
+        PER_GAME,
+        meaning="How far forecasts of, say, 70% are from coming true 70% of the time.",
+        better="lower",
+        undefined_if=NO_GAME,
+    ),
+    "points_above_forecast": Metric(
+        "Result minus forecast",
+        _of_events("surplus"),
+        PER_GAME,
+        meaning="How much better players do than their ratings forecast.",
+        undefined_if=NO_GAME,
+    ),
     "games_to_settle": Metric(
-        "Games a newcomer needs to settle", _of_careers("settling_games", "settled")
+        "Games a newcomer needs to settle",
+        _of_careers("settling_games", "settled"),
+        meaning="How many games a newcomer's rating takes to come near its level.",
+        better="lower",
+        undefined_if="no newcomer has settled",
     ),
-    "settled_share": Metric("Share of newcomers settled", _of_careers("settled", "newcomers")),
+    "settled_share": Metric(
+        "Share of newcomers settled",
+        _of_careers("settled", "newcomers"),
+        meaning="The share of newcomers whose rating has come near its level.",
+        better="higher",
+        undefined_if="there is no newcomer",
+    ),
 }
 FAMILIES["queue"] = {
-    "mean_wait": Metric("Mean wait", lambda s: ratio(s.waits.time_waited, s.waits.waits), TIME),
-    "wait_p95": Metric("95th percentile of waits", lambda s: s.waits.percentile(95), TIME),
+    "mean_wait": Metric(
+        "Mean wait",
+        lambda s: ratio(s.waits.time_waited, s.waits.waits),
+        TIME,
+        meaning="How long a player waits for a game, on average.",
+        better="lower",
+        undefined_if="nobody waited",
+    ),
+    "wait_p95": Metric(
+        "95th percentile of waits",
+        lambda s: s.waits.percentile(95),
+        TIME,
+        meaning="How long the longest waits are: 1 in 20 is longer.",
+        better="lower",
+        undefined_if="nobody waited",
+    ),
     "abandoned_share": Metric(
-        "Share of waits abandoned", lambda s: ratio(s.waits.abandoned, s.waits.waits)
+        "Share of waits abandoned",
+        lambda s: ratio(s.waits.abandoned, s.waits.waits),
+        meaning="How often a player gives up waiting.",
+        better="lower",
+        undefined_if="nobody waited",
     ),
     "queue_length": Metric(
-        "Mean queue length", lambda s: ratio(s.waits.time_waited, s.elapsed), "agents"
+        "Mean queue length",
+        lambda s: ratio(s.waits.time_waited, s.elapsed),
+        "agents",
+        meaning="How many players are waiting, on average.",
     ),
 }
 FAMILIES["fairness"] = {
-    "rating_gap": Metric("Rating gap in games", _of_events("absolute_gap"), POINTS),
-    "true_rating_gap": Metric("True rating gap in games", _of_events("true_gap"), POINTS),
-    "lopsided_share": Metric("Share of games lopsided", _of_events("lopsided")),
+    "rating_gap": Metric(
+        "Rating gap in games",
+        _of_events("absolute_gap"),
+        POINTS,
+        meaning="How far apart opponents are rated.",
+        undefined_if=NO_GAME,
+    ),
+    "true_rating_gap": Metric(
+        "True rating gap in games",
+        _of_events("true_gap"),
+        POINTS,
+        meaning="How far apart opponents are in true skill.",
+        better="lower",
+        undefined_if=NO_GAME,
+    ),
+    "lopsided_share": Metric(
+        "Share of games lopsided",
+        _of_events("lopsided"),
+        meaning="How often the better side can expect to win 4 games in 5, or more.",
+        better="lower",
+        undefined_if=NO_GAME,
+    ),
 }
 FAMILIES["space"] = {
     "distance_from_centre": Metric(
-        "Distance from the centre", lambda s: s.distance_from(*s.centre), "cells"
+        "Distance from the centre",
+        lambda s: s.distance_from(*s.centre),
+        "cells",
+        meaning="How far players stand from the middle of the map.",
+        is_momentary=True,
     ),
     "distance_from_centroid": Metric(
-        "Distance from the centroid", lambda s: s.distance_from(*s.centroid), "cells"
+        "Distance from the centroid",
+        lambda s: s.distance_from(*s.centroid),
+        "cells",
+        meaning="How far players stand from the middle of the crowd.",
+        is_momentary=True,
     ),
-    "groups": Metric("Groups", lambda s: s.distinct(s.groups)),
-    "largest_group_share": Metric("Share in the largest group", lambda s: s.mean(s.groups == 1)),
+    "groups": Metric(
+        "Groups",
+        lambda s: s.distinct(s.groups),
+        meaning="How many separate crowds stand on the map.",
+        is_momentary=True,
+    ),
+    "largest_group_share": Metric(
+        "Share in the largest group",
+        lambda s: s.mean(s.groups == 1),
+        meaning="The share of players who stand in the largest crowd.",
+        is_momentary=True,
+    ),
 }
 FAMILIES["society"] = {
-    "grade_mobility": Metric("Share changing grade per period", lambda s: s.transitions.mobility()),
-    "changed_grade_share": Metric("Share outside their starting grade", _of_careers("regraded")),
-    "transition_to": Metric(
-        "Share of periods ending in a grade", lambda s: s.transitions.matrix(), across="grades"
+    "grade_mobility": Metric(
+        "Share changing grade per period",
+        lambda s: s.transitions.mobility(),
+        meaning="How often a player moves to another grade.",
+        undefined_if="no agent stayed for a whole period",
     ),
-    "partners": Metric("Different recent opponents", lambda s: s.mean(s.network.partners)),
-    "partner_variety": Metric("Different opponents per game", lambda s: s.mean(s.network.variety)),
+    "changed_grade_share": Metric(
+        "Share outside their starting grade",
+        _of_careers("regraded"),
+        meaning="The share of players who end in another grade than they began in.",
+    ),
+    "transition_to": Metric(
+        "Share of periods ending in a grade",
+        lambda s: s.transitions.matrix(),
+        across="grades",
+        meaning="Where the players of each grade go next.",
+        undefined_if="no agent stayed for a whole period",
+    ),
+    "partners": Metric(
+        "Different recent opponents",
+        lambda s: s.mean(s.network.partners),
+        meaning="How many different opponents a player has met lately.",
+        is_momentary=True,
+    ),
+    "partner_variety": Metric(
+        "Different opponents per game",
+        lambda s: s.mean(s.network.variety),
+        meaning="How seldom a player meets the same opponent again.",
+        is_momentary=True,
+        undefined_if="nobody present has played",
+    ),
     "rating_assortativity": Metric(
-        "Assortativity by rating", lambda s: s.network.assortativity(s, s.ratings)
+        "Assortativity by rating",
+        lambda s: s.network.assortativity(s, s.ratings),
+        meaning="How strongly similar ratings play each other; 0 is at random.",
+        is_momentary=True,
+        undefined_if="those who met are all rated alike, or nobody met",
     ),
     "cohort_assortativity": Metric(
-        "Assortativity by cohort", lambda s: s.network.kind_assortativity(s.cohorts)
+        "Assortativity by cohort",
+        lambda s: s.network.kind_assortativity(s.cohorts),
+        meaning="How strongly cohorts keep to themselves; 0 is not at all.",
+        is_momentary=True,
+        undefined_if="fewer than two cohorts have played",
     ),
-    "communities": Metric("Communities", Sample.count_communities),
-    "modularity": Metric("Modularity", lambda s: s.network.modularity(s.communities)),
+    "communities": Metric(
+        "Communities",
+        Sample.count_communities,
+        meaning="How many circles of players mostly play each other.",
+        is_momentary=True,
+        undefined_if="the network is too large",
+    ),
+    "modularity": Metric(
+        "Modularity",
+        lambda s: s.network.modularity(s.communities),
+        meaning="How sharply those who play each other divide into circles.",
+        is_momentary=True,
+        undefined_if="nobody met, or the network is too large",
+    ),
     "social_capital": Metric(
-        "Social capital", lambda s: s.mean(s.network.effective_sizes()), "effective contacts"
+        "Social capital",
+        lambda s: s.mean(s.network.effective_sizes()),
+        "effective contacts",
+        meaning="How many of a player's opponents do not play each other.",
+        is_momentary=True,
     ),
     "refusal_share": Metric(
-        "Share of received challenges rejected", _of_events("refusals", "received")
+        "Share of received challenges rejected",
+        _of_events("refusals", "received"),
+        meaning="How often a player turns a challenge down.",
+        undefined_if="no challenge was made",
     ),
     "downward_refusal_share": Metric(
-        "Share of rejections to lower ratings", _of_events("snubs", "refusals")
+        "Share of rejections to lower ratings",
+        _of_events("snubs", "refusals"),
+        meaning="How often the challenger who is turned down is rated lower.",
+        undefined_if="no challenge was rejected",
     ),
     "rejects_cohort": Metric(
-        "Share of a cohort's challenges rejected", lambda s: s.refusals("cohorts"), across="cohorts"
+        "Share of a cohort's challenges rejected",
+        lambda s: s.refusals("cohorts"),
+        across="cohorts",
+        meaning="Which cohort turns down which.",
+        undefined_if="no challenge was made",
     ),
     "rejects_grade": Metric(
-        "Share of a grade's challenges rejected", lambda s: s.refusals("grades"), across="grades"
+        "Share of a grade's challenges rejected",
+        lambda s: s.refusals("grades"),
+        across="grades",
+        meaning="Which grade turns down which.",
+        undefined_if="no challenge was made",
     ),
 }
 FAMILIES["spite"] = {
-    "relative_points": Metric("Points above the other agents' mean", _relative_points),
-    "pickups": Metric("Pickups", lambda s: s.events["pickups"], is_shown=_has_items),
-    "pickups_per_agent": Metric("Pickups per agent", _of_careers("pickups"), is_shown=_has_items),
+    "relative_points": Metric(
+        "Points above the other agents' mean",
+        _relative_points,
+        meaning="How many more points a player has than the others.",
+        undefined_if="there are fewer than two agents",
+    ),
+    "pickups": Metric(
+        "Pickups",
+        lambda s: s.events["pickups"],
+        is_shown=_has_items,
+        meaning="How many items were taken.",
+    ),
+    "pickups_per_agent": Metric(
+        "Pickups per agent",
+        _of_careers("pickups"),
+        is_shown=_has_items,
+        meaning="How many items each player took.",
+    ),
     "spiteful_share": Metric(
-        "Share of pickups that are spiteful", _of_events("spiteful", "pickups"), is_shown=_has_items
+        "Share of pickups that are spiteful",
+        _of_events("spiteful", "pickups"),
+        is_shown=_has_items,
+        meaning="How often an item is taken only to keep it from others.",
+        undefined_if="no item was taken",
     ),
 }
 
-_only(has_waits, "queue")
-_only(has_map, "space", "rejections", "rejected_share", "refusal_share", "downward_refusal_share")
-_only(has_map, "rejects_cohort", "rejects_grade")
-_only(is_simulated, "skill_correlation", "rating_bias", "rating_error", "relative_rating_error")
-_only(is_simulated, "true_rating_gap", "lopsided_share", "quit_share")
+_only(has_waits, "there is no queue", "queue")
+_only(
+    has_map,
+    "agents do not walk a map and challenge each other",
+    *("space", "rejections", "rejected_share", "refusal_share", "downward_refusal_share"),
+    *("rejects_cohort", "rejects_grade"),
+)
+OF_TRUE_RATINGS = ("rating_bias", "rating_error", "relative_rating_error", "true_rating_gap")
+_only(
+    is_simulated,
+    "the games are imported, since nobody knows real players' skills or why they left",
+    *(*OF_TRUE_RATINGS, "skill_correlation", "lopsided_share", "quit_share"),
+)

@@ -1,6 +1,6 @@
 """Which metrics and slices of the population to show, and in what order."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from eloworld.analysis.metrics.definitions import Metric
@@ -75,12 +75,18 @@ class Selection:
         chosen = (row for row in rows if Measure.of(row) in self)
         return sorted(chosen, key=lambda row: (self.order(Measure.of(row)), row.time))
 
-    def readable(self, measures: Collection[Measure]) -> list[Measure]:
+    def readable(self, values: Mapping[Measure, object]) -> list[Measure]:
         """In order, and without repeating for an only cohort what is said of everybody."""
-        repeats = len(self.cohorts) == 1 and not self._wanted_cohorts
-        repeated = {each for each in measures if each._replace(cohort=None) in measures}
-        shown = (each for each in measures if not (repeats and each.cohort and each in repeated))
-        return sorted(shown, key=self.order)
+
+        def is_repeat(measure: Measure) -> bool:
+            overall = measure._replace(cohort=None)
+            if overall == measure or overall not in values:
+                return False
+            # A user's metric may give anything for everybody.
+            return measure.name in METRICS.built_in or values[overall] == values[measure]
+
+        may_repeat = len(self.cohorts) == 1 and not self._wanted_cohorts
+        return sorted((m for m in values if not (may_repeat and is_repeat(m))), key=self.order)
 
 
 def usual_metrics(runs: Sequence[Run]) -> list[str]:

@@ -32,7 +32,9 @@ Metrics = Annotated[
 Cohorts = Annotated[
     list[str] | None, typer.Option("--cohort", metavar="NAME", help="Only this cohort.")
 ]
-ByGrade = Annotated[bool, typer.Option("--by-grade", help="Also print each grade's values.")]
+ByGrade = Annotated[
+    bool, typer.Option("--by-grade", help="Also each grade's values, whoever is in it at the time.")
+]
 Plugins = Annotated[
     list[str] | None, typer.Option("--plugin", metavar="FILE", help="A file of your own metrics.")
 ]
@@ -172,6 +174,8 @@ def _print_tables(heading: str, tables: Iterable["Table"]) -> None:
     for table in tables:
         say()
         say(table.title, heading=True)
+        if table.note:
+            say(table.note)
         print_rows(table.columns, _aligned(table), Format.table)
     if table is None:
         say("None of these metrics is defined here.")

@@ -1,0 +1,52 @@
+"""What must be said beside metrics: why one has no value, and who is counted in a grade."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+
+from eloworld.analysis.metrics.definitions import OF_TRUE_RATINGS
+from eloworld.analysis.metrics.registry import base_name
+from eloworld.analysis.metrics.selection import Measure, Selection
+from eloworld.analysis.sampling.agent_columns import has_true_ratings
+from eloworld.store.metric_rows import MetricRow
+from eloworld.store.runs.catalog import Run
+
+GRADES_OF_A_RUN = (
+    "A grade holds whoever is in it at the time, so its values do not follow the same players. "
+    "To follow those who were in it at --from, use --by grade."
+)
+GRADES_OF_A_SWEEP = (
+    "Each setting is grouped by its own grades, so a grade's difference compares different "
+    "players, and does not say who gained. To follow the same players, use --by grade."
+)
+
+
+class MissingValues:
+    """Collects the chosen metrics that lack a final value, by cause."""
+
+    def __init__(self, selection: Selection) -> None:
+        self._selection = selection
+        self._names: defaultdict[str, dict[str, None]] = defaultdict(dict)
+
+    def add(self, run: Run, final_rows: Iterable[MetricRow]) -> None:
+        values: defaultdict[str, list[float | None]] = defaultdict(list)
+        for row in final_rows:
+            # An empty grade is too usual to be worth a note.
+            if Measure.of(row) in self._selection and (row.grade is None or row.value is not None):
+                values[base_name(row.name)].append(row.value)
+        for name in self._selection.metrics:
+            if None in values.get(name, [None]):
+                self._names[self._cause(name, run)][name] = None
+
+    def notes(self, explained: Collection[str] = ()) -> Iterator[str]:
+        for cause, every_name in self._names.items():
+            if names := [name for name in every_name if name not in explained]:
+                verb = "has" if len(names) == 1 else "have"
+                yield f"{', '.join(names)} {verb} no value where {cause}."
+
+    def _cause(self, name: str, run: Run) -> str:
+        metric = self._selection.metrics[name]
+        if not metric.applies_to(run):
+            return metric.inapplicable_if
+        if name in OF_TRUE_RATINGS and not has_true_ratings(run):
+            return f"game.dice is {run.settings.game.dice}: only logistic gives true ratings"
+        return metric.undefined_if
