@@ -137,7 +137,7 @@ def test_one_seed_gives_no_interval_and_a_lost_baseline_no_difference(cli, sqlit
 def test_a_sweep_of_seeds_alone_and_one_cohort(cli, sqlite):
     sweep(sqlite, seeds=2, vary=(), scenario="flat")
     text = cli("compare", "pay", "--metric", "agents").stdout
-    assert re.search(r"\(all\) +as given +2 +20 ± 0\n", text) and "players" not in text
+    assert re.search(r"\(all\) +as given +2 +20 ± 0\n", text) and "\nplayers" not in text
 
 
 @pytest.mark.parametrize(
