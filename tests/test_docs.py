@@ -39,7 +39,9 @@ def test_every_key_and_preset_is_listed():
     assert [name for name in (*keys(Scenario), *PRESETS) if f"`{name}`" not in text] == []
 
 
-@pytest.mark.parametrize("name", ["scenarios.md", "rules.md", "changes.md", "queue.md"])
+@pytest.mark.parametrize(
+    "name", ["scenarios.md", "rules.md", "changes.md", "queue.md", "leagues.md"]
+)
 def test_the_example_scenarios_load(name):
     example = blocks(name, "toml")[0]
     Path("example.toml").write_text(example)

@@ -14,7 +14,7 @@ class AgentAt:
     y: int | None
     rating: float
     games: int
-    skill: float | None  # true skill; one that grows with practice is as of the last keyframe
+    skill: float | None  # true skill; one that changes is as of the last keyframe
 
 
 @dataclass(slots=True)

@@ -89,8 +89,10 @@ class RunInFull(ListedRun):
     turn_time: float = Field(description="The usual time from one step of an agent to its next.")
     grades: list[GradeBand] = Field(description="Lowest first.")
     cohorts: list[str] = Field(description="With those that its changes add.")
-    learners: list[str] = Field(description="The cohorts whose skill grows with practice.")
-    has_map: bool = Field(description="False for a queue, and for imported games.")
+    learners: list[str] = Field(
+        description="The cohorts whose skill changes, by practice or drift."
+    )
+    has_map: bool = Field(description="False for a queue, a schedule and imported games.")
     settings: Settings = Field(description="The whole scenario.")
 
 

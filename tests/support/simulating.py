@@ -47,6 +47,7 @@ def _times(*fixed):
     return st.sampled_from([*fixed, *drawn, {"distribution": "normal", "mean": 1, "sd": 0.5}])
 
 
+DRIFT_TOWARD = {"sd": 50, "half_life": 2, "toward": 1000}
 _cohorts = st.fixed_dictionaries(
     {
         "count": st.integers(1, 6),
@@ -63,6 +64,8 @@ _cohorts = st.fixed_dictionaries(
         "learning": st.just({"rate": 0.1, "ceiling": [0.4, 1]}),
         "breaks": st.just({"after_games": [1, 3], "length": [0, 4]}),
         "quitting": st.just({"per_game": 0.05, "per_streak": 0.3, "per_abandon": 0.2}),
+        "drift": st.sampled_from([{"sd": 200, "half_life": 5}, DRIFT_TOWARD]),
+        "activity": st.sampled_from([3, [0.2, 5]]),
     },
 )
 
@@ -79,6 +82,27 @@ queues = st.fixed_dictionaries(
         "patience": _times(1, 3),
     },
 )
+
+
+@st.composite
+def schedules(draw):
+    """With the cohorts that they need."""
+    pairing = draw(st.sampled_from(["random", "round-robin", "swiss", "fixtures"]))
+    if pairing != "fixtures":
+        every = draw(st.sampled_from([0.5, 1, 3]))
+        return {"schedule": {"pairing": pairing, "every": every, "rounds": 3}}
+    fixture = st.tuples(st.sampled_from([0, 1, 1.5, 6]), st.permutations("abcd"), st.booleans())
+    fixtures = [
+        {"time": time, "first": names[0], "second": names[1], "neutral": neutral}
+        for time, names, neutral in draw(st.lists(fixture, min_size=1, max_size=8))
+    ]
+    roster = [{"name": name, "rating": 1000, "skill_sd": 0.1} for name in "abcd"]
+    return {
+        "schedule": {"fixtures": fixtures, "repeat": draw(st.sampled_from([None, 6, 10]))},
+        "cohorts.listed": {**draw(_cohorts), "roster": roster, "arrivals": None},
+    }
+
+
 _EDITS = [
     {"rating.k": 40, "rating.floor": 1100},
     {"rating.system": "glicko2", "rating.period": 2},
@@ -109,7 +133,7 @@ def _changes(edits):
 
 @st.composite
 def scenarios(draw):
-    preset = draw(st.sampled_from(["flat", "arena", "queue"]))
+    preset = draw(st.sampled_from(["flat", "arena", "queue", "league"]))
     first, *others = draw(st.lists(_cohorts, min_size=1, max_size=3))
     cohorts = dict.fromkeys(load_scenario(preset).cohorts, False)
     cohorts |= {"first": {**first, "joins_at": 0}} | {f"c{n}": c for n, c in enumerate(others)}
@@ -136,5 +160,9 @@ def scenarios(draw):
         settings |= {"items.armor.respawn": 3, "spite.sight": 2}
     if preset == "queue":
         settings |= {"queue": draw(queues), "timing.game": draw(_times(1, 0.25))}
+    if preset == "league":
+        settings |= draw(schedules())
     more = [{"queue": {"widen": 75, "wave": 1.5, "patience": 2}}] * 3 if preset == "queue" else []
+    if preset == "league":
+        more = [{"schedule": {"pairing": "swiss", "every": 2}}, {"game.advantage": -200}]
     return load_scenario(preset, settings | {"changes": draw(_changes(_EDITS + more))})

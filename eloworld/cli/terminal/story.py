@@ -60,7 +60,7 @@ def print_career(
     say()
     with closing(career_events(database, run, agent["id"], start, end)) as events:
         rows = (
-            (date_of(run, e.time) or round(e.time, 2), *_line(e, agent["id"], name_of, scale))
+            (date_of(run, e.time) or round(e.time, 2), *_line(run, e, agent["id"], name_of, scale))
             for e, name_of in events
         )
         print_rows((when, "before", "after", "event"), rows, Format.table)
@@ -81,6 +81,8 @@ def _traits(agent: dict[str, Any]) -> str:
     skill = f"{agent['initial_skill']:.3f}"
     if agent["skill"] != agent["initial_skill"]:
         skill += f" to {agent['skill']:.3f}"
+    if agent["activity"] is not None:
+        skill += f", activity {agent['activity']:.3g}"
     stay = f"joined at time {world_time(agent['joined_at'])}"
     if agent["left_at"] is not None:
         verb = "quit" if agent["left_reason"] == "quit" else "retired"
@@ -123,13 +125,15 @@ def sparkline(ratings: Sequence[float], cells: int = SPARK_CELLS) -> str:
     return "".join(BLOCKS[round((len(BLOCKS) - 1) * (rating - low) / span)] for rating in shown)
 
 
-def _line(event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale: GradeScale) -> Row:
+def _line(
+    run: Run, event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale: GradeScale
+) -> Row:
     match event:
         case Game():
             seats = seats_by_agent(event)
             mine, others = seats[me], ", ".join(map(name_of, seats[me].opponents))
             before, after = mine.before, mine.after
-            text = _game(mine, seats[mine.opponents[0]], others, event.accept_reason)
+            text = _game(run, event, mine, seats[mine.opponents[0]], others)
         case Rejection() if event.challenger_id == me:
             before = after = event.challenger_rating
             text = f"was rejected by {name_of(event.target_id)} ({event.reason})"
@@ -157,11 +161,18 @@ def _line(event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale:
     return round(before, 1), round(after, 1), text
 
 
-def _game(mine: Seat, theirs: Seat, other: str, reason: str | None) -> str:
-    if reason is None:  # an imported game
+def _ground(run: Run, game: Game, mine: Seat) -> str:
+    if not run.settings.timeline.rules_at(game.time).game.advantage:
+        return ""
+    return " on neutral ground" if game.neutral else " at home" if mine.side == 1 else " away"
+
+
+def _game(run: Run, game: Game, mine: Seat, theirs: Seat, other: str) -> str:
+    if (reason := game.accept_reason) is None:  # an imported game
         return f"played {other} and {OUTCOMES[mine.points]}"
-    verb = "challenged" if mine.side == 1 else "accepted"
-    verb, why = ("played", "") if reason == "queue" else (verb, f" ({reason})" if reason else "")
+    verb, why = "challenged" if mine.side == 1 else "accepted", f" ({reason})" if reason else ""
+    if not has_map(run):
+        verb, why = "played", _ground(run, game, mine)
     scores = f"{mine.score:.2f} to {theirs.score:.2f}"
     thrown = THROWN.get((mine.threw, theirs.threw), "")
     return f"{verb} {other}{why} and {OUTCOMES[mine.points]}, {scores}{thrown}"

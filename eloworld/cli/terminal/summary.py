@@ -71,6 +71,8 @@ def _headline(summary: Summary) -> None:
         counts.append(f"{counted(totals.waits, 'wait')} ({totals.abandoned:,} abandoned)")
     if has_map(run):
         counts.append(counted(totals.rejections, "rejection"))
+    if totals.skipped:
+        counts.append(f"{counted(totals.skipped, 'scheduled game')} skipped for an absent player")
     say(", ".join(counts))
     if summary.why_no_games:
         say(f"Nobody has played: {summary.why_no_games}.")

@@ -120,7 +120,7 @@ def in_full(shared: Context, run: Run) -> dict[str, Any]:
             {"name": name, "up_to": grades[name].up_to} for name in GradeScale(grades).names
         ],
         "cohorts": list(cohorts),
-        "learners": [name for name, cohort in cohorts.items() if cohort.learning],
+        "learners": [name for name, cohort in cohorts.items() if cohort.learning or cohort.drift],
         "has_map": has_map(run),
         "settings": json.loads(run.config),
     }

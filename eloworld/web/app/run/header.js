@@ -45,12 +45,13 @@ export function runHeader(tab, act, tools) {
 
   /** @param {RunInFull} run */
   function show(run) {
-    const { games, rejections, pickups, abandoned } = run.totals;
+    const { games, rejections, pickups, abandoned, skipped } = run.totals;
     const totals = [
       counted(games, "game"),
       run.has_map && counted(rejections, "rejection"),
       pickups && counted(pickups, "pickup"),
       abandoned && counted(abandoned, "abandoned wait"),
+      skipped && counted(skipped, "skipped game"),
     ];
     setClipped(name, run.name);
     setClipped(facts, [...provenance(run), ...totals].filter(Boolean).join(" · "));
