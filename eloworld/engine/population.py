@@ -120,6 +120,7 @@ class Population:
         if member.rating is not None:
             rating, skill = member.rating, skill_for_rating(member.rating, scenario)
         skill = skill if member.skill is None else member.skill
+        to_level = 0.0 if member.level is None else member.level - skill
         if member.skill_sd:
             skill = min(max(skill + member.skill_sd * standard_normal(talent), 0.0), 1.0)
         whim = whim if member.whim is None else member.whim
@@ -135,7 +136,7 @@ class Population:
         traits = Traits(skill, skill, rating, games, x, y, rate, ceiling, spite)
         traits.activity = self._draw_activity(name, member) if scenario.queue else None
         if cohort.drift:
-            traits.level, traits.drifted_at = skill, now
+            traits.level, traits.drifted_at = skill + to_level, now
         return agent, traits
 
     def _draw_activity(self, cohort: str, member: RosterEntry) -> float | None:

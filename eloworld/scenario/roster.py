@@ -19,6 +19,7 @@ RANGES = {
     "whim": (0, 1),
     "games": (0, MAX_GAMES),
     "skill_sd": (0, 1),
+    "level": (0, 1),
     "activity": (MIN_ACTIVITY, MAX_ACTIVITY),
 }
 SUMMARY_ROWS = {"total", "totals", "grand total", "sum", "average"}

@@ -26,7 +26,7 @@ USUAL_TITLES = {
     "whim": ("whim",),
     "games": ("games", "gms|sgm|(#|total|rated|num)games|gamesplayed", "matches(played)?|played"),
 }
-ROLES = (*USUAL_TITLES, "skill_sd", "activity")  # the last two are read only if they are named
+ROLES = (*USUAL_TITLES, "skill_sd", "activity", "level")  # the last three only if they are named
 # These name the players only in a list that has no people in it.
 GROUP_TITLES = ("team(name)?", "club(name)?", "country|nation")
 

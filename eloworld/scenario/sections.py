@@ -146,6 +146,7 @@ class RosterEntry(Section):
     games: f.GameCount | None = None
     skill_sd: f.Share | None = later(None, "each seed draws its own skill, with this spread")
     activity: f.Activity | None = later(None, "")
+    level: f.Share | None = later(None, "the skill that its drift returns to, if not its first")
 
 
 class Cohort(Section):

@@ -181,6 +181,14 @@ def test_each_seed_draws_a_rosters_skills_only_if_the_column_is_named():
     assert abs(correlation(one, other)) < 0.15
 
 
+def test_a_drift_returns_to_the_rosters_level():
+    Path("club.csv").write_text("name,skill,level\nAnn,0.6,0.4\nBo,0.3,\n")
+    drift = {"sd": 0, "half_life": 0.5, "toward": None}
+    log = league(20, {"roster": "club.csv", "columns": {"level": "level"}, "drift": drift})
+    assert [agent["initial_skill"] for agent in log.agents] == [0.6, 0.3]
+    assert [agent["skill"] for agent in log.agents] == pytest.approx([0.4, 0.3])
+
+
 @pytest.fixture
 def fixtures_file():
     Path("club.csv").write_text("name,rating\nAnn,1500\nBo,1400\nCy,1300\n")
