@@ -67,10 +67,12 @@ def _fit(
         return record.rerate(QuickRecount(scenario)).forecasts
 
     limits = np.array([[*map(k.position, (k.start, k.low, k.high))] for k in parameters]).T
+    start, low, high = limits
+    found, _ = least_loss(
+        lambda rows: np.array([*map(forecast, rows)]), record.points, start, low, high
+    )
     values = {}
-    for parameter, best in zip(
-        parameters, least_loss(forecast, record.points, *limits).tolist(), strict=True
-    ):
+    for parameter, best in zip(parameters, found.tolist(), strict=True):
         if not isnan(best):
             values[parameter.key] = value = parameter.rounded(best)
             if (
