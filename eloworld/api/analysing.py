@@ -150,13 +150,17 @@ def rate(
     return Records(rows)
 
 
-def calibrate(run: AnyRun = None, *, out: str | os.PathLike[str], db: Db = None) -> Records:
-    """Write a scenario and a roster that resemble a run, and compare the two."""
-    from eloworld.fitting import calibration
+def calibrate(
+    run: AnyRun = None, *, out: str | os.PathLike[str], pairing: str = "queue", db: Db = None
+) -> Records:
+    """Write a scenario that goes on from a run's games, and check it against them."""
+    require_extra("analysis", "scipy")
+    from eloworld.fitting.calibration import calibrating
 
     load_installed_plugins()
     with found_run(run, db) as (database, found), Stage(at_once=True) as stage:
-        return Records(calibration.calibrate(database, found, out, on_progress=stage.say))
+        made = calibrating.calibrate(database, found, out, pairing=pairing, on_progress=stage.say)
+    return Records(made.rows)
 
 
 def _metrics_named(names: Names) -> list[str]:

@@ -75,6 +75,12 @@ def list_candidates(
     return found
 
 
+def rules_with(run: Scenario, settings: Mapping[str, Any]) -> Scenario:
+    """The run's rules, with these keys held from start to end."""
+    keys = {dotted(path): value for path, value in leaves(nest(settings))}
+    return _labelled(Candidate(run, keys.pop(SYSTEM, AS_RUN), keys, {})).scenario
+
+
 def _choose_systems(
     systems: Sequence[str] | None, fixed: str | None, varied: Sequence[str] | None
 ) -> list[str]:

@@ -14,6 +14,7 @@ from eloworld.engine.recount import Recount
 from eloworld.events import Game
 from eloworld.history.log import Array, LogReader
 from eloworld.model.rating_book import Scorecard
+from eloworld.scenario.limits import TICK
 
 GAME_FIELDS = {
     "challenger_id": np.int32,
@@ -56,6 +57,27 @@ class RecordedGames:
         end, seated = float(games["ended_at"][-1]), set(seats(games).tolist())
         agents = [agent for agent in self.agents if agent.joined_at < end or agent.id in seated]
         return replace(self, agents=agents, games=games, end=end)
+
+    def after(self, earlier: Self, cards: dict[int, Scorecard]) -> Self:
+        """The rest of the record, with its time counted from the end of `earlier`.
+
+        Those who had joined by then start from their `cards`.
+        """
+        games, start = self.games[len(earlier) :].copy(), earlier.end
+        games["ended_at"] -= start
+        agents = []
+        for agent in self.agents:
+            if agent.left_at is None or agent.left_at >= start:
+                card = cards.get(agent.id) or agent.scorecard()
+                agents.append(
+                    agent._replace(
+                        initial_rating=card.rating,
+                        initial_games=card.games,
+                        joined_at=max(agent.joined_at - start, 0),
+                        left_at=None if agent.left_at is None else agent.left_at - start,
+                    )
+                )
+        return replace(self, agents=agents, games=games, end=max(self.end - start, TICK))
 
     def rerate(self, recount: Recount) -> Rerated:
         """Put every player and game through a new recount."""

@@ -148,6 +148,7 @@ def _idle(scenario: Rules) -> Iterator[tuple[str, str]]:
         yield "cohorts.*.activity", "there is no queue"
     if not (scenario.queue and scenario.queue.patience):
         yield "cohorts.*.quitting.per_abandon", "there is no queue.patience"
+    yield "calibration", "it only records what calibrate found"
     if not scenario.items:
         yield "spite cohorts.*.spite cohorts.*.pickup", "the scenario has no items"
     for name in {"protector", "sandbagger"} - strategies:

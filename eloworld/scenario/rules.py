@@ -9,6 +9,7 @@ from pydantic import Field, ValidationError, model_validator
 
 from eloworld.errors import InputError, suggest
 from eloworld.scenario import sections
+from eloworld.scenario.calibration import Check
 from eloworld.scenario.fields import (
     Label,
     OrNone,
@@ -45,6 +46,7 @@ class Rules(Section):
     queue: Annotated[QueueSettings | None, OrNone] = later(None, "")
     schedule: Annotated[ScheduleSettings | None, OrNone] = later(None, "")
     changes: dict[Label, sections.Change] = later({}, "", max_length=1000)
+    calibration: Annotated[Check | None, OrNone] = later(None, "")
 
     @classmethod
     def from_data(cls, data: Mapping[str, Any]) -> Self:

@@ -72,19 +72,24 @@ def calibrate(
         typer.Option(metavar="FILE.toml", help="The scenario to write; its roster goes beside it."),
     ],
     run: o.RunArgument = None,
+    pairing: Annotated[
+        str,
+        typer.Option(
+            metavar="queue|fixtures", help="Meet in a queue, or play the recent schedule again."
+        ),
+    ] = "queue",
     plugins: o.Plugins = None,
     form: o.FormatOption = Format.table,
     db: o.Db = None,
 ) -> None:
-    """Write a scenario and a roster that resemble a run, and compare the two."""
+    """Write a scenario that goes on from a run's games, and check it against them."""
     from eloworld.api.finding import found_run
-    from eloworld.fitting.replica import last_rules
 
     o.load_plugins(plugins)
     with found_run(run, db) as (database, found):
-        print_records(eloworld.calibrate(found, out=out, db=database), form)
+        print_records(eloworld.calibrate(found, out=out, pairing=pairing, db=database), form)
     vary = "rating.k=10,20,40"
-    if last_rules(found).rating.system != "elo":
+    if found.settings.timeline.rules_at(found.time).rating.system != "elo":
         vary = "rating.system=elo,glicko2"
     hints = Hints(db, plugins)
     hints.suggest(["sweep", out, "--vary", vary, *hints.plugins])

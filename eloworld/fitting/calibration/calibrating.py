@@ -1,0 +1,137 @@
+"""Making a world that resembles a run, and showing how far it can be trusted."""
+
+import os
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from math import sqrt
+from pathlib import Path
+from typing import Any
+
+from eloworld.errors import InputError, notices, suggest
+from eloworld.fitting.calibration import caveats, trials
+from eloworld.fitting.calibration.check import UNCHECKED, check_world, table
+from eloworld.fitting.calibration.fixtures_world import fixtures_world
+from eloworld.fitting.calibration.ladder import FittedLadder, TooFewPlayersError
+from eloworld.fitting.calibration.measures import Measures
+from eloworld.fitting.calibration.queue_world import queue_world
+from eloworld.fitting.calibration.scenario_files import check_destination, write_files
+from eloworld.fitting.calibration.strengths import Report
+from eloworld.fitting.candidates import rules_with
+from eloworld.fitting.recorded import RecordedGames
+from eloworld.history.log import LogReader
+from eloworld.scenario.calibration import Check
+from eloworld.scenario.overrides import Data
+from eloworld.scenario.settings import Scenario
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run
+
+PAIRINGS = {"queue": queue_world, "fixtures": fixtures_world}
+FEWEST_GAMES, FEWEST_TO_CHECK = 10, 50
+MOST_NAMED = 10
+GAP_TOLERANCE = 0.05  # as a share of the real gap
+
+
+@dataclass(frozen=True)
+class Calibration:
+    scenario: Scenario  # whole, with its rosters, its fixtures and the check
+    check: Check  # with its `verdict`, a `summary`, and the assumptions that are `untested`
+    rows: list[dict[str, Any]]  # real beside simulated; `matched` is None if it was not aimed at
+    findings: list[str]  # what was fitted
+    doubts: list[str]  # what the world gets wrong, or rests on few games
+    renamed: list[str]  # the names that a roster cannot hold, and what each became
+    tables: Data  # the keys of the scenario that a file needs
+
+
+def calibrate(
+    database: Database,
+    run: Run,
+    out: str | os.PathLike[str],
+    *,
+    pairing: str = "queue",
+    on_progress: Report = lambda _: None,
+) -> Calibration:
+    """Fit a world, write it, and tell what was found: the check first."""
+    check_destination(out := Path(out))
+    made = fit_world(database, run, pairing, on_progress=on_progress)
+    check, doubts = made.check, made.doubts
+    notes = [check.summary, *made.findings, *doubts, *caveats.renamings(made.renamed)]
+    wrote = write_files(out, made.tables, notes)
+    (notices.warning if check.verdict == "disagrees" else notices.info)(check.summary)
+    assumed = ["It assumes what no file of games can test:", *(f"- {a}" for a in check.untested)]
+    for fact in [*table(check), *made.findings, *assumed]:
+        notices.info(fact)
+    for doubt in [*doubts, *caveats.renamings(made.renamed, MOST_NAMED)]:
+        notices.warning(doubt)
+    notices.info(wrote)
+    return made
+
+
+def fit_world(
+    database: Database,
+    run: Run,
+    pairing: str = "queue",
+    settings: Mapping[str, Any] | None = None,
+    *,
+    on_progress: Report = lambda _: None,
+) -> Calibration:
+    """The world that goes on from the run's end, checked. This writes and logs nothing.
+
+    `settings` are rating.*, grades.* and changes.* keys. The real games are rated by them from the
+    first on, and the world keeps them.
+    """
+    if pairing not in PAIRINGS:
+        raise InputError(f"pairing: there is no '{pairing}'; {suggest(str(pairing), PAIRINGS)}")
+    rules = rules_with(run.settings, settings) if settings else run.settings
+    on_progress("reading the games")
+    with database.read() as connection:
+        record = RecordedGames.read(LogReader(connection, run))
+    if len(record) < FEWEST_GAMES:
+        raise InputError(
+            f"calibrating needs at least {FEWEST_GAMES} games; the run has {len(record)}"
+        )
+    ladder = FittedLadder(record, rules, run.epoch is not None, on_progress)
+    trial = PAIRINGS[pairing](ladder, on_progress)
+    check = _check(ladder, pairing, lambda doing: on_progress(f"checking: {doing}"))
+    check = check.model_copy(update={"untested": caveats.assumptions(ladder, trial.scenario)})
+    tables = trial.tables | {"calibration": check.model_dump()}
+    rows = list(_compare(ladder.measures, trial, check))
+    return Calibration(
+        trials.as_scenario(tables | {"name": run.settings.name}),
+        check,
+        rows,
+        list(caveats.findings(run.name, ladder, trial)),
+        [*caveats.misses(rows, trial.scenario), *caveats.weaknesses(ladder, trial.scenario)],
+        caveats.renamed(ladder),
+        tables,
+    )
+
+
+def _check(whole: FittedLadder, pairing: str, report: Report) -> Check:
+    """The world that is checked is the one that the first 80% of the games would have given."""
+    record = whole.record
+    if len(record) < FEWEST_TO_CHECK:
+        return UNCHECKED
+    earlier = record.first(len(record) * 4 // 5)
+    try:
+        ladder = FittedLadder(earlier, whole.settings, whole.has_dates, report)
+        tables = PAIRINGS[pairing](ladder, report).tables
+        return check_world(tables, record.after(earlier, ladder.cards), report)
+    except TooFewPlayersError:
+        return UNCHECKED
+
+
+def _compare(real: Measures, trial: trials.Trial, check: Check) -> Iterator[dict[str, Any]]:
+    noise = sqrt(real.draw_share * (1 - real.draw_share) / trials.GAMES_TO_JUDGE)
+    tolerances = {"draw_share": 3 * noise}
+    if trial.scenario.queue:
+        tolerances["rating_gap"] = GAP_TOLERANCE * real.rating_gap
+    for measure in Measures._fields:
+        target, value = getattr(real, measure), getattr(trial.measures, measure)
+        matched = abs(value - target) <= tolerances[measure] if measure in tolerances else None
+        yield {"measure": measure, "real": target, "simulated": value, "matched": matched}
+    yield {
+        "measure": "best_k",
+        "real": check.real_k,
+        "simulated": check.simulated_k,
+        "matched": {"agrees": True, "disagrees": False}.get(check.verdict),
+    }

@@ -1,0 +1,156 @@
+"""All that is fitted from a history of games, and the part of a scenario that needs no pairing."""
+
+from array import array
+from functools import cached_property
+from math import ceil, floor
+from typing import Any
+
+import numpy as np
+
+from eloworld.engine.recount import Recount
+from eloworld.errors import InputError
+from eloworld.fitting.calibration.measures import Measures
+from eloworld.fitting.calibration.recent import find_recent
+from eloworld.fitting.calibration.seats import Seats
+from eloworld.fitting.calibration.strengths import Report, fit_strengths
+from eloworld.fitting.calibration.turnover import Turnover
+from eloworld.fitting.recorded import RecordedGames
+from eloworld.history.log import Array
+from eloworld.scenario.limits import MAX_TIME, ticks
+from eloworld.scenario.overrides import Data
+from eloworld.scenario.settings import Scenario
+
+PLAYERS, NEWCOMERS = "players", "newcomers"  # the cohorts
+ROOM = 5  # standard deviations between any strength and the ends of the scale of skill
+
+Rows = list[dict[str, Any]]
+
+
+class TooFewPlayersError(InputError):
+    """No world can be made of so few."""
+
+
+class _WatchedRecount(Recount):
+    """It keeps both sides' ratings before each game."""
+
+    def __init__(self, scenario: Scenario) -> None:
+        super().__init__(scenario)
+        self.ratings_before = array("d")
+
+    def play(
+        self, first_id: int, second_id: int, points: float, time: float, is_neutral: bool
+    ) -> float:
+        self.reach(time)
+        self.ratings_before.extend(self.players[each].rating for each in (first_id, second_id))
+        return super().play(first_id, second_id, points, time, is_neutral)
+
+
+class FittedLadder:
+    """The games as `settings` rate them. A player is its place in `record.agents`."""
+
+    def __init__(
+        self, record: RecordedGames, settings: Scenario, has_dates: bool, report: Report
+    ) -> None:
+        self.record, self.settings, self.has_dates = record, settings, has_dates
+        self.seats, self.rules = Seats(record), settings.timeline.before(ticks(record.end)).rules
+        self.recent = find_recent(self.seats, settings.changes, has_dates)
+        self.turnover = Turnover(self.seats, self.recent.start)
+        self.recent_games = self.seats.games_from(self.recent.start)
+        present = np.flatnonzero((self.recent_games > 0) & ~self.turnover.has_left)
+        if len(present) < 2:
+            raise TooFewPlayersError(
+                "calibrating needs two players who played lately and have not left"
+            )
+        self.strengths = fit_strengths(
+            self.seats, self.turnover.is_newcomer, self.rules.rating.scale, report
+        )
+        now = self.strengths.beliefs.now
+        self.present = present[np.argsort(-now[present], kind="stable")]  # the best first
+        report("rating the games")
+        forecasts, self.cards = record.rerate(recount := _WatchedRecount(settings))
+        self.ratings = np.array([self.cards[agent.id].rating for agent in record.agents])
+        self.starting_ratings = np.array([agent.initial_rating for agent in record.agents])
+        # The true rating of strength 0, which makes those present rightly rated on average.
+        self.zero = float((self.ratings - now)[present].mean())
+        lately = slice(self.recent.start, None)
+        self.recent_ratings = np.reshape(recount.ratings_before, (-1, 2))[lately]  # by side
+        leads = self.recent_ratings[:, 0] - self.recent_ratings[:, 1]
+        spread = float(self.ratings[present].std())
+        self.measures = Measures.of(record.points[lately], forecasts[lately], leads, spread)
+
+    @cached_property
+    def skill_range(self) -> tuple[int, int]:
+        """The true ratings of skill 0 and of skill 1."""
+        beliefs, drift = self.strengths.beliefs, self.strengths.drift
+        both = np.concatenate([beliefs.now, beliefs.entry, [0]]) + self.zero
+        variance = max(beliefs.variance.max(), beliefs.entry_variance.max())
+        room = ROOM * np.sqrt(variance + (drift.sd**2 if drift else 0))
+        return 100 * floor((both.min() - room) / 100), 100 * ceil((both.max() + room) / 100)
+
+    def names(self, players: Array) -> list[str]:
+        return [self.record.agents[player].name for player in players]
+
+    def skill(self, strength: Array | float) -> Any:
+        return self.skill_gap(strength + self.zero - self.skill_range[0])
+
+    def skill_gap(self, points: Array | float) -> Any:
+        low, high = self.skill_range
+        return np.round(points / (high - low), 6).tolist()
+
+    def roster(self, players: Array, names: list[str], **more: list[Any]) -> Rows:
+        """Those players as they stand, with more columns."""
+        beliefs, drift = self.strengths.beliefs, self.strengths.drift
+        if drift and drift.has_own_levels:
+            more["level"] = self.skill(beliefs.entry[players])
+        return as_rows(
+            name=names,
+            rating=self.ratings[players].round(2).tolist(),
+            skill=self.skill(beliefs.now[players]),
+            games=[self.cards[self.record.agents[player].id].games for player in players],
+            skill_sd=self.skill_gap(np.sqrt(beliefs.variance[players])),
+            **more,
+        )
+
+    def tables(self, cohorts: dict[str, Data], draw_rate: float, has_advantage: bool) -> Data:
+        (low, high), rating = self.skill_range, self.rules.rating
+        unused = set() if has_advantage else {"advantage"}
+        return {
+            "until": self.recent.until,
+            "game": {
+                "dice": "logistic",
+                "draw_rate": draw_rate,
+                "base_rating": low,
+                "skill_scale": high - low,
+                "advantage": round(self.strengths.advantage) * has_advantage,
+            },
+            "memory": {"opponent_time": 0},
+            "rating": {
+                "system": rating.system,
+                **rating.model_dump(exclude_defaults=True, exclude=unused),
+            },
+            "grades": {n: g.model_dump(exclude_none=True) for n, g in self.rules.grades.items()},
+            "cohorts": {name: cohort | self._drift() for name, cohort in cohorts.items()},
+            "changes": {
+                name: change.model_dump(exclude_none=True, exclude={"set"})
+                for name, change in self.recent.resets.items()
+            },
+        }
+
+    def _drift(self) -> Data:
+        if not (drift := self.strengths.drift):
+            return {}
+        keys = {"sd": rough(drift.sd), "half_life": duration(drift.half_life)}
+        return {"drift": keys if drift.has_own_levels else keys | {"toward": round(self.zero)}}
+
+
+def as_rows(**columns: list[Any]) -> Rows:
+    return [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+
+
+def rough(value: float) -> float:
+    return float(f"{value:.3g}")
+
+
+def duration(time: float) -> float:
+    """Roughly this, within what a scenario allows."""
+    return min(max(rough(time), 1e-5), MAX_TIME)

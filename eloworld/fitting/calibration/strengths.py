@@ -1,0 +1,131 @@
+"""How strong the players are and how that changes: the model whose filter forecasts best."""
+
+from collections.abc import Callable
+from itertools import count
+from math import log, sqrt
+from typing import NamedTuple
+
+import numpy as np
+
+from eloworld.fitting.calibration.kalman import Beliefs, Drift, Filter
+from eloworld.fitting.calibration.seats import Seats
+from eloworld.fitting.recorded import log_losses
+from eloworld.fitting.search import least_loss
+from eloworld.history.log import Array
+
+# Drift and an advantage are kept only if they add this much to the log likelihood. Chance alone
+# does that about one time in forty.
+EVIDENCE = 2.5
+FEWEST_GAMES_IN_A_HALF_LIFE = 5  # anything quicker is a game's own luck
+LONGEST_HALF_LIFE = 10  # histories
+MOST_ROUNDS = 5_000  # the terms are fitted on the last ones, since a pass costs by the round
+
+Report = Callable[[str], None]
+
+
+class Terms(NamedTuple):
+    """What is fitted, in log odds. A step of 1 is a large one for each."""
+
+    log_spread: float  # of the founders' strengths
+    log_newcomer_spread: float
+    newcomer_lead: float
+    rating_worth: float  # the strength that a unit of starting rating stands for
+    advantage: float
+    log_wander: float  # how far a strength would move in the whole history, with nothing to pull it
+    log_half_life: float  # in histories
+
+
+# A weak normal prior, which keeps a short history's fit sensible.
+USUAL = np.array(Terms(0, 0, 0, 0.5, 0, 0, -1))
+LEEWAY = np.array(Terms(1, 1, 2, 1, 1, 2, 2))
+
+
+class FittedDrift(NamedTuple):
+    sd: float
+    half_life: float
+    has_own_levels: bool
+
+
+class Strengths(NamedTuple):
+    """In rating points. Drift without own levels is toward 0."""
+
+    beliefs: Beliefs  # as the history ends
+    drift: FittedDrift | None
+    advantage: float
+
+
+def fit_strengths(seats: Seats, is_newcomer: Array, scale: float, report: Report) -> Strengths:
+    """Try steady strengths, drift toward one level, and drift about each player's own."""
+    unit = scale / log(10)
+    model = _Model(seats, is_newcomer, unit, report)
+    fit = steady = model.fit(None, USUAL)
+    if model.can_drift:
+        common = model.fit(False, steady.position)
+        drifting = min(common, model.fit(True, common.position), key=lambda each: each.loss)
+        fit = drifting if drifting.loss < steady.loss - EVIDENCE else steady
+    forecasts, seen, drift = model.follow(fit.has_own_levels, fit.position[None])
+    now = seen.after(seats.record.end - seats.times[seats.last, None], drift)
+    advantage = Terms(*fit.position.tolist()).advantage
+    information = (model.weights * forecasts[:, 0] * (1 - forecasts[:, 0])) @ seats.has_advantage
+    powers = (1, 1, 2, 2, 2)
+    found = FittedDrift(
+        unit * sqrt(drift.variance[0]), float(drift.half_life[0]), drift.has_own_levels
+    )
+    return Strengths(
+        Beliefs(*(each[:, 0] * unit**power for each, power in zip(now, powers, strict=True))),
+        None if fit is steady else found,
+        unit * advantage if advantage**2 * information / 2 > EVIDENCE else 0.0,
+    )
+
+
+class _Fit(NamedTuple):
+    has_own_levels: bool | None  # None for steady strengths
+    position: Array  # of the `Terms`
+    loss: float  # the negative log likelihood
+
+
+class _Model:
+    def __init__(self, seats: Seats, is_newcomer: Array, unit: float, report: Report) -> None:
+        self._filter, self._points = Filter(seats), seats.record.points
+        self._is_newcomer, self._report, self._passes = is_newcomer[:, None], report, count(1)
+        ratings = np.array([agent.initial_rating for agent in seats.record.agents])
+        self._starts = (ratings - np.median(ratings))[:, None] / unit
+        span = float(seats.times[-1] - seats.times[0])
+        self._span, self.can_drift = span or 1.0, span > 0
+        self._first_round = max(len(seats.rounds) - MOST_ROUNDS, 0)
+        # Later games count more, since the world goes on from the last. On this scale the weights
+        # add up as their squares do, so that chance gains as much likelihood as without them.
+        self.weights = 1.5 * np.arange(1, len(seats) + 1) / len(seats)
+        self.weights /= 1 - self._filter.steadiness
+        games = seats.games_from(0)
+        usual_games = (games @ games) / games.sum()  # of the player in a random seat
+        shortest = log(FEWEST_GAMES_IN_A_HALF_LIFE / usual_games)
+        self._low = np.array(Terms(-4, -4, -10, -1, -5, -5, min(shortest, -1)))
+        self._high = np.array(Terms(2.5, 2.5, 10, 3, 5, 5, log(LONGEST_HALF_LIFE)))
+
+    def fit(self, has_own_levels: bool | None, start: Array) -> _Fit:
+        def forecast(positions: Array) -> Array:
+            self._report(f"fitting strengths, pass {next(self._passes)}")
+            return self.follow(has_own_levels, positions, self._first_round)[0].T
+
+        best, forecasts = least_loss(
+            forecast, self._points, start, self._low, self._high,
+            prior=(USUAL, LEEWAY), weights=self.weights, rows_are_cheap=True,
+        )  # fmt: skip
+        loss = float(self.weights @ log_losses(self._points, forecasts))
+        return _Fit(has_own_levels, np.where(np.isnan(best), start, best), loss)
+
+    def follow(
+        self, has_own_levels: bool | None, positions: Array, first_round: int = 0
+    ) -> tuple[Array, Beliefs, Drift]:
+        spread, newcomer_spread, lead, worth, advantage, wander, life = positions.T
+        prior = Beliefs.on_entering(
+            self._is_newcomer * lead + self._starts * worth,
+            np.exp(2 * np.where(self._is_newcomer, newcomer_spread, spread)),
+        )
+        if has_own_levels is None:
+            drift = Drift(np.zeros(1), np.full(1, np.inf), False)
+        else:
+            variance = np.exp(2 * wander + life) / (2 * log(2))
+            drift = Drift(variance, self._span * np.exp(life), has_own_levels)
+        return *self._filter.follow(prior, drift, advantage, first_round), drift
