@@ -3,16 +3,21 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval, without_noise
 from eloworld.analysis.metrics.built_in import load_metrics
+from eloworld.analysis.metrics.by_group import AnyRow, measure_groups
 from eloworld.analysis.metrics.custom import CustomMetrics
 from eloworld.analysis.metrics.definitions import Metric
 from eloworld.analysis.metrics.notes import GRADES_OF_A_SWEEP, MissingValues
 from eloworld.analysis.metrics.queries import Query
 from eloworld.analysis.metrics.registry import CUSTOM, NO_ANSWER
 from eloworld.analysis.metrics.selection import Measure, Selection
+from eloworld.analysis.metrics.survey import scattered_times
+from eloworld.analysis.sampling.timespan import TimeSpan
+from eloworld.analysis.sweep_groups import SweepGroups
 from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed, read_settings
 from eloworld.analysis.tables import Table, as_html, title_of
 from eloworld.errors import InputError
@@ -65,6 +70,7 @@ class Comparison:
     estimates: dict[Measure, list[Estimate]] = field(repr=False)  # one for every setting
     courses: dict[Measure, dict[float, list[Estimate]]] = field(repr=False)  # by time
     caveats: list[str]  # what a reader must know before trusting the numbers
+    groups: SweepGroups = field(repr=False)
 
     @property
     def keys(self) -> list[str]:
@@ -79,7 +85,7 @@ class Comparison:
         count, varying = len(self.runs), ", ".join(self.keys) or "only the seed"
         return (
             f"Sweep {self.sweep.id} ({self.sweep.name}): {counted(count, 'run')}, "
-            f"varying {varying}, measured {self.span_text}"
+            f"varying {varying}, measured {self.span_text}{self.groups.describe()}"
         )
 
     @property
@@ -106,17 +112,21 @@ class Comparison:
         )
 
     def rows(self) -> Rows:
-        """After COLUMNS: each varied key, the baseline's setting, and the span."""
+        """After COLUMNS: each varied key, the baseline's setting, the span, and any group."""
         bases = {each: other.description for each, other in self.baselines.items()}
+        has_groups = bool(self.selection.by)
         rows = (
             (
-                *(setting.description, cohort, grade, name, *value, *difference),
+                *(setting.description, of.cohort, of.grade, of.name, *value, *difference),
                 *(*setting.values.values(), bases.get(setting), *setting.span),
+                *[self.selection.group_of(of)] * has_groups,
             )
-            for (name, cohort, grade), estimates in self.estimates.items()
+            for of, estimates in self.estimates.items()
             for setting, value, difference in estimates
         )
-        return Rows((*COLUMNS, *self.keys, "baseline", "start", "end"), rows)
+        return Rows(
+            (*COLUMNS, *self.keys, "baseline", "start", "end", *["group"] * has_groups), rows
+        )
 
     def by_metric(self) -> dict[str, dict[Measure, list[Estimate]]]:
         """For reading: without what is undefined in every run."""
@@ -158,16 +168,19 @@ def compare(
     metrics: Iterable[str] = (),
     cohorts: Sequence[str] = (),
     by_grade: bool = False,
+    by: Sequence[str] = (),
     start: When | None = None,
     end: When | None = None,
     baseline: Mapping[str, object] = {},
     sql: str | None = None,
     over_time: Collection[str] = (),
+    averaged: bool = False,
     on_run: Callable[[int, int], None] = lambda done, total: None,
 ) -> Comparison:
     """By default from the fork, or time 0, to the sweep's horizon, and against the first setting.
 
-    `sql` adds a metric named "sql". Those named in `over_time` get `courses` too.
+    `sql` adds a metric named "sql". Those named in `over_time` get `courses` too. With
+    `averaged`, a metric that describes a moment is its mean over the span, and not its last value.
     """
     settings = read_settings(database, sweep, start, end)
     baselines = find_baselines(settings, baseline)
@@ -181,7 +194,9 @@ def compare(
             "The query's value", Query(sql), family=CUSTOM, undefined_if=NO_ANSWER
         )
     examples = [setting.runs[0] for setting in settings if setting.runs]
-    selection = Selection(examples, metrics, cohorts, by_grade, query)
+    selection = Selection(examples, metrics, cohorts, by_grade, query, by)
+    groups = SweepGroups(database, sweep, settings, by)
+    means = {name for name, each in selection.metrics.items() if averaged and each.is_momentary}
     custom, missing = CustomMetrics(database, selection.metrics), MissingValues(selection)
 
     # By measure and time, then by setting. The final values have no time, as horizons may differ.
@@ -189,15 +204,19 @@ def compare(
     values = defaultdict(lambda: defaultdict(dict))
     for done, (setting, run) in enumerate(runs):
         on_run(done, len(runs))
-        seed, rows = pairing_seed(sweep, run), list(custom.rows(run, setting.span))
-        rows += load_metrics(database, run, not over_time, selection.metrics, *setting.span)
-        missing.add(run, (row for row in rows if row.time == setting.span.end))
-        for row in rows:
-            if (measure := Measure.of(row)) in selection:
-                if row.time == setting.span.end:
-                    values[measure, None][setting][seed] = row.value
-                if row.name in over_time:
-                    values[measure, row.time][setting][seed] = row.value
+        seed, span = pairing_seed(sweep, run), setting.span
+        rows: list[AnyRow] = [*custom.rows(run, span)]
+        if (fixed := groups.of(run)) or averaged:
+            times = scattered_times(span) if averaged else ()
+            rows += measure_groups(database, run, selection.metrics, span, fixed, times)
+        else:
+            rows += load_metrics(database, run, not over_time, selection.metrics, *span)
+        rows = [row for row in rows if Measure.of(row) in selection]
+        missing.add(run, finals := _finals(rows, span, means))
+        for row in finals:
+            values[Measure.of(row), None][setting][seed] = row.value
+        for row in (row for row in rows if row.name in over_time):
+            values[Measure.of(row), row.time][setting][seed] = row.value
 
     estimates: dict[Measure, list[Estimate]] = {}
     courses: defaultdict[Measure, dict[float, list[Estimate]]] = defaultdict(dict)
@@ -208,12 +227,25 @@ def compare(
         else:
             courses[measure][time] = found
     caveats = [*_exclusions(settings), *_doubts(settings, baselines), *custom.problems]
-    caveats += missing.notes(custom.troubled)
+    caveats += [*groups.caveats, *missing.notes(custom.troubled)]
     if baselines and any(measure.grade for measure in estimates):
         caveats.append(GRADES_OF_A_SWEEP)
     return Comparison(
-        sweep, baseline, settings, baselines, selection, estimates, dict(courses), caveats
+        sweep, baseline, settings, baselines, selection, estimates, dict(courses), caveats, groups
     )
+
+
+def _finals(rows: Sequence[AnyRow], span: TimeSpan, averaged: Collection[str]) -> list[AnyRow]:
+    """The last rows; those of the averaged metrics have the mean of the times within the span."""
+    within: defaultdict[Measure, list[float]] = defaultdict(list)
+    for row in rows:
+        if row.name in averaged and span.start < row.time < span.end and row.value is not None:
+            within[Measure.of(row)].append(row.value)
+    return [
+        row._replace(value=fmean(values)) if (values := within.get(Measure.of(row))) else row
+        for row in rows
+        if row.time == span.end
+    ]
 
 
 def _estimate(

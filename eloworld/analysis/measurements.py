@@ -4,9 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from eloworld.analysis.metrics.built_in import load_metrics
+from eloworld.analysis.metrics.by_group import (
+    AnyRow,
+    GroupRow,
+    describe_groups,
+    measure_groups,
+    read_groups,
+)
 from eloworld.analysis.metrics.custom import CustomMetrics
 from eloworld.analysis.metrics.notes import GRADES_OF_A_RUN, MissingValues
-from eloworld.analysis.metrics.selection import Selection
+from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.tables import Table, as_html, final_tables
 from eloworld.store.database import Database
@@ -21,15 +28,19 @@ class Measurements:
     run: Run
     span: TimeSpan
     selection: Selection = field(repr=False)
-    values: list[MetricRow] = field(repr=False)
+    values: list[AnyRow] = field(repr=False)
     caveats: list[str]  # what a reader must know before trusting the numbers
 
     @property
     def heading(self) -> str:
-        return f"Run {self.run.id} ({self.run.name}) {self.span.describe(self.run)}"
+        by = "".join(f", by {each} at the start" for each in self.selection.by if each != "cohort")
+        return f"Run {self.run.id} ({self.run.name}) {self.span.describe(self.run)}{by}"
 
     def rows(self) -> Rows:
-        return Rows(MetricRow._fields, self.values)
+        if not self.selection.by:
+            return Rows(MetricRow._fields, self.values)
+        group_of = self.selection.group_of
+        return Rows(GroupRow._fields, ((*r[:5], group_of(Measure.of(r))) for r in self.values))
 
     def tables(self) -> list[Table]:
         """Of the final values."""
@@ -49,13 +60,19 @@ def measure(
     metrics: Iterable[str] = (),
     cohorts: Sequence[str] = (),
     by_grade: bool = False,
+    by: str | None = None,
     over_time: bool = False,
     start: When | None = None,
     end: When | None = None,
 ) -> Measurements:
     """`metrics` are names or families. A whole run's built-in metrics are stored for SQL."""
-    selection, span = Selection([run], metrics, cohorts, by_grade), TimeSpan.of(run, start, end)
-    rows = load_metrics(database, run, not over_time, selection.metrics, start, end)
+    selection = Selection([run], metrics, cohorts, by_grade, by=[by] if by else [])
+    span = TimeSpan.of(run, start, end)
+    if groups := read_groups(database, run, by, span.start):
+        rows = measure_groups(database, run, selection.metrics, span, groups)
+        rows = [row for row in rows if over_time or row.time == span.end]
+    else:
+        rows = [*load_metrics(database, run, not over_time, selection.metrics, start, end)]
     # A run that is being written has gone on since it was found.
     reached = span._replace(end=max((row.time for row in rows), default=span.end))
     custom = CustomMetrics(database, selection.metrics)
@@ -63,6 +80,7 @@ def measure(
     missing = MissingValues(selection)
     missing.add(run, (row for row in rows if row.time == reached.end))
     caveats = [*custom.problems, *missing.notes(custom.troubled), *[GRADES_OF_A_RUN] * by_grade]
+    caveats += describe_groups(groups, run) if groups else ()
     if run.status != Status.FINISHED and end is None:
         caveats.append(f"run {run.id} is {run.status}: these metrics cover only the saved part")
     return Measurements(run, reached, selection, selection.pick(rows), caveats)

@@ -10,7 +10,7 @@ from typing import Any
 
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import InputError, suggest
-from eloworld.scenario.limits import MAX_TIME
+from eloworld.scenario.limits import MAX_TIME, TICKS_PER_UNIT
 from eloworld.scenario.overrides import parse_value
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -20,13 +20,14 @@ from eloworld.store.runs.status import HALF_DELETED, Status
 from eloworld.store.runs.sweeps import UNCHANGED, Sweep, settings_by_run
 
 ADDED_CHANGE = re.compile(r"at_\d.*")  # as `resume --set` and `fork` name theirs
+NO_RULES = {"changes", "until", "name", "description", "record", "calibration"}
 
 
 @dataclass(eq=False)
 class SettingRuns:
     values: dict[str, str]  # of the varied keys
     span: TimeSpan
-    is_unchanged: bool  # the first of a sweep of futures
+    is_unchanged: bool  # the first of a sweep of futures, or of a what-if
     runs: list[Run] = field(default_factory=list)  # those that count
     left_out: dict[int, str] = field(default_factory=dict)  # why each of the others does not
 
@@ -59,10 +60,26 @@ def read_settings(
             raise InputError(
                 f"there is nothing to measure from time {start:,.15g} to {span.end:,.15g}"
             )
-        is_unchanged = sweep.forked_at is not None and not settings
+        is_unchanged = sweep.starts_unchanged and not settings
         settings.append(SettingRuns(dict(zip(keys, values, strict=True)), span, is_unchanged))
         _sort_out(settings[-1], members, shared_changes)
     return settings
+
+
+def parting_time(sweep: Sweep, settings: Sequence[SettingRuns]) -> float:
+    """Up to which a seed gives the same past under every setting: the fork, a change, or 0."""
+    if sweep.forked_at is not None:
+        return sweep.forked_at
+    scenarios = [each.runs[0].settings for each in settings if each.runs]
+    if len({each.model_dump_json(exclude=NO_RULES) for each in scenarios}) != 1:
+        return 0.0
+    end = min(each.span.end for each in settings)
+    futures = [
+        {(e.tick, repr((e.edits, e.change.reset, e.seeding))) for e in s.timeline.changes(0, end)}
+        for s in scenarios
+    ]
+    tick, _ = min(set.union(*futures) - set.intersection(*futures), default=(0, ""))
+    return tick / TICKS_PER_UNIT
 
 
 def pairing_seed(sweep: Sweep, run: Run) -> int:

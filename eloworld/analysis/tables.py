@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from eloworld.analysis.intervals import show_number
+from eloworld.analysis.metrics.by_group import AnyRow
 from eloworld.analysis.metrics.registry import MATRICES, base_name
 from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.markup import html_table, tag
-from eloworld.store.metric_rows import MetricRow
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ def as_html(heading: str, tables: Iterable[Table], notes: Iterable[str]) -> str:
     return "\n".join(parts)
 
 
-def final_tables(selection: Selection, rows: Iterable[MetricRow]) -> Iterator[Table]:
+def final_tables(selection: Selection, rows: Iterable[AnyRow]) -> Iterator[Table]:
     """A table for each family and each matrix, without what is undefined throughout."""
     values = {Measure.of(row): row.value for row in selection.pick(rows) if row.value is not None}
     groups: defaultdict[str, list[Measure]] = defaultdict(list)

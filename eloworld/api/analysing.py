@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
 from eloworld.analysis.metrics.registry import choose_metrics
+from eloworld.analysis.sampling.fixed_groups import check_grouping
 from eloworld.api.finding import (
     AnyRun,
     AnySweep,
@@ -37,6 +38,7 @@ def metrics(
     metric: Names = None,
     cohort: Names = None,
     by_grade: bool = False,
+    by: str | None = None,
     over_time: bool = False,
     per_agent: bool = False,
     start: When | None = None,
@@ -44,18 +46,19 @@ def metrics(
     db: Db = None,
 ) -> Records:
     """A run's metrics. `metric` names metrics or families, built in or your own."""
+    check_grouping(by)
     chosen = _metrics_named(metric)
     from eloworld.analysis.measurements import measure
 
-    if per_agent and (metric or cohort or by_grade or over_time):
-        raise InputError("rows per agent cannot also be by metric, cohort, grade or time")
+    if per_agent and (metric or cohort or by_grade or by or over_time):
+        raise InputError("rows per agent cannot also be by metric, cohort, grade, group or time")
     with found_run(run, db) as (database, found):
         found = current_run(database, found.id)
         if per_agent:
             return _records(agent_metrics(database, found, start=start, end=end))
         result = measure(
             database, found, metrics=chosen, cohorts=_listed(cohort), by_grade=by_grade,
-            over_time=over_time, start=start, end=end,
+            by=by, over_time=over_time, start=start, end=end,
         )  # fmt: skip
     return _records(result.rows(), result, "" if over_time else result.html())
 
@@ -66,6 +69,7 @@ def compare(
     metric: Names = None,
     cohort: Names = None,
     by_grade: bool = False,
+    by: str | None = None,
     baseline: Mapping[str, Any] | None = None,
     sql: str | None = None,
     start: float | None = None,
@@ -73,6 +77,7 @@ def compare(
     db: Db = None,
 ) -> Records:
     """Each setting's mean over seeds, and its difference from the baseline, with 95% intervals."""
+    check_grouping(by)
     chosen = _metrics_named(metric)
     from eloworld.analysis import comparison
 
@@ -80,7 +85,7 @@ def compare(
         result = comparison.compare(
             database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
             by_grade=by_grade, start=start, end=end, baseline=baseline or {}, sql=sql,
-            on_run=stage.show_runs,
+            by=_listed(by), on_run=stage.show_runs,
         )  # fmt: skip
     return _records(result.rows(), result, result.html())
 
@@ -93,6 +98,7 @@ def report(
     metric: Names = None,
     against: str | None = None,
     cohort: Names = None,
+    by: str | None = None,
     baseline: Mapping[str, Any] | None = None,
     sql: str | None = None,
     start: When | None = None,
@@ -101,6 +107,7 @@ def report(
 ) -> "Report":
     """Plots and tables for a run or a sweep, saved as HTML if `out` is given."""
     require_extra("analysis", "matplotlib")
+    check_grouping(by)
     chosen = _metrics_named(metric)
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
@@ -116,12 +123,12 @@ def report(
     with opened(db, run, sweep) as database, Stage("measuring") as stage:
         if sweep is None:
             found = current_run(database, run_in(database, run).id)
-            page = run_report(database, found, start=start, end=end)
+            page = run_report(database, found, by=by, start=start, end=end)
         else:
             page = sweep_report(
                 database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
                 start=start, end=end, baseline=baseline or {}, sql=sql, against=against,
-                on_run=stage.show_runs,
+                by=by, on_run=stage.show_runs,
             )  # fmt: skip
     if out is not None:
         page.save(out)

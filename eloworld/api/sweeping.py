@@ -28,13 +28,15 @@ def sweep(
     settings: Mapping[str, Any] | None = None,
     until: float | None = None,
     agents: int | None = None,
+    metric: str | Iterable[str] = (),
     db: Db = None,
     name: str | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Sweep:
     """Run every combination of values with the seeds 1 to `seeds`. Repeat the call to resume."""
-    grid = make_grid(scenario, vary, seeds, settings, until=until, agents=agents)
+    metrics = [metric] if isinstance(metric, str) else list(metric)
+    grid = make_grid(scenario, vary, seeds, settings, until=until, agents=agents, metrics=metrics)
     return run_grid(grid, db, name, jobs, scheduler)
 
 

@@ -35,6 +35,10 @@ class SettingError(ValueError):
         self.key = key
 
 
+class UnknownKeyError(SettingError):
+    pass
+
+
 class Section(BaseModel):
     model_config = ConfigDict(
         strict=True, frozen=True, allow_inf_nan=False, validate_default=True, defer_build=True
@@ -46,7 +50,9 @@ class Section(BaseModel):
         if isinstance(data, dict):
             for key in data:
                 if key not in cls.model_fields:
-                    raise SettingError(key, f"unknown key; {suggest(str(key), cls.model_fields)}")
+                    raise UnknownKeyError(
+                        key, f"unknown key; {suggest(str(key), cls.model_fields)}"
+                    )
         return data
 
 

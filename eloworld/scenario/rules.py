@@ -16,11 +16,14 @@ from eloworld.scenario.fields import (
     PositiveTime,
     Section,
     SettingError,
+    UnknownKeyError,
     later,
     setting,
 )
+from eloworld.scenario.key_names import suggest_key, unknown_part
 from eloworld.scenario.limits import MAX_ITEMS
 from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, ScheduleSettings, WalkSettings
+from eloworld.scenario.overrides import leaves
 
 WALK = WalkSettings.model_construct()
 
@@ -167,7 +170,11 @@ def _explain(error: ValidationError) -> str:
     cause = problem.get("ctx", {}).get("error")
     if isinstance(cause, SettingError):
         path.append(str(cause.key))
-    if cause is not None:
+    if isinstance(cause, UnknownKeyError) and unknown_part(Rules, tuple(path)) is not None:
+        below, _ = next(leaves(problem["input"][cause.key]), ((), None))
+        key = (*path, *map(str, below))
+        message = f"unknown key; {suggest_key(Rules, key, len(path) - 1)}"
+    elif cause is not None:
         message = str(cause)
     elif problem["type"] == "missing":
         message = "is required"

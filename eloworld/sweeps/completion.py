@@ -53,7 +53,7 @@ def complete_grid(
             )
     with Stage(at_once=True) as stage:
         stage.show_runs(0, len(left))
-        for done, outcome in enumerate(finish_runs(pool, database, left, plugins), 1):
+        for done, outcome in enumerate(finish_runs(pool, database, left, plugins, grid.metrics), 1):
             if outcome.error is not None:
                 run = left[outcome.run_id]
                 where = describe({**run.settings, "seed": str(run.seed)})

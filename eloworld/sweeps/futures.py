@@ -52,8 +52,12 @@ def make_futures(
     fixed: Mapping[str, Any],
     until: float | None = None,
     vet: Vet = lambda _: None,
+    shared: Mapping[str, Any] = {},
 ) -> Futures:
-    """The first setting, `unchanged`, has neither the fixed keys nor the varied ones."""
+    """The first setting, `unchanged`, has neither the fixed keys nor the varied ones.
+
+    It does have the shared keys, which the others may overrule.
+    """
     at, base, varied = fork_time(run, at), run.settings, spell_varied(vary)
     if "until" in (*varied, *fixed):
         raise InputError("until: all futures end at one time; give it with --until")
@@ -65,7 +69,8 @@ def make_futures(
             common[f'changes."{other}".seed'] = None
 
     def load(keys: Mapping[str, Any]) -> Scenario:
-        vet(scenario := changed_scenario(base, at, as_change(base, at, keys) | common, until))
+        edits = as_change(base, at, {**shared, **keys})
+        vet(scenario := changed_scenario(base, at, edits | common, until))
         warn_of_clashes(scenario, keys, None, None)
         warn_of_later_changes(scenario, at, keys)
         return scenario

@@ -3,12 +3,13 @@
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from hashlib import sha256
 from itertools import product
 from math import prod
 from typing import Any
 
+from eloworld.analysis.metrics.registry import METRICS, choose_metrics
 from eloworld.errors import InputError, notices
 from eloworld.runs.lifecycle import Plan
 from eloworld.scenario.fields import unused_later_keys
@@ -37,6 +38,10 @@ class Grid:
     varied: dict[str, list[str]]
     settings: list[Setting]
     seeds: int
+    # The built-in metrics that are stored for each run; None means all.
+    metrics: list[str] | None = field(default=None, kw_only=True)
+    # What the answer of a what-if needs besides the runs.
+    question: dict[str, Any] | None = field(default=None, kw_only=True)
 
     def __len__(self) -> int:
         return len(self.settings) * self.seeds
@@ -65,7 +70,10 @@ class Grid:
             # Without keys that a stored sweep could not have had, so that it is still found.
             text = setting.scenario.model_dump_json(exclude=unused_later_keys(setting.scenario))
             digest.update(json.dumps([setting.labels, text]).encode())
-        return {
+        optional = {"metrics": self.metrics, "question": self.question}
+        if self.question is not None:
+            digest.update(json.dumps(self.question["real"]).encode())
+        return {name: value for name, value in optional.items() if value is not None} | {
             "scenario": self.settings[0].scenario.name,
             "vary": self.varied,
             "digest": digest.hexdigest(),
@@ -81,10 +89,12 @@ def make_grid(
     *,
     until: float | None = None,
     agents: int | None = None,
+    metrics: Sequence[str] = (),
     vet: Vet = lambda _: None,
 ) -> Grid:
     """Each setting is the scenario that `run` makes of the same options."""
     varied, fixed = spell_varied(vary), fixed or {}
+    stored = [name for name in choose_metrics(metrics) if name in METRICS.built_in]
 
     def load(keys: Mapping[str, Any]) -> Scenario:
         vet(scenario := build_scenario(source, keys, until, agents))
@@ -97,7 +107,7 @@ def make_grid(
 
     settings = make_settings(varied, seeds, fixed, until, load)
     warn_of_idle_settings(settings, varied, fixed)
-    return Grid(label_values(varied), settings, seeds)
+    return Grid(label_values(varied), settings, seeds, metrics=stored if metrics else None)
 
 
 def make_settings(

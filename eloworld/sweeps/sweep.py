@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from eloworld.analysis.metrics.built_in import store_metrics
 from eloworld.runs.pools import WorkerPool
@@ -13,10 +14,14 @@ from eloworld.store.runs.catalog import Run
 
 
 def finish_runs(
-    pool: WorkerPool, database: Database, run_ids: Iterable[int], plugins: Shipment
+    pool: WorkerPool,
+    database: Database,
+    run_ids: Iterable[int],
+    plugins: Shipment,
+    metrics: list[str] | None = None,
 ) -> Iterator[Outcome]:
     """One outcome for each run, as they come. A run that another process holds is waited for."""
-    task = Task(database.location, plugins, measure_for_sweep)
+    task = Task(database.location, plugins, partial(measure_for_sweep, names=metrics))
     supervisor, waiting, due = Supervisor(pool, database, task), list(run_ids), 0.0
     while waiting or supervisor.jobs:
         if waiting and time.monotonic() >= due:
@@ -30,6 +35,7 @@ def finish_runs(
             yield outcome
 
 
-def measure_for_sweep(database: Database, run: Run) -> None:
-    if run.sweep_id is not None and not read_metrics(database, run, final_only=True):
-        store_metrics(database, run)
+def measure_for_sweep(database: Database, run: Run, names: list[str] | None = None) -> None:
+    """By default it stores every built-in metric."""
+    if names != [] and run.sweep_id and not read_metrics(database, run, final_only=True):
+        store_metrics(database, run, names or ())

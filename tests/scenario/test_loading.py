@@ -154,3 +154,25 @@ def test_editing_a_loaded_scenario_is_editing_its_preset(preset, edits):
 def test_text_that_cannot_be_stored_is_refused(edits):
     with pytest.raises(InputError):
         load_scenario("classic", edits)
+
+
+@pytest.mark.parametrize(
+    "key, meant",
+    [
+        ("k", "rating.k"),
+        ("K", "rating.k"),
+        ("elo.k", "rating.k"),
+        ("game.k", "rating.k"),
+        ("window", "queue.window"),
+        ("windw", "queue.window"),
+        ("system", "rating.system"),
+        ("strategy", "cohorts.NAME.strategy"),
+        ("cohorts.low.per_loss", "cohorts.low.quitting.per_loss"),
+        ("reset.keep", "changes.NAME.reset.keep"),
+        ("ratings.k", "rating"),
+        ("rating.sistem", "system"),
+    ],
+)
+def test_a_near_miss_names_the_key(key, meant):
+    with pytest.raises(InputError, match=f"unknown key; did you mean '{meant}'"):
+        load_scenario("classic", {key: 1})

@@ -5,7 +5,7 @@ from contextlib import suppress
 from math import isfinite
 
 from eloworld.analysis.metrics.registry import MATRICES, METRICS
-from eloworld.analysis.metrics.survey import Survey, survey_run
+from eloworld.analysis.metrics.survey import Survey, slice_values, survey_run
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import StorageError, require_extra
 from eloworld.history.log import Array
@@ -14,8 +14,6 @@ from eloworld.store.metric_rows import MetricRow, read_agent_names, read_metrics
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.status import Status
-
-DECIMALS = 9  # else the rounding errors of a constant, such as a closed pool's mean, look like data
 
 
 def require_analysis() -> None:
@@ -34,9 +32,9 @@ def compute_metrics(
     return list(rows_of(survey_run(database, run, names or METRICS.built_in, start, end)))
 
 
-def store_metrics(database: Database, run: Run) -> None:
+def store_metrics(database: Database, run: Run, names: Collection[str] = ()) -> None:
     """Compute the run's rows, and only then take the write lock to replace the stored ones."""
-    replace_metrics(database, run.id, compute_metrics(database, run))
+    replace_metrics(database, run.id, compute_metrics(database, run, names))
 
 
 def stored_metrics(
@@ -111,13 +109,10 @@ def agent_metrics(
 def rows_of(survey: Survey) -> Iterator[MetricRow]:
     """An undefined value is a null at the end, and has no row before it or in a matrix."""
     end, labels = survey.span.end, survey.slicing.labels
-    for time, values in survey.samples.items():
-        for name in (name for name in values if name not in MATRICES):
-            rounded = values[name].round(DECIMALS) + 0.0
-            # A metric of the whole world has one value only.
-            for label, value in zip(labels, rounded.tolist(), strict=False):
-                if isfinite(value) or time == end:
-                    yield MetricRow(time, *label, name, value if isfinite(value) else None)
+    for time, name, values in slice_values(survey):
+        for label, value in zip(labels, values, strict=False):
+            if value is not None or time == end:
+                yield MetricRow(time, *label, name, value)
     for name in filter(survey.samples[end].__contains__, MATRICES):
         parties = labels[survey.slicing.parts[MATRICES[name]]]
         for party, shares in zip(parties, survey.samples[end][name].tolist(), strict=True):

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 
+from eloworld.analysis.metrics.by_group import AnyRow
 from eloworld.analysis.metrics.definitions import OF_TRUE_RATINGS
-from eloworld.analysis.metrics.registry import base_name
+from eloworld.analysis.metrics.registry import METRICS, base_name
 from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.sampling.agent_columns import has_true_ratings
-from eloworld.store.metric_rows import MetricRow
 from eloworld.store.runs.catalog import Run
 
 GRADES_OF_A_RUN = (
@@ -27,7 +27,7 @@ class MissingValues:
         self._selection = selection
         self._names: defaultdict[str, dict[str, None]] = defaultdict(dict)
 
-    def add(self, run: Run, final_rows: Iterable[MetricRow]) -> None:
+    def add(self, run: Run, final_rows: Iterable[AnyRow]) -> None:
         values: defaultdict[str, list[float | None]] = defaultdict(list)
         for row in final_rows:
             # An empty grade is too usual to be worth a note.
@@ -42,6 +42,9 @@ class MissingValues:
             if names := [name for name in every_name if name not in explained]:
                 verb = "has" if len(names) == 1 else "have"
                 yield f"{', '.join(names)} {verb} no value where {cause}."
+        own = [name for name in self._selection.metrics if name not in METRICS.built_in]
+        if own and set(self._selection.by) - {"cohort"}:
+            yield f"Only built-in metrics are taken by fixed groups, and not {', '.join(own)}."
 
     def _cause(self, name: str, run: Run) -> str:
         metric = self._selection.metrics[name]

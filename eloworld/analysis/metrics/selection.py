@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from eloworld.analysis.metrics.by_group import AnyRow
 from eloworld.analysis.metrics.definitions import Metric
 from eloworld.analysis.metrics.registry import MATRICES, METRICS, base_name, choose_metrics
+from eloworld.analysis.sampling.fixed_groups import FIFTHS, NEWCOMERS, TOP
 from eloworld.errors import InputError, suggest
 from eloworld.model.grades import GradeScale
-from eloworld.store.metric_rows import MetricRow
 from eloworld.store.runs.catalog import Run
 
 
@@ -17,15 +18,22 @@ class Measure(NamedTuple):
     name: str
     cohort: str | None
     grade: str | None
+    group: str | None = None  # a fixed one
 
     @classmethod
-    def of(cls, row: MetricRow) -> "Measure":
-        return cls(row.name, row.cohort, row.grade)
+    def of(cls, row: AnyRow) -> "Measure":
+        return cls(row.name, row.cohort, row.grade, getattr(row, "group", None))
+
+    @property
+    def is_of_everybody(self) -> bool:
+        return self.cohort is self.grade is self.group is None
 
     @property
     def who(self) -> str:
         """The brackets keep everybody apart from a cohort that is named "all"."""
-        return self.cohort or ("(all)" if self.grade is None else f"grade {self.grade}")
+        return (
+            self.cohort or self.group or ("(all)" if self.grade is None else f"grade {self.grade}")
+        )
 
 
 class Selection:
@@ -36,8 +44,12 @@ class Selection:
         cohorts: Sequence[str] = (),
         by_grade: bool = False,
         unregistered: Mapping[str, Metric[Any]] = {},
+        by: Sequence[str] = (),
     ) -> None:
-        """`metrics` are names or families. With none, those that suit the runs are chosen."""
+        """`metrics` are names or families. With none, those that suit the runs are chosen.
+
+        `by` has at most one grouping besides "cohort".
+        """
         names = choose_metrics(metrics) or ([] if unregistered else usual_metrics(runs))
         self.metrics = {name: METRICS[name] for name in names} | dict(unregistered)
         self._places, scenarios = _places(self.metrics), [run.settings for run in runs]
@@ -45,7 +57,8 @@ class Selection:
         fullest = sorted(scenarios, key=lambda each: -len(each.timeline.cohorts))
         self.cohorts = _places(name for each in fullest for name in each.timeline.cohorts)
         self._grades = _places(name for each in scenarios for name in GradeScale(each.grades).names)
-        self._wanted_cohorts, self._by_grade = cohorts, by_grade
+        self._groups = _places([*FIFTHS, TOP, *self._grades, NEWCOMERS])
+        self._wanted_cohorts, self._by_grade, self.by = cohorts, by_grade, by
         for name in cohorts:
             if name not in self.cohorts:
                 raise InputError(f"no cohort '{name}'; {suggest(name, self.cohorts)}")
@@ -56,7 +69,15 @@ class Selection:
             return False
         if measure.grade is not None:
             return self._by_grade or name in MATRICES
-        return not self._wanted_cohorts or measure.cohort in self._wanted_cohorts
+        if self._wanted_cohorts:
+            return measure.cohort in self._wanted_cohorts or measure.group is not None
+        # Fixed groups take the place of the cohorts, in the metrics that have them.
+        has_groups = self.by and name in METRICS.built_in and name not in MATRICES
+        return measure.cohort is None or "cohort" in self.by or not has_groups
+
+    def group_of(self, measure: Measure) -> str | None:
+        """For the column `group`."""
+        return measure.cohort if measure.cohort and "cohort" in self.by else measure.group
 
     def metric(self, name: str) -> Metric[Any]:
         return self.metrics[base_name(name)]
@@ -69,9 +90,10 @@ class Selection:
             others.get(other, -1),
             self._grades.get(measure.grade or "", -1),
             self.cohorts.get(measure.cohort or "", -1),
+            self._groups.get(measure.group or "", -1),
         )
 
-    def pick(self, rows: Iterable[MetricRow]) -> list[MetricRow]:
+    def pick(self, rows: Iterable[AnyRow]) -> list[AnyRow]:
         chosen = (row for row in rows if Measure.of(row) in self)
         return sorted(chosen, key=lambda row: (self.order(Measure.of(row)), row.time))
 

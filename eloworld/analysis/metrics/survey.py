@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import pairwise
+from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +14,7 @@ import numpy as np
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.sampling.agent_columns import AgentColumns, find_rows
 from eloworld.analysis.sampling.ending import read_ending
+from eloworld.analysis.sampling.fixed_groups import FixedGroups
 from eloworld.analysis.sampling.sample import STEPS, NotSampledError, Sample
 from eloworld.analysis.sampling.segments import (
     Segment,
@@ -33,6 +35,9 @@ from eloworld.history.seats import Opponents
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, When, has_map, read_run
+
+DECIMALS = 9  # else the rounding errors of a constant, such as a closed pool's mean, look like data
+GOLDEN_RATIO = (1 + 5**0.5) / 2
 
 
 class Survey(NamedTuple):
@@ -55,13 +60,17 @@ def survey_run(
     names: Collection[str] = METRICS.built_in,
     start: When | None = None,
     end: When | None = None,
+    groups: FixedGroups | None = None,
+    times: Sequence[float] = (),
 ) -> Survey:
+    """`times` replace the usual ones, and must include both ends of the span."""
     samples: dict[float, Columns] = {}
     with database.read() as connection:
         run = read_run(connection, run.id)
-        agents = AgentColumns(run, span := TimeSpan.of(run, start, end))
+        agents = AgentColumns(run, span := TimeSpan.of(run, start, end), groups)
         possible = [name for name in names if METRICS[name].applies_to(run)]
-        for time, sample in _Surveyor(LogReader(connection, run), agents).walk():
+        surveyor = _Surveyor(LogReader(connection, run), agents)
+        for time, sample in surveyor.walk(times or sample_times(span)):
             samples[time] = {}
             for name in possible:
                 if time == span.end or not METRICS[name].across:
@@ -73,9 +82,34 @@ def survey_run(
     return Survey(run, span, agents.slicing, samples, sample)
 
 
+def sample_at(database: Database, run: Run, time: float) -> tuple[Sample, Slicing]:
+    with database.read() as connection:
+        run = read_run(connection, run.id)
+        agents = AgentColumns(run, TimeSpan(time, run.time))
+        _, sample = next(_Surveyor(LogReader(connection, run), agents).walk([time]))
+    return sample, agents.slicing
+
+
+def slice_values(survey: Survey) -> Iterator[tuple[float, str, list[float | None]]]:
+    """Each time and metric but the matrices, with a value for each slice or one for the world."""
+    for time, values in survey.samples.items():
+        for name in (name for name in values if not METRICS[name].across):
+            rounded = (values[name].round(DECIMALS) + 0.0).tolist()
+            yield time, name, [value if isfinite(value) else None for value in rounded]
+
+
 def sample_times(span: TimeSpan) -> list[float]:
     first, last = map(ticks, span)
     inner = {first + (last - first) * step // STEPS for step in range(STEPS)} - {first, last}
+    return sorted({*span, *(tick / TICKS_PER_UNIT for tick in inner)})
+
+
+def scattered_times(span: TimeSpan) -> list[float]:
+    """Both ends, and one time in each step. Their places in the steps never repeat, and so they
+    do not keep meeting a repeating change at one point of its cycle."""
+    first, last = map(ticks, span)
+    shares = ((step + (0.5 + step * GOLDEN_RATIO) % 1) / STEPS for step in range(STEPS))
+    inner = {first + int((last - first) * share) for share in shares} - {first, last}
     return sorted({*span, *(tick / TICKS_PER_UNIT for tick in inner)})
 
 
@@ -91,8 +125,8 @@ class _Surveyor:
         looks_ahead = self._ends_early and (self._learns or not agents.has_true_ratings)
         self._ending = read_ending(log, agents.span.end) if looks_ahead else None
 
-    def walk(self) -> Iterator[tuple[float, Sample]]:
-        agents, times = self._agents, deque(enumerate(sample_times(self._span)))
+    def walk(self, due: Sequence[float]) -> Iterator[tuple[float, Sample]]:
+        agents, times = self._agents, deque(enumerate(due))
         for span in self._log.spans():
             agents.admit(self._read_joiners(span))
             segment = read_segment(self._log, span)

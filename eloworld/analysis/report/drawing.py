@@ -103,7 +103,7 @@ def look(place: int) -> Look:
 
 def looks_of(measures: Sequence[Measure], cohorts: Sequence[str]) -> dict[Measure, Look]:
     """For everybody and the first few others. A cohort's is that of its place in the scenario."""
-    looks = {each: EVERYBODY for each in measures if not (each.cohort or each.grade)}
+    looks = {each: EVERYBODY for each in measures if each.is_of_everybody}
     for place, each in enumerate([each for each in measures if each not in looks][:MOST_LOOKS]):
         looks[each] = look(cohorts.index(each.cohort) if each.cohort else place)
     return looks

@@ -8,12 +8,13 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from eloworld.analysis.metrics.built_in import rows_of
+from eloworld.analysis.metrics.by_group import AnyRow, describe_groups, group_rows, read_groups
 from eloworld.analysis.metrics.custom import CustomMetrics
 from eloworld.analysis.metrics.notes import GRADES_OF_A_RUN, MissingValues
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.metrics.selection import Selection
 from eloworld.analysis.metrics.survey import Survey, survey_run
-from eloworld.analysis.report.drawing import GUIDE, axis_label
+from eloworld.analysis.report.drawing import GUIDE, axis_label, legend, look
 from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.panels import Panels, shares
 from eloworld.analysis.report.time_axis import changes_in
@@ -23,6 +24,7 @@ from eloworld.analysis.sampling.agent_columns import (
     has_true_ratings,
     is_simulated,
 )
+from eloworld.analysis.sampling.fixed_groups import FixedGroups
 from eloworld.analysis.sampling.groups import REACH
 from eloworld.analysis.sampling.timespan import TimeSpan, show_time
 from eloworld.analysis.tables import Table, final_tables
@@ -35,11 +37,19 @@ MOST_LISTED_CHANGES = 20
 
 
 def run_report(
-    database: Database, run: Run, *, start: When | None = None, end: When | None = None
+    database: Database,
+    run: Run,
+    *,
+    by: str | None = None,
+    start: When | None = None,
+    end: When | None = None,
 ) -> Report:
-    report = _RunReport(survey_run(database, run, start=start, end=end))
+    groups = read_groups(database, run, by, TimeSpan.of(run, start, end).start)
+    report = _RunReport(survey_run(database, run, start=start, end=end, groups=groups))
     report.introduce(run.status)
     if report.run.totals.joined:
+        if groups:
+            report.by_group(groups)
         report.ratings()
         if has_waits(run):
             report.waiting()
@@ -49,7 +59,7 @@ def run_report(
         report.society()
         if report.run.settings.items:
             report.spite()
-    report.numbers(database)
+    report.numbers(database, by)
     return report.page
 
 
@@ -92,6 +102,22 @@ class _RunReport:
             self.page.table(
                 Table(f"Changes of the rules{part}", ["time", "name", "change"], rows, 2)
             )
+
+    def by_group(self, groups: FixedGroups) -> None:
+        self.page.heading(f"By {groups.by} at the start")
+        for caveat in describe_groups(groups, self.run):
+            self.page.caveat(caveat)
+        held = {row.group for row in group_rows(self._survey)}
+        looks = {name: look(n) for n, name in enumerate(groups.names) if name in held}
+        caption = (
+            "Each group holds the same players throughout. (a) The mean rating of those still "
+            "present. (b) Their points per game so far."
+        )
+        if looks:
+            with self._plot("by_group", caption, 2) as (left, right):
+                self._panels.group_lines(left, "mean_rating", looks)
+                self._panels.group_lines(right, "points_per_game", looks)
+                legend(left, looks)
 
     def ratings(self) -> None:
         page, is_logistic = self.page, has_true_ratings(self.run)
@@ -284,10 +310,11 @@ class _RunReport:
             ["relative_points", "pickups_per_agent", "spiteful_share"],
         )
 
-    def numbers(self, database: Database) -> None:
-        page, selection = self.page, Selection([self.run])
+    def numbers(self, database: Database, by: str | None) -> None:
+        page, selection = self.page, Selection([self.run], by=[by] if by else [])
         span, custom = self._survey.span, CustomMetrics(database, selection.metrics)
-        rows = [row for row in rows_of(self._survey) if row.time == span.end]
+        rows: list[AnyRow] = [*rows_of(self._survey), *group_rows(self._survey)]
+        rows = [row for row in rows if row.time == span.end]
         rows += custom.rows(self.run, span)
         page.heading("Final values")
         for problem in custom.problems:

@@ -34,6 +34,7 @@ def sweep_report(
     *,
     metrics: Iterable[str] = (),
     cohorts: Sequence[str] = (),
+    by: str | None = None,
     start: When | None = None,
     end: When | None = None,
     baseline: Mapping[str, object] = {},
@@ -50,7 +51,7 @@ def sweep_report(
     courses = asked if asked or sql else USUAL_COURSES
     comparison = compare(
         database, sweep, metrics=[*asked, *others], cohorts=cohorts, start=start, end=end,
-        baseline=baseline, sql=sql, over_time=courses, on_run=on_run,
+        baseline=baseline, sql=sql, over_time=courses, by=[by] if by else [], on_run=on_run,
     )  # fmt: skip
     page, tables = Report(f"Sweep {sweep.id}: {sweep.name}"), comparison.tables()
     _introduce(page, comparison)
@@ -108,7 +109,8 @@ def _introduce(page: Report, comparison: Comparison) -> None:
     page.paragraph(
         f"Scenario {runs[0].scenario}, varying {'; '.join(varied) or 'only the seed'}. "
         f"Finished runs: {len(runs):,}. Seeds: {len(seeds):,}. "
-        f"Each is measured {comparison.span_text}. {comparison.explanation}"
+        f"Each is measured {comparison.span_text}{comparison.groups.describe()}. "
+        + comparison.explanation
     )
     for caveat in comparison.caveats:
         page.caveat(caveat)

@@ -1,15 +1,14 @@
 """The kinds of plot in a run's report."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
-from eloworld.analysis.metrics.built_in import DECIMALS
 from eloworld.analysis.metrics.registry import METRICS
-from eloworld.analysis.metrics.survey import Survey
+from eloworld.analysis.metrics.survey import DECIMALS, Survey
 from eloworld.analysis.report import drawing
 from eloworld.analysis.report.metric_axis import MetricAxis
 from eloworld.analysis.report.time_axis import TimeAxis
@@ -50,6 +49,13 @@ class Panels:
             shown += [values, *band]
         self._draw_axes(panel, name, np.array(shown))
 
+    def group_lines(self, panel: Axes, name: str, looks: Mapping[str, drawing.Look]) -> None:
+        slicing = self._survey.slicing
+        series = dict(zip(slicing.groups, self.series(name)[slicing.parts["groups"]], strict=True))
+        for group, look in looks.items():
+            drawing.line(panel, self._times, series[group], look)
+        self._draw_axes(panel, name, np.array([series[group] for group in looks]))
+
     def scatter(self, panel: Axes, xs: Array, ys: Array) -> None:
         cohorts, is_crowd = self._survey.last.cohorts, len(xs) > MOST_VECTOR_POINTS
         dots: dict[str, Any] = {"s": 3 if is_crowd else 12, "alpha": 0.75, "linewidths": 0}
@@ -61,7 +67,7 @@ class Panels:
 
     def grades(self, panel: Axes) -> None:
         scale = self._survey.slicing.grades
-        counts = self.series("agents")[-len(scale) :]
+        counts = self.series("agents")[self._survey.slicing.parts["grades"]]
         held = np.flatnonzero(counts.any(axis=1)).tolist() or [0]
         colours = colormaps["viridis"](np.linspace(0, 1, len(scale)))
         panel.stackplot(self._times, counts[held], colors=colours[held])

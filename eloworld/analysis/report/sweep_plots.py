@@ -55,7 +55,7 @@ class SweepPlots:
         settings, measures = self._comparison.settings, self._measured[name]
         looks = drawing.looks_of(list(measures), self._cohorts)
         height = min(1.25 + len(settings) * (0.14 + 0.11 * len(looks)), TALLEST)
-        caption = self._caption(name, "") + _only(len(looks), len(measures), "cohorts and grades")
+        caption = self._caption(name, "") + _only(len(looks), len(measures), "groups")
         with self._page.plot(f"means:{name}", caption, self._count, height, sharey=True) as panels:
             for place, (measure, look) in enumerate(looks.items()):
                 rows = np.arange(len(settings)) + 0.7 * ((place + 0.5) / len(looks) - 0.5)
@@ -192,7 +192,7 @@ class SweepPlots:
         self, figure: str, caption: str, measures: list[Measure], across: int, row_height: float
     ) -> Iterator[tuple[Measure, Axes]]:
         count = min(len(measures), MOST_LOOKS)
-        caption += _only(count, len(measures), "cohorts and grades")
+        caption += _only(count, len(measures), "groups")
         across = min(across, 2 if count == 4 else count)
         height = row_height * -(-count // across)
         with self._page.plot(figure, caption, count, height, across) as panels:
@@ -275,7 +275,7 @@ def _label_point(panel: Axes, text: str, x: Any, y: Any, look: Look) -> None:
 
 def _one_figure_each(name: str, measures: Sequence[Measure]) -> dict[str, Measure]:
     """Where settings take the colours: everybody alone, unless cohorts were asked for."""
-    shown = [each for each in measures if not (each.cohort or each.grade)] or measures
+    shown = [each for each in measures if each.is_of_everybody] or measures
     return {f"{name}:{each.who}" if place else name: each for place, each in enumerate(shown)}
 
 

@@ -4,7 +4,8 @@ from bisect import bisect_right
 
 import numpy as np
 
-from eloworld.analysis.sampling.slices import Slicing
+from eloworld.analysis.sampling.fixed_groups import FixedGroups
+from eloworld.analysis.sampling.slices import Members, Slicing
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import EloworldError
 from eloworld.history.log import Array, Columns
@@ -28,13 +29,16 @@ def has_true_ratings(run: Run) -> bool:
 class AgentColumns:
     """Rows are in order of id. Those who have left are dropped, so turnover costs no memory."""
 
-    def __init__(self, run: Run, span: TimeSpan) -> None:
+    def __init__(self, run: Run, span: TimeSpan, groups: FixedGroups | None = None) -> None:
         self.run, self.span, self.has_true_ratings = run, span, has_true_ratings(run)
         eras = [era for era in run.settings.timeline.changes(0, span.end or None) if era.edits]
         self.rule_times = [era.time for era in eras]
         self._rules = [run.settings, *(era.rules for era in eras)]
         self._newcomer_games = np.array([max(r.rating.provisional_games, 1) for r in self._rules])
-        self.slicing = Slicing(self._rules[-1])
+        self.slicing, self._groups = (
+            Slicing(self._rules[-1], groups.names if groups else ()),
+            groups,
+        )
         self._columns: Columns = {}
 
     def rules_at(self, time: float) -> Rules:
@@ -59,6 +63,7 @@ class AgentColumns:
             "initial_skill": joiners["initial_skill"],
             "initial_games": joiners["initial_games"],
             "is_newcomer": is_new & (joiners["joined_at"] >= self.span.start),
+            "games_ever": joiners["initial_games"].copy(),
             "games": np.zeros(count),
             "points": np.zeros(count),
             "pickups": np.zeros(count),
@@ -66,6 +71,8 @@ class AgentColumns:
             "recent_opponents": np.zeros((count, RECENT_GAMES), np.int64),  # 0 where unused
             "sampled_rating": np.full(count, np.nan),
         }
+        if self._groups:
+            columns["groups"] = self._groups.places_of(columns["id"], columns["joined_at"])
         for name in ("rating", "skill", "x", "y"):
             columns[name], columns[f"last_{name}"] = joiners[f"initial_{name}"], joiners[name]
         self._columns = {
@@ -85,6 +92,11 @@ class AgentColumns:
                 f"the log of run {run_id} is incomplete; check it with: eloworld verify {run_id}"
             )
         return rows
+
+    def members(self, rows: Array, ratings: Array) -> Members:
+        """These agents, each in the grade of the rating given for it."""
+        groups = self["groups"][rows] if self._groups else None
+        return self.slicing.of(self["cohort"][rows], ratings, groups)
 
     def joined_by(self, time: float) -> Array:
         """As in a moment of a replay: the founders are there at time 0."""
@@ -118,6 +130,7 @@ class AgentColumns:
     def play(self, seats: Columns, adjustments: Columns, pool_bias: float, rules: Rules) -> None:
         rows = seats["row"]
         self["skill"][rows] = seats["skill"]  # of repeated rows, NumPy keeps the last
+        self["games_ever"][rows] = seats["game"]
         changed = np.concatenate([rows, self.rows(adjustments["agent_id"])])
         ratings = np.concatenate([seats["after"], adjustments["rating_after"]])
         order = np.argsort(np.concatenate([seats["seq"], adjustments["seq"]]), kind="stable")

@@ -47,7 +47,7 @@ class Sample(Members):
         self.events, self.careers = events.sums(), careers.sums(agents.joined_by(time), time)
         self.refusals, self.calibration = events.refusals, events.calibration
         self.cohorts, self.ratings, self.skills = map(self.column, ("cohort", "rating", "skill"))
-        super().__init__(agents.slicing.of(self.cohorts, self.ratings).slices, len(agents.slicing))
+        super().__init__(agents.members(self._present, self.ratings).slices, len(agents.slicing))
         self.drifts = self.ratings - self.column("starting_rating")
         self.true_ratings = agents.true_ratings(self.skills)
         self.errors = self.ratings - self.true_ratings

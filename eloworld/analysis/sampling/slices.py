@@ -1,4 +1,6 @@
-"""Summing up for everybody, for each cohort and for each grade, all at once."""
+"""Summing up for everybody, for each cohort, each grade and each fixed group, all at once."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -10,35 +12,45 @@ EQUAL = np.ones(1)
 
 
 class Slicing:
-    """Slice 0 is everybody; then come the cohorts, and the grades from the lowest up."""
+    """Slice 0 is everybody; then come the cohorts, the grades from the lowest up, and any groups.
 
-    def __init__(self, scenario: Rules) -> None:
+    With groups, a last slice takes those who are in none.
+    """
+
+    def __init__(self, scenario: Rules, groups: Sequence[str] = ()) -> None:
         scale = GradeScale(scenario.grades)
-        self.cohorts, self.grades = list(scenario.cohorts), scale.names
+        self.cohorts, self.grades, self.groups = list(scenario.cohorts), scale.names, groups
         self._tops = np.array(scale.tops)
         self.labels: list[tuple[str | None, str | None]] = [
             (None, None),
             *((cohort, None) for cohort in self.cohorts),
             *((None, grade) for grade in self.grades),
         ]
-        first_grade = 1 + len(self.cohorts)
-        self.parts = {"cohorts": slice(1, first_grade), "grades": slice(first_grade, None)}
+        first_grade, first_group = 1 + len(self.cohorts), len(self.labels)
+        self.parts = {
+            "cohorts": slice(1, first_grade),
+            "grades": slice(first_grade, first_group),
+            "groups": slice(first_group, first_group + len(groups)),
+        }
 
     def __len__(self) -> int:
-        return len(self.labels)
+        return len(self.labels) + len(self.groups) + bool(self.groups)
 
     def levels(self, ratings: Array) -> Array:
         return np.searchsorted(self._tops, ratings)
 
-    def of(self, cohorts: Array, ratings: Array) -> "Members":
+    def of(self, cohorts: Array, ratings: Array, groups: Array | None = None) -> "Members":
         slices = np.zeros((3, len(cohorts)), np.intp)
         slices[1] = 1 + cohorts
         slices[2] = 1 + len(self.cohorts) + self.levels(ratings)
+        if groups is not None:
+            places = np.where(groups >= 0, len(self.labels) + groups, len(self) - 1)
+            slices = np.vstack([slices, places.T])
         return Members(slices, len(self))
 
 
 class Members:
-    """Agents or events, each in three slices. Results have one value a slice, NaN if undefined."""
+    """Agents or events, each in several slices. Results have a value a slice, NaN if undefined."""
 
     def __init__(self, slices: Array, size: int) -> None:
         self.slices = slices
@@ -102,9 +114,9 @@ class Members:
 
     def _ranks(self, values: Array) -> Array:
         """Ranks within each slice, give or take a constant for the slice."""
-        keys = self._flat * len(values) + np.tile(np.unique(values, return_inverse=True)[1], 3)
+        keys = (self.slices * len(values) + np.unique(values, return_inverse=True)[1]).ravel()
         _, key_of, ties = np.unique(keys, return_inverse=True, return_counts=True)
-        return np.asarray(np.cumsum(ties) - ties / 2)[key_of].reshape(3, -1)
+        return np.asarray(np.cumsum(ties) - ties / 2)[key_of].reshape(self.slices.shape)
 
 
 def ratio(above: Array, below: Array) -> Array:

@@ -33,7 +33,7 @@ class EventTally:
         np.add.at(agents["points"], seats["row"], points)
         gaps = opponents.mean(seats["before"]) - seats["before"]
         true_ratings = agents.true_ratings(seats["strength"])
-        members = self._members(seats["row"], seats["before"])
+        members = agents.members(seats["row"], seats["before"])
         self._sums["games"] += members.distinct(seats["seq"].astype(np.int64))
         targets = seats["side"][opponents.ones] > 1
         challenges = (
@@ -60,7 +60,9 @@ class EventTally:
 
     def add_rejections(self, rejections: Columns) -> None:
         challengers, targets = (
-            self._members(self._agents.rows(rejections[f"{role}_id"]), rejections[f"{role}_rating"])
+            self._agents.members(
+                self._agents.rows(rejections[f"{role}_id"]), rejections[f"{role}_rating"]
+            )
             for role in ("challenger", "target")
         )
         np.add.at(self._refused, (targets.slices, challengers.slices), 1.0)
@@ -69,7 +71,7 @@ class EventTally:
     def add_pickups(self, pickups: Columns) -> None:
         rows = self._agents.rows(pickups["agent_id"])
         np.add.at(self._agents["pickups"], rows, 1.0)
-        members = self._members(rows, pickups["rating"])
+        members = self._agents.members(rows, pickups["rating"])
         self._add(members, pickups=np.ones(len(rows)), spiteful=pickups["spiteful"])
 
     def sums(self) -> Columns:
@@ -97,9 +99,6 @@ class EventTally:
         seats, expected, points = self._forecasts[:, :FORECAST_BINS]
         return {"seats": seats, "expected": ratio(expected, seats), "points": ratio(points, seats)}
 
-    def _members(self, rows: Array, ratings: Array) -> Members:
-        return self._slicing.of(self._agents["cohort"][rows], ratings)
-
     def _add(self, members: Members, **columns: Array) -> None:
         for name, values in columns.items():
             members.add_to(self._sums[name], values)
@@ -125,7 +124,7 @@ class CareerTally:
         """Of the closed careers and these."""
         agents, levels = self._agents, self._slicing.levels
         chosen = chosen & (agents["left_at"] >= agents.span.start)
-        members = self._slicing.of(agents["cohort"][chosen], agents["starting_rating"][chosen])
+        members = agents.members(chosen, agents["starting_rating"][chosen])
         columns = {
             **{name: agents[name] for name in ("games", "points", "pickups")},
             "agents": np.ones(len(chosen)),
@@ -150,7 +149,7 @@ class TransitionTally:
         agents, levels = self._agents, self._slicing.levels
         rows = present[~np.isnan(agents["sampled_rating"][present])]
         before, now = levels(agents["sampled_rating"][rows]), levels(agents["rating"][rows])
-        members = self._slicing.of(agents["cohort"][rows], agents["sampled_rating"][rows])
+        members = agents.members(rows, agents["sampled_rating"][rows])
         self._steps += members.count()
         self._changes += members.sum(before != now)
         np.add.at(self._by_grades, (before, now), 1.0)

@@ -31,9 +31,7 @@ class WaitTally(NamedTuple):
         if not len(waits["agent_id"]):
             return self
         agents, time_waited = self.agents, self.time_waited.copy()
-        members = agents.slicing.of(
-            agents["cohort"][agents.rows(waits["agent_id"])], waits["rating"]
-        )
+        members = agents.members(agents.rows(waits["agent_id"]), waits["rating"])
         lengths = waits["left_at"] - np.maximum(waits["entered_at"], agents.span.start)
         members.add_to(time_waited, lengths)
         added = (members.slices * STRIDE + _rounded_ticks(lengths)).ravel()

@@ -59,6 +59,7 @@ def metrics(
     names: Metrics = None,
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
+    by: o.By = None,
     over_time: Annotated[
         bool, typer.Option("--over-time", help="Print values over time, not just the final ones.")
     ] = False,
@@ -77,7 +78,7 @@ def metrics(
     with _caveats_last() as caveats:
         rows = eloworld.metrics(
             run, metric=names, cohort=cohorts, by_grade=by_grade, over_time=over_time,
-            per_agent=per_agent, start=start, end=end, db=db,
+            by=by, per_agent=per_agent, start=start, end=end, db=db,
         )  # fmt: skip
         caveats += rows.caveats
         if over_time or per_agent or form is not Format.table:
@@ -92,6 +93,7 @@ def compare(
     names: Metrics = None,
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
+    by: o.By = None,
     baseline: Baseline = None,
     sql: Sql = None,
     start: o.From = None,
@@ -104,7 +106,7 @@ def compare(
     o.load_plugins(plugins)
     with _caveats_last() as caveats:
         result: Comparison = eloworld.compare(
-            sweep, metric=names, cohort=cohorts, by_grade=by_grade,
+            sweep, metric=names, cohort=cohorts, by_grade=by_grade, by=by,
             baseline=parse_baseline(baseline or ()), sql=sql, start=start, end=end, db=db,
         )._analysis  # fmt: skip
         caveats += result.caveats
@@ -140,6 +142,7 @@ def report(
         typer.Option(metavar="NAME", help="With --sweep, plot each --metric against this one."),
     ] = None,
     cohorts: Cohorts = None,
+    by: o.By = None,
     baseline: Baseline = None,
     sql: Sql = None,
     start: o.From = None,
@@ -150,7 +153,7 @@ def report(
     """Write an HTML file of plots and tables for a run or a sweep."""
     o.load_plugins(plugins)
     eloworld.report(
-        run, out, sweep=sweep, metric=names, against=against, cohort=cohorts,
+        run, out, sweep=sweep, metric=names, against=against, cohort=cohorts, by=by,
         baseline=parse_baseline(baseline or ()) or None, sql=sql, start=start, end=end, db=db,
     )  # fmt: skip
     note(f"wrote {out}")

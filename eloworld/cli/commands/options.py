@@ -81,6 +81,13 @@ RunOption = Annotated[
 ]
 From = Annotated[Any, when_option("--from", "Start at this time or date.")]
 To = Annotated[Any, when_option("--to", "End just before this time or date.")]
+By = Annotated[
+    str | None,
+    typer.Option(
+        metavar="GROUPING",
+        help="Follow the same players, grouped by rating, skill, games, grade or cohort.",
+    ),
+]
 Watch = Annotated[bool, typer.Option("--watch", help="Draw the map during the run.")]
 Speed = Annotated[
     float | None,

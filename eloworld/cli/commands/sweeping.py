@@ -26,6 +26,10 @@ def sweep(
     until: o.Until = None,
     agents: o.Agents = None,
     assignments: o.Assignments = None,
+    metrics: Annotated[
+        list[str] | None,
+        typer.Option("--metric", metavar="NAME", help="Store only this metric, which is quicker."),
+    ] = None,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
     name: Annotated[str | None, typer.Option(metavar="S", help="A name for the sweep.")] = None,
@@ -39,7 +43,9 @@ def sweep(
 
         varied, settings = parse_varied(vary or ()), parse_assignments(assignments or ())
         files = o.load_plugins(plugins)
-        grid = make_grid(scenario, varied, seeds, settings, until=until, agents=agents)
+        grid = make_grid(
+            scenario, varied, seeds, settings, until=until, agents=agents, metrics=metrics or ()
+        )
         announce(run_grid(grid, db, name, jobs, scheduler, files), grid, Hints(db, plugins))
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -17,7 +18,7 @@ from eloworld.store.runs.status import Status
 from eloworld.store.schema import metrics, run_settings, runs, sweeps
 
 SWEEPS_LOCK = 0x737765657073  # "sweeps"
-UNCHANGED = "unchanged"  # the value of each varied key in the first setting of futures
+UNCHANGED = "unchanged"  # the value of each varied key in the first setting of futures or a what-if
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,17 @@ class Sweep:
         """The varied keys' values in each setting, in order."""
         varied = self.varied
         grid = [dict(zip(varied, each, strict=True)) for each in product(*varied.values())]
-        return grid if self.forked_at is None else [dict.fromkeys(varied, UNCHANGED), *grid]
+        return [dict.fromkeys(varied, UNCHANGED), *grid] if self.starts_unchanged else grid
+
+    @property
+    def starts_unchanged(self) -> bool:
+        return self.forked_at is not None or self.question is not None
+
+    @property
+    def question(self) -> dict[str, Any] | None:
+        """In a what-if, what its answer needs besides the runs."""
+        question: dict[str, Any] | None = json.loads(self.definition).get("question")
+        return question
 
     @property
     def horizons(self) -> list[float] | None:
@@ -140,7 +151,8 @@ def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, 
 def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> list[SweepRun]:
     """The sweep's runs, oldest first."""
     is_measured = sa.exists().where(metrics.c.run_id == runs.c.id, metrics.c.time == runs.c.time)
-    is_done = sa.and_(runs.c.status == Status.FINISHED, is_measured)
+    stores_none = json.loads(sweep.definition).get("metrics") == []
+    is_done = sa.and_(runs.c.status == Status.FINISHED, sa.true() if stores_none else is_measured)
     config = sa.literal("") if sweep.forked_at is None else runs.c.config
     query = (
         sa.select(runs.c.id, runs.c.seed, config, is_done, run_settings.c.key, run_settings.c.value)
