@@ -8,9 +8,10 @@ from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.metrics.survey import Survey, sample_at, slice_values, survey_run
 from eloworld.analysis.sampling.fixed_groups import FixedGroups
 from eloworld.analysis.sampling.timespan import TimeSpan, show_time
+from eloworld.errors import InputError
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, is_import
 
 
 class GroupRow(NamedTuple):
@@ -29,6 +30,8 @@ def read_groups(database: Database, run: Run, by: str | None, time: float) -> Fi
     """From everything before this time. Cohorts need none, since nobody leaves one."""
     if by in (None, "cohort"):
         return None
+    if by == "skill" and is_import(run):
+        raise InputError("by: nobody knows imported players' skills; group them by rating")
     sample, slicing = sample_at(database, run, time)
     agents = {
         "id": sample.column("id"),
@@ -67,10 +70,9 @@ def group_rows(survey: Survey) -> Iterator[GroupRow]:
 
 def describe_groups(groups: FixedGroups, run: Run) -> Iterator[str]:
     """Caveats."""
-    if groups.is_arbitrary:
+    when = ("on " if run.epoch else "at time ") + show_time(run, groups.time)
+    if not len(groups.ids):
+        yield f"Nobody had joined {when}, so all are newcomers; start later, with --from."
+    elif groups.is_arbitrary:
         what = "number of games" if groups.by == "games" else groups.by
-        when = show_time(run, groups.time)
-        yield (
-            f"Most players had the same {what} at {'' if run.epoch else 'time '}{when}, so their "
-            "fifths are arbitrary; group them another way."
-        )
+        yield f"Most players had the same {what} {when}, so their fifths are arbitrary."

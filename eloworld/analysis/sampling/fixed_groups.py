@@ -36,8 +36,6 @@ class FixedGroups(NamedTuple):
         if by == "grade":
             places[:, 0] = values
             return cls(by, time, [*grades, NEWCOMERS], agents["id"], places)
-        if np.isnan(values).any():
-            raise InputError("by: nobody knows imported players' skills; group them by rating")
         ranks = np.argsort(np.argsort(values, kind="stable"))
         places[:, 0] = (ranks + 0.5) * len(FIFTHS) // max(count, 1)
         if count >= FEWEST_FOR_TOP:
