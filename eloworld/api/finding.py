@@ -5,9 +5,10 @@ from contextlib import contextmanager
 
 from eloworld.errors import InputError, NotFoundError
 from eloworld.store.database import Database
-from eloworld.store.location import Location, as_location
+from eloworld.store.location import Location, locate
 from eloworld.store.opening import open_database
 from eloworld.store.runs.catalog import Reference, Run, read_entry, whole
+from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep, find_sweep
 
 Db = Database | Location
@@ -21,7 +22,7 @@ def opened(db: Db, *found: object, create: bool = False) -> Iterator[Database]:
     if isinstance(db, Database):
         yield db
         return
-    homes = (as_location(each._home) for each in found if isinstance(each, Run | Sweep))
+    homes = (locate(each._home) for each in found if isinstance(each, Run | Sweep))
     with open_database(next(homes, None) if db is None else db, create=create) as database:
         yield database
 
@@ -32,7 +33,7 @@ def entry_in(database: Database, run: AnyRun) -> Run:
         raise InputError(f"this needs a run, and '{run.name}' is a sweep")
     with database.read() as connection:
         found = read_entry(connection, run.id if isinstance(run, Run) else run)
-    if isinstance(run, Run) and _identity(run) != _identity(found):
+    if isinstance(run, Run) and not _is_same(run, found):
         raise NotFoundError(f"run {run.id} in {database.label} is not the run '{run.name}'")
     return found
 
@@ -63,5 +64,18 @@ def found_run(run: AnyRun, db: Db) -> Iterator[tuple[Database, Run]]:
         yield database, run_in(database, run)
 
 
-def _identity(run: Run) -> tuple[object, ...]:
-    return run.seed, run.created_at, run.scenario
+def _is_same(held: Run, found: Run) -> bool:
+    """By all that resuming leaves as it was. Two databases may get a run in the same second."""
+    has_one_end = held.status == found.status == Status.FINISHED and held.time == found.time
+
+    def identity(run: Run) -> tuple[object, ...]:
+        return run.name, run.seed, run.created_at, has_one_end and run.totals
+
+    def past(run: Run) -> tuple[object, ...]:
+        eras = run.settings.timeline.changes(0, min(held.time, found.time))
+        changes = [(era.tick, era.edits, era.change.reset, era.seeding) for era in eras]
+        return run.settings.model_dump(exclude={"changes", "until"}), changes
+
+    return identity(held) == identity(found) and (
+        held.config == found.config or past(held) == past(found)
+    )

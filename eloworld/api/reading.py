@@ -80,9 +80,9 @@ def career_rows(
 
 def diff(first: Run | int | str, second: Run | int | str, *, db: Db = None) -> Records:
     """One row: how the runs' keys differ, when their logs part, and who gained and lost."""
-    with opened(db, first, second) as database:
-        one, other = run_in(database, first), run_in(database, second)
-        return Records([compare_runs(database, one, other).as_record(one)])
+    with opened(db, first, second) as database, opened(db, second, first) as elsewhere:
+        one, other = run_in(database, first), run_in(elsewhere, second)
+        return Records([compare_runs(database, one, other, elsewhere).as_record(one)])
 
 
 def verify(run: AnyRun = None, *, db: Db = None) -> Records:

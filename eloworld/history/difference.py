@@ -79,15 +79,18 @@ def _lag(first: Run, second: Run) -> float:
     return time_of(first, date.fromisoformat(second.epoch)) if first.epoch and second.epoch else 0
 
 
-def compare_runs(database: Database, first: Run, second: Run) -> Difference:
-    """Runs that share no time are each taken at their end."""
+def compare_runs(
+    database: Database, first: Run, second: Run, elsewhere: Database | None = None
+) -> Difference:
+    """Runs that share no time are each taken at their end. `elsewhere` is the second's database."""
+    elsewhere = elsewhere or database
     time, other_time, lag = first.time, second.time, _lag(first, second)
     if share_a_time(first, second):
         time, other_time = min(time, other_time + lag), min(time - lag, other_time)
-    ends = (first, time), (second, other_time)
-    ladders = [by_rank(moment_at(database, run, end).agents.values()) for run, end in ends]
-    with database.read() as connection:
-        logs = LogReader(connection, first), LogReader(connection, second)
+    ends = (database, first, time), (elsewhere, second, other_time)
+    ladders = [by_rank(moment_at(*end).agents.values()) for end in ends]
+    with database.read() as connection, elsewhere.read() as other_connection:
+        logs = LogReader(connection, first), LogReader(other_connection, second)
         parted_at = _parting(*logs, time) if first.epoch == second.epoch else 0.0
         ones, others = (_by_identity(log, each) for log, each in zip(logs, ladders, strict=True))
     agents = [
@@ -144,6 +147,8 @@ def _parting(first: LogReader, second: LogReader, end: float) -> float | None:
 
 def _shared_past(first: Run, second: Run) -> float:
     """A fork's past is a copy of its parent's, so it need not be read."""
+    if first._home != second._home:  # their ids say nothing of each other
+        return 0.0
     forks = [run for run in (first, second) if run.parent_id is not None]
     for root in {first.id, second.id, first.parent_id}:
         if all(root in (run.id, run.parent_id) for run in (first, second)) and root is not None:

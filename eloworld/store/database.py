@@ -14,6 +14,7 @@ from sqlalchemy.exc import DBAPIError
 from eloworld.errors import StorageError
 from eloworld.store import location
 from eloworld.store.copies import private_copy
+from eloworld.store.schema import REVISIONS
 
 LOCK_PATIENCE = 3600.0
 READ_BUSY_MS = 30_000
@@ -209,11 +210,13 @@ def _sqlite_engine(url: sa.URL, copy: Path | None) -> sa.Engine:
 
 
 def _postgres_engine(url: sa.URL) -> sa.Engine:
-    defaults = {"connect_timeout": "10", "application_name": "eloworld", "client_encoding": "utf8"}
+    name = f"eloworld {REVISIONS[-1]}"
+    defaults = {"connect_timeout": "10", "application_name": name, "client_encoding": "utf8"}
+    unset = {key: value for key, value in defaults.items() if key not in url.query}
     engine = sa.create_engine(
-        url.set(query={**defaults, **url.query}),
+        url,
         # A prepared statement's generic plan can scan a whole run for one agent.
-        connect_args={"prepare_threshold": None},
+        connect_args={**unset, "prepare_threshold": None},
         pool_pre_ping=True,
         max_overflow=-1,
     )

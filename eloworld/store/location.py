@@ -2,6 +2,7 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from sqlalchemy import URL, make_url
@@ -24,6 +25,15 @@ LIBPQ_HOSTS = re.compile(
 )
 SECRET_KEY = re.compile("password|secret|scram")
 Location = str | os.PathLike[str] | None
+# By label, the passwords that have worked in this process. No result holds one.
+_reached: dict[str, URL] = {}
+
+
+class _DiscreetUrl(URL):
+    """SQLAlchemy's own shows a password that is in the query, and so does its engine."""
+
+    def __repr__(self) -> str:
+        return label(self)
 
 
 def resolve(location: Location) -> URL:
@@ -76,7 +86,7 @@ def _with_keywords(url: URL, keywords: dict[str, str]) -> URL:
     host, port = query.get("host"), query.get("port")
     if isinstance(host, str) and isinstance(port, str) and "," not in port:
         query["port"] = ",".join([port] * len(host.split(",")))
-    url = url.set(query=query)
+    url = _DiscreetUrl(*url.set(query=query))
     try:
         url.get_dialect()().create_connect_args(url)
     except (ArgumentError, ValueError):
@@ -97,6 +107,24 @@ def file_of(url: URL) -> Path | None:
 def as_location(url: URL) -> str:
     """What `resolve` turns back into this URL. It holds the password: never print it."""
     return str(file_of(url) or url.render_as_string(hide_password=False))
+
+
+def home_of(url: URL) -> str:
+    """How a result names the database that it was read from: with no password."""
+    if file_of(url):
+        return as_location(url)
+    _reached[home := label(url)] = url
+    return home
+
+
+def locate(home: str) -> str:
+    """Its password is the one that reached it here, or else that of ELOWORLD_DB or of libpq."""
+    if home in _reached:
+        return as_location(_reached[home])
+    with suppress(InputError):
+        if label(default := resolve(None)) == home:
+            return as_location(default)
+    return home
 
 
 def label(url: URL) -> str:

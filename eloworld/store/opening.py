@@ -11,11 +11,11 @@ import sqlalchemy as sa
 
 from eloworld.errors import InputError, NotFoundError, StorageError, notices
 from eloworld.store import location, schema
-from eloworld.store.database import Database, ExhaustedError, driver_of
+from eloworld.store.database import Database, ExhaustedError
+from eloworld.store.exclusion import sole_transaction
 from eloworld.store.location import Location
 from eloworld.store.revisions import adopt_first_release, read_revision
 
-MIGRATION_LOCK = 0x656C6F776F726C64  # "eloworld"
 _alembic_in_use = threading.Lock()  # Alembic keeps its context in module globals
 
 
@@ -30,12 +30,14 @@ def open_database(db: Location = None, *, create: bool = False) -> Database:
         found = revision(database)
         if found is None and not create:
             raise NotFoundError(f"{database.label} has no runs yet; start one with: eloworld run")
-        if found is not None and found != schema.REVISIONS[-1] and _is_read_only(database):
+        if found == schema.REVISIONS[-1] or (found is None and _create_quickly(database)):
+            return database
+        if found is not None and _is_read_only(database):
             database = _copied(database, "it is read-only, and from an older release")
             with Database(location.resolve(database.copy)) as copy:
                 upgrade(copy)
-        elif found != schema.REVISIONS[-1] and not (found is None and _create_quickly(database)):
-            upgrade(database)
+        elif before := upgrade(database):
+            notices.warning(describe_upgrade(database, before))
     except BaseException:
         database.close()
         raise
@@ -80,15 +82,26 @@ def revision(database: Database) -> str | None:
         return read_revision(connection, database.label)
 
 
-def upgrade(database: Database, target: str = "head") -> None:
+def upgrade(database: Database, target: str = "head") -> str | None:
+    """Give the older revision that it had, unless it had none or another process was first."""
     from alembic import command
     from alembic.config import Config
 
     config = Config()
     config.set_main_option("script_location", str(_migrations()).replace("%", "%%"))
+    database.engine.dispose()  # or a thread that waits here would be taken for an older release
     with _alembic_in_use, migrating(database) as connection:
+        before = read_revision(connection, database.label)
         config.attributes["connection"] = connection
         command.upgrade(config, target)
+    return None if before == schema.REVISIONS[-1] else before
+
+
+def describe_upgrade(database: Database, before: str) -> str:
+    return (
+        f"Upgraded {database.label} from schema {before} to {schema.REVISIONS[-1]}. "
+        "Older releases of Eloworld can no longer open it."
+    )
 
 
 def newest_sqlite_script() -> Path:
@@ -111,19 +124,11 @@ def _create_quickly(database: Database) -> bool:
 
 @contextmanager
 def migrating(database: Database) -> Iterator[sa.Connection]:
-    """The one transaction in which the schema may change; other migrators wait their turn."""
-    with _refusing("cannot open" if revision(database) is None else "cannot upgrade"):
-        database.check_writable()
-        if database.is_sqlite:
-            with database.read() as connection:
-                driver_of(connection).rollback()
-                database.when_unlocked(connection, "pragma journal_mode = wal")
-        with database.write() as connection:
-            if not database.is_sqlite:
-                connection.execute(sa.select(sa.func.pg_advisory_xact_lock(MIGRATION_LOCK)))
-            read_revision(connection, database.label)
-            adopt_first_release(connection)
-            yield connection
+    """The one transaction in which the schema may change."""
+    failure = "cannot open" if revision(database) is None else "cannot upgrade"
+    with _refusing(failure), sole_transaction(database) as connection:
+        adopt_first_release(connection)
+        yield connection
 
 
 @contextmanager

@@ -129,6 +129,13 @@ runs = _catalog_table(
         "in an import with dates, the date of time 0, and times are days; otherwise null",
         nullable=True,
     ),
+    _column(
+        sa.Text,
+        "plugins",
+        "a fingerprint of each plugin's code, and the time from which it was used, as JSON text;"
+        " null if none was recorded",
+        nullable=True,
+    ),
 )
 run_totals = _public(_keyed("run_totals", "", *_fields(Totals)), Totals.__doc__)
 run_settings = _public(
@@ -153,6 +160,7 @@ leases = _keyed(
     *_columns(sa.BigInteger, "pid"),
     *_columns(sa.Double, "process_started heartbeat"),
     *_columns(sa.Boolean, "stop_requested"),
+    *_columns(sa.Text, "revision", nullable=True),  # its writer's; a check refuses null
 )
 snapshots = _keyed("snapshots", "", *_columns(sa.LargeBinary, "state"), clustered=False)
 keyframes = _keyed(

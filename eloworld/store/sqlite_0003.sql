@@ -24,7 +24,7 @@ CREATE TABLE runs (
 	created_at TEXT NOT NULL,
 	sweep_id BIGINT,
 	origin TEXT NOT NULL,
-	error TEXT, parent_id BIGINT, forked_at DOUBLE, epoch TEXT,
+	error TEXT, parent_id BIGINT, forked_at DOUBLE, epoch TEXT, plugins TEXT,
 	UNIQUE (name),
 	FOREIGN KEY(sweep_id) REFERENCES sweeps (id)
 );
@@ -74,7 +74,7 @@ CREATE TABLE leases (
 	pid BIGINT NOT NULL,
 	process_started DOUBLE NOT NULL,
 	heartbeat DOUBLE NOT NULL,
-	stop_requested BOOLEAN NOT NULL,
+	stop_requested BOOLEAN NOT NULL, revision text constraint "upgraded by a newer Eloworld" check (revision is not null),
 	PRIMARY KEY (run_id)
 )
  WITHOUT ROWID

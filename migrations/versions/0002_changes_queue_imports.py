@@ -44,22 +44,57 @@ def upgrade() -> None:
 
 
 def _allow_nulls(is_sqlite: bool) -> None:
-    """SQLite's manual allows this edit of its catalog, which spares copying every game."""
     if not is_sqlite:
         for table, columns in NULLABLE.items():
             for column in columns.split():
                 op.alter_column(table, column, nullable=True)
         return
     run = op.get_bind().exec_driver_sql
-    version = run("pragma schema_version").scalar_one()
-    run("pragma writable_schema = on")
     for table, columns in NULLABLE.items():
         sql = run("select sql from sqlite_master where name = ?", (table,)).scalar_one()
         names = "|".join(columns.split())
         sql = re.sub(rf"(\s(?:{names}) \w+) NOT NULL", r"\1", sql)
+        try:
+            _edit_catalog(table, sql)
+        except sa.exc.OperationalError as error:
+            if "may not be modified" not in str(error):
+                raise
+            _rebuild(table, sql)
+
+
+def _edit_catalog(table: str, sql: str) -> None:
+    """SQLite allows this edit, which spares copying every game, unless in defensive mode."""
+    run = op.get_bind().exec_driver_sql
+    version = run("pragma schema_version").scalar_one()
+    run("pragma writable_schema = on")
+    try:
         run("update sqlite_master set sql = ? where name = ?", (sql, table))
-    run(f"pragma schema_version = {version + 1}")
-    run("pragma writable_schema = reset")
+        run(f"pragma schema_version = {version + 1}")
+    finally:
+        run("pragma writable_schema = reset")
+
+
+def _rebuild(table: str, sql: str) -> None:
+    """Under its own name, so that views are left alone. All that a drop takes is put back."""
+    run = op.get_bind().exec_driver_sql
+    attached = run(
+        "select sql from sqlite_master where lower(tbl_name) = ? and type <> 'table' and sql <> ''",
+        (table,),
+    ).all()
+    sources = {
+        table: "true",
+        "sqlite_sequence": f"name = '{table}'",
+        "sqlite_stat1": f"tbl = '{table}'",
+    }
+    for name, rows in sources.items():
+        run(f"create temporary table kept_{name} as select * from main.{name} where {rows}")
+    run(f"drop table {table}")
+    run(sql)
+    for name in reversed(sources):  # the sequence first, or the rows would start another
+        run(f"insert into main.{name} select * from kept_{name}")
+        run(f"drop table kept_{name}")
+    for (statement,) in attached:
+        run(statement)
 
 
 def _add_columns() -> None:

@@ -19,6 +19,27 @@ def upgrade() -> None:
         "run_totals", sa.Column("skipped", sa.BigInteger, nullable=False, server_default="0")
     )
     op.execute(f"create view seats as {_seats()}")
+    op.add_column("runs", sa.Column("plugins", sa.Text))
+    _shut_out_older_writers()
+    # The first release knew no other reason, and gave none if 0002 came while it was writing.
+    op.execute(
+        "update agents set left_reason = 'lifetime'"
+        " where left_at is not null and left_reason is null and skill is not null"
+    )
+
+
+def _shut_out_older_writers() -> None:
+    """One that has the database open can take no lease, and one that wakes has lost its own."""
+    run = op.get_bind().execute
+    held = run(sa.text("select * from leases")).mappings().all()
+    op.execute("delete from leases")
+    op.execute(
+        'alter table leases add column revision text constraint "upgraded by a newer Eloworld"'
+        " check (revision is not null)"
+    )
+    for lease in held:
+        row = {**lease, "token": f"{lease['token']}-", "revision": "older"}
+        run(sa.table("leases", *map(sa.column, row)).insert(), row)
 
 
 def _seats() -> str:

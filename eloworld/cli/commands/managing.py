@@ -75,7 +75,7 @@ def _agrees(question: str) -> bool:
 @schema_commands.command()
 def upgrade(db: o.Db = None) -> None:
     """Upgrade the schema, creating the database if needed."""
-    from eloworld.store.opening import connect, revision, upgrade
+    from eloworld.store.opening import connect, describe_upgrade, revision, upgrade
     from eloworld.store.schema import REVISIONS
 
     with connect(db, create=True) as database:
@@ -87,7 +87,7 @@ def upgrade(db: o.Db = None) -> None:
     elif before is None:
         note(f"Created schema {REVISIONS[-1]} in {database.label}.")
     else:
-        note(f"Upgraded {database.label} from schema {before} to {REVISIONS[-1]}.")
+        note(describe_upgrade(database, before))
 
 
 @schema_commands.command()

@@ -18,6 +18,7 @@ from eloworld.scenario.names import check_label, check_name, is_id
 from eloworld.scenario.settings import Scenario
 from eloworld.store import schema
 from eloworld.store.database import Database
+from eloworld.store.location import home_of
 from eloworld.store.runs.status import HALF_DELETED, Status
 from eloworld.version import RULES_VERSION, __version__
 
@@ -53,10 +54,11 @@ class Run:
     origin: str
     error: str | None
     totals: Totals = field(repr=False)
-    _home: sa.URL = field(repr=False, compare=False)
+    _home: str = field(repr=False, compare=False)
     parent_id: int | None = None
     forked_at: float | None = None
     epoch: str | None = None  # the date of time 0, as YYYY-MM-DD
+    plugins: str | None = field(default=None, repr=False)
 
     @cached_property
     def settings(self) -> Scenario:
@@ -292,4 +294,4 @@ def _as_run(connection: sa.Connection, row: sa.Row[*tuple[Any, ...]]) -> Run:
     values = row._asdict()
     totals = Totals(**{each.name: values.pop(each.name) for each in fields(Totals)})
     values["status"] = Status(values["status"])
-    return Run(**values, totals=totals, _home=connection.engine.url)
+    return Run(**values, totals=totals, _home=home_of(connection.engine.url))

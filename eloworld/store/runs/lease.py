@@ -13,9 +13,9 @@ import sqlalchemy as sa
 from eloworld.errors import RunHeldError, StorageError
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, read_entry, read_run, set_status
-from eloworld.store.runs.processes import has_ended, process_space, start_of
+from eloworld.store.runs.processes import has_ended, process_space, since_boot, start_of
 from eloworld.store.runs.status import Status
-from eloworld.store.schema import leases, runs
+from eloworld.store.schema import REVISIONS, leases, runs
 
 # An owner that has committed nothing for this long is taken to be dead, wherever it runs.
 SILENCE_SECONDS = 60.0
@@ -80,7 +80,7 @@ def wait_for_doubtful_holder(database: Database, run_id: int) -> None:
     """
     with database.read() as connection:
         holder = _holder(connection, run_id)
-        if holder is None or _is_known_dead(holder) or _is_alive(holder, _now(connection)):
+        if holder is None or _has_ended(holder) or _is_alive(holder, _now(connection)):
             return
         totals = read_entry(connection, run_id).totals
     time.sleep(COMMIT_SECONDS + COMMIT_SECONDS_PER_AGENT * (totals.joined - totals.retired))
@@ -106,6 +106,7 @@ def acquire(connection: sa.Connection, run_id: int) -> Lease:
         "process_started": start_of(os.getpid()),
         "heartbeat": _now(connection),
         "stop_requested": False,
+        "revision": REVISIONS[-1],
     }
     connection.execute(leases.insert(), row)
     set_status(connection, run_id, Status.RUNNING)
@@ -151,17 +152,31 @@ def notice_interrupted(database: Database) -> set[int]:
     return {holder.run_id for holder in dead}
 
 
+def surviving_holders(connection: sa.Connection) -> list[Holder]:
+    """At any revision of the schema. One that is silent counts if its process is seen to live."""
+    query = sa.text("select run_id, token, host, pid, process_started, heartbeat from leases")
+    now = _now(connection)
+    return [
+        holder
+        for holder in connection.execute(query)
+        if _is_alive(holder, now) or _has_ended(holder) is False
+    ]
+
+
 def _holder(connection: sa.Connection, run_id: int) -> Holder | None:
     return connection.execute(sa.select(leases).where(leases.c.run_id == run_id)).first()
 
 
 def _is_alive(holder: Holder, now: float) -> bool:
-    return abs(now - holder.heartbeat) <= SILENCE_SECONDS and not _is_known_dead(holder)
+    return abs(now - holder.heartbeat) <= SILENCE_SECONDS and not _has_ended(holder)
 
 
-def _is_known_dead(holder: Holder) -> bool:
+def _has_ended(holder: Holder) -> bool | None:
+    """None if its process cannot be seen from here."""
+    if " " not in holder.token and holder.host == socket.gethostname():  # by the first release
+        return has_ended(holder.pid, since_boot(holder.process_started))
     if not holder.token.startswith(f"{process_space()} "):
-        return False
+        return None
     if holder.pid == os.getpid():
         return holder.token not in _held_here
     return has_ended(holder.pid, holder.process_started)

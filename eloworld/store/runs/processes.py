@@ -22,8 +22,11 @@ def process_space() -> str:
 
 def start_of(pid: int) -> float:
     """Seconds after the boot. Linux moves both times with the clock, so their difference stays."""
-    booted = psutil.boot_time()
-    return float(psutil.Process(pid).create_time() - booted)
+    return since_boot(psutil.Process(pid).create_time())
+
+
+def since_boot(time: float) -> float:
+    return float(time - psutil.boot_time())
 
 
 def has_ended(pid: int, started: float) -> bool:

@@ -13,6 +13,7 @@ import sqlalchemy as sa
 from eloworld.errors import NotFoundError
 from eloworld.markup import html_table
 from eloworld.store.database import Database
+from eloworld.store.location import home_of
 from eloworld.store.runs.catalog import matching, set_status, timestamp
 from eloworld.store.runs.status import Status
 from eloworld.store.schema import metrics, run_settings, runs, sweeps
@@ -27,7 +28,7 @@ class Sweep:
     name: str
     created_at: str
     definition: str = field(repr=False)
-    _home: sa.URL = field(repr=False, compare=False)
+    _home: str = field(repr=False, compare=False)
 
     @property
     def varied(self) -> dict[str, list[str]]:
@@ -102,7 +103,7 @@ def find_sweep(database: Database, reference: int | str) -> Sweep:
         raise NotFoundError(
             f"no sweep '{reference}'; list them with: eloworld sql \"select id, name from sweeps\""
         )
-    return Sweep(**row._asdict(), _home=database.engine.url)
+    return Sweep(**row._asdict(), _home=home_of(database.url))
 
 
 def settings_by_run(database: Database, sweep: Sweep) -> dict[int, dict[str, str]]:
@@ -127,7 +128,7 @@ def lock_sweeps(connection: sa.Connection) -> None:
 
 def list_sweeps(connection: sa.Connection) -> list[Sweep]:
     rows = connection.execute(sa.select(sweeps).order_by(sweeps.c.id))
-    return [Sweep(**row._asdict(), _home=connection.engine.url) for row in rows]
+    return [Sweep(**row._asdict(), _home=home_of(connection.engine.url)) for row in rows]
 
 
 def add_sweep(connection: sa.Connection, definition: str, name: str | None, stem: str) -> Sweep:
@@ -139,7 +140,7 @@ def add_sweep(connection: sa.Connection, definition: str, name: str | None, stem
         while connection.scalar(sa.select(sweeps.c.id).where(sweeps.c.name == name)):
             name += "b"
         connection.execute(sweeps.update().where(sweeps.c.id == sweep_id), {"name": name})
-    return Sweep(sweep_id, name, row["created_at"], definition, connection.engine.url)
+    return Sweep(sweep_id, name, row["created_at"], definition, home_of(connection.engine.url))
 
 
 def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, str]) -> None:
