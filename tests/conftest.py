@@ -17,7 +17,7 @@ from hypothesis import settings
 import eloworld.claims.measures  # noqa: F401 (its metrics stay registered in every test)
 from eloworld.analysis.metrics import survey
 from eloworld.analysis.metrics.registry import METRICS
-from eloworld.model.registry import RATING_SYSTEMS, STRATEGIES
+from eloworld.model.registry import REGISTRIES
 from eloworld.runs import driver
 from eloworld.store.location import resolve
 from eloworld.store.opening import open_database
@@ -53,7 +53,7 @@ def isolated(tmp_path, monkeypatch):
     monkeypatch.delenv("ELOWORLD_DB", raising=False)
     monkeypatch.delenv("ELOWORLD_COMMAND", raising=False)
     monkeypatch.chdir(tmp_path)
-    for registry in (STRATEGIES, RATING_SYSTEMS):
+    for registry in REGISTRIES.values():
         monkeypatch.setattr(registry, "plugins", {})
     monkeypatch.setattr(METRICS, "plugins", dict(METRICS.plugins))
     monkeypatch.setattr(driver, "_batch_size", driver._batch_size)  # the sweeps' plugin sets it

@@ -24,6 +24,7 @@ from eloworld.errors import InputError
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, When
+from eloworld.store.runs.plugin_uses import mixed_versions
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.words import counted
 
@@ -292,4 +293,8 @@ def _doubts(settings: list[SettingRuns], baselines: Mapping[SettingRuns, Setting
         doubts.append("Intervals need two or more seeds: repeat with a larger --seeds.")
     if len({run.rules_version for each in settings for run in each.runs}) > 1:
         doubts.append("The runs were made under different versions of the rules.")
+    runs = [run for each in settings for run in each.runs]
+    doubts += mixed_versions(runs, max(each.span.end for each in settings))
+    if any(len({run.plugins is None for run in each.runs}) > 1 for each in settings):
+        doubts.append("Some runs are from a release that did not record their plugins' versions.")
     return doubts

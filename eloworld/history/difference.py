@@ -17,6 +17,7 @@ from eloworld.scenario.overrides import differences, dotted
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, is_import, time_of
+from eloworld.store.runs.plugin_uses import latest_fingerprints
 
 OF_AN_IMPORT = {"rating", "grades", "changes"}  # its other tables describe no real world
 
@@ -119,7 +120,9 @@ def _keys(*runs: Run) -> list[KeyDifference]:
         | run.settings.model_dump(include=compared, exclude={"name", "description"})
         for run in runs
     ]
-    for dump in dumps:
+    first, second = (latest_fingerprints(run) for run in runs)
+    for dump, plugins in zip(dumps, (first, second), strict=True):
+        dump["plugins"] = {" ".join(key): plugins[key] for key in sorted({*first} & {*second})}
         dump["changes"] = {
             n: {k: v for k, v in c.items() if v != {}} for n, c in dump["changes"].items()
         }

@@ -30,7 +30,7 @@ class Rated(Protocol):
 
 
 class Player(Rated, Protocol):
-    """What a strategy knows of an agent. It may change only its own agent's `memory`."""
+    """What a strategy knows of an agent. It may set its `memory`, `whim` and `differential`."""
 
     differential: float
     whim: float

@@ -144,7 +144,9 @@ class GuardedStrategy(Strategy):
         for agent, name in seen.changes():
             if agent is not me or name not in TASTES:
                 whose = "me." if agent is me else "another agent's "
-                raise self.guard.error(f"it changed {whose}{name}; it may change only me.memory")
+                allowed = ", ".join(f"me.{each}" for each in TASTES)
+                raise self.guard.error(f"it changed {whose}{name}; it may change only {allowed}")
+            setattr(me, name, self.guard.number(getattr(me, name), f"me.{name}"))
         return answer
 
 

@@ -1,6 +1,6 @@
 """Built-in things and plugins by name. Looking a name up never imports anything of a user's."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from typing import Any, Generic, TypeVar
 
@@ -23,8 +23,15 @@ AnySystem = TypeVar("AnySystem", bound=type[RatingSystem])
 
 
 class Registry(Generic[T]):
-    def __init__(self, kind: str, built_in: dict[str, T], base: type | None = None) -> None:
-        self.kind, self._base = kind, base
+    def __init__(
+        self,
+        kind: str,
+        built_in: dict[str, T],
+        base: type | None = None,
+        names_in: Callable[[Scenario], Iterable[str]] = lambda _: (),
+    ) -> None:
+        """`names_in` gives those that a scenario uses, at any time."""
+        self.kind, self._base, self.names_in = kind, base, names_in
         self.built_in = built_in
         self.plugins: dict[str, T] = {}
 
@@ -63,11 +70,16 @@ STRATEGIES: Registry[type[Strategy]] = Registry(
         "sandbagger": strategies.Sandbagger,
     },
     Strategy,
+    lambda scenario: (c.strategy for r in scenario.timeline.rules for c in r.cohorts.values()),
 )
 RATING_SYSTEMS: Registry[type[RatingSystem]] = Registry(
-    "rating system", {"elo": Elo, "glicko2": Glicko2, "weng-lin": WengLin}, RatingSystem
+    "rating system",
+    {"elo": Elo, "glicko2": Glicko2, "weng-lin": WengLin},
+    RatingSystem,
+    lambda scenario: (rules.rating.system for rules in scenario.timeline.rules),
 )
-# By kind, those whose plugins a run needs. Metrics are taken by whoever reads it.
+# By kind, those whose plugins a run needs: they are sent to workers, and fingerprinted.
+# Metrics are taken by whoever reads it.
 REGISTRIES: dict[str, Registry[Any]] = {each.kind: each for each in (STRATEGIES, RATING_SYSTEMS)}
 
 
@@ -102,12 +114,10 @@ def make_rating_system(settings: Rating) -> RatingSystem:
 
 def plugins_used(scenario: Scenario) -> Iterator[tuple[str, str]]:
     """The kind and name of each, including those that a change brings in."""
-    for rules in scenario.timeline.rules:
-        for cohort in rules.cohorts.values():
-            if cohort.strategy in STRATEGIES.plugins:
-                yield STRATEGIES.kind, cohort.strategy
-        if rules.rating.system in RATING_SYSTEMS.plugins:
-            yield RATING_SYSTEMS.kind, rules.rating.system
+    for kind, registry in REGISTRIES.items():
+        for name in registry.names_in(scenario):
+            if name in registry.plugins:
+                yield kind, name
 
 
 def check_plugins(scenario: Scenario) -> None:

@@ -5,21 +5,26 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from eloworld.engine.records import Batch, Origin
-from eloworld.errors import EloworldError, InputError, PluginError
+from eloworld.errors import EloworldError, InputError, PluginError, notices
 from eloworld.history.log import LogReader
 from eloworld.history.playback import check_time
 from eloworld.progress import Stage
-from eloworld.runs.plugins import load_installed_plugins
+from eloworld.runs.plugins import fingerprints_of, load_installed_plugins, warn_of_edited_plugins
 from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.runs.verification.resimulation import Resimulation
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.overrides import differences, dotted, leaves, nest
+from eloworld.scenario.sections import Change
 from eloworld.scenario.settings import Scenario
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, When, read_run, simulated, time_of, whole
+from eloworld.store.runs.plugin_uses import Fingerprints
+from eloworld.store.runs.status import Status
 from eloworld.version import RULES_VERSION
+
+OF_THE_WHOLE_RUN = ("changes", "until")  # keys that are edited, not changed from a time on
 
 
 class Past(NamedTuple):
@@ -28,6 +33,7 @@ class Past(NamedTuple):
     parent_id: int
     origin: Origin
     batch: Batch  # the world at that time, with no events
+    plugins: Fingerprints  # from before it was rebuilt, which may fill their caches
 
 
 def fork_time(run: Run, at: When) -> float:
@@ -48,11 +54,39 @@ def change_name(scenario: Scenario, at: float) -> str:
 def as_change(scenario: Scenario, at: float, settings: Mapping[str, Any]) -> dict[str, Any]:
     """The keys that edit the scenario so that these settings hold from this time on."""
     keys = nest(settings)
-    edits: dict[str, Any] = {name: keys.pop(name) for name in ("changes", "until") if name in keys}
+    edits: dict[str, Any] = {name: keys.pop(name) for name in OF_THE_WHOLE_RUN if name in keys}
     change = {"reset": keys.pop("reset")} if "reset" in keys else {}
     if change := change | ({"set": keys} if keys else {}):
         edits[f"changes.{change_name(scenario, at)}"] = {"at": at, **change}
     return edits
+
+
+def repeated_change(scenario: Scenario, at: float, settings: Mapping[str, Any]) -> Change | None:
+    """The change that was last added before this time, if these settings would add it again."""
+    added = [c for name, c in scenario.changes.items() if name.startswith("at_") and c.at <= at]
+    name, edits = change_name(scenario, at), as_change(scenario, at, settings)
+    if not added or f"changes.{name}" not in edits:
+        return None
+    new, last = build_scenario(scenario, edits).changes[name], added[-1]
+    return last if (new.set, new.reset) == (last.set, last.reset) else None
+
+
+def unless_repeated(
+    run: Run, until: float | None, settings: Mapping[str, Any]
+) -> Mapping[str, Any]:
+    """A `resume` that is repeated, as after Ctrl-C, goes on and does not make its change twice."""
+    if not (earlier := repeated_change(run.settings, run.time, settings)):
+        return settings
+    others = {key: value for key, value in nest(settings).items() if key in OF_THE_WHOLE_RUN}
+    end = others.get("until") if until is None else until
+    has_same_end = run.status != Status.FINISHED if end is None else end == run.until
+    if not has_same_end and earlier.at != run.time:
+        return settings
+    notices.warning(
+        f"run {run.id} already has this change, from time {earlier.at:.15g}, so it is not made "
+        f"again; to repeat it, schedule it as changes.NAME with at = {run.time:.15g}"
+    )
+    return others
 
 
 def changed_scenario(
@@ -91,12 +125,14 @@ def rebuild_past(database: Database, run: Run, at: float) -> Past:
         log = LogReader(connection, whole(read_run(connection, run.id)))
         try:
             resimulation = Resimulation(log, lambda time: stage.show_time(time, at))
+            plugins = fingerprints_of(run.settings)
+            warn_of_edited_plugins(run, plugins, "a fork follows the new code")
             resimulation.check_up_to(at, extras_before=at)
         except (Discrepancy, PluginError) as cause:
             raise EloworldError(
                 f"{problem} (has a plugin changed?): {cause}. Nothing was stored"
             ) from None
-        return Past(run.id, log.origin(), resimulation.simulation.take_batch())
+        return Past(run.id, log.origin(), resimulation.simulation.take_batch(), plugins)
 
 
 def added_keys(parent: Run, fork: Run) -> list[str]:

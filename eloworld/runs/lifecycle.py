@@ -7,13 +7,21 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.engine.simulation import Simulation
-from eloworld.errors import EloworldError, InputError
+from eloworld.errors import EloworldError, InputError, notices
 from eloworld.history.log import LogReader
 from eloworld.model.registry import check_plugins
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options, drive
-from eloworld.runs.forking import Past, as_change, changed_scenario, fork_time, rebuild_past
-from eloworld.runs.plugins import load_installed_plugins
+from eloworld.runs.forking import (
+    Past,
+    as_change,
+    changed_scenario,
+    fork_time,
+    rebuild_past,
+    repeated_change,
+    unless_repeated,
+)
+from eloworld.runs.plugins import fingerprints_of, load_installed_plugins, warn_of_edited_plugins
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, warn_of_later_changes
 from eloworld.scenario.limits import MAX_SEED
 from eloworld.scenario.settings import Scenario
@@ -21,6 +29,7 @@ from eloworld.store import schema
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs import catalog, lease
 from eloworld.store.runs.catalog import Run, When, set_status
+from eloworld.store.runs.plugin_uses import Fingerprints, with_uses
 from eloworld.store.runs.status import Status
 from eloworld.store.writer import copy_past, read_snapshot
 from eloworld.version import RULES_VERSION
@@ -48,6 +57,9 @@ class Plan:
         check_plugins(scenario)
         self._past, start = past, (past.origin, past.batch.snapshot) if past else (self.seed, None)
         self.simulation = Simulation(scenario, *start)
+
+    def fingerprints(self) -> Fingerprints:
+        return fingerprints_of(self.scenario) | (self._past.plugins if self._past else {})
 
     def enqueue(
         self, connection: sa.Connection, origin: str = "run", sweep_id: int | None = None
@@ -101,8 +113,9 @@ def open_run(
     database: Database, plan: Plan, control: Control
 ) -> tuple[Run, Callable[[Options], Run]]:
     """Store the run as this process's own. Give it, and the function that then simulates it."""
+    plugins = plan.fingerprints()
     with database.write(control.is_overdue) as connection:
-        held = lease.acquire(connection, plan.enqueue(connection))
+        held = _take(connection, catalog.read_run(connection, plan.enqueue(connection)), plugins)
         opened = catalog.read_run(connection, held.run_id)
 
     def simulate(options: Options) -> Run:
@@ -139,7 +152,7 @@ def resume_run(
             run = catalog.simulated(catalog.read_run(connection, run_id), "resumed")
             lease.refuse_if_held(connection, run)
             saved, origin = read_snapshot(connection, run_id), LogReader(connection, run).origin()
-        scenario = resumed_scenario(run, until, settings)
+        scenario = resumed_scenario(run, until, unless_repeated(run, until, settings))
         if run.status == Status.FINISHED and scenario == run.settings:
             return run
         check_plugins(scenario)
@@ -150,6 +163,7 @@ def resume_run(
             return run
         if simulation.time != run.time:
             raise EloworldError(f"run {run.id} cannot resume: no snapshot at time {run.time}")
+        plugins = fingerprints_of(scenario)
         with database.write(control.is_overdue) as connection:
             current = lease.evict(connection, run_id)
             if if_pending and not current.status.is_pending:
@@ -158,8 +172,9 @@ def resume_run(
                 _record_resumption(connection, run, scenario)
                 if not if_pending and run.origin == "serve":  # no longer the server's to restart
                     catalog.update_run(connection, run_id, origin="run")
-                held = lease.acquire(connection, run_id)
+                held = _take(connection, run, plugins)
                 break
+    warn_of_edited_plugins(run, plugins, "the run goes on with the new code, and may fail verify")
     drive(database, held, simulation, control, options or Options())
     return catalog.find_run(database, run_id)
 
@@ -200,7 +215,16 @@ def with_change(run: Run, at: float, settings: Mapping[str, Any], until: float |
         warn_of_clashes(scenario, settings, until, None)
         warn_of_ignored_keys([scenario], edits)
         warn_of_later_changes(scenario, at, settings)
+        if (earlier := repeated_change(run.settings, at, settings)) and earlier.reset:
+            notices.warning(
+                f"run {run.id} had the same reset at time {earlier.at:.15g}; this is another one"
+            )
     return scenario
+
+
+def _take(connection: sa.Connection, run: Run, plugins: Fingerprints) -> lease.Lease:
+    catalog.update_run(connection, run.id, plugins=with_uses(run, plugins))
+    return lease.acquire(connection, run.id)
 
 
 def _record_resumption(connection: sa.Connection, run: Run, scenario: Scenario) -> None:

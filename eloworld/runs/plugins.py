@@ -13,11 +13,18 @@ from weakref import WeakKeyDictionary
 
 from eloworld.errors import InputError, notices
 from eloworld.model.guards import describe_failure
-from eloworld.model.registry import REGISTRIES
+from eloworld.model.registry import REGISTRIES, plugins_used
+from eloworld.runs.fingerprints import fingerprint
+from eloworld.scenario.settings import Scenario
+from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.plugin_uses import Fingerprints, latest_fingerprints
+from eloworld.words import world_time
 
 ENTRY_POINTS = "eloworld.plugins"
 # The file that gives a worker each class that was loaded here. An installed one needs none.
 LOADED_FROM: WeakKeyDictionary[type, dict[str, bytes]] = WeakKeyDictionary()
+# In a worker, each class's fingerprint as its sender took it, so that all of a sweep's agree.
+SENT_AS: WeakKeyDictionary[type, str] = WeakKeyDictionary()
 
 
 def load_plugins(files: Iterable[str | os.PathLike[str]]) -> dict[str, bytes]:
@@ -59,6 +66,21 @@ def load_installed_plugins() -> None:
         except Exception as error:
             notices.warning(
                 "the installed plugin '%s' did not load: %s", entry.name, describe_failure(error)
+            )
+
+
+def fingerprints_of(scenario: Scenario) -> Fingerprints:
+    """Of its plugins as they are now."""
+    plugins = {(kind, name): REGISTRIES[kind][name] for kind, name in plugins_used(scenario)}
+    return {key: SENT_AS.get(plugin) or fingerprint(plugin) for key, plugin in plugins.items()}
+
+
+def warn_of_edited_plugins(run: Run, now: Fingerprints, outcome: str) -> None:
+    for (kind, name), then in latest_fingerprints(run).items():
+        if now.get((kind, name), then) != then:
+            notices.warning(
+                f"the {kind} '{name}' has changed since run {run.id} used it, up to time "
+                f"{world_time(run.time)}; {outcome}"
             )
 
 

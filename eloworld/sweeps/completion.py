@@ -8,10 +8,12 @@ from eloworld.errors import EloworldError, InputError, notices
 from eloworld.progress import Stage
 from eloworld.runs import pools
 from eloworld.runs.shipping import Shipment, pack_plugins
+from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.location import Location, file_of, resolve
 from eloworld.store.opening import open_database
-from eloworld.store.runs.catalog import check_run_name
+from eloworld.store.runs.catalog import check_run_name, list_runs
+from eloworld.store.runs.plugin_uses import plugin_uses
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.sweeps.enrolment import enrol
 from eloworld.sweeps.grid import Grid, describe
@@ -47,7 +49,7 @@ def complete_grid(
     left = {member.run_id: member for member in enrolment.members if not member.is_done}
     if kept := len(grid) - len(left):
         notices.info(f"{sweep.name} already has {kept:,} of these runs")
-        if enrolment.has_other_plugins:
+        if enrolment.has_other_files or _has_other_code(database, sweep, plugins):
             notices.warning(
                 "the plugins have changed since the sweep began; use a new --name to start over"
             )
@@ -66,6 +68,13 @@ def complete_grid(
             f"failed, and the others are saved; repeat the sweep to try again; {failures[0]}"
         )
     return sweep
+
+
+def _has_other_code(database: Database, sweep: Sweep, shipment: Shipment) -> bool:
+    now = {(each.kind, each.name): each.fingerprint for each in shipment.plugins}
+    runs = list_runs(database, schema.runs.c.sweep_id == sweep.id) if now else []
+    uses = (use for run in runs for use in plugin_uses(run))
+    return any(now.get((use.kind, use.name)) != use.fingerprint for use in uses)
 
 
 def describe_finished(sweep: Sweep, grid: Grid) -> str:

@@ -22,7 +22,7 @@ Place = tuple[int, frozenset[tuple[str, str]]]
 class Enrolment:
     sweep: Sweep
     members: list[SweepRun]  # in the order of the grid
-    has_other_plugins: bool  # than those with which the sweep began
+    has_other_files: bool  # of plugins, than those with which the sweep began
 
 
 def enrol(
@@ -62,7 +62,9 @@ def enrol(
                     known[place] = SweepRun(last_id, place[0], labels, is_done=False)
             sweeps.requeue_halted(connection, [known[place].run_id for place in places])
     members = [known[_place(seed, setting.labels)] for seed, setting in grid]
-    return Enrolment(sweep, members, json.loads(sweep.definition)["plugins"] != record["plugins"])
+    # Older releases also listed each class, as NAME:DIGEST.
+    files = [each for each in json.loads(sweep.definition)["plugins"] if ":" not in each]
+    return Enrolment(sweep, members, files != record["plugins"])
 
 
 def _find(connection: sa.Connection, record: Mapping[str, Any], name: str | None) -> Sweep | None:

@@ -106,6 +106,8 @@ def test_an_error_in_a_plugin_stops_the_run_resumable(sqlite):
             lambda self, me, field: setattr(field.closest(me, 1000, 9999), "wins", 9),
             "another agent's wins",
         ),
+        ("seek", lambda self, me, field: setattr(me, "whim", None), "me.whim must be a finite"),
+        ("throws", lambda self, me, other: setattr(other, "whim", 2), "me.whim, me.differential"),
         ("seek", lambda self, me, field: sys.exit(), "SystemExit"),
         ("answer", lambda *_: True, r"must return \(accepts, reason\)"),
         ("update", lambda *_: 1000, r"must return \(rating, state\)"),
@@ -183,3 +185,17 @@ def test_state_on_self_is_named(on_the_class, cli):
     result = cli("run", "--until", 3, "--set", "cohorts.low.strategy=counter")
     assert result.returncode == 0
     assert "strategy 'counter' keeps state in self.turns" in result.stderr
+
+
+def test_a_strategy_may_set_its_own_whim_and_differential(sqlite):
+    @eloworld.register_strategy("moody")
+    class Moody(eloworld.Strategy):
+        def seek(self, me, field):
+            me.whim, me.differential = field.random(), me.differential * 0.9
+            return super().seek(me, field)
+
+    world = {"settings": {"cohorts.low.strategy": "moody"}, "agents": 12, "seed": 1, "db": sqlite}
+    eloworld.run(until=80, **world)
+    resumed = eloworld.resume(eloworld.run(until=40, **world), until=80)
+    assert stored_log(sqlite, 1) == stored_log(sqlite, 2)
+    assert eloworld.verify(resumed) == []

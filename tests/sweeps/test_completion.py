@@ -104,11 +104,11 @@ def test_only_what_the_scenarios_name_is_sent():
 
     run_cell(CELL)
     files = load_plugins([write_plugin()])
-    assert pack({}).digests() == []
+    assert (pack({}).files, pack({}).plugins) == ({}, ())
     later = pack({"changes.x": {"at": 5000, "set": {"cohorts": {"low": {"strategy": "mine"}}}}})
-    assert [each.name for each in later.classes] == ["mine"] and not later.files
+    assert [each.name for each in later.plugins] == ["mine"] and not later.files
     from_file = pack({STRATEGY: "slow"})
-    assert (from_file.files, from_file.classes) == (files, ())
+    assert (from_file.files, [each.pickled for each in from_file.plugins]) == (files, [None])
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from eloworld.errors import EloworldError, InputError, RunHeldError, StorageErro
 from eloworld.history.summary import summarise
 from eloworld.runs.control import Control
 from eloworld.runs.driver import GC_THRESHOLD, Options
+from eloworld.runs.forking import unless_repeated
 from eloworld.runs.lifecycle import Plan, open_run, resume_run, resumed_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
@@ -47,6 +48,7 @@ class Session:
             self._follow(run, simulate)
 
     def resume(self, run: Run, until: float | None, settings: Mapping[str, Any]) -> None:
+        settings = unless_repeated(run, until, settings)
         end = resumed_scenario(run, until, settings).until
         go_on = partial(resume_run, self._database, run.id, until, self._control, settings=settings)
         if run.status == Status.FINISHED and end == run.until:

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from eloworld.errors import PluginError, notices
 from eloworld.history.log import LogReader
-from eloworld.runs.plugins import load_installed_plugins
+from eloworld.runs.plugins import fingerprints_of, load_installed_plugins, warn_of_edited_plugins
 from eloworld.runs.verification.auditor import Auditor
 from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.runs.verification.import_auditor import ImportAuditor
@@ -55,6 +55,7 @@ def verify_run(
     discrepancies, audited = {}, True
     with database.read() as connection:
         run = whole(read_run(connection, run_id))
+        plugins = fingerprints_of(run.settings)
         checks = {"re-simulation": resimulate, "audit": audit}
         if is_import(run) or run.rules_version != RULES_VERSION:
             del checks["re-simulation"]
@@ -80,5 +81,7 @@ def verify_run(
                 discrepancies[name] = Discrepancy(
                     run.time, "the log", f"has an impossible value: {error}"
                 )
+    if discrepancies:
+        warn_of_edited_plugins(run, plugins, "that may be why it does not verify")
     earliest_first = sorted(discrepancies.items(), key=lambda item: item[1].time)
     return Verdict(run, len(checks) == 2, audited, dict(earliest_first))
