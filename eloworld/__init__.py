@@ -46,6 +46,7 @@ if TYPE_CHECKING:
     from eloworld.model.agent import Rated as Rated
     from eloworld.model.field import Field as Field
     from eloworld.model.ratings.base import RatingSystem as RatingSystem
+    from eloworld.model.ratings.base import Side as Side
     from eloworld.model.registry import register_rating_system as register_rating_system
     from eloworld.model.registry import register_strategy as register_strategy
     from eloworld.model.strategies import Strategy as Strategy

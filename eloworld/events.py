@@ -5,7 +5,9 @@ the engine and the store a row is a bare tuple, in the order of the fields. A pu
 event's docstring and annotations are what `eloworld schema` says of it.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from typing import Annotated, Any, NamedTuple, TypeVar
 
 Row = tuple[Any, ...]
@@ -55,6 +57,22 @@ class Seat(NamedTuple):
     score: float | None
     skill: float | None
     threw: bool
+    rank: int  # its side's place; sides that tie share the better one
+    teammates: tuple[int, ...] = ()
+    party: int | None = None
+
+    @property
+    def is_in_duel(self) -> bool:
+        return len(self.opponents) == 1 and not self.teammates
+
+    @property
+    def outcome(self) -> float:
+        """1 for first place alone, 0.5 for a shared first place, and else 0."""
+        return outcome_of(self.rank, self.points)
+
+
+def outcome_of(rank: int, points: float) -> float:
+    return 1.0 if points == 1 else 0.5 if rank == 1 else 0.0
 
 
 class HowPlayed(NamedTuple):
@@ -111,16 +129,105 @@ class Game(NamedTuple):
             1, self.challenger_id, (self.opponent_id,), self.result, self.expected,
             self.challenger_before, self.challenger_after, self.challenger_k, self.challenger_game,
             self.challenger_score, self.challenger_skill, self.thrown_by in ("challenger", "both"),
+            1 + (self.result == 0),
         )  # fmt: skip
         opponent = Seat(
             2, self.opponent_id, (self.challenger_id,), 1 - self.result, 1 - self.expected,
             self.opponent_before, self.opponent_after, self.opponent_k, self.opponent_game,
             self.opponent_score, self.opponent_skill, self.thrown_by in ("opponent", "both"),
+            1 + (self.result == 1),
         )  # fmt: skip
         return challenger, opponent
 
 
-def seats_by_agent(game: Game) -> dict[int, Seat]:
+class HowSeated(NamedTuple):
+    """The last fields of a `TeamSeat`."""
+
+    party: int | None = None
+    score: float | None = None  # its side's
+    skill: float | None = None  # null for the agent's initial skill
+    threw: bool | None = None
+
+
+@logged("seat_log", "game", "agent_id", time="ended_at", is_public=False)
+class TeamSeat(NamedTuple):
+    """A seat in any game but a duel. What is true of the whole game is in each of its rows."""
+
+    seq: int
+    ended_at: float
+    started_at: float
+    accept_reason: str | None
+    neutral: bool | None
+    sides: Int32
+    players: Int32
+    number: Int32  # from 1, in order of side
+    side: Int32
+    rank: Int32
+    points: float
+    expected: float
+    # The means over the other sides. With only one, they follow from the two above, and are null.
+    log_loss: float | None
+    squared_error: float | None
+    agent_id: int
+    before: float
+    after: float
+    k: float | None
+    game: int
+    party: int | None
+    score: float | None
+    skill: float | None
+    threw: bool | None
+
+
+class TeamGame(NamedTuple):
+    """A game of teams, or of more than two sides, as its rows are read together."""
+
+    seq: int
+    ended_at: float
+    started_at: float
+    accept_reason: str | None
+    neutral: bool | None
+    rows: tuple[TeamSeat, ...]
+
+    @property
+    def time(self) -> float:
+        return self.ended_at
+
+    def seats(self) -> tuple[Seat, ...]:
+        """In order of side."""
+        return tuple(map(self._seat, self.rows))
+
+    def _seat(self, row: TeamSeat) -> Seat:
+        opponents = tuple(each.agent_id for each in self.rows if each.side != row.side)
+        teammates = (each.agent_id for each in self.rows if each.side == row.side and each != row)
+        return Seat(
+            row.side, row.agent_id, opponents, row.points, row.expected, row.before, row.after,
+            row.k, row.game, row.score, row.skill, bool(row.threw), row.rank, (*teammates,),
+            row.party,
+        )  # fmt: skip
+
+
+AnyGame = Game | TeamGame
+
+
+def events_of(kind: type[Any], rows: Iterable[Row]) -> Iterator[Any]:
+    """A table's rows, in order, as the events that they record."""
+    made = map(kind._make, rows)
+    if kind is not TeamSeat:
+        return made
+    games = (tuple(seats) for _, seats in groupby(made, itemgetter(0)))
+    return (TeamGame._make((*seats[0][:5], seats)) for seats in games)
+
+
+def noun_of(event: object) -> str:
+    return KINDS[TeamSeat if isinstance(event, TeamGame) else type(event)].noun
+
+
+def seats_by_side(game: AnyGame) -> list[list[Seat]]:
+    return [list(seats) for _, seats in groupby(game.seats(), itemgetter(0))]
+
+
+def seats_by_agent(game: AnyGame) -> dict[int, Seat]:
     return {seat.agent_id: seat for seat in game.seats()}
 
 
@@ -194,7 +301,7 @@ class Wait(NamedTuple):
     left_at: float
     outcome: str  # "matched", "abandoned" or "retired"
     rating: float  # on leaving
-    opponent_id: int | None
+    opponent_id: int | None  # in a duel
 
     @property
     def time(self) -> float:
@@ -232,7 +339,7 @@ class Leave(NamedTuple):
     agent_id: int
 
 
-Numbered = Game | Rejection | Pickup | Adjustment
+Numbered = Game | TeamGame | Rejection | Pickup | Adjustment
 Logged = Numbered | Move | Wait | SettingChange
 Event = Logged | Join | Leave
 NUMBERED = tuple(event for event in KINDS if "seq" in event._fields)
@@ -241,6 +348,6 @@ UNNUMBERED = tuple(event for event in KINDS if event not in NUMBERED)
 
 def key_of(event: type[Any]) -> tuple[str, ...]:
     """The fields that order a run's events of this kind, and tell them apart."""
-    if event in NUMBERED:
-        return ("seq",)
+    if "seq" in event._fields:
+        return ("seq", "number") if event is TeamSeat else ("seq",)
     return KINDS[event].time, "number" if "number" in event._fields else "agent_id"

@@ -1,5 +1,16 @@
 """Numbers, times and users' text, in sentences."""
 
+from collections.abc import Callable, Sequence
+
+MOST_NAMES = 5
+
+
+def some_names(ids: Sequence[int], name_of: Callable[[int], str]) -> str:
+    """As in "Ann, Bo and Cy", or "Ann, Bo and 17 others"."""
+    names = list(map(name_of, ids if len(ids) <= MOST_NAMES else ids[:2]))
+    *firsts, last = names + [f"{len(ids) - 2} others"] * (len(ids) > MOST_NAMES)
+    return f"{', '.join(firsts)} and {last}" if firsts else last
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -40,7 +40,7 @@ def test_every_key_and_preset_is_listed():
 
 
 @pytest.mark.parametrize(
-    "name", ["scenarios.md", "rules.md", "changes.md", "queue.md", "leagues.md"]
+    "name", ["scenarios.md", "rules.md", "changes.md", "queue.md", "leagues.md", "teams.md"]
 )
 def test_the_example_scenarios_load(name):
     example = blocks(name, "toml")[0]

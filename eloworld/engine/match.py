@@ -1,11 +1,12 @@
-"""A match: two agents from pairing to rated result, however they met."""
+"""A match: its agents from pairing to rated result, however they met."""
 
 from eloworld.engine.habits import Habits
 from eloworld.engine.world import World
-from eloworld.events import USUAL_REASON, HowPlayed
+from eloworld.events import USUAL_REASON, HowPlayed, HowSeated
 from eloworld.model.agent import PLAYING, Agent
 from eloworld.model.dice import forfeit
 from eloworld.model.drift import make_drifts
+from eloworld.model.sides import places, roll_scores, side_skill
 from eloworld.model.strategies import Strategy
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 
@@ -13,7 +14,7 @@ THROWN_BY = {(True, False): "challenger", (False, True): "opponent", (True, True
 
 
 class Referee:
-    """Runs every match. A match's state is on its two agents, so a snapshot has it."""
+    """Runs every match. A match's state is on its agents, so a snapshot has it."""
 
     def __init__(self, world: World, habits: Habits) -> None:
         scenario = world.scenario
@@ -72,6 +73,61 @@ class Referee:
             self._habits.after_game(challenger, result == 0.0, now)
             self._habits.after_game(opponent, result == 1.0, now)
         return opponent
+
+    def start_sides(
+        self, sides: list[list[Agent]], reason: str, now: int, is_neutral: bool = False
+    ) -> Agent:
+        """`start`, for a game of any shape. Give the agent that must call `finish_sides`."""
+        leader = sides[0][0]
+        self.start(leader, sides[1][0], reason, now, is_neutral)
+        if not self._world.scenario.match.is_duel:
+            leader.lineup = [[agent.id for agent in side] for side in sides]
+            for agent in (each for side in sides for each in side if each is not leader):
+                agent.partner, agent.busy_until = leader.id, leader.busy_until
+        return leader
+
+    def finish_sides(self, leader: Agent, now: int) -> list[Agent]:
+        """`finish`, for a game of any shape. Give all its players."""
+        if leader.lineup is None:
+            return [leader, self.finish(leader, now)]
+        teams = [[self._world.agents[each] for each in side] for side in leader.lineup]
+        ranks, seated = self._play_sides(teams, now)
+        how = HowPlayed(leader.game_started / TICKS_PER_UNIT, accept_reason=leader.accept_reason)
+        self._world.scorekeeper.record_team_game(teams, ranks, now / TICKS_PER_UNIT, how, seated)
+        leader.lineup = None
+        for team, rank in zip(teams, ranks, strict=True):
+            for agent in team:
+                agent.partner = 0
+                if self._habits:
+                    self._habits.after_game(agent, rank > 1, now)
+        return [agent for team in teams for agent in team]
+
+    def _play_sides(self, teams: list[list[Agent]], now: int) -> tuple[list[int], list[HowSeated]]:
+        """Each side's place, and what is logged of each player. One who throws sinks its side."""
+        world, rules, dice = self._world, self._world.scenario, self._world.dice
+        strengths, thrown, seats = [], [], []
+        for number, team in enumerate(teams):
+            ids = [agent.party for agent in team]
+            parties = [each if each and ids.count(each) > 1 else None for each in ids]
+            throws = [
+                self._someone_may_throw and self._throws(a, teams[not number][0]) for a in team
+            ]
+            if self._skill_changes:
+                skills = [self._use_skill(agent, now) for agent in team]
+            else:
+                skills = [world.traits[agent.id].skill for agent in team]
+            strengths.append(side_skill(skills, parties, rules))
+            thrown.append(any(throws))
+            seats.append(zip(parties, skills, throws, strict=True))
+        if len(teams) == 2:
+            strengths[0] += dice.advantage
+        rolled = roll_scores(strengths, dice, rules, self._roll)
+        scores = [0.0 if threw else score for score, threw in zip(rolled, thrown, strict=True)]
+        return places(scores, thrown, strengths, dice), [
+            HowSeated(party, score, skill if self._skill_changes else None, threw or None)
+            for score, side in zip(scores, seats, strict=True)
+            for party, skill, threw in side
+        ]
 
     def _use_skill(self, agent: Agent, now: int) -> float:
         """The skill that the agent brings to this game, which also trains it and wears its kit."""

@@ -80,8 +80,10 @@ class Population:
             else:
                 members = [UNLISTED] * cohort.count if cohort.roster is None else cohort.roster
             entry.opened = True
-            for member in self._world.clock.polling(members):
-                self._admit(entry.cohort, member, now)
+            for number, member in enumerate(self._world.clock.polling(members)):
+                place = number % cohort.party
+                is_alone = cohort.party == 1 or (not place and number == len(members) - 1)
+                self._admit(entry.cohort, member, now, None if is_alone else place)
             following = self._next_arrival(entry.cohort, arrivals, now) if arrivals else None
             if following is None:
                 self.entries.remove(entry)
@@ -97,12 +99,14 @@ class Population:
             gap = arrivals.every or 0
         return _unless_over(now + ticks(gap), arrivals)
 
-    def _admit(self, cohort: str, member: RosterEntry, now: int) -> None:
+    def _admit(self, cohort: str, member: RosterEntry, now: int, place: int | None) -> None:
+        """`place` is that in its party, from 0."""
         world = self._world
         if len(world.agents) >= 2 * MAX_AGENTS:
             raise EloworldError(f"arrivals took the population far past {MAX_AGENTS:,} agents")
         world.log.totals.joined += 1
         agent, traits = self._draw(cohort, member, world.streams[f"population/{cohort}"], now)
+        agent.party = 0 if place is None else agent.id - place
         world.admit(agent, traits)
         agent.wake = self._matchmaker.first_turn(now)
         self.start(agent)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Annotated, NamedTuple
 
-from eloworld.events import KINDS, Event, Int32, Row
+from eloworld.events import KINDS, Int32, Row
 from eloworld.model.rating_book import Scorecard
 
 # This version keeps no table of objects seen, and takes half of pickle's time.
 MARSHAL_VERSION = 2
+RESULTS = "its games in this run in which its side was first alone, shared first, or neither"
 
 
 class AgentRow(NamedTuple):
@@ -39,9 +40,9 @@ class AgentRow(NamedTuple):
     rating: Annotated[float, "its standing, as of `runs.time` or `left_at`"]
     grade: Annotated[str, "its standing, as of `runs.time` or `left_at`"]
     games: Annotated[int, "the games that it has played, including `initial_games`"]
-    wins: Annotated[int, "its results in this run"]
-    draws: Annotated[int, "its results in this run"]
-    losses: Annotated[int, "its results in this run"]
+    wins: Annotated[int, RESULTS]
+    draws: Annotated[int, RESULTS]
+    losses: Annotated[int, RESULTS]
     x: Annotated[Int32 | None, "its latest cell; null where there is no map"]
     y: Annotated[Int32 | None, "its latest cell; null where there is no map"]
     left_reason: Annotated[
@@ -51,6 +52,8 @@ class AgentRow(NamedTuple):
         float | None, "when it entered the queue, if it is waiting now; otherwise null"
     ]
     activity: Annotated[float | None, "what divides its rest in a queue; null if none was set"]
+    party: Annotated[int | None, "the `id` of the first member of the party that it joined in"]
+    points: Annotated[float, "the sum of its points in this run's games"]
 
     def scorecard(self) -> Scorecard:
         """The agent as it joined."""
@@ -100,6 +103,7 @@ class Totals:
     waits: Annotated[int, "the waits in the queue that have ended"] = 0
     abandoned: Annotated[int, "the waits that ended in abandoning the queue"] = 0
     skipped: Annotated[int, "the scheduled games not played, since a player was absent"] = 0
+    team_seats: Annotated[int, "the seats in the games that were not duels"] = 0
 
 
 @dataclass(frozen=True)
@@ -131,7 +135,7 @@ class Log:
         self.totals.events += 1
         return self.totals.events
 
-    def add(self, event: Event) -> None:
+    def add(self, event: Row) -> None:
         self.rows[type(event)].append((*event,))
 
     def take(self) -> "Log":

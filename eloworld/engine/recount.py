@@ -1,11 +1,13 @@
 """Rating games whose results are given, under a scenario's rules and its changes."""
 
 from collections import deque
+from collections.abc import Sequence
 
 from eloworld.engine.records import Log
 from eloworld.engine.scorekeeper import Scorekeeper
-from eloworld.events import HowPlayed
-from eloworld.model.rating_book import Scorecard
+from eloworld.events import HowPlayed, HowSeated
+from eloworld.model.rating_book import Forecast, Scorecard
+from eloworld.model.ratings.base import points_against
 from eloworld.scenario.settings import Scenario
 
 
@@ -40,3 +42,19 @@ class Recount:
         first, second = self.players[first_id], self.players[second_id]
         how = HowPlayed(time, neutral=is_neutral or None)
         return self._keeper.record_duel(first, second, points, time, how)
+
+    def play_sides(
+        self, sides: Sequence[Sequence[int]], ranks: Sequence[int], time: float, is_neutral: bool
+    ) -> list[Forecast]:
+        """A game of any shape, given its players' ids. Give a forecast for each pair of sides."""
+        if len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1:
+            points = points_against(*ranks)
+            return [(points, self.play(sides[0][0], sides[1][0], points, time, is_neutral))]
+        self.reach(time)
+        teams = [[self.players[each] for each in side] for side in sides]
+        how, seated = (
+            HowPlayed(time, neutral=is_neutral or None),
+            [HowSeated()] * sum(map(len, sides)),
+        )
+        settled = self._keeper.record_team_game(teams, ranks, time, how, seated)
+        return [each for number, side in enumerate(settled) for each in side.forecasts[number:]]

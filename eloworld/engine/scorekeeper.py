@@ -1,11 +1,13 @@
 """Every change of a rating, made and logged in one place, wherever the games come from."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from math import fsum
+from operator import sub
 
 from eloworld.engine.records import Log
-from eloworld.events import Adjustment, Game, HowPlayed, SettingChange
-from eloworld.model.rating_book import Competitor, RatingBook
+from eloworld.events import Adjustment, Game, HowPlayed, HowSeated, SettingChange, TeamSeat
+from eloworld.model.curve import log_loss
+from eloworld.model.rating_book import Competitor, Forecast, RatingBook, SettledSide, Teams
 from eloworld.scenario.overrides import dotted
 from eloworld.scenario.rules import Rules
 from eloworld.scenario.timeline import Era
@@ -15,7 +17,7 @@ from eloworld.scenario.toml_text import toml_value
 class Scorekeeper:
     def __init__(self, scenario: Rules, log: Log) -> None:
         self.book, self._log, self._totals = RatingBook(scenario), log, log.totals
-        self._games = log.rows[Game]
+        self._games, self._seats = log.rows[Game], log.rows[TeamSeat]
 
     def enrol(self, player: Competitor, time: float) -> None:
         self._totals.entry_points += player.rating
@@ -44,6 +46,36 @@ class Scorekeeper:
             self._apply_floor(second, time)
         return expected
 
+    def record_team_game(
+        self,
+        teams: Teams,
+        ranks: Sequence[int],
+        time: float,
+        how: HowPlayed,
+        seated: Sequence[HowSeated],
+    ) -> list[SettledSide]:
+        """Rate and log any game but a duel. `seated` has the players of all sides, in order."""
+        totals, players = self._totals, [player for team in teams for player in team]
+        befores = [player.rating for player in players]
+        settled = self.book.settle_sides(teams, ranks, time, how.neutral)
+        totals.events += 1
+        totals.games += 1
+        totals.draws += ranks.count(1) > 1
+        totals.team_seats += len(players)
+        totals.game_points += sum(map(sub, [player.rating for player in players], befores))
+        shape = len(teams), len(players)
+        game = totals.events, time, how.started_at, how.accept_reason, how.neutral, *shape
+        place = 0
+        for number, ((team, rank, points, expected), forecasts, ks) in enumerate(settled, 1):
+            side = number, rank, points, expected, *forecast_errors(forecasts)
+            for player, k in zip(team, ks, strict=True):
+                rated = player.id, befores[place], player.rating, k, player.games
+                self._seats.append((*game, place + 1, *side, *rated, *seated[place]))
+                place += 1
+        for player in players if self.book.floor is not None else ():
+            self._apply_floor(player, time)
+        return settled
+
     def change(self, era: Era, players: Collection[Competitor]) -> None:
         """Begin the era for those present, who come in order of id: new rules, reset, floor."""
         log, time, reset, earlier = self._log, era.time, era.change.reset, self.book
@@ -71,3 +103,12 @@ class Scorekeeper:
         if self.book.lift(player):
             self._totals.floor_points += player.rating - before
             log.add(Adjustment(log.next_seq(), time, player.id, "floor", before, player.rating))
+
+
+def forecast_errors(forecasts: list[Forecast]) -> tuple[float | None, float | None]:
+    """A side's `log_loss` and `squared_error`, as they are logged."""
+    if len(forecasts) == 1:
+        return None, None
+    losses = sum([log_loss(*each) for each in forecasts])
+    squares = sum([(points - expected) ** 2 for points, expected in forecasts])
+    return losses / len(forecasts), squares / len(forecasts)

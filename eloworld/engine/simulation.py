@@ -62,7 +62,7 @@ class Simulation:
                 self._begin(self._changes.popleft())
             pause = min(limit, self._changes[0].tick) if self._changes else limit
             self.tick = self.world.clock.run_slice(pause, SLICE_EVENTS)
-        rows = totals.events + totals.moves + totals.retired + totals.waits
+        rows = totals.events + totals.moves + totals.retired + totals.waits + totals.team_seats
         spacing = max(KEYFRAME_ROWS_PER_AGENT * len(self.world.agents), KEYFRAME_LEAST_ROWS)
         if rows - self._keyframe_rows >= spacing:
             self._keyframe_rows = rows

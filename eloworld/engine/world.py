@@ -11,6 +11,7 @@ from eloworld.engine.streams import Streams
 from eloworld.events import Row
 from eloworld.model.agent import WAITING, Agent, Traits
 from eloworld.model.dice import make_dice
+from eloworld.model.rating_book import points_of
 from eloworld.model.registry import make_strategies
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.quantity import Quantity
@@ -84,5 +85,5 @@ class World:
             agent.joined_at / TICKS_PER_UNIT, left_at,
             agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses, x, y,
             left_reason, agent.entered_at / TICKS_PER_UNIT if agent.phase == WAITING else None,
-            traits.activity,
+            traits.activity, agent.party or None, points_of(agent),
         )  # fmt: skip

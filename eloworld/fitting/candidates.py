@@ -114,7 +114,7 @@ def _labelled(candidate: Candidate) -> Candidate:
             )
     for path, ignored, used in overruled(candidate.settings):
         raise InputError(f"{dotted(path)}: is given twice, as {ignored!r} and as {used!r}")
-    make_rating_system(candidate.scenario.rating)
+    make_rating_system(candidate.scenario)
     check_plugins(candidate.scenario)
     labels = {
         key: None if candidate.why_it_ignores(key, value) else "none" if value is None else value

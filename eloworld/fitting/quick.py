@@ -48,21 +48,18 @@ class QuickGlicko2(Glicko2):
 class QuickWengLin(WengLin):
     """Plackett-Luce for two players, in closed form."""
 
-    def _rate(self, first: Rated, second: Rated, points: float) -> list[tuple[float, float]]:
-        model = self._model
+    def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
+        model, expected = self._model, self.expected(first, second)
         own, other = first.rating_state**2 + model.tau**2, second.rating_state**2 + model.tau**2
         spread = sqrt(own + other + 2 * model.beta**2)
         lead = (first.rating - second.rating) / self.points_per_mu
         chance = expected_points(lead, spread * log(10))
         gain = self.points_per_mu * (points - chance) / spread
         learnt = chance * (1 - chance) / spread**3
-        return [
-            (rating, sqrt(variance * max(1 - learnt * variance**1.5, model.kappa)))
-            for rating, variance in (
-                (first.rating + own * gain, own),
-                (second.rating - other * gain, other),
-            )
-        ]
+        for player, variance, change in ((first, own, gain), (second, other, -gain)):
+            player.rating += variance * change
+            player.rating_state = sqrt(variance * max(1 - learnt * variance**1.5, model.kappa))
+        return expected, None, None
 
 
 QUICK: dict[type[RatingSystem], type[RatingSystem]] = {

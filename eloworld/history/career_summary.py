@@ -13,11 +13,13 @@ from eloworld.events import (
     Pickup,
     Rejection,
     Seat,
+    TeamGame,
     Wait,
     seats_by_agent,
 )
 from eloworld.history.career import agent_names, career_events
 from eloworld.model.grades import GradeScale
+from eloworld.model.ratings.base import points_against
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
 
@@ -51,6 +53,7 @@ class Story:
     promotions: int
     demotions: int
     rivals: list[Rival]
+    teammates: list[Rival]  # the commonest, with its results beside each
     curve: list[tuple[float, float]]  # (time, rating), evenly thinned if long
     climb: list[float]  # the rating after each early change, and ever more rarely after later ones
 
@@ -59,6 +62,9 @@ class RatingPoint(NamedTuple):
     time: float
     rating: float
     games: int
+
+
+Contest = tuple[float, RatingPoint, tuple[int, ...]]  # expected points, when, and against whom
 
 
 @dataclass
@@ -84,10 +90,12 @@ class CareerSummary:
         self._begin(RatingPoint(agent["joined_at"], agent["initial_rating"], 0), agent["joined_at"])
         self.counts, self.snubs = Counter[str](), Counter[int]()
         self.results: defaultdict[int, Counter[float]] = defaultdict(Counter)  # by opponent
+        self.beside: defaultdict[int, Counter[float]] = defaultdict(Counter)  # by teammate
+        self.record = Counter[float]()
         self.firsts: dict[object, RatingPoint] = {}
         self.new_grades: list[tuple[RatingPoint, bool]] = []  # and whether it rose to each
-        self.upsets: list[tuple[float, RatingPoint, int]] = []  # expected points, when, and whom
-        self.shock: tuple[float, RatingPoint, int] | None = None
+        self.upsets: list[Contest] = []
+        self.shock: Contest | None = None
         self.longest: dict[float, Streak] = {}  # by result
         self.resets: list[Adjustment] = []  # the first and the last
         self.longest_wait: Wait | None = None
@@ -101,9 +109,7 @@ class CareerSummary:
         return agent_names(self._database, self.run, [other])[other]
 
     def story(self) -> Story:
-        results, counts, last = self.results, self.counts, (self.now.time, self.now.rating)
-        record = sum(results.values(), Counter())
-        rivals = nsmallest(RIVALS, results, lambda other: (-results[other].total(), other))
+        record, counts, last = self.record, self.counts, (self.now.time, self.now.rating)
         return Story(
             wins=record[WIN],
             draws=record[DRAW],
@@ -117,17 +123,22 @@ class CareerSummary:
             peak_time=self._curve[0][0] if self.peak is self.first else self.peak.time,
             promotions=counts["promotion"],
             demotions=counts["demotion"],
-            rivals=[Rival(i, self.name_of(i), *(results[i][r] for r in RESULTS)) for i in rivals],
+            rivals=self._commonest(self.results),
+            teammates=self._commonest(self.beside),
             curve=self._curve + [last] * (self.now is not self.first and last != self._curve[-1]),
             climb=[*self._climb, self.now.rating],
         )
 
+    def _commonest(self, results: dict[int, Counter[float]]) -> list[Rival]:
+        ids = nsmallest(RIVALS, results, lambda other: (-results[other].total(), other))
+        return [Rival(i, self.name_of(i), *(results[i][r] for r in RESULTS)) for i in ids]
+
     def _follow(self, event: Numbered | Wait, is_told: bool) -> None:
         me = self.agent["id"]
         match event:
-            case Game() if is_told:
-                self._play(seats_by_agent(event)[me], event.time)
-            case Game():
+            case Game() | TeamGame() if is_told:
+                self._play(seats_by_agent(event), event.time)
+            case Game() | TeamGame():
                 self._begin(RatingPoint(event.time, seats_by_agent(event)[me].after, 0), self.start)
             case Adjustment() if is_told:
                 self._summit = None  # a slump is made of games
@@ -164,23 +175,28 @@ class CareerSummary:
         if what not in self.firsts:
             self.firsts[what] = self.now._replace(time=time)
 
-    def _play(self, seat: Seat, time: float) -> None:
+    def _play(self, seats: dict[int, Seat], time: float) -> None:
+        seat = seats[self.agent["id"]]
         summit = self._summit = self._summit or self.now
         self._move(time, seat.after, games=1)
+        self.record[outcome := seat.outcome] += 1
         for other in seat.opponents:
-            self.results[other][seat.points] += 1
-            self._note_first((seat.points, other), time)
-        contest = seat.expected, self.now, seat.opponents[0]
+            points = points_against(seat.rank, seats[other].rank)
+            self.results[other][points] += 1
+            self._note_first((points, other), time)
+        for other in seat.teammates:
+            self.beside[other][outcome] += 1
+        contest = seat.expected, self.now, seat.opponents
         if seat.points == WIN and seat.expected < 0.5:
             self.upsets = sorted([*self.upsets, contest])[:UPSETS]
         if seat.points == LOSS and seat.expected > (self.shock[0] if self.shock else 0.5):
             self.shock = contest
-        if seat.points != self._streak[0]:
-            self._streak = seat.points, Streak(self.now)
+        if outcome != self._streak[0]:
+            self._streak = outcome, Streak(self.now)
         streak = self._streak[1]
         streak.length += 1
-        if streak.length > self.longest.setdefault(seat.points, streak).length:
-            self.longest[seat.points] = streak
+        if streak.length > self.longest.setdefault(outcome, streak).length:
+            self.longest[outcome] = streak
         if seat.after >= summit.rating:
             self._summit = self.now
         elif summit.rating - seat.after > self.slump[0].rating - self.slump[1].rating:

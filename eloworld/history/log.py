@@ -1,7 +1,7 @@
 """The one reader of a run's log: whole, a span at a time, or for one agent."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
@@ -15,12 +15,16 @@ from eloworld.events import (
     KINDS,
     NUMBERED,
     UNNUMBERED,
+    AnyGame,
     Event,
+    Game,
     Join,
     Leave,
     Numbered,
     Row,
+    TeamSeat,
     Wait,
+    events_of,
 )
 from eloworld.store import keyframes, schema
 from eloworld.store.rows import Query, fetch
@@ -99,11 +103,30 @@ class LogReader:
         """The events that have a `seq`, in its order; perhaps only those of one agent."""
         streams: list[Iterator[Any]] = []
         for kind in NUMBERED:
-            query, fields = self._select(kind, kind._fields, span), TABLES[kind].c
-            parts = [query.where(fields[role] == agent_id) for role in KINDS[kind].agents]
-            for part in [query] if agent_id is None else parts:
-                streams.append(map(kind._make, fetch(self._connection, part)))
+            query = self._select(kind, kind._fields, span)
+            for part in [query] if agent_id is None else self._parts_with(agent_id, kind, span):
+                streams.append(events_of(kind, fetch(self._connection, part)))
         return heapq.merge(*streams, key=attrgetter("seq"))
+
+    def games(self, *conditions: Callable[[Any], Any], latest: int | None = None) -> list[AnyGame]:
+        """A few games, in order. Each condition is given the columns of a table of games."""
+        found: list[AnyGame] = []
+        for kind in (Game, TeamSeat):
+            columns, query = TABLES[kind].c, self._select(kind, kind._fields)
+            seqs = self._select(kind, ["seq"]).where(*(each(columns) for each in conditions))
+            seqs = seqs.distinct().order_by(None).order_by(columns.seq.desc()).limit(latest)
+            wanted = self._connection.scalars(seqs).all()
+            found += events_of(kind, self._connection.execute(query.where(columns.seq.in_(wanted))))
+        return sorted(found, key=attrgetter("seq"))[-latest if latest else 0 :]
+
+    def _parts_with(self, agent_id: int, kind: Any, span: Span | None) -> list[Query]:
+        columns = TABLES[kind].c
+        if kind is TeamSeat:  # the other seats of its games too
+            its = self._select(kind, ["seq"], span).where(columns.agent_id == agent_id)
+            seqs = its.order_by(None).correlate(None)
+            return [self._select(kind, kind._fields).where(columns.seq.in_(seqs))]
+        query = self._select(kind, kind._fields, span)
+        return [query.where(columns[role] == agent_id) for role in KINDS[kind].agents]
 
     def career(self, span: Span, agent_id: int) -> Iterator[Numbered | Wait]:
         """One agent's events in order. A wait comes before the game that it led to."""
@@ -133,10 +156,11 @@ class LogReader:
         left_at = schema.agents.c.left_at
         leaves = self._select(AgentRow, ("left_at", "id")).order_by(None)
         leaves = leaves.where(left_at >= span.start.time, left_at < span.end.time)
+        numbered = (events_of(kind, self.rows(kind, kind._fields, span)) for kind in NUMBERED)
         parts: list[Iterable[Event]] = [
             map(Join._make, joins),
             *(self.read(kind, span) for kind in UNNUMBERED),
-            sorted(chain(*(self.read(kind, span) for kind in NUMBERED)), key=attrgetter("seq")),
+            sorted(chain(*numbered), key=attrgetter("seq")),
             sorted(map(Leave._make, self._connection.execute(leaves))),
         ]
         return sorted(chain(*parts), key=attrgetter("time"))

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from eloworld.history.career_summary import LOSS, RESULTS, WIN, CareerSummary, RatingPoint
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
-from eloworld.words import counted
+from eloworld.words import counted, some_names
 
 NEW_GRADES = 4
 SHORTEST_STREAK = 3
@@ -66,11 +66,11 @@ def _swings(career: CareerSummary) -> Told:
 
 def _contests(career: CareerSummary) -> Told:
     name_of, results = career.name_of, career.results
-    for expected, point, other in career.upsets:
-        yield point, "upset", f"upset {name_of(other)}, with {_odds(expected)}"
+    for expected, point, others in career.upsets:
+        yield point, "upset", f"upset {some_names(others, name_of)}, with {_odds(expected)}"
     if career.shock:
-        expected, point, other = career.shock
-        yield point, "shock", f"lost to {name_of(other)}, with {_odds(expected)}"
+        expected, point, others = career.shock
+        yield point, "shock", f"lost to {some_names(others, name_of)}, with {_odds(expected)}"
     for points, kind, verb in (
         (LOSS, "nemesis", "first lost to its"),
         (WIN, "victim", "first beat its favourite"),

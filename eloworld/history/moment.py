@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from eloworld.events import Adjustment, Event, Game, Join, Leave, Move, Pickup
+from eloworld.events import Adjustment, AnyGame, Event, Join, Leave, Move, Pickup
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ def apply(moment: Moment, event: Event) -> None:
     if isinstance(event, Move):
         agent = agents[event.agent_id]
         agent.x, agent.y = event.x, event.y
-    elif isinstance(event, Game):
+    elif isinstance(event, AnyGame):
         for seat in event.seats():
             agents[seat.agent_id].rating, agents[seat.agent_id].games = seat.after, seat.game
     elif isinstance(event, Pickup):

@@ -10,7 +10,7 @@ from eloworld.engine.records import AgentRow
 from eloworld.history.log import LogReader
 from eloworld.model.agent import NEVER
 from eloworld.model.grades import GradeScale
-from eloworld.model.waiting_list import wait_to_accept
+from eloworld.model.matching.waiting_list import wait_to_accept
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Reference, Run, read_run
@@ -102,7 +102,7 @@ def summarise(database: Database, run_id: int) -> Summary:
             sa.func.sum(agents.c.rating),
             sa.func.avg(change),
             sa.func.sum(agents.c.wins + agents.c.draws + agents.c.losses),
-            sa.func.sum(2 * agents.c.wins + agents.c.draws),
+            sa.func.sum(agents.c.points),
         ).group_by(agents.c.cohort)
         sums = {row[0]: row[1:] for row in connection.execute(by_cohort)}
         top = first(TOP, agents.c.rating.desc())
@@ -110,11 +110,9 @@ def summarise(database: Database, run_id: int) -> Summary:
         why_no_games = _why_no_games(LogReader(connection, run))
     cohorts = []
     for name in filter(sums.__contains__, run.settings.timeline.cohorts):
-        count, pool, mean_change, games, half_points = sums[name]
+        count, pool, mean_change, games, points = sums[name]
         cohorts.append(
-            CohortSummary(
-                name, count, pool / count, mean_change, int(games), int(games), int(half_points) / 2
-            )
+            CohortSummary(name, count, pool / count, mean_change, int(games), int(games), points)
         )
     totals = run.totals
     return Summary(
@@ -144,6 +142,8 @@ def _why_no_games(log: LogReader) -> str | None:
         return None
     if run.totals.waits > run.totals.abandoned + run.totals.retired:
         return "games have begun, but none has ended yet"
+    if not (match := run.settings.match).is_duel:
+        return f"no parties that fill {match.sides} sides of {match.size} waited within one window"
     ratings = sorted(rating for (rating,) in log.rows(AgentRow, ["rating"]))
     if len(ratings) < 2:
         return "fewer than two agents have joined"

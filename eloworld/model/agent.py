@@ -60,6 +60,8 @@ class Agent:
     wins: int = 0
     draws: int = 0
     losses: int = 0
+    place_points: float = 0.0  # what its places in free-for-alls add to its wins and draws
+    party: int = 0  # the id of its party's first member, if it joined in one
     rating_state: Any = None
     memory: dict[str, Any] = field(default_factory=dict)
     avoids: dict[int, int] = field(default_factory=dict)  # id: the tick from which it is free
@@ -73,6 +75,7 @@ class Agent:
     game_started: int = 0
     accept_reason: str = ""
     is_neutral: bool = False
+    lineup: list[list[int]] | None = None  # the ids on each side of a team game that it leads
     entered_at: int = 0  # while WAITING, which it stays until `busy_until` at the most
 
     back_at: int = 0  # if not 0, it is on a break until then, or has quit

@@ -2,7 +2,7 @@
 
 import pickle
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import fields
 from math import isfinite
@@ -11,10 +11,10 @@ from operator import attrgetter
 from types import NoneType
 from typing import Any, Generic, TypeVar
 
-from eloworld.errors import PluginError, notices
+from eloworld.errors import InputError, PluginError, notices
 from eloworld.model.agent import Agent, Player, Rated
 from eloworld.model.field import Field, Index
-from eloworld.model.ratings.base import RatingSystem
+from eloworld.model.ratings.base import RatingSystem, Side, Team, Updates
 from eloworld.model.strategies import Strategy
 from eloworld.scenario.names import check_label
 from eloworld.scenario.sections import Rating, Strategies
@@ -195,17 +195,40 @@ class GuardedRatingSystem(RatingSystem):
         return self.guard.plain(self.guard.call(self._plugin.initial_state, player), "a state")
 
     def expected(self, player: Rated, opponent: Rated) -> float:
-        answer = self.guard.call(self._plugin.expected, player, opponent)
-        expected = self.guard.number(answer, "expected points")
-        if not 0 <= expected <= 1:
-            raise self.guard.error(f"expected points must lie in [0, 1], not {expected}")
-        return expected
+        return self._chance(self.guard.call(self._plugin.expected, player, opponent))
 
     def update(
         self, player: Rated, opponent: Rated, points: float, expected: float
     ) -> tuple[float, Any]:
         answer = self.guard.call(self._plugin.update, player, opponent, points, expected)
-        rating, state = self.guard.pair(answer, "update must return (rating, state)")
+        return self._update(answer, "update must return (rating, state)")
+
+    def forecast(self, team: Team, other: Team) -> float:
+        return self._chance(self.guard.call(self._plugin.forecast, team, other))
+
+    def rate(self, sides: Sequence[Side]) -> Updates:
+        self.require_rate()
+        wanted = "rate must return a list for each side, with (rating, state) for each player"
+        answer = self.guard.call(lambda: [list(side) for side in self._plugin.rate(sides)])
+        if list(map(len, answer)) != [len(side.players) for side in sides]:
+            raise self.guard.error(wanted)
+        return [[self._update(each, wanted) for each in side] for side in answer]
+
+    def require_rate(self) -> None:
+        if type(self._plugin).rate is RatingSystem.rate:
+            raise InputError(
+                f"rating.system: '{self.settings.system}' has no method rate(sides), so it can "
+                "rate only duels; docs/extending.md shows how to add one"
+            )
+
+    def _chance(self, answer: Any) -> float:
+        expected = self.guard.number(answer, "expected points")
+        if not 0 <= expected <= 1:
+            raise self.guard.error(f"expected points must lie in [0, 1], not {expected}")
+        return expected
+
+    def _update(self, answer: Any, wanted: str) -> tuple[float, Any]:
+        rating, state = self.guard.pair(answer, wanted)
         return self.guard.number(rating, "a rating"), self.guard.plain(state, "a state")
 
     def k(self, player: Rated) -> float | None:

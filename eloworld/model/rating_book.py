@@ -1,18 +1,32 @@
-"""Applying a rating system, with the grades and the floor, to the two players of a game."""
+"""Applying a rating system, with the grades and the floor, to the players of a game."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from itertools import combinations
+from typing import Any, NamedTuple, Protocol
 
+from eloworld.events import outcome_of
 from eloworld.model.agent import Rated
 from eloworld.model.grades import GradeScale
-from eloworld.model.ratings.base import Settlement
+from eloworld.model.ratings.base import Settlement, Side, points_against
 from eloworld.model.registry import make_rating_system
 from eloworld.scenario.rules import Rules
 
 
 class Competitor(Rated, Protocol):
     differential: float
+    place_points: float
+
+
+Teams = Sequence[Sequence[Competitor]]
+Forecast = tuple[float, float]  # of one side against another: the points taken, and those expected
+
+
+class SettledSide(NamedTuple):
+    side: Side
+    forecasts: list[Forecast]  # against each other side, in order
+    ks: list[float | None]
 
 
 @dataclass(slots=True)
@@ -31,11 +45,20 @@ class Scorecard:
     wins: int = 0
     draws: int = 0
     losses: int = 0
+    place_points: float = 0.0
+
+    @property
+    def points(self) -> float:
+        return points_of(self)
+
+
+def points_of(player: Competitor) -> float:
+    return player.wins + player.draws / 2 + player.place_points
 
 
 class RatingBook:
     def __init__(self, scenario: Rules) -> None:
-        self.system = make_rating_system(scenario.rating)
+        self.system = make_rating_system(scenario)
         self.floor = scenario.rating.floor
         self._advantage, self._has_periods = scenario.rating.advantage, bool(scenario.rating.period)
         scale = GradeScale(scenario.grades)
@@ -69,7 +92,7 @@ class RatingBook:
         time: float = 0.0,
         is_neutral: bool | None = False,
     ) -> Settlement:
-        """Rate a game in which `first` took `points`."""
+        """Rate a duel in which `first` took `points`: `settle_sides`, made quick."""
         if self._has_periods:
             self.system._age(first, time)
             self.system._age(second, time)
@@ -95,6 +118,40 @@ class RatingBook:
             first.draws += 1
             second.draws += 1
         return settlement
+
+    def settle_sides(
+        self, teams: Teams, ranks: Sequence[int], time: float, is_neutral: bool | None
+    ) -> list[SettledSide]:
+        """Rate any other game. Only one of two sides has an advantage."""
+        system = self.system
+        for player in (each for team in teams for each in team) if self._has_periods else ():
+            system._age(player, time)
+        advantage = self._advantage if len(teams) == 2 and not is_neutral else 0
+        for player in teams[0] if advantage else ():
+            player.rating += advantage
+        forecasts: list[list[Forecast]] = [[] for _ in teams]
+        for one, other in combinations(range(len(teams)), 2):
+            points = points_against(ranks[one], ranks[other])
+            expected = system.forecast(teams[one], teams[other])
+            forecasts[one].append((points, expected))
+            forecasts[other].append((1 - points, 1 - expected))
+        settled = []
+        for team, rank, its in zip(teams, ranks, forecasts, strict=True):
+            points, expected = (sum(each) / len(its) for each in zip(*its, strict=True))
+            ks = [system.k(player) for player in team]
+            settled.append(SettledSide(Side(team, rank, points, expected), its, ks))
+        sides = [each.side for each in settled]
+        for team, side, updates in zip(teams, sides, system.rate(sides), strict=True):
+            outcome = outcome_of(side.rank, side.points)
+            for player, (rating, player.rating_state) in zip(team, updates, strict=True):
+                self.set_rating(player, rating - advantage)
+                player.games += 1
+                player.wins += outcome == 1
+                player.draws += outcome == 0.5
+                player.losses += outcome == 0
+                player.place_points += side.points - outcome
+            advantage = 0
+        return settled
 
     def lift(self, player: Competitor) -> bool:
         """Raise a rating that is under the floor; say whether it was."""

@@ -14,7 +14,6 @@ from eloworld.model.ratings.glicko2 import Glicko2
 from eloworld.model.ratings.weng_lin import WengLin
 from eloworld.model.strategies import Strategy
 from eloworld.scenario.rules import Rules
-from eloworld.scenario.sections import Rating
 from eloworld.scenario.settings import Scenario
 
 T = TypeVar("T")
@@ -105,11 +104,14 @@ def make_strategies(scenario: Rules, agents: Mapping[int, Agent]) -> dict[str, S
     return made
 
 
-def make_rating_system(settings: Rating) -> RatingSystem:
-    name = settings.system
+def make_rating_system(rules: Rules) -> RatingSystem:
+    settings, name = rules.rating, rules.rating.system
     if name in RATING_SYSTEMS.built_in:
         return RATING_SYSTEMS.built_in[name](settings)
-    return GuardedRatingSystem(name, RATING_SYSTEMS.plugin(name, "rating.system"), settings)
+    system = GuardedRatingSystem(name, RATING_SYSTEMS.plugin(name, "rating.system"), settings)
+    if not rules.match.is_duel:
+        system.require_rate()
+    return system
 
 
 def plugins_used(scenario: Scenario) -> Iterator[tuple[str, str]]:
@@ -128,6 +130,6 @@ def check_plugins(scenario: Scenario) -> None:
             checked.add(id(era.rules))
             try:
                 make_strategies(era.rules, {})
-                make_rating_system(era.rules.rating)
+                make_rating_system(era.rules)
             except InputError as error:
                 raise InputError(f"changes.{era.name}: {error}") from None

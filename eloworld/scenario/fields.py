@@ -72,12 +72,17 @@ def unused_later_keys(table: Any) -> dict[Any, Any]:
         return {name: unused_later_keys(entry) for name, entry in entries}
     if not isinstance(table, Section):
         return {}
-    values = {name: each.plain() if isinstance(each, Quantity) else each for name, each in table}
     return {
-        name: bool(field.json_schema_extra and values[name] == field.default)
+        name: bool(field.json_schema_extra and _is_default(getattr(table, name), field.default))
         or unused_later_keys(getattr(table, name))
         for name, field in type(table).model_fields.items()
     }
+
+
+def _is_default(value: Any, default: Any) -> bool:
+    if isinstance(value, Section) and default == {}:
+        return not value.model_dump(exclude_defaults=True)
+    return bool(_plain(value) == default)
 
 
 def _between(least: float, most: float) -> PlainValidator:

@@ -72,6 +72,8 @@ def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, A
             "a game can last longer than schedule.every, so agents will not play in every round; "
             "shorten timing.game if they should"
         )
+    for warning in dict.fromkeys(each for rules in scenarios for each in _small_parties(rules)):
+        notices.warning(warning)
     for key, value in leaves(nest(settings)):
         if all(reasons := [why_ignored(each, key) for each in scenarios]):
             notices.warning(f"{dotted(key)} has no effect: {reasons[0]}")
@@ -85,6 +87,15 @@ def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, A
                     f"with {dotted(key)}=0 its agents still arrive later; to leave the cohort out "
                     f"set {name}=false, or stop the arrivals with {name}.arrivals.rate=0"
                 )
+
+
+def _small_parties(rules: Rules) -> Iterator[str]:
+    for name, cohort in rules.cohorts.items():
+        if rest := cohort.starting_count % cohort.party:
+            yield (
+                f"cohorts.{name} has {cohort.starting_count:,} agents, so its last party has "
+                f"{rest}, not {cohort.party}"
+            )
 
 
 def _games_outlast_rounds(rules: Rules) -> bool:
@@ -144,6 +155,14 @@ def _idle(scenario: Rules) -> Iterator[tuple[str, str]]:
     if not scenario.matchmaking.avoids_rematches:
         yield "memory.opponent_time", f"the agents meet in a {scenario.matchmaking.name}"
     yield from scenario.matchmaking.unused_keys()
+    if not scenario.match.is_duel:
+        yield "memory.opponent_time", "the games are not duels"
+    if scenario.match.sides > 2:
+        yield "game.draw_rate game.advantage rating.advantage", "a game has more than two sides"
+    if scenario.match.size == 1:
+        yield "game.carry queue.balance", "match.size is 1"
+    if all(cohort.party == 1 for cohort in scenario.cohorts.values()):
+        yield "game.party_bonus queue.party_handicap", "no cohort has a party of two or more"
     if not scenario.queue:
         yield "cohorts.*.activity", "there is no queue"
     if not (scenario.queue and scenario.queue.patience):

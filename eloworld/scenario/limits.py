@@ -9,6 +9,7 @@ MAX_TIME = 1_000_000_000  # up to here a double still tells neighbouring ticks a
 MAX_RATING = 1_000_000_000
 MAX_GAMES = 1_000_000_000
 MIN_ACTIVITY, MAX_ACTIVITY = 0.000001, 1_000_000
+MAX_SEATS = 100
 MAX_ITEMS = 1_000
 MAX_SEED = 2**53 - 1  # the last whole number that JSON readers keep exact
 MAX_NAME = 200

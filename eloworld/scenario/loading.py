@@ -31,6 +31,7 @@ PRESETS = (
     *("duel", "arena"),
     *("inflation", "farming", "smurfs", "villages"),
     *("seasons", "queue", "churn", "league"),
+    *("squads", "race"),
 )
 # Levels of resources that a scenario lacks are left out.
 ARCHETYPES: dict[str, dict[str, float]] = {
@@ -162,7 +163,7 @@ def _is_path(value: Any) -> bool:
 def _placed(key: str, path: Any, folder: Path | None) -> Path:
     if folder is None:
         raise InputError(f"{key}: file paths are not allowed here")
-    return folder / path
+    return Path(folder, path)
 
 
 def _with_files_read(data: Data) -> Data:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import Field, model_validator
 
 from eloworld.scenario import fields as f
-from eloworld.scenario.fields import OrNone, Section, SettingError, setting
+from eloworld.scenario.fields import OrNone, Section, SettingError, later, setting
 from eloworld.scenario.limits import TICK
 from eloworld.scenario.sections import Timing
 
@@ -22,6 +22,11 @@ class Matchmaking(Section):
     has_waits: ClassVar[bool] = False  # whether it logs a `Wait` before each game
     avoids_rematches: ClassVar[bool] = True  # whether it obeys `memory.opponent_time`
     fixed_keys: ClassVar[tuple[str, ...]] = ()  # the others may change in mid-run
+
+    @property
+    def plays_teams(self) -> bool:
+        """Whether it can fill any `match`, and not only a duel."""
+        return False
 
     @abstractmethod
     def turn_time(self, timing: Timing) -> float:
@@ -50,6 +55,12 @@ class QueueSettings(Matchmaking):
     wave: Annotated[f.PositiveTime | None, OrNone] = setting(None, "pair only this often")
     patience: Annotated[f.DrawnTime | None, OrNone] = setting(None, "time before abandoning a wait")
     rest: f.DrawnTime = setting(0, "time from the end of a game to entering again")
+    balance: Literal["even", "random"] = later("even", "teams: even or random sides")
+    party_handicap: f.Points = later(0, "points added to a party's rating, to match and balance")
+
+    @property
+    def plays_teams(self) -> bool:
+        return True
 
     @model_validator(mode="after")
     def _widens_outward(self) -> Self:
@@ -103,6 +114,10 @@ class ScheduleSettings(Matchmaking):
         if self.repeat is not None and self.repeat < (last := self._last_time()):
             raise SettingError("repeat", f"must be at least the last fixture's time, {last:.15g}")
         return self
+
+    @property
+    def plays_teams(self) -> bool:
+        return self.pairing == "random"
 
     def turn_time(self, timing: Timing) -> float:
         if self.pairing != "fixtures":

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping
 from typing import Annotated, Any, Self
 
@@ -24,6 +25,7 @@ from eloworld.scenario.key_names import suggest_key, unknown_part
 from eloworld.scenario.limits import MAX_ITEMS
 from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, ScheduleSettings, WalkSettings
 from eloworld.scenario.overrides import leaves
+from eloworld.scenario.packing import PartyCounts, pack
 
 WALK = WalkSettings.model_construct()
 
@@ -46,6 +48,7 @@ class Rules(Section):
     resources: dict[Label, sections.Resource] = setting({}, "", max_length=100)
     items: dict[Label, sections.ItemSettings] = setting({}, "", max_length=MAX_ITEMS)
     spite: sections.Spite = setting({}, "")
+    match: sections.MatchSettings = later({}, "")
     queue: Annotated[QueueSettings | None, OrNone] = later(None, "")
     schedule: Annotated[ScheduleSettings | None, OrNone] = later(None, "")
     changes: dict[Label, sections.Change] = later({}, "", max_length=1000)
@@ -76,7 +79,8 @@ class Rules(Section):
     @property
     def opponent_time(self) -> float:
         """How long two agents must wait to meet again."""
-        return self.memory.opponent_time if self.matchmaking.avoids_rematches else 0
+        avoids_rematches = self.matchmaking.avoids_rematches and self.match.is_duel
+        return self.memory.opponent_time if avoids_rematches else 0
 
     @property
     def starting_agents(self) -> int:
@@ -88,6 +92,7 @@ class Rules(Section):
         self._check_population()
         self._check_roster_names()
         self._check_matchmaking()
+        self._check_match()
         self._check_items()
         return self
 
@@ -136,6 +141,36 @@ class Rules(Section):
                     raise SettingError("schedule.fixtures", f"'{name}' is in no roster{near}")
                 if fixture.first == fixture.second:
                     raise SettingError("schedule.fixtures", f"'{fixture.first}' cannot play itself")
+
+    def _check_match(self) -> None:
+        shape = f"match.sides is {self.match.sides} and match.size is {self.match.size}"
+        for name, cohort in self.cohorts.items():
+            key, arriving = f"cohorts.{name}.party", cohort.arrivals and cohort.arrivals.count
+            if cohort.party > self.match.size:
+                raise SettingError(key, f"must fit on a side, and match.size is {self.match.size}")
+            if arriving and arriving % cohort.party:
+                arrivals = f"cohorts.{name}.arrivals.count"
+                raise SettingError(key, f"parties arrive whole, but {arrivals} is {arriving}")
+        if self.match.is_duel:
+            return
+        if self.game.dice != "logistic":
+            raise SettingError("game.dice", f"must be logistic, since {shape}")
+        if not self.matchmaking.plays_teams:
+            raise SettingError("match", f"needs a [queue], or schedule.pairing=random, as {shape}")
+        if not pack(self._parties(), (self.match.size,) * self.match.sides):
+            keys = ", ".join(f"cohorts.{name}" for name in self.cohorts)
+            raise SettingError(
+                "match", f"no game can be formed: {shape}, and the count and party of {keys} "
+                "cannot fill such sides",
+            )  # fmt: skip
+
+    def _parties(self) -> PartyCounts:
+        counts = Counter[int]()
+        for cohort in self.cohorts.values():
+            whole, rest = divmod(cohort.starting_count, cohort.party)
+            counts[cohort.party] += self.match.seats if cohort.arrivals else whole
+            counts[rest] += 1
+        return tuple(counts[size] for size in range(1, self.match.size + 1))
 
     def _check_items(self) -> None:
         if self.items and not self.matchmaking.has_map:

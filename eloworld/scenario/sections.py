@@ -6,7 +6,7 @@ from pydantic import Field, field_validator, model_validator
 
 from eloworld.scenario import fields as f
 from eloworld.scenario.fields import OrNone, Section, SettingError, later, setting
-from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS, MAX_SEED, MAX_SIDE
+from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS, MAX_SEATS, MAX_SEED, MAX_SIDE
 from eloworld.scenario.overrides import nest, without_nulls
 
 Cells = Annotated[int, Field(ge=0, le=MAX_SIDE)]
@@ -37,6 +37,29 @@ class GameSettings(Section):
     base_rating: f.Points = setting(200, "the true rating of skill 0 (logistic game, rosters)")
     skill_scale: f.Scale = setting(2400, "rating points from skill 0 to skill 1")
     advantage: f.Points = later(0, "logistic: the true rating points that the first seat is worth")
+    carry: f.Share = later(0, "the weight of a side's best player; the rest is its mean's")
+    party_bonus: f.Points = later(0, "true rating points that each member of a party gains")
+
+
+class MatchSettings(Section):
+    sides: int = setting(2, "the sides in a game", ge=2, le=MAX_SEATS)
+    size: int = setting(1, "the players on each side", ge=1, le=MAX_SEATS // 2)
+
+    @property
+    def seats(self) -> int:
+        return self.sides * self.size
+
+    @property
+    def is_duel(self) -> bool:
+        return self.seats == 2
+
+    @model_validator(mode="after")
+    def _is_not_too_large(self) -> Self:
+        if self.seats > MAX_SEATS:
+            raise ValueError(
+                f"sides × size is {self.seats}, and a game has at most {MAX_SEATS} seats"
+            )
+        return self
 
 
 class Rating(Section):
@@ -181,6 +204,7 @@ class Cohort(Section):
         None, "true skill that wanders: { sd = 100, half_life = 100 }"
     )
     activity: f.DrawnActivity = later(1, "in a queue, divides an agent's rest")
+    party: int = later(1, "its agents form parties of this size", ge=1, le=MAX_SEATS // 2)
 
     @property
     def starting_count(self) -> int:

@@ -24,7 +24,7 @@ from eloworld.scenario.toml_text import toml_value
 CHANGEABLE = (
     *("rating", "grades.*.k", "grades.*.differential", "timing", "memory", "spite"),
     *("strategies", "world.sight", "world.movement", "game.draw_margin", "game.draw_rate"),
-    "game.advantage",
+    *("game.advantage", "game.carry", "game.party_bonus"),
     *(f"cohorts.*.{key}" for key in ("strategy", "quitting", "breaks", "arrivals")),
 )
 Edit = tuple[Key, Any, Any]  # a key, with its old value and its new one

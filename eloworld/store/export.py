@@ -36,7 +36,7 @@ PUBLIC: dict[sa.TableClause, str] = {
 # Most of the views' columns carry no types; those not named here are doubles.
 VIEW_TEXT = {"accept_reason", "thrown_by", "reason", "grade_before", "grade_after"}
 VIEW_TEXT |= {"event", "role", "detail", "outcome"}
-VIEW_INTEGERS = {"seq", "x", "y", "game_number", "side", "party", "rank"}
+VIEW_INTEGERS = {"seq", "x", "y", "game_number", "side", "party", "rank", "sides", "players"}
 ROW_GROUP = 50_000
 CONVERTED_ROWS = 2_000
 

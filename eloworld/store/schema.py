@@ -212,7 +212,7 @@ def _view(name: str, rows: str, columns: dict[str, str], flag: str = "") -> sa.T
 
 games = _view(
     "games",
-    "One row per game, logged when it ends.",
+    "One row per game, logged when it ends. The columns of two seats are null outside duels.",
     {
         "seq": SEQ,
         "started_at ended_at": "when it began and ended",
@@ -237,6 +237,7 @@ games = _view(
             "true if neither seat had an advantage, as on neutral ground in an import or a"
             " fixture; test it as `where neutral`"
         ),
+        "sides players": "how many took part; `seats` has a row for each player",
     },
     flag="neutral",
 )
@@ -250,9 +251,9 @@ seats = _view(
         "side": "its side, from 1; side 1 is the challenger's",
         "party": "the party that it entered with; null if it came alone",
         "rank": "its side's place, from 1; sides that draw share the better place",
-        "points": "its side's points: 1, 0.5 or 0",
+        "points": "the share of the other sides that its side beat, a tie counting half",
         "expected": "the points that the ratings forecast for its side",
-        "score": "its side's score, as in `games`",
+        "score": "its side's score, as in `games`; in a simulated free-for-all, its performance",
         "rating_before rating_after": "its rating before and after",
     },
 )
@@ -260,15 +261,15 @@ rating_changes = _view(
     "rating_changes",
     "One row per player in each game, and one for each rating change outside a game.",
     {
-        "seq": f"{SEQ}; a game's two rows share it",
+        "seq": f"{SEQ}; a game's rows share it",
         "agent_id": AGENT,
         "time": "when the rating changed; for a game, its end",
         "reason": "`game`, `floor` or `reset`",
         "rating_before rating_after": "its rating before and after",
         "grade_before grade_after": "the grades of those ratings",
         "game_number": "how many games it has now played; null outside games",
-        "opponent_id": "the other player; null outside games",
-        "points": "its points: 1, 0.5 or 0; null outside games",
+        "opponent_id": "the other player; null outside duels",
+        "points": "its points, as in `seats`; null outside games",
         "expected": "the points that the ratings forecast for it; null outside games",
         "k": "Elo's K; null outside games, and under other systems",
     },
@@ -281,14 +282,14 @@ careers = _view(
         "seq": f"{SEQ}; null for a wait",
         "time": "when it happened; for a game or a wait, its end",
         "event": "`game`, `rejection`, `pickup`, `reset` or `wait`; a wait still open has no row",
-        "role": "`challenger` or `target`; null outside games and rejections",
-        "other_id": "the other agent in a game, a rejection or a matched wait; otherwise null",
-        "points": "its points: 1, 0.5 or 0; null outside games",
+        "role": "`challenger` or `target`; null outside duels and rejections",
+        "other_id": "the other agent in a duel, a rejection or a wait for a duel; otherwise null",
+        "points": "its points, as in `seats`; null outside games",
         "rating_before rating_after": (
             "a raise to the rating floor has no row here; see `rating_changes`"
         ),
         "x y": "the cell; null for a reset, and where there is no map",
-        "score other_score": "its score and the other player's; null outside games",
+        "score other_score": "its side's score in a game, and the other player's in a duel",
         "detail": (
             "why a game was accepted or a challenge rejected, the item's name, or the wait's"
             " outcome"
@@ -304,7 +305,7 @@ waits = _view(
         "left_at": "when it left the queue; null while it waits",
         "outcome": "`matched`, `abandoned` or `retired`; null while it waits",
         "rating": "its rating on leaving, or as of `runs.time` while it waits",
-        "opponent_id": "whom it was matched with, or null",
+        "opponent_id": "whom it was matched with for a duel, or null",
     },
 )
 VIEWS = (games, seats, rating_changes, careers, waits)

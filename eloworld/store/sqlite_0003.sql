@@ -43,7 +43,7 @@ CREATE TABLE run_totals (
 	entry_points DOUBLE NOT NULL,
 	exit_points DOUBLE NOT NULL,
 	game_points DOUBLE NOT NULL,
-	floor_points DOUBLE NOT NULL, reset_points DOUBLE DEFAULT '0' NOT NULL, waits BIGINT DEFAULT '0' NOT NULL, abandoned BIGINT DEFAULT '0' NOT NULL, skipped BIGINT DEFAULT '0' NOT NULL,
+	floor_points DOUBLE NOT NULL, reset_points DOUBLE DEFAULT '0' NOT NULL, waits BIGINT DEFAULT '0' NOT NULL, abandoned BIGINT DEFAULT '0' NOT NULL, skipped BIGINT DEFAULT '0' NOT NULL, team_seats BIGINT DEFAULT '0' NOT NULL,
 	PRIMARY KEY (run_id)
 )
  WITHOUT ROWID
@@ -141,7 +141,7 @@ CREATE TABLE agents (
 	draws BIGINT NOT NULL,
 	losses BIGINT NOT NULL,
 	x INTEGER,
-	y INTEGER, left_reason TEXT, waiting_since DOUBLE, activity DOUBLE,
+	y INTEGER, left_reason TEXT, waiting_since DOUBLE, activity DOUBLE, party BIGINT, points DOUBLE DEFAULT '0' NOT NULL,
 	PRIMARY KEY (run_id, id)
 )
  WITHOUT ROWID
@@ -256,47 +256,6 @@ CREATE INDEX rejections_by_challenger ON rejections (challenger_id, run_id, seq)
 CREATE INDEX rejections_by_target ON rejections (target_id, run_id, seq);
 CREATE INDEX pickups_by_agent ON pickups (agent_id, run_id, seq);
 CREATE INDEX adjustments_by_agent ON adjustments (agent_id, run_id, seq);
-CREATE VIEW rating_changes as
-        select g.run_id, g.seq, g.challenger_id as agent_id, g.ended_at as time,
-            cast('game' as text) as reason,
-            g.challenger_before as rating_before, g.challenger_after as rating_after,
-            (
-        select b.name from grades b
-        where b.run_id = g.run_id and (b.up_to is null or g.challenger_before <= b.up_to)
-        order by b.level limit 1) as grade_before,
-            (
-        select b.name from grades b
-        where b.run_id = g.run_id and (b.up_to is null or g.challenger_after <= b.up_to)
-        order by b.level limit 1) as grade_after,
-            g.challenger_game as game_number, g.opponent_id as opponent_id,
-            cast(g.result as double precision) as points,
-            cast(g.expected as double precision) as expected, g.challenger_k as k
-        from game_log g union all
-        select g.run_id, g.seq, g.opponent_id as agent_id, g.ended_at as time,
-            cast('game' as text) as reason,
-            g.opponent_before as rating_before, g.opponent_after as rating_after,
-            (
-        select b.name from grades b
-        where b.run_id = g.run_id and (b.up_to is null or g.opponent_before <= b.up_to)
-        order by b.level limit 1) as grade_before,
-            (
-        select b.name from grades b
-        where b.run_id = g.run_id and (b.up_to is null or g.opponent_after <= b.up_to)
-        order by b.level limit 1) as grade_after,
-            g.opponent_game as game_number, g.challenger_id as opponent_id,
-            cast(1 - g.result as double precision) as points,
-            cast(1 - g.expected as double precision) as expected, g.opponent_k as k
-        from game_log g union all
-        select g.run_id, g.seq, g.agent_id, g.time, g.reason, g.rating_before, g.rating_after,
-            (
-        select b.name from grades b
-        where b.run_id = g.run_id and (b.up_to is null or g.rating_before <= b.up_to)
-        order by b.level limit 1), (
-        select b.name from grades b
-        where b.run_id = g.run_id and (b.up_to is null or g.rating_after <= b.up_to)
-        order by b.level limit 1),
-            cast(null as bigint), cast(null as bigint), cast(null as double precision), cast(null as double precision), cast(null as double precision)
-        from adjustments g;
 CREATE TABLE wait_log (
 	run_id BIGINT NOT NULL,
 	agent_id BIGINT NOT NULL,
@@ -324,30 +283,135 @@ CREATE TABLE setting_changes (
  WITHOUT ROWID
 
 ;
+CREATE VIEW waits as
+        select run_id, agent_id, entered_at, left_at, outcome, rating, opponent_id from wait_log
+        union all
+        select run_id, id, waiting_since, cast(null as double precision), cast(null as text), rating, cast(null as bigint)
+        from agents where left_at is null and waiting_since is not null;
+CREATE TABLE seat_log (
+	run_id BIGINT NOT NULL,
+	seq BIGINT NOT NULL,
+	ended_at DOUBLE NOT NULL,
+	started_at DOUBLE NOT NULL,
+	accept_reason TEXT,
+	neutral BOOLEAN,
+	sides INTEGER NOT NULL,
+	players INTEGER NOT NULL,
+	number INTEGER NOT NULL,
+	side INTEGER NOT NULL,
+	rank INTEGER NOT NULL,
+	points DOUBLE NOT NULL,
+	expected DOUBLE NOT NULL,
+	log_loss DOUBLE,
+	squared_error DOUBLE,
+	agent_id BIGINT NOT NULL,
+	"before" DOUBLE NOT NULL,
+	"after" DOUBLE NOT NULL,
+	k DOUBLE,
+	game BIGINT NOT NULL,
+	party BIGINT,
+	score DOUBLE,
+	skill DOUBLE,
+	threw BOOLEAN,
+	PRIMARY KEY (run_id, seq, number)
+)
+ WITHOUT ROWID
+
+;
+CREATE INDEX seat_log_by_agent ON seat_log (agent_id, run_id, seq);
 CREATE VIEW games as
         select g.run_id, g.seq, g.started_at, g.ended_at, g.challenger_id, g.opponent_id, g.x, g.y,
-            case when g.accept_reason = '' then 'differential' else g.accept_reason end as accept_reason, g.challenger_score, g.opponent_score, g.result,
-            coalesce(g.challenger_skill, (
+            cast(case when g.accept_reason = '' then 'differential' else g.accept_reason end as text) as accept_reason, g.challenger_score, g.opponent_score,
+            g.result, coalesce(g.challenger_skill, (
             select a.initial_skill from agents a where a.run_id = g.run_id and a.id = g.challenger_id
         )) as challenger_skill, coalesce(g.opponent_skill, (
             select a.initial_skill from agents a where a.run_id = g.run_id and a.id = g.opponent_id
-        )) as opponent_skill, g.thrown_by, coalesce(g.neutral, false) as neutral
-        from game_log g;
+        )) as opponent_skill, g.thrown_by, coalesce(g.neutral, false) as neutral,
+            cast(2 as integer) as sides, cast(2 as integer) as players
+        from game_log g union all
+        select run_id, seq, started_at, ended_at, cast(null as bigint), cast(null as bigint), cast(null as integer), cast(null as integer),
+            accept_reason, cast(null as double precision), cast(null as double precision), cast(null as double precision), coalesce(cast(null as double precision), null),
+            coalesce(cast(null as double precision), null), cast(null as text), coalesce(neutral, false), sides, players
+        from seat_log where number = 1;
+CREATE VIEW seats as
+        select g.run_id, g.seq, g.ended_at as time, g.challenger_id as agent_id, cast(1 as integer) as side,
+            cast(null as bigint) as party, cast(case when g.result = 0 then 2 else 1 end as integer) as rank, cast(g.result as double precision) as points, cast(g.expected as double precision) as expected,
+            g.challenger_score as score, g.challenger_before as rating_before, g.challenger_after as rating_after
+        from game_log g union all
+        select g.run_id, g.seq, g.ended_at as time, g.opponent_id as agent_id, cast(2 as integer) as side,
+            cast(null as bigint) as party, cast(case when 1 - g.result = 0 then 2 else 1 end as integer) as rank, cast(1 - g.result as double precision) as points, cast(1 - g.expected as double precision) as expected,
+            g.opponent_score as score, g.opponent_before as rating_before, g.opponent_after as rating_after
+        from game_log g union all
+        select g.run_id, g.seq, g.ended_at as time, g.agent_id as agent_id, g.side as side,
+            g.party as party, g.rank as rank, g.points as points, g.expected as expected,
+            g.score as score, g.before as rating_before, g.after as rating_after
+        from seat_log g;
+CREATE VIEW rating_changes as
+        select g.run_id, g.seq, g.challenger_id as agent_id, g.ended_at as time,
+            cast('game' as text) as reason, g.challenger_before as rating_before, g.challenger_after as rating_after,
+            (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.challenger_before <= b.up_to)
+        order by b.level limit 1) as grade_before, (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.challenger_after <= b.up_to)
+        order by b.level limit 1) as grade_after,
+            g.challenger_game as game_number, g.opponent_id as opponent_id, cast(g.result as double precision) as points,
+            cast(g.expected as double precision) as expected, g.challenger_k as k
+        from game_log g union all
+        select g.run_id, g.seq, g.opponent_id as agent_id, g.ended_at as time,
+            cast('game' as text) as reason, g.opponent_before as rating_before, g.opponent_after as rating_after,
+            (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.opponent_before <= b.up_to)
+        order by b.level limit 1) as grade_before, (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.opponent_after <= b.up_to)
+        order by b.level limit 1) as grade_after,
+            g.opponent_game as game_number, g.challenger_id as opponent_id, cast(1 - g.result as double precision) as points,
+            cast(1 - g.expected as double precision) as expected, g.opponent_k as k
+        from game_log g union all
+        select g.run_id, g.seq, g.agent_id as agent_id, g.ended_at as time,
+            cast('game' as text) as reason, g.before as rating_before, g.after as rating_after,
+            (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.before <= b.up_to)
+        order by b.level limit 1) as grade_before, (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.after <= b.up_to)
+        order by b.level limit 1) as grade_after,
+            g.game as game_number, cast(null as bigint) as opponent_id, g.points as points,
+            g.expected as expected, g.k as k
+        from seat_log g union all
+        select g.run_id, g.seq, g.agent_id, g.time, g.reason, g.rating_before, g.rating_after,
+            (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.rating_before <= b.up_to)
+        order by b.level limit 1), (
+        select b.name from grades b
+        where b.run_id = g.run_id and (b.up_to is null or g.rating_after <= b.up_to)
+        order by b.level limit 1),
+            cast(null as bigint), cast(null as bigint), cast(null as double precision), cast(null as double precision), cast(null as double precision)
+        from adjustments g;
 CREATE VIEW careers as
         select g.run_id, g.challenger_id as agent_id, g.seq, g.ended_at as time,
-            cast('game' as text) as event, cast('challenger' as text) as role,
-            g.opponent_id as other_id, cast(g.result as double precision) as points,
-            g.challenger_before as rating_before, g.challenger_after as rating_after, g.x, g.y,
+            cast('game' as text) as event, cast('challenger' as text) as role, g.opponent_id as other_id,
+            cast(g.result as double precision) as points, g.challenger_before as rating_before, g.challenger_after as rating_after, g.x, g.y,
             g.challenger_score as score, g.opponent_score as other_score,
             cast(case when g.accept_reason = '' then 'differential' else g.accept_reason end as text) as detail
         from game_log g union all
         select g.run_id, g.opponent_id as agent_id, g.seq, g.ended_at as time,
-            cast('game' as text) as event, cast('target' as text) as role,
-            g.challenger_id as other_id, cast(1 - g.result as double precision) as points,
-            g.opponent_before as rating_before, g.opponent_after as rating_after, g.x, g.y,
+            cast('game' as text) as event, cast('target' as text) as role, g.challenger_id as other_id,
+            cast(1 - g.result as double precision) as points, g.opponent_before as rating_before, g.opponent_after as rating_after, g.x, g.y,
             g.opponent_score as score, g.challenger_score as other_score,
             cast(case when g.accept_reason = '' then 'differential' else g.accept_reason end as text) as detail
         from game_log g union all
+        select g.run_id, g.agent_id as agent_id, g.seq, g.ended_at as time,
+            cast('game' as text) as event, cast(null as text) as role, cast(null as bigint) as other_id,
+            g.points as points, g.before as rating_before, g.after as rating_after, cast(null as integer), cast(null as integer),
+            g.score as score, cast(null as double precision) as other_score,
+            cast(case when g.accept_reason = '' then 'differential' else g.accept_reason end as text) as detail
+        from seat_log g union all
         select run_id, challenger_id, seq, time, cast('rejection' as text), cast('challenger' as text),
             target_id, cast(null as double precision), challenger_rating, challenger_rating, x, y,
             cast(null as double precision), cast(null as double precision), reason
@@ -365,24 +429,6 @@ CREATE VIEW careers as
         select run_id, agent_id, cast(null as bigint), left_at, cast('wait' as text), cast(null as text), opponent_id,
             cast(null as double precision), rating, rating, cast(null as integer), cast(null as integer), cast(null as double precision), cast(null as double precision), outcome
         from wait_log;
-CREATE VIEW waits as
-        select run_id, agent_id, entered_at, left_at, outcome, rating, opponent_id from wait_log
-        union all
-        select run_id, id, waiting_since, cast(null as double precision), cast(null as text), rating, cast(null as bigint)
-        from agents where left_at is null and waiting_since is not null;
-CREATE VIEW seats as
-        select g.run_id, g.seq, g.ended_at as time, g.challenger_id as agent_id, 1 as side,
-            cast(null as bigint) as party, case when g.result = 0 then 2 else 1 end as rank,
-            cast(g.result as double precision) as points,
-            cast(g.expected as double precision) as expected, g.challenger_score as score,
-            g.challenger_before as rating_before, g.challenger_after as rating_after
-        from game_log g union all
-        select g.run_id, g.seq, g.ended_at as time, g.opponent_id as agent_id, 2 as side,
-            cast(null as bigint) as party, case when 1 - g.result = 0 then 2 else 1 end as rank,
-            cast(1 - g.result as double precision) as points,
-            cast(1 - g.expected as double precision) as expected, g.opponent_score as score,
-            g.opponent_before as rating_before, g.opponent_after as rating_after
-        from game_log g;
 analyze sqlite_master;
 insert into eloworld_version values ('0003');
 insert into sqlite_stat1 values ('moves', 'moves', '4000000 1000000 1 1');
@@ -400,4 +446,6 @@ insert into sqlite_stat1 values ('adjustments', 'adjustments', '4000000 1000000 
 insert into sqlite_stat1 values ('adjustments', 'adjustments_by_agent', '4000000 2000 500 1');
 insert into sqlite_stat1 values ('wait_log', 'wait_log', '4000000 1000000 1 1');
 insert into sqlite_stat1 values ('wait_log', 'wait_log_by_agent', '4000000 2000 500 1');
+insert into sqlite_stat1 values ('seat_log', 'seat_log', '4000000 1000000 10 1');
+insert into sqlite_stat1 values ('seat_log', 'seat_log_by_agent', '4000000 2000 500 1');
 analyze sqlite_master

@@ -60,17 +60,17 @@ def count_turns(scenario: Scenario, agents: float) -> float:
 
 
 def _turns_per_time(rules: Rules, agents: float) -> float:
-    """For one agent. A turn in a queue counts for more when recent opponents must be skipped."""
+    """For one agent. A turn in a queue counts for more when others must be passed over."""
     queue, game = rules.queue, rules.timing.game.typical
     if queue is None:
-        return 1 / turn_time(rules)
+        return rules.match.sides / 2 / turn_time(rules)
     breaks = (cohort.breaks.length for cohort in rules.cohorts.values() if cohort.breaks)
     rest = queue.rest.typical / max(map(_greatest_activity, rules.cohorts.values()))
     away = min([rest, *(each.typical for each in breaks)]) + TICK  # a break replaces the rest
-    avoided = min(agents, rules.memory.opponent_time / (game + away))
-    lookers = 2 * avoided if queue.consent == "either" and queue.widen else 1
+    passed = min(agents, rules.opponent_time / (game + away)) + 2 * (rules.match.seats - 2)
+    lookers = 2 * passed if queue.consent == "either" and queue.widen else 1
     busy = min(game, queue.patience.typical if queue.patience else inf)
-    return max(1, lookers * avoided / SKIPS_IN_A_TURN) / (busy + away)
+    return max(1, lookers * passed / SKIPS_IN_A_TURN) / (busy + away)
 
 
 def _greatest_activity(cohort: Cohort) -> float:

@@ -126,6 +126,7 @@ class AgentInBrief(BaseModel):
     y: int | None
     left_reason: str | None
     waiting_since: float | None
+    party: int | None
 
 
 class AgentInFull(AgentInBrief):
@@ -167,6 +168,10 @@ class CareerEvent(BaseModel):
     role: Literal["challenger", "target"] | None
     other_id: int | None
     other_name: str | None
+    teammates: list[str] | None = Field(description="Their names; null outside games.")
+    opponents: list[str] | None
+    rank: int | None = Field(description="Its side's place, among so many `sides`.")
+    sides: int | None
     points: float | None
     score: float | None
     other_score: float | None
@@ -195,6 +200,19 @@ class Frame(BaseModel):
     items: list[m.ItemAt]
 
 
+class Seat(BaseModel):
+    agent_id: int
+    side: int
+    rank: int = Field(description="Its side's place; sides that tie share the better one.")
+    before: float
+    after: float
+
+
+def seats_as_json(game: events.AnyGame) -> list[dict[str, Any]]:
+    seats = game.rows if isinstance(game, events.TeamGame) else game.seats()
+    return [{name: getattr(seat, name) for name in Seat.model_fields} for seat in seats]
+
+
 # Private to a game's row, or of no use on a map.
 UNSENT = {"ended_at", "accept_reason", "expected", "thrown_by", "neutral"} | {
     f"{seat}_{name}" for seat in ("challenger", "opponent") for name in ("k", "game", "skill")
@@ -203,11 +221,20 @@ EVENT_FIELDS: dict[type, dict[str, Any]] = {
     kind: {"time": float} | {n: hint for n, hint in get_type_hints(kind).items() if n not in UNSENT}
     for kind in get_args(events.Event)
 }
+EVENT_FIELDS[events.TeamGame] = {
+    "time": float,
+    "seq": int,
+    "started_at": float,
+    "seats": list[Seat],
+}
 
 
 def event_as_json(event: events.Event) -> dict[str, Any]:
     kind = type(event)
-    return {"kind": kind.__name__.lower()} | {n: getattr(event, n) for n in EVENT_FIELDS[kind]}
+    fields = {"kind": kind.__name__.lower()} | {n: getattr(event, n) for n in EVENT_FIELDS[kind]}
+    if isinstance(event, events.TeamGame):
+        fields["seats"] = seats_as_json(event)
+    return fields
 
 
 def model_of(row: type) -> type[BaseModel]:
@@ -226,17 +253,24 @@ Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_FIELDS)), Field(discr
 StoryEvent: Any = model_of(Milestone)
 
 
+class PastSeat(Seat):
+    name: str
+
+
 class PastGame(BaseModel):
+    """All but `time` and `seats` is left out unless it is a duel."""
+
     time: float
-    challenger_id: int
-    challenger: str
-    opponent_id: int
-    opponent: str
-    result: float = Field(description="The challenger's points.")
-    challenger_before: float
-    challenger_after: float
-    opponent_before: float
-    opponent_after: float
+    seats: list[PastSeat]
+    challenger_id: int | None = None
+    challenger: str | None = None
+    opponent_id: int | None = None
+    opponent: str | None = None
+    result: float | None = Field(None, description="The challenger's points.")
+    challenger_before: float | None = None
+    challenger_after: float | None = None
+    opponent_before: float | None = None
+    opponent_after: float | None = None
 
 
 class OpenWait(BaseModel):

@@ -66,6 +66,7 @@ FINAL = {
     "points_per_game": {ALL: 0.5, A: 2.5 / 5, B: 1.5 / 3, HI: 0.5},
     "points_per_agent": {A: 1.25, B: 0.75, HI: 1},
     "draw_share": {ALL: 1 / 4, A: 1 / 5, HI: 0},
+    "first_seat_points": {ALL: 2.5 / 4, A: 1, B: 0.25},
     "opponent_gap": {ALL: 0, A: 50 / 5, B: -50 / 3},
     "rejections": {ALL: 3, A: 2, B: 1},
     "rejected_share": {ALL: 3 / 7, A: 2 / 4, B: 1 / 3},
@@ -76,6 +77,7 @@ FINAL = {
     "relative_rating_error": {A: sqrt((160**2 + 40**2) / 2)},
     "rating_sd": {A: 200, B: 460},
     "rating_drift": {ALL: 10, A: -50, B: 70},
+    "true_rating_change": {ALL: 0},  # test_team_metrics.py has one that drifts
     "brier_score": {ALL: 1 / 16, B: 1 / 16},
     "log_loss": {ALL: -(3.5 * log(0.75) + 0.5 * log(0.25)) / 4},
     "calibration_error": {ALL: (0.5 + 0.5) / 8, A: (0.25 + 0.5) / 5},
@@ -85,6 +87,8 @@ FINAL = {
     **{name: {ALL: None} for name in FAMILIES["queue"]},  # test_waits.py has a queue
     "rating_gap": {ALL: (200 + 300 + 50 + 800) / 4, B: (50 + 800 + 800) / 3, HI: 800},
     "true_rating_gap": {ALL: (600 + 600 + 600 + 300) / 4, A: 600, B: 400},
+    "side_gap": {ALL: (600 + 600 + 600 + 300) / 4},
+    "side_spread": {ALL: 0},
     "lopsided_share": {ALL: 1},
     "distance_from_centre": {A: 1, B: (sqrt(20) + 5) / 2},
     "distance_from_centroid": {A: (np.hypot(0.25, 0.5) + np.hypot(0.25, 1.5)) / 2},

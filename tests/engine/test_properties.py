@@ -18,7 +18,8 @@ SEATS = ("challenger", "opponent")
 @given(scenarios(), st.integers(0, 2**53 - 1))
 def test_the_laws_of_every_world(scenario, seed):
     log = simulate(scenario, seed)
-    numbered = log.games + log.rejections + log.pickups + log.adjustments
+    team_games = [seat for seat in log.seat_log if seat["number"] == 1]
+    numbered = log.games + team_games + log.rejections + log.pickups + log.adjustments
     assert sorted(event["seq"] for event in numbered) == list(range(1, len(numbered) + 1))
 
     changes, spans, moves = defaultdict(list), defaultdict(list), defaultdict(list)
@@ -27,6 +28,9 @@ def test_the_laws_of_every_world(scenario, seed):
             change = game["seq"], game[f"{seat}_before"], game[f"{seat}_after"]
             changes[game[f"{seat}_id"]].append(change)
             spans[game[f"{seat}_id"]].append((game["started_at"], game["ended_at"]))
+    for seat in log.seat_log:
+        changes[seat["agent_id"]].append((seat["seq"], seat["before"], seat["after"]))
+        spans[seat["agent_id"]].append((seat["started_at"], seat["ended_at"]))
     for lift in log.adjustments:
         changes[lift["agent_id"]].append((lift["seq"], lift["rating_before"], lift["rating_after"]))
     for move in log.moves:

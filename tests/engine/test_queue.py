@@ -13,7 +13,7 @@ import eloworld
 from eloworld import InputError, load_scenario
 from eloworld.engine.clock import Clock
 from eloworld.engine.simulation import Simulation
-from eloworld.model.waiting_list import WaitingList
+from eloworld.model.matching.waiting_list import WaitingList
 from tests.support.simulating import queues, simulate
 
 PASSERS_BY = {"count": 0, "arrivals": {"rate": 2}, "quitting": {"per_game": 1}}

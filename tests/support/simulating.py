@@ -132,8 +132,27 @@ def _changes(edits):
 
 
 @st.composite
+def teams(draw):
+    """With the cohorts that they need."""
+    sides, size = draw(st.sampled_from([(2, 2), (2, 3), (3, 1), (3, 2)]))
+    in_queue = {"queue": draw(queues), "schedule": False, "timing.game": draw(_times(1, 0.25))}
+    in_queue["queue"] |= {
+        "balance": draw(st.sampled_from(["even", "random"])),
+        "party_handicap": 40,
+    }
+    party = draw(st.integers(1, size))
+    return draw(st.sampled_from([in_queue, in_queue, {"schedule.pairing": "random"}])) | {
+        "match": {"sides": sides, "size": size},
+        "game": {"dice": "logistic", "carry": draw(st.sampled_from([0, 0.5])), "party_bonus": 30},
+        "cohorts.solo": {**draw(_cohorts), "count": sides * size},
+        "cohorts.parties": {**draw(_cohorts), "party": party, "arrivals": None},
+    }
+
+
+@st.composite
 def scenarios(draw):
-    preset = draw(st.sampled_from(["flat", "arena", "queue", "league"]))
+    kind = draw(st.sampled_from(["flat", "arena", "queue", "league", "teams"]))
+    preset = "league" if kind == "teams" else kind
     first, *others = draw(st.lists(_cohorts, min_size=1, max_size=3))
     cohorts = dict.fromkeys(load_scenario(preset).cohorts, False)
     cohorts |= {"first": {**first, "joins_at": 0}} | {f"c{n}": c for n, c in enumerate(others)}
@@ -160,9 +179,15 @@ def scenarios(draw):
         settings |= {"items.armor.respawn": 3, "spite.sight": 2}
     if preset == "queue":
         settings |= {"queue": draw(queues), "timing.game": draw(_times(1, 0.25))}
-    if preset == "league":
+    if kind == "league":
         settings |= draw(schedules())
+    if kind == "teams":
+        del settings["game.dice"]
+        settings |= draw(teams())
     more = [{"queue": {"widen": 75, "wave": 1.5, "patience": 2}}] * 3 if preset == "queue" else []
-    if preset == "league":
+    if kind == "league":
         more = [{"schedule": {"pairing": "swiss", "every": 2}}, {"game.advantage": -200}]
+    if kind == "teams":
+        more = [{"game": {"carry": 1, "party_bonus": -50}}]
+        more += [{"queue": {"party_handicap": 300, "wave": 1.5}}] * ("queue" in settings)
     return load_scenario(preset, settings | {"changes": draw(_changes(_EDITS + more))})

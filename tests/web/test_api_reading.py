@@ -51,11 +51,15 @@ def test_a_career_is_that_of_the_command(reader, stocked, span):
     expected = eloworld.career(30, 1, db=stocked, start=span.get("start"), end=span.get("to"))
     career = read_all(reader, "runs/1/agents/medium-30/career", limit=40, **span)
     assert len(career) > 20
-    for key in career[0].keys() - {"other_name", "skill", "spiteful", "waited"}:
+    of_sides = "teammates", "opponents", "rank", "sides"
+    for key in career[0].keys() - {"other_name", "skill", "spiteful", "waited", *of_sides}:
         assert [row[key] for row in career] == [row[key] for row in expected]
     assert all(row["other_name"].endswith(f"-{row['other_id']}") for row in career)
     assert read_all(reader, "runs/1/agents/30/career", order="desc", **span) == career[::-1]
     games = [row for row in career if row["event"] == "game"]
+    for row in games:
+        rank = 1 + (row["points"] == 0)
+        assert [row[key] for key in of_sides] == [[], [row["other_name"]], rank, 2]
     assert read_all(reader, "runs/1/agents/30/career", event="game", **span) == games
 
 

@@ -5,6 +5,7 @@ from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from eloworld.analysis.sampling.agent_columns import is_simulated
 from eloworld.analysis.sampling.sample import Sample
+from eloworld.analysis.sampling.segments import anyone_drifts
 from eloworld.analysis.sampling.slices import ratio
 from eloworld.history.log import Array
 from eloworld.store.runs.catalog import Run, has_map, has_waits
@@ -53,6 +54,14 @@ def _of_careers(total: str, per: str = "agents") -> Callable[[Sample], Array]:
 
 def _has_items(run: Run) -> bool:
     return bool(run.settings.items)
+
+
+def _has_teams(run: Run) -> bool:
+    return run.settings.match.size > 1
+
+
+def _has_advantage(run: Run) -> bool:
+    return any(each.game.advantage or each.rating.advantage for each in run.settings.timeline.rules)
 
 
 def _may_quit(run: Run) -> bool:
@@ -106,6 +115,14 @@ FAMILIES["outcomes"] = {
         _of_events("draws"),
         meaning="How often a game is drawn.",
         undefined_if=NO_GAME,
+    ),
+    "first_seat_points": Metric(
+        "Points in the first seat",
+        _of_events("first_seat_points", "first_seats"),
+        PER_GAME,
+        _has_advantage,
+        meaning="How well the first side does, as at home or with the white pieces.",
+        undefined_if="no game of two sides was played in the first seat",
     ),
     "opponent_gap": Metric(
         "Opponent's lead",
@@ -180,16 +197,24 @@ FAMILIES["ratings"] = {
         meaning="How far ratings have risen, or fallen if below 0.",
         is_momentary=True,
     ),
+    "true_rating_change": Metric(
+        "RMS change of true rating",
+        lambda s: s.rms(s.true_rating_changes),
+        POINTS,
+        anyone_drifts,
+        meaning="How far true strengths have moved since each player joined.",
+        is_momentary=True,
+    ),
     "brier_score": Metric(
         "Brier score",
-        _of_events("squared_error"),
+        _of_events("squared_error", "forecasts"),
         meaning="How far results are from the ratings' forecasts, squared.",
         better="lower",
         undefined_if=NO_GAME,
     ),
     "log_loss": Metric(
         "Log loss",
-        _of_events("surprise"),
+        _of_events("log_loss", "forecasts"),
         "nats",
         meaning="How badly the ratings forecast results; tossing a coin scores 0.693.",
         better="lower",
@@ -269,6 +294,24 @@ FAMILIES["fairness"] = {
         _of_events("true_gap"),
         POINTS,
         meaning="How far apart opponents are in true skill.",
+        better="lower",
+        undefined_if=NO_GAME,
+    ),
+    "side_gap": Metric(
+        "True gap between sides",
+        _of_events("side_gap"),
+        POINTS,
+        _has_teams,
+        meaning="How far apart the sides are in true strength.",
+        better="lower",
+        undefined_if=NO_GAME,
+    ),
+    "side_spread": Metric(
+        "True spread within a side",
+        _of_events("side_spread"),
+        POINTS,
+        _has_teams,
+        meaning="How far teammates differ in true skill.",
         better="lower",
         undefined_if=NO_GAME,
     ),
@@ -437,7 +480,10 @@ _only(
     *("space", "rejections", "rejected_share", "refusal_share", "downward_refusal_share"),
     *("rejects_cohort", "rejects_grade"),
 )
-OF_TRUE_RATINGS = ("rating_bias", "rating_error", "relative_rating_error", "true_rating_gap")
+OF_TRUE_RATINGS = (
+    *("rating_bias", "rating_error", "relative_rating_error", "true_rating_gap"),
+    *("true_rating_change", "side_gap", "side_spread"),
+)
 _only(
     is_simulated,
     "the games are imported, since nobody knows real players' skills or why they left",

@@ -31,7 +31,6 @@ from eloworld.analysis.sampling.waits import WaitTally
 from eloworld.errors import notices
 from eloworld.events import Adjustment, Move, Pickup, Rejection, Seat, Wait
 from eloworld.history.log import Columns, LogReader, Mark, Span
-from eloworld.history.seats import Opponents
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, When, has_map, read_run
@@ -163,10 +162,10 @@ class _Surveyor:
         for first, last in pairwise([start, *cuts, end]):
             events, rules = between(segment, first, last), agents.rules_at(first)
             seats = agents.seats(events[Seat])
-            agents.meet(seats, opponents := Opponents(seats))
+            agents.meet(seats)
             agents.play(seats, events[Adjustment], self._pool_bias, rules)
             if first >= self._span.start:
-                self._events.add_games(seats, opponents, rules)
+                self._events.add_games(seats, rules)
                 self._events.add_rejections(events[Rejection])
                 self._events.add_pickups(events[Pickup])
                 self._waits = self._waits.plus(events[Wait])

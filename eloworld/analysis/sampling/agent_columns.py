@@ -122,10 +122,15 @@ class AgentColumns:
             "skill": self["skill"][rows] if self.run.settings.resources else strength,
         }
 
-    def meet(self, seats: Columns, opponents: Opponents) -> None:
-        ones, slots = opponents.ones, (seats["number"] - 1) % RECENT_GAMES
-        met = seats["agent_id"][opponents.others]
-        self["recent_opponents"][seats["row"][ones], slots[ones]] = met
+    def meet(self, seats: Columns) -> None:
+        """A game against several takes as many places among the recent opponents."""
+        opponents = Opponents(seats["seq"], seats["side"])
+        ones, met = opponents.ones, seats["agent_id"][opponents.others]
+        firsts = (
+            (seats["number"] - 1) * opponents.counts - opponents.counts.cumsum() + opponents.counts
+        )
+        slots = (firsts[ones] + np.arange(len(ones))) % RECENT_GAMES
+        self["recent_opponents"][seats["row"][ones], slots] = met
 
     def play(self, seats: Columns, adjustments: Columns, pool_bias: float, rules: Rules) -> None:
         rows = seats["row"]

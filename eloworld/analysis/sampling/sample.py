@@ -56,6 +56,11 @@ class Sample(Members):
     def column(self, name: str) -> Array:
         return self._agents[name].take(self._present, axis=0)
 
+    @property
+    def true_rating_changes(self) -> Array:
+        first = self._agents.true_ratings(self.column("initial_skill"))
+        return np.asarray(self.true_ratings - first)
+
     @cached_property
     def waits(self) -> WaitTally:
         return self._read_waits()

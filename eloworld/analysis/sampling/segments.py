@@ -16,7 +16,10 @@ EVENT_FIELDS: dict[type, str] = {
     Adjustment: "seq agent_id rating_before rating_after",
     Wait: "agent_id entered_at rating",
 }
-SEAT_FIELDS = ("time", "agent_id", "points", "expected", "before", "after", "game")
+SEAT_FIELDS = (
+    *("time", "agent_id", "points", "expected", "before", "after", "game", "rank", "neutral"),
+    *("party", "log_loss", "squared_error"),
+)
 AGENT_FIELDS = (
     "id joined_at left_at initial_rating initial_skill initial_games initial_x initial_y"
     " rating skill x y"

@@ -8,13 +8,14 @@ import numpy as np
 from eloworld.analysis.sampling.agent_columns import AgentColumns, is_simulated
 from eloworld.analysis.sampling.slices import Members, ratio
 from eloworld.history.log import Array, Columns
-from eloworld.history.seats import Opponents
+from eloworld.history.seats import Sides
+from eloworld.model.curve import LEAST_CHANCE
 from eloworld.model.dice import make_dice
 from eloworld.scenario.rules import Rules
+from eloworld.store.runs.catalog import has_map
 
 FORECAST_BINS = 10
 LOPSIDED = 0.8  # the points that the truly better player expects
-LEAST_CHANCE = 1e-12  # keeps the log loss of a certain forecast finite
 
 
 class EventTally:
@@ -27,31 +28,26 @@ class EventTally:
         # By the slice of the one challenged, then by the challenger's of the same kind.
         self._accepted, self._refused = np.zeros((2, size, size))
 
-    def add_games(self, seats: Columns, opponents: Opponents, rules: Rules) -> None:
+    def add_games(self, seats: Columns, rules: Rules) -> None:
         agents, points, expected = self._agents, seats["points"], seats["expected"]
         np.add.at(agents["games"], seats["row"], 1.0)
         np.add.at(agents["points"], seats["row"], points)
-        gaps = opponents.mean(seats["before"]) - seats["before"]
-        true_ratings = agents.true_ratings(seats["strength"])
-        members = agents.members(seats["row"], seats["before"])
+        members, sides = agents.members(seats["row"], seats["before"]), Sides(seats)
         self._sums["games"] += members.distinct(seats["seq"].astype(np.int64))
-        targets = seats["side"][opponents.ones] > 1
-        challenges = (
-            members.slices[:, each[targets]] for each in (opponents.ones, opponents.others)
-        )
-        np.add.at(self._accepted, tuple(challenges), 1.0)
-        chance = expected.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+        if has_map(agents.run):  # where every game is a duel
+            np.add.at(self._accepted, (members.slices[:, 1::2], members.slices[:, ::2]), 1.0)
+        leads, is_first = sides.leads(sides.mean(seats["before"])), seats["side"] == 1
+        is_first &= (sides.opponents.counts == 1)[sides.of_seat] & (seats["neutral"] != 1)
         self._add(
             members,
-            draws=points == 0.5,
-            squared_error=(points - expected) ** 2,
-            surprise=-points * np.log(chance) - (1 - points) * np.log1p(-chance),
-            gap=gaps,
-            absolute_gap=abs(gaps),
-            true_gap=abs(opponents.mean(true_ratings) - true_ratings),
+            draws=(seats["rank"] == 1) & (points < 1),
+            gap=sides.for_seats(leads),
+            absolute_gap=sides.for_seats(abs(leads)),
+            first_seats=is_first,
+            first_seat_points=is_first * points,
+            **_forecast_errors(seats, sides),
+            **(_true_gaps(seats, sides, agents, rules) if is_simulated(agents.run) else {}),
         )
-        if is_simulated(agents.run):
-            self._add(members, lopsided=_are_lopsided(seats["strength"], opponents, rules))
         bins = np.minimum(expected * FORECAST_BINS, FORECAST_BINS - 1).astype(np.intp)
         binned = Members(members.slices * FORECAST_BINS + bins, self._forecasts.shape[1])
         self._forecasts[0] += binned.count()
@@ -104,10 +100,39 @@ class EventTally:
             members.add_to(self._sums[name], values)
 
 
-def _are_lopsided(strengths: Array, opponents: Opponents, rules: Rules) -> Array:
-    sides = np.sort([strengths, opponents.mean(strengths)], axis=0).tolist()
+def _forecast_errors(seats: Columns, sides: Sides) -> Columns:
+    """Weighted so that each pair of sides counts alike, whatever the shape of its game."""
+    points, expected = seats["points"], seats["expected"]
+    chance = expected.clip(LEAST_CHANCE, 1 - LEAST_CHANCE)
+    of_two_sides = {
+        "squared_error": (points - expected) ** 2,
+        "log_loss": -points * np.log(chance) - (1 - points) * np.log1p(-chance),
+    }
+    weights = (sides.opponents.counts / sides.sizes)[sides.of_seat]
+    return {"forecasts": weights} | {
+        name: weights * np.where(np.isnan(seats[name]), values, seats[name])
+        for name, values in of_two_sides.items()
+    }
+
+
+def _true_gaps(seats: Columns, sides: Sides, agents: AgentColumns, rules: Rules) -> Columns:
+    true_ratings, game = agents.true_ratings(seats["strength"]), rules.game
+    means = sides.mean(true_ratings)
+    # As `side_skill` gives them.
+    helped = seats["strength"] + ~np.isnan(seats["party"]) * game.party_bonus / game.skill_scale
+    strengths = sides.mean(helped)
+    strengths += game.carry * (sides.greatest(helped) - strengths)
+    pairs = np.sort([strengths[sides.opponents.ones], strengths[sides.opponents.others]], axis=0)
     expected = cache(make_dice(rules).expected)  # the same pairs meet again and again
-    return np.fromiter(map(expected, *reversed(sides)), float) >= LOPSIDED
+    chances = np.fromiter(map(expected, *reversed(pairs.tolist())), float)
+    return {
+        "true_gap": sides.for_seats(abs(sides.leads(means))),
+        "side_gap": sides.for_seats(abs(sides.leads(agents.true_ratings(strengths)))),
+        "side_spread": np.sqrt(sides.mean((true_ratings - means[sides.of_seat]) ** 2))[
+            sides.of_seat
+        ],
+        "lopsided": sides.for_seats(chances >= LOPSIDED),
+    }
 
 
 class CareerTally:

@@ -104,12 +104,15 @@ class Session:
             ["career", agent, "--run", run.id, "--story"],
             ["replay", agent, "--run", run.id],
         )
+        counted_by = "result, count(*) from games"
+        if run.totals.team_seats:
+            counted_by = "party is not null as in_party, avg(points) from seats"
         self._hints.suggest(
             *[["diff", run.parent_id, run.id]] * (run.parent_id is not None),
             *[story] * bool(run.totals.joined),
             ["standings", run.id],
             *[replay] * bool(run.totals.joined and can_replay(run)),
-            ["sql", f"select result, count(*) from games where run_id = {run.id} group by 1"],
+            ["sql", f"select {counted_by} where run_id = {run.id} group by 1"],
         )
 
     @contextmanager

@@ -25,6 +25,7 @@ from eloworld.events import (
     Leave,
     Pickup,
     Rejection,
+    TeamGame,
     Wait,
     seats_by_agent,
 )
@@ -35,7 +36,7 @@ from eloworld.runs.driver import FRAME_SECONDS, Options
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, can_replay, date_of, has_map
-from eloworld.words import rough_time, world_time
+from eloworld.words import rough_time, some_names, world_time
 
 NEWS_KEPT = 200
 FLASH_SECONDS = 0.4
@@ -172,9 +173,11 @@ def _headline(event: Event, moment: Moment, me: int | None) -> str | None:
         case Pickup() if me in (None, event.agent_id):
             who = "" if me else f"{moment.agents[event.agent_id].name} "
             return f"{who}took {event.item}{' out of spite' if event.spiteful else ''}"
-        case Game() if mine := seats_by_agent(event).get(me or 0):
-            others = ", ".join(moment.agents[other].name for other in mine.opponents)
-            return f"{VERBS[mine.points]} {others} {mine.after - mine.before:+.1f}"
+        case Game() | TeamGame() if mine := seats_by_agent(event).get(me or 0):
+            others = some_names(mine.opponents, lambda other: moment.agents[other].name)
+            is_of_two = mine.outcome == mine.points
+            verb = VERBS[mine.points] if is_of_two else f"placed {mine.rank} against"
+            return f"{verb} {others} {mine.after - mine.before:+.1f}"
         case Rejection() if me == event.challenger_id:
             return f"rejected by {moment.agents[event.target_id].name}"
         case Rejection() if me == event.target_id:

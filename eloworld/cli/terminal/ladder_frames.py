@@ -10,7 +10,7 @@ from eloworld.cli.terminal.frames import BOLD, PLAIN_SIZE, Frames, Size, latest,
 from eloworld.cli.terminal.worldmap import DIM, Line
 from eloworld.history.moment import Moment
 from eloworld.history.standings import by_rank
-from eloworld.model.waiting_list import window_after
+from eloworld.model.matching.waiting_list import window_after
 
 LEFT_CELLS = 40
 NEWS_ROWS = 6

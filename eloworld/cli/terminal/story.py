@@ -9,15 +9,17 @@ from eloworld.cli.terminal.output import Format, print_rows
 from eloworld.cli.terminal.text import say
 from eloworld.cli.terminal.times import at_time, named_time
 from eloworld.events import (
-    KINDS,
     Adjustment,
+    AnyGame,
     Game,
     Numbered,
     Pickup,
     Rejection,
     Row,
     Seat,
+    TeamGame,
     Wait,
+    noun_of,
     seats_by_agent,
 )
 from eloworld.history.career import career_events, check_span
@@ -26,7 +28,7 @@ from eloworld.history.milestones import describe_record, milestones_of
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, has_map, is_import
-from eloworld.words import counted, world_time
+from eloworld.words import counted, some_names, world_time
 
 BLOCKS = "▁▂▃▄▅▆▇█"
 SPARK_CELLS = 24
@@ -81,6 +83,8 @@ def _traits(agent: dict[str, Any]) -> str:
     skill = f"{agent['initial_skill']:.3f}"
     if agent["skill"] != agent["initial_skill"]:
         skill += f" to {agent['skill']:.3f}"
+    if agent["party"] is not None:
+        skill += f", party {agent['party']}"
     if agent["activity"] is not None:
         skill += f", activity {agent['activity']:.3g}"
     stay = f"joined at time {world_time(agent['joined_at'])}"
@@ -112,9 +116,10 @@ def _list_rivals(run: Run, story: Story, scale: GradeScale) -> None:
     say(f"Peak        {_graded(story.peak, scale)} {at_time(run, story.peak_time)}")
     moves = f"{counted(story.promotions, 'promotion')}, {counted(story.demotions, 'demotion')}"
     say(f"Grades      {moves}")
-    for position, rival in enumerate(story.rivals):
-        record = describe_record(rival.wins, rival.draws, rival.losses)
-        say(f"{'' if position else 'Rivals':<12}{rival.name}: {record}")
+    for title, others in (("Rivals", story.rivals), ("Teammates", story.teammates)):
+        for position, other in enumerate(others):
+            record = describe_record(other.wins, other.draws, other.losses)
+            say(f"{'' if position else title:<12}{other.name}: {record}")
 
 
 def sparkline(ratings: Sequence[float], cells: int = SPARK_CELLS) -> str:
@@ -129,11 +134,10 @@ def _line(
     run: Run, event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale: GradeScale
 ) -> Row:
     match event:
-        case Game():
+        case Game() | TeamGame():
             seats = seats_by_agent(event)
-            mine, others = seats[me], ", ".join(map(name_of, seats[me].opponents))
-            before, after = mine.before, mine.after
-            text = _game(run, event, mine, seats[mine.opponents[0]], others)
+            before, after = seats[me].before, seats[me].after
+            text = _game(run, event, seats, me, name_of)
         case Rejection() if event.challenger_id == me:
             before = after = event.challenger_rating
             text = f"was rejected by {name_of(event.target_id)} ({event.reason})"
@@ -148,34 +152,40 @@ def _line(
             text = "was reset" if event.reason == "reset" else "was lifted to the floor"
         case Wait():
             before = after = event.rating
-            outcome = (
-                f"was matched with {name_of(event.opponent_id)}"
-                if event.opponent_id
-                else event.outcome
-            )
+            outcome = "was matched" if event.outcome == "matched" else event.outcome
+            outcome += f" with {name_of(event.opponent_id)}" if event.opponent_id else ""
             text = f"waited {event.left_at - event.entered_at:.2f} and {outcome}"
         case _:
-            return None, None, KINDS[type(event)].noun
+            return None, None, noun_of(event)
     if rise := scale.level(after) - scale.level(before):
         text += f"; {'promoted' if rise > 0 else 'demoted'} to {scale.band(after).name}"
     return round(before, 1), round(after, 1), text
 
 
-def _ground(run: Run, game: Game, mine: Seat) -> str:
-    if not run.settings.timeline.rules_at(game.time).game.advantage:
-        return ""
-    return " on neutral ground" if game.neutral else " at home" if mine.side == 1 else " away"
+def _game(
+    run: Run, game: AnyGame, seats: dict[int, Seat], me: int, name_of: Callable[[int], str]
+) -> str:
+    mine, reason = seats[me], game.accept_reason
+    theirs, sides = seats[mine.opponents[0]], len({each.side for each in seats.values()})
+    meeting = f"played {_company(mine, name_of)}"
+    if has_map(run):
+        meeting = f"{'challenged' if mine.side == 1 else 'accepted'} {name_of(theirs.agent_id)}"
+        meeting += f" ({reason})" * bool(reason)
+    if sides > 2:
+        return f"{meeting} and placed {mine.rank} of {sides}{'; threw it' * mine.threw}"
+    if run.settings.timeline.rules_at(game.time).game.advantage:
+        meeting += " on neutral ground" if game.neutral else (" at home", " away")[mine.side - 1]
+    scores = "" if mine.score is None else f", {mine.score:.2f} to {theirs.score:.2f}"
+    thrown = THROWN.get((mine.threw, any(seats[each].threw for each in mine.opponents)), "")
+    return f"{meeting} and {OUTCOMES[mine.points]}{scores}{thrown}"
 
 
-def _game(run: Run, game: Game, mine: Seat, theirs: Seat, other: str) -> str:
-    if (reason := game.accept_reason) is None:  # an imported game
-        return f"played {other} and {OUTCOMES[mine.points]}"
-    verb, why = "challenged" if mine.side == 1 else "accepted", f" ({reason})" if reason else ""
-    if not has_map(run):
-        verb, why = "played", _ground(run, game, mine)
-    scores = f"{mine.score:.2f} to {theirs.score:.2f}"
-    thrown = THROWN.get((mine.threw, theirs.threw), "")
-    return f"{verb} {other}{why} and {OUTCOMES[mine.points]}, {scores}{thrown}"
+def _company(seat: Seat, name_of: Callable[[int], str]) -> str:
+    others = some_names(seat.opponents, name_of)
+    if seat.is_in_duel:
+        return others
+    teammates = f"with {some_names(seat.teammates, name_of)} " if seat.teammates else ""
+    return f"{teammates}against {others},"
 
 
 def _why_taken(terms: Pickup) -> str:

@@ -1,5 +1,6 @@
 """The rules of a queue."""
 
+from collections import defaultdict
 from math import inf
 
 from eloworld.engine.audits.match import MatchAudit
@@ -8,8 +9,9 @@ from eloworld.engine.audits.state import (
     require,
     require_equal,
 )
-from eloworld.events import Game, Wait
-from eloworld.model.waiting_list import wait_to_accept
+from eloworld.events import AnyGame, Wait
+from eloworld.model.matching.party_list import entry_rating
+from eloworld.model.matching.waiting_list import wait_to_accept
 from eloworld.scenario.limits import ticks
 
 
@@ -23,9 +25,8 @@ class QueueAudit(MatchAudit):
         require_equal(
             "rating", wait.rating, max(agent.card.rating, -inf if floor is None else floor)
         )
-        require(
-            (wait.outcome == "matched") == (wait.opponent_id is not None), "its opponent is wrong"
-        )
+        has_opponent = wait.outcome == "matched" and self.state.rules.match.is_duel
+        require(has_opponent == (wait.opponent_id is not None), "its opponent is wrong")
         if wait.outcome == "matched":
             agent.matched = wait
             return
@@ -39,19 +40,23 @@ class QueueAudit(MatchAudit):
         is_possible = patience and ticks(patience.low) <= length <= ticks(patience.high)
         require(bool(is_possible), "nobody has that much or that little patience")
 
-    def check_match(self, game: Game, first: AuditedAgent, second: AuditedAgent) -> None:
+    def check_match(self, game: AnyGame, agents: list[AuditedAgent]) -> None:
         queue, now = self.state.timeline.rules_at(game.started_at).queue, ticks(game.started_at)
-        one, other = first.matched, second.matched
-        require(bool(one and other), "the two were not both taken from the queue")
-        assert one and other and queue
-        for wait, partner in ((one, second), (other, first)):
-            is_theirs = (wait.left_at, wait.opponent_id) == (game.started_at, partner.row.id)
+        assert queue
+        parties = defaultdict(list)  # a solo player is a party of one
+        for agent, seat in zip(agents, game.seats(), strict=True):
+            wait, agent.matched = agent.matched, None
+            require(wait is not None, "its players were not all taken from the queue")
+            assert wait
+            opponent = seat.opponents[0] if seat.is_in_duel else None
+            is_theirs = (wait.left_at, wait.opponent_id) == (game.started_at, opponent)
             require(is_theirs, f"the wait of agent {wait.agent_id} did not end in this game")
-        is_first = (one.entered_at, one.agent_id) < (other.entered_at, other.agent_id)
-        require(is_first, "the challenger had not waited the longer")
-        gap, deciding = abs(one.rating - other.rating), other if queue.consent == "both" else one
-        is_covered = now - ticks(deciding.entered_at) >= wait_to_accept(gap, queue)
+            parties[seat.party or -seat.agent_id].append((wait, seat.side))
+        entries = sorted((w.entered_at, w.agent_id, side) for (w, side), *_ in parties.values())
+        require(entries[0][2] == 1, "the challenger had not waited the longer")
+        ratings = [entry_rating([w.rating for w, _ in each], queue) for each in parties.values()]
+        gap, deciding = max(ratings) - min(ratings), entries[-1 if queue.consent == "both" else 0]
+        is_covered = now - ticks(deciding[0]) >= wait_to_accept(gap, queue)
         require(is_covered, f"a gap of {gap:.1f} was outside the window")
         require(not queue.wave or now % ticks(queue.wave) == 0, "it began between two waves")
-        first.matched = second.matched = None
-        super().check_match(game, first, second)
+        super().check_match(game, agents)

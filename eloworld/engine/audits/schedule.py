@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from eloworld.engine.audits.match import MatchAudit
 from eloworld.engine.audits.state import AuditedAgent, AuditState, require, require_equal
-from eloworld.events import Game
+from eloworld.events import AnyGame
 from eloworld.model.pairings.fixtures import FixtureList
 from eloworld.scenario.limits import ticks
 
@@ -21,17 +21,17 @@ class ScheduleAudit(MatchAudit):
             self._numbers[fixture.first, fixture.second, fixture.neutral].append(number)
         self._played = Counter[Meeting]()
 
-    def check_match(self, game: Game, first: AuditedAgent, second: AuditedAgent) -> None:
+    def check_match(self, game: AnyGame, agents: list[AuditedAgent]) -> None:
         schedule = self.state.timeline.rules_at(game.started_at).schedule
         assert schedule
         start = ticks(game.started_at)
         require_equal("accept_reason", game.accept_reason, schedule.name)
         if schedule.pairing == "fixtures":
-            self._check_fixture((first.row.name, second.row.name, bool(game.neutral)), start)
+            self._check_fixture((agents[0].row.name, agents[1].row.name, bool(game.neutral)), start)
         else:
             require(start % ticks(schedule.every) == 0, "it began between two rounds")
             require(not game.neutral, "only a fixture can be neutral")
-        super().check_match(game, first, second)
+        super().check_match(game, agents)
 
     def _check_fixture(self, meeting: Meeting, start: int) -> None:
         require(meeting in self._numbers, "there is no such fixture")

@@ -29,9 +29,11 @@ def require_equal(name: str, stored: Any, due: Any) -> None:
         raise BrokenRuleError(f"{name} is {stored!r}, but the rules give {due!r}")
 
 
-def role_of(seat: Seat) -> str:
-    """What the seat's columns begin with."""
-    return DUEL_ROLES[seat.side - 1]
+def column_of(seat: Seat, field: str) -> str:
+    """What a message calls this field of the seat."""
+    if seat.is_in_duel:
+        return f"{DUEL_ROLES[seat.side - 1]}_{field}"
+    return f"'{field}' of agent {seat.agent_id}"
 
 
 class EarlierChoices(NamedTuple):

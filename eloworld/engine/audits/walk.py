@@ -9,7 +9,7 @@ from eloworld.engine.audits.state import (
     require,
     require_equal,
 )
-from eloworld.events import USUAL_REASON, Game, Move, Pickup, Rejection
+from eloworld.events import USUAL_REASON, AnyGame, Game, Move, Pickup, Rejection
 from eloworld.model.movement import distance
 from eloworld.model.registry import STRATEGIES
 from eloworld.scenario.limits import ticks
@@ -20,11 +20,14 @@ class WalkAudit(MatchAudit):
         super().__init__(state)
         self._item_returns: dict[int, float] = {}
 
-    def check_match(self, game: Game, first: AuditedAgent, second: AuditedAgent) -> None:
-        for agent in (first, second):
+    def check_match(self, game: AnyGame, agents: list[AuditedAgent]) -> None:
+        require(isinstance(game, Game), "only duels are played on a map")
+        assert isinstance(game, Game)
+        first, second = agents
+        for agent in agents:
             self._stood(agent.row.id, game, game.started_at)
         self._check_answer(first, second, game.started_at, game.accept_reason or USUAL_REASON, True)
-        super().check_match(game, first, second)
+        super().check_match(game, agents)
 
     def check_move(self, move: Move) -> None:
         agent, world = self.state.agent(move.agent_id), self.state.rules.world

@@ -8,8 +8,9 @@ from eloworld.engine.audits.queue import QueueAudit
 from eloworld.engine.audits.schedule import ScheduleAudit
 from eloworld.engine.audits.walk import WalkAudit
 from eloworld.engine.matchmakers.base import Matchmaker
-from eloworld.engine.matchmakers.queue import Queue
+from eloworld.engine.matchmakers.queue import DuelQueue
 from eloworld.engine.matchmakers.schedule import Schedule
+from eloworld.engine.matchmakers.team_queue import TeamQueue
 from eloworld.engine.matchmakers.walk import Walk
 from eloworld.engine.world import World
 from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, ScheduleSettings, WalkSettings
@@ -21,9 +22,13 @@ class MatchmakerKind(NamedTuple):
     audit: type[MatchAudit]
 
 
+def _queue(world: World, settings: QueueSettings) -> Matchmaker:
+    return (DuelQueue if world.scenario.match.is_duel else TeamQueue)(world, settings)
+
+
 MATCHMAKERS: dict[type[Matchmaking], MatchmakerKind] = {
     WalkSettings: MatchmakerKind(Walk, WalkAudit),
-    QueueSettings: MatchmakerKind(Queue, QueueAudit),
+    QueueSettings: MatchmakerKind(_queue, QueueAudit),
     ScheduleSettings: MatchmakerKind(Schedule, ScheduleAudit),
 }
 

@@ -1,22 +1,23 @@
 """A matchmaking queue. Each agent is a SimPy process that enters, waits, plays and comes back."""
 
+from abc import abstractmethod
+
 from eloworld.engine.clock import LAST, Alarm, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.events import Wait
 from eloworld.model.agent import NEVER, PLAYING, RESTING, WAITING, Agent
 from eloworld.model.ladder import Ladder
-from eloworld.model.waiting_list import WaitingList
+from eloworld.model.matching.waiting_list import WaitingList
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.matchmaking import QueueSettings
 
 
 class Queue(Matchmaker):
-    """A waiting agent's alarm is not set, and nor is that of the opponent in a game."""
+    """A waiting agent's alarm is not set, and in a game only that of the first seat is."""
 
     def __init__(self, world: World, settings: QueueSettings) -> None:
         super().__init__(world, Ladder(world.streams["whim"]))  # in which nobody can be found
-        self._waiting = WaitingList(settings)
         self._rest = world.duration(settings.rest)
         self._patience = world.duration(settings.patience) if settings.patience else None
         self._sleep, self._totals = world.clock.sleep, world.log.totals
@@ -26,6 +27,46 @@ class Queue(Matchmaker):
 
     def first_turn(self, now: int) -> int:
         return now
+
+    @abstractmethod
+    def _visit(self) -> None:
+        """Once all who enter at this tick have: match whoever may be, then let the overdue go."""
+
+    def _visit_by(self, tick: int) -> None:
+        if tick < self._visits[-1]:
+            self._visits.append(tick)
+            self.world.clock.call_at(tick, LAST, self._visit)
+
+    def _end_wait(self, agent: Agent, outcome: str, opponent_id: int | None, now: int) -> None:
+        agent.phase, entered_at = RESTING, agent.entered_at / TICKS_PER_UNIT
+        self._totals.waits += 1
+        self._waits.append(
+            (agent.id, entered_at, now / TICKS_PER_UNIT, outcome, agent.rating, opponent_id)
+        )
+
+    def _give_up(self, agent: Agent, now: int) -> None:
+        self._end_wait(agent, "retired" if now >= agent.retires_at else "abandoned", None, now)
+        if now < agent.retires_at:
+            self._totals.abandoned += 1
+            self.habits.after_abandoning(agent, now)
+
+    def _end_of_rest(self, agent: Agent, now: int) -> int:
+        rest, activity = self._rest(), self.world.traits[agent.id].activity
+        return now + ((round(rest / activity) if activity else rest) or 1)
+
+    def _send_away(self, agent: Agent, now: int) -> None:
+        """For a rest or a break, of at least one tick, or until its life ends."""
+        back = agent.back_at or self._end_of_rest(agent, now)
+        agent.phase, agent.back_at = RESTING, 0
+        if back > agent.retires_at:
+            back = max(agent.retires_at, now)
+        self._sleep(self._alarms[agent.id], back)
+
+
+class DuelQueue(Queue):
+    def __init__(self, world: World, settings: QueueSettings) -> None:
+        super().__init__(world, settings)
+        self._waiting = WaitingList(settings)
 
     def take_in(self, agent: Agent, alarm: Alarm) -> Process:
         self._alarms[agent.id] = alarm
@@ -57,50 +98,24 @@ class Queue(Matchmaker):
                 if partner:
                     self._start_match(partner, agent, now)
                 elif due < self._visits[-1]:
-                    self._plan_visit(now)
+                    self._visit_by(self._waiting.next_time(now))
 
     def _line_up(self, agent: Agent, now: int) -> None:
         self._waiting.add(agent, now)
         if self._visits[-1] > now:
-            self._plan_visit(now)
-
-    def _plan_visit(self, now: int) -> None:
-        if (tick := self._waiting.next_time(now)) < self._visits[-1]:
-            self._visits.append(tick)
-            self.world.clock.call_at(tick, LAST, self._visit)
+            self._visit_by(self._waiting.next_time(now))
 
     def _visit(self) -> None:
-        """Once all who enter at this tick have: pair whoever may be, then let the overdue go."""
         now = self._visits.pop()
         for challenger, opponent in self._waiting.take_pairs(now):
             self._start_match(challenger, opponent, now)
         for agent in self._waiting.take_overdue(now):
-            self._end_wait(agent, "retired" if now >= agent.retires_at else "abandoned", None, now)
-            if now < agent.retires_at:
-                self._totals.abandoned += 1
-                self.habits.after_abandoning(agent, now)
+            self._give_up(agent, now)
             self._send_away(agent, now)
-        self._plan_visit(now + 1)
+        self._visit_by(self._waiting.next_time(now + 1))
 
     def _start_match(self, challenger: Agent, opponent: Agent, now: int) -> None:
         self._end_wait(challenger, "matched", opponent.id, now)
         self._end_wait(opponent, "matched", challenger.id, now)
         self.referee.start(challenger, opponent, "queue", now)
         self._sleep(self._alarms[challenger.id], challenger.busy_until)
-
-    def _end_wait(self, agent: Agent, outcome: str, opponent_id: int | None, now: int) -> None:
-        agent.phase, entered_at = RESTING, agent.entered_at / TICKS_PER_UNIT
-        self._totals.waits += 1
-        self._waits.append(
-            (agent.id, entered_at, now / TICKS_PER_UNIT, outcome, agent.rating, opponent_id)
-        )
-
-    def _send_away(self, agent: Agent, now: int) -> None:
-        """For a rest or a break, of at least one tick, or until its life ends."""
-        if not (back := agent.back_at):
-            rest, activity = self._rest(), self.world.traits[agent.id].activity
-            back = now + ((round(rest / activity) if activity else rest) or 1)
-        agent.phase, agent.back_at = RESTING, 0
-        if back > agent.retires_at:
-            back = max(agent.retires_at, now)
-        self._sleep(self._alarms[agent.id], back)

@@ -23,7 +23,7 @@ PAIRINGS: dict[str, type[Pairing]] = {
 
 
 class Schedule(Matchmaker):
-    """A free agent's alarm is not set, and nor is that of the second seat in a game."""
+    """A free agent's alarm is not set, and in a game only that of the first seat is."""
 
     def __init__(self, world: World, settings: ScheduleSettings) -> None:
         super().__init__(world, Ladder(world.streams["whim"]))  # in which nobody can be found
@@ -31,7 +31,9 @@ class Schedule(Matchmaker):
         state = world.matchmaker_state.get(settings.pairing, {})
         world.matchmaker_state = {settings.pairing: state}  # another pairing starts afresh
         random, skip = world.streams["pairing"], self._count_skipped
-        context = PairingContext(settings, world.agents, state, random, skip, now)
+        context = PairingContext(
+            settings, world.scenario.match, world.agents, state, random, skip, now
+        )
         self._pairing = PAIRINGS[settings.pairing](context)
         self._alarms: dict[int, Alarm] = {}
         self._departures: list[tuple[int, int]] = [(NEVER, 0)]  # a heap of ticks, with ids
@@ -53,9 +55,8 @@ class Schedule(Matchmaker):
             now = yield alarm
             alarm.unset()
             if agent.phase == PLAYING:
-                opponent = self.referee.finish(agent, now)
-                self._release(agent, now)
-                self._release(opponent, now)
+                for player in self.referee.finish_sides(agent, now):
+                    self._release(player, now)
             elif now >= agent.retires_at:
                 del self._alarms[agent.id]
                 self.world.retire(agent, now)
@@ -87,10 +88,10 @@ class Schedule(Matchmaker):
             agent = agents.get(heappop(self._departures)[1])
             if agent and not agent.partner and agent.wake == NEVER:
                 sleep(self._alarms[agent.id], now)
-        for first, second, is_neutral in self._pairing.take_pairs(now):
-            self.world.log.totals.turns += 2
-            self.referee.start(first, second, ScheduleSettings.name, now, is_neutral)
-            sleep(self._alarms[first.id], first.busy_until)
+        for sides, is_neutral in self._pairing.take_pairs(now):
+            self.world.log.totals.turns += sum(map(len, sides))
+            leader = self.referee.start_sides(sides, ScheduleSettings.name, now, is_neutral)
+            sleep(self._alarms[leader.id], leader.busy_until)
         self._plan_visit(now)
 
     def _count_skipped(self) -> None:

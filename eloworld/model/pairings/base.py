@@ -5,16 +5,21 @@ from typing import Any, NamedTuple
 from eloworld.model.agent import NEVER, Agent
 from eloworld.scenario.limits import ticks
 from eloworld.scenario.matchmaking import ScheduleSettings
+from eloworld.scenario.sections import MatchSettings
 
 
-class Pair(NamedTuple):
-    first: Agent
-    second: Agent
+class Meeting(NamedTuple):
+    sides: list[list[Agent]]
     is_neutral: bool = False
+
+
+def duel(first: Agent, second: Agent, is_neutral: bool = False) -> Meeting:
+    return Meeting([[first], [second]], is_neutral)
 
 
 class PairingContext(NamedTuple):
     settings: ScheduleSettings
+    match: MatchSettings
     agents: Mapping[int, Agent]  # those present, in order of id
     state: dict[str, Any]  # saved with the run, as JSON
     random: Callable[[], float]
@@ -36,7 +41,7 @@ class Pairing(ABC):
         """The next tick, from this one on, at which it may have pairs to give."""
 
     @abstractmethod
-    def take_pairs(self, now: int) -> list[Pair]: ...
+    def take_pairs(self, now: int) -> list[Meeting]: ...
 
     def notice(self, agent: Agent) -> None:  # noqa: B027 - only fixtures wait for somebody
         """The agent has joined, come free or left."""
@@ -51,13 +56,13 @@ class Rounds(Pairing):
         self._next_round = -(-context.start // self._every) * self._every
 
     @abstractmethod
-    def pair(self, free: list[Agent]) -> list[Pair]:
+    def pair(self, free: list[Agent]) -> list[Meeting]:
         """One round. The players come in order of id."""
 
     def next_time(self, now: int) -> int:
         return self._next_round
 
-    def take_pairs(self, now: int) -> list[Pair]:
+    def take_pairs(self, now: int) -> list[Meeting]:
         if now < self._next_round:
             return []
         self._next_round += self._every

@@ -2,7 +2,7 @@ from bisect import bisect_left
 from collections import defaultdict, deque
 
 from eloworld.model.agent import NEVER, Agent
-from eloworld.model.pairings.base import Pair, Pairing, PairingContext, is_free
+from eloworld.model.pairings.base import Meeting, Pairing, PairingContext, duel, is_free
 from eloworld.scenario.limits import ticks
 from eloworld.scenario.matchmaking import Fixture, ScheduleSettings
 
@@ -55,7 +55,7 @@ class Fixtures(Pairing):
         if self._lines.get(agent.name):
             self._to_look_at.add(agent.name)
 
-    def take_pairs(self, now: int) -> list[Pair]:
+    def take_pairs(self, now: int) -> list[Meeting]:
         while self._list.due(number := self.state["next"]) <= now:
             self.state["next"] += 1
             if all(name in self._ids for name in self._players(number)):
@@ -67,7 +67,7 @@ class Fixtures(Pairing):
         for number in ready:
             self._remove(number)
         self._to_look_at.clear()
-        return [Pair(*self._agents(number), self._list[number].neutral) for number in ready]
+        return [duel(*self._agents(number), self._list[number].neutral) for number in ready]
 
     def _is_ready(self, number: int, now: int) -> bool:
         agents = self._agents(number)

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from eloworld.model.agent import Agent
-from eloworld.model.pairings.base import Pair, Rounds
+from eloworld.model.pairings.base import Meeting, Rounds, duel
 
 BYE = 0  # no agent has this id
 
@@ -9,7 +9,7 @@ BYE = 0  # no agent has this id
 class RoundRobin(Rounds):
     """In a cycle, all who were present at its start meet once. The next cycle swaps the seats."""
 
-    def pair(self, free: list[Agent]) -> list[Pair]:
+    def pair(self, free: list[Agent]) -> list[Meeting]:
         state, agents = self.state, self.context.agents
         if any(agent.partner for agent in agents.values()):
             return []  # or the busy would miss their games
@@ -23,7 +23,7 @@ class RoundRobin(Rounds):
         for places in _circle(len(table), state["round"]):
             first, second = (table[at] for at in places[:: -1 if state["is_swapped"] else 1])
             if first in by_id and second in by_id:
-                pairs.append(Pair(by_id[first], by_id[second]))
+                pairs.append(duel(by_id[first], by_id[second]))
             elif BYE not in (first, second):
                 self.context.count_skipped()
         state["round"] += 1

@@ -3,7 +3,7 @@ from itertools import groupby
 from typing import TypedDict
 
 from eloworld.model.agent import Agent
-from eloworld.model.pairings.base import Pair, Rounds
+from eloworld.model.pairings.base import Meeting, Rounds, duel
 
 MOST_SEAT_IMBALANCE = 2
 Two = tuple[Agent, Agent]
@@ -19,7 +19,7 @@ class Entrant(TypedDict):
 class Swiss(Rounds):
     """Equal scores meet, top half against bottom half. Who cannot, moves down a group."""
 
-    def pair(self, free: list[Agent]) -> list[Pair]:
+    def pair(self, free: list[Agent]) -> list[Meeting]:
         state = self.state
         if len(free) < 2:
             return []
@@ -76,7 +76,7 @@ class Swiss(Rounds):
         imbalance = abs(sum(first["seats"]) + sum(second["seats"]))
         return other.id not in first["met"] and imbalance < 2 * MOST_SEAT_IMBALANCE
 
-    def _seat(self, upper: Agent, lower: Agent, board: int) -> Pair:
+    def _seat(self, upper: Agent, lower: Agent, board: int) -> Meeting:
         """The first seat goes to who has had it less, or else less recently."""
 
         def use_of_first_seat(agent: Agent) -> tuple[int, list[int]]:
@@ -89,7 +89,7 @@ class Swiss(Rounds):
         for agent, other, seat in ((first, second, 1), (second, first, -1)):
             self._entrant(agent)["met"].append(other.id)
             self._entrant(agent)["seats"].append(seat)
-        return Pair(first, second)
+        return duel(first, second)
 
     def _score(self, agent: Agent) -> float:
         return _points(agent) - self._entrant(agent)["earlier_points"]

@@ -1,5 +1,6 @@
 from abc import ABC, abstractmethod
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
@@ -7,6 +8,27 @@ from eloworld.scenario.sections import Rating
 
 # The first player's expected points, and each player's K.
 Settlement = tuple[float, float | None, float | None]
+
+
+Team = Sequence[Rated]
+Updates = list[list[tuple[float, Any]]]  # for each player of each side, its rating and state
+
+
+class Side(NamedTuple):
+    """A side in a game of teams, or of more than two sides."""
+
+    players: Team
+    rank: int  # from 1; sides that tie share the better place
+    points: float  # the share of the other sides that it beat, a tie counting half
+    expected: float  # the mean of `forecast` against each of them
+
+
+def mean_rating(team: Team) -> float:
+    return sum([player.rating for player in team]) / len(team)
+
+
+def points_against(rank: int, other: int) -> float:
+    return 1.0 if rank < other else 0.5 if rank == other else 0.0
 
 
 class RatingSystem(ABC):
@@ -36,6 +58,14 @@ class RatingSystem(ABC):
     def k(self, player: Rated) -> float | None:
         """The K to log with the player's next game, if the system has one."""
         return None
+
+    def forecast(self, team: Team, other: Team) -> float:
+        """`expected`, for two sides of a game that is not a duel."""
+        return expected_points(mean_rating(team) - mean_rating(other), self.settings.scale)
+
+    def rate(self, sides: Sequence[Side]) -> Updates:
+        """`update`, for everybody in a game that is not a duel. Without it, those are refused."""
+        raise NotImplementedError
 
     def _age(self, player: Rated, time: float) -> None:  # noqa: B027
         """Bring the player's state up to this time."""

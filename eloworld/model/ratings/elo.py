@@ -1,6 +1,8 @@
+from collections.abc import Sequence
+
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
-from eloworld.model.ratings.base import RatingSystem, Settlement
+from eloworld.model.ratings.base import RatingSystem, Settlement, Side, Updates
 from eloworld.scenario.sections import Rating
 
 
@@ -23,6 +25,12 @@ class Elo(RatingSystem):
         self, player: Rated, opponent: Rated, points: float, expected: float
     ) -> tuple[float, None]:
         return player.rating + self.k(player) * (points - expected), None
+
+    def rate(self, sides: Sequence[Side]) -> Updates:
+        return [
+            [(each.rating + self.k(each) * (points - expected), None) for each in players]
+            for players, _, points, expected in sides
+        ]
 
     def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
         """What the general way gives, in half the calls."""

@@ -1,16 +1,24 @@
 """Glickman's Glicko-2, with each game as a rating period."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import exp, hypot, log, pi, sqrt
 
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
-from eloworld.model.ratings.base import RatingSystem
+from eloworld.model.ratings.base import (
+    RatingSystem,
+    Side,
+    Team,
+    Updates,
+    mean_rating,
+    points_against,
+)
 from eloworld.scenario.sections import Rating
 
 PRECISION = 1e-6
 # A foregone result carries no information, and its variance would be infinite.
 LEAST_INFORMATION = 1e-12
+Games = Iterable[tuple[float, float, float]]  # their rating and deviation, and own points
 
 
 class Glicko2(RatingSystem):
@@ -36,9 +44,34 @@ class Glicko2(RatingSystem):
     def update(
         self, player: Rated, opponent: Rated, points: float, expected: float
     ) -> tuple[float, list[float]]:
-        game = (opponent.rating, opponent.rating_state[0], points)
+        return self._after(player, [(opponent.rating, opponent.rating_state[0], points)], 1.0)
+
+    def forecast(self, team: Team, other: Team) -> float:
+        trust = self._trust(sqrt(_variance_of_mean(team) + _variance_of_mean(other)))
+        lead = mean_rating(team) - mean_rating(other)
+        return expected_points(trust * lead, self.settings.scale)
+
+    def rate(self, sides: Sequence[Side]) -> Updates:
+        """Each other side is one opponent, as far from a player as it is from the player's side.
+
+        A player is one nth of its side, so a result says one nth as much of it.
+        """
+        wholes = [(mean_rating(s.players), _variance_of_mean(s.players), s.rank) for s in sides]
+
+        def after(player: Rated, number: int) -> tuple[float, list[float]]:
+            (mean, variance, rank), share = wholes[number], 1 / len(sides[number].players)
+            of_teammates = max(variance - (share * player.rating_state[0]) ** 2, 0.0)
+            games = [
+                (player.rating + theirs - mean, sqrt(of_teammates + doubt), points_against(rank, r))
+                for theirs, doubt, r in wholes[:number] + wholes[number + 1 :]
+            ]
+            return self._after(player, games, share)
+
+        return [[after(each, n) for each in side.players] for n, side in enumerate(sides)]
+
+    def _after(self, player: Rated, games: Games, share: float) -> tuple[float, list[float]]:
         deviation, volatility, *grown_to = player.rating_state
-        rating, *state = self.period(player.rating, deviation, volatility, [game])
+        rating, *state = self.period(player.rating, deviation, volatility, games, share)
         return rating, state + grown_to
 
     def _age(self, player: Rated, time: float) -> None:
@@ -55,15 +88,16 @@ class Glicko2(RatingSystem):
         rating: float,
         deviation: float,
         volatility: float,
-        games: Iterable[tuple[float, float, float]],
+        games: Games,
+        share: float = 1.0,
     ) -> tuple[float, float, float]:
-        """Rating, deviation and volatility after games of (their rating, deviation, own points)."""
+        """Rating, deviation and volatility after these games, as this share of a side."""
         information = surprise = 0.0
         for other_rating, other_deviation, points in games:
             trust = self._trust(other_deviation)
             expected = expected_points(trust * (rating - other_rating), self.settings.scale)
-            information += trust**2 * expected * (1 - expected)
-            surprise += trust * (points - expected)
+            information += (share * trust) ** 2 * expected * (1 - expected)
+            surprise += share * trust * (points - expected)
         information = max(information, LEAST_INFORMATION)
         prior = (deviation / self._unit) ** 2
         volatility = min(
@@ -102,3 +136,7 @@ class Glicko2(RatingSystem):
                 kept_slope /= 2
             newest, newest_slope = guess, guess_slope
         return exp(kept / 2)
+
+
+def _variance_of_mean(team: Team) -> float:
+    return float(sum([player.rating_state[0] ** 2 for player in team]) / len(team) ** 2)

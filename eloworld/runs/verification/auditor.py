@@ -11,22 +11,35 @@ from eloworld.engine.audits.state import (
     AuditState,
     BrokenRuleError,
     EarlierChoices,
+    column_of,
     require,
     require_equal,
-    role_of,
 )
 from eloworld.engine.matchmakers.kinds import kind_of
 from eloworld.engine.records import AgentRow, ItemRow, Log
-from eloworld.engine.scorekeeper import Scorekeeper
-from eloworld.events import KINDS, NUMBERED, UNNUMBERED, Adjustment, Game, Logged, SettingChange
+from eloworld.engine.scorekeeper import Scorekeeper, forecast_errors
+from eloworld.events import (
+    KINDS,
+    UNNUMBERED,
+    Adjustment,
+    AnyGame,
+    Game,
+    Logged,
+    Numbered,
+    SettingChange,
+    TeamGame,
+    TeamSeat,
+    seats_by_side,
+)
 from eloworld.history.log import LogReader
+from eloworld.model.rating_book import Scorecard
 from eloworld.runs.verification.discrepancy import Discrepancy, about, blaming
 from eloworld.scenario.timeline import Era
 from eloworld.store.runs.catalog import has_map
 
 
 class WayOfMeeting(Protocol):
-    def check_match(self, game: Game, first: AuditedAgent, second: AuditedAgent) -> None: ...
+    def check_match(self, game: AnyGame, agents: list[AuditedAgent]) -> None: ...
 
 
 class Auditor:
@@ -63,12 +76,12 @@ class Auditor:
         self.finish()
 
     def check(self, event: Logged) -> None:
-        if isinstance(event, NUMBERED):
+        if isinstance(event, Numbered):
             self._seq += 1
             require(event.seq == self._seq, f"event {self._seq} should come here")
         require(self._time <= event.time < self._run.time, "its time is out of order")
         self._reach(event.time)
-        name = f"check_{type(event).__name__.lower()}"
+        name = f"check_{'game' if isinstance(event, AnyGame) else type(event).__name__.lower()}"
         check = getattr(self, name, None) or getattr(self._meetings, name, None)
         require(check is not None, "no such thing happens in this kind of run")
         check(event)  # type: ignore[misc]
@@ -82,21 +95,43 @@ class Auditor:
         for agent in self._state.present.values():
             self._check_last_state(agent)
 
-    def check_game(self, game: Game) -> None:
-        state, book, seats = self._state, self._keeper.book, game.seats()
-        require(game.challenger_id != game.opponent_id, "an agent cannot play itself")
-        require(game.result in (0, 0.5, 1), f"result is {game.result!r}, not 0, 0.5 or 1")
-        first, second = agents = [state.agent(seat.agent_id) for seat in seats]
-        self._meetings.check_match(game, first, second)
+    def check_game(self, game: AnyGame) -> None:
+        state, seats = self._state, game.seats()
+        require(len({seat.agent_id for seat in seats}) == len(seats), "an agent cannot play itself")
+        if isinstance(game, Game):
+            require(game.result in (0, 0.5, 1), f"result is {game.result!r}, not 0, 0.5 or 1")
+        agents = [state.agent(seat.agent_id) for seat in seats]
+        self._meetings.check_match(game, agents)
         for seat, agent in zip(seats, agents, strict=True):
-            state.check_rating(f"{role_of(seat)}_before", seat.before, agent)
-        expected, *ks = book.settle(first.card, second.card, game.result, game.time, game.neutral)
-        require_equal("expected", game.expected, expected)
-        for seat, agent, k in zip(seats, agents, ks, strict=True):
-            require_equal(f"{role_of(seat)}_k", seat.k, k)
-            require_equal(f"{role_of(seat)}_after", seat.after, agent.card.rating)
-            require_equal(f"{role_of(seat)}_game", seat.game, agent.card.games)
-            book.set_rating(agent.card, seat.after)
+            state.check_rating(column_of(seat, "before"), seat.before, agent)
+        if isinstance(game, Game):
+            self._rate_duel(game, *(agent.card for agent in agents))
+        else:
+            self._rate_team_game(game)
+        for seat, agent in zip(seats, agents, strict=True):
+            require_equal(column_of(seat, "after"), seat.after, agent.card.rating)
+            require_equal(column_of(seat, "game"), seat.game, agent.card.games)
+            self._keeper.book.set_rating(agent.card, seat.after)
+
+    def _rate_duel(self, game: Game, first: Scorecard, second: Scorecard) -> None:
+        due = self._keeper.book.settle(first, second, game.result, game.time, game.neutral)
+        for name, value in zip(("expected", "challenger_k", "opponent_k"), due, strict=True):
+            require_equal(name, getattr(game, name), value)
+
+    def _rate_team_game(self, game: TeamGame) -> None:
+        sides = seats_by_side(game)
+        teams = [[self._state.agent(seat.agent_id).card for seat in side] for side in sides]
+        ranks = [1 + sum(other[0].rank < side[0].rank for other in sides) for side in sides]
+        settled = self._keeper.book.settle_sides(teams, ranks, game.time, game.neutral)
+        seats = (
+            (number, *side[1:], *forecast_errors(forecasts), k)
+            for number, (side, forecasts, ks) in enumerate(settled, 1)
+            for k in ks
+        )
+        for number, (row, (*rated, k)) in enumerate(zip(game.rows, seats, strict=True), 1):
+            due = (*game[:5], len(sides), len(game.rows), number, *rated)
+            for name, value in (*zip(TeamSeat._fields, due, strict=False), ("k", k)):
+                require_equal(f"'{name}' of agent {row.agent_id}", getattr(row, name), value)
 
     def check_adjustment(self, change: Adjustment) -> None:
         if self._due[Adjustment]:
@@ -163,7 +198,8 @@ class Auditor:
 
     def _check_last_state(self, agent: AuditedAgent) -> None:
         row = agent.row
-        due = {n: getattr(agent.card, n) for n in ("rating", "games", "losses", "draws", "wins")}
+        standing = ("rating", "games", "losses", "draws", "wins", "points")
+        due = {name: getattr(agent.card, name) for name in standing}
         if self._run.settings.record.moves or not has_map(self._run):
             due.update(x=agent.here[0], y=agent.here[1])
         with blaming(self._run.time if row.left_at is None else row.left_at, f"agent {row.id}"):

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from eloworld.engine.audits.state import BrokenRuleError
-from eloworld.events import KINDS, Logged
+from eloworld.events import Logged, noun_of
 
 
 class Discrepancy(Exception):
@@ -16,7 +16,7 @@ class Discrepancy(Exception):
 
 
 def about(event: Logged, problem: str) -> Discrepancy:
-    what, fields = KINDS[type(event)].noun, event._asdict()
+    what, fields = noun_of(event), event._asdict()
     if "seq" in fields:
         subject = f"event {fields['seq']}, a {what}"
     else:

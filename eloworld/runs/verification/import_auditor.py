@@ -2,29 +2,33 @@
 
 from collections import deque
 from dataclasses import asdict
+from itertools import product
 from math import isnan
 
 from eloworld.engine.audits.state import AuditedAgent, require, require_equal
 from eloworld.engine.records import Totals
-from eloworld.events import Adjustment, Game, HowPlayed, Logged
+from eloworld.events import Adjustment, AnyGame, HowPlayed, HowSeated, Logged, TeamGame
 from eloworld.history.log import LogReader, Mark
 from eloworld.runs.verification.auditor import Auditor
 from eloworld.runs.verification.discrepancy import Discrepancy, blaming
 from eloworld.scenario.limits import TICK, ticks
 
-UNKNOWN_OF_A_GAME = HowPlayed._fields[1:-1]  # all but its start, and whether it was neutral
+# All but its start, and whether it was neutral.
+UNKNOWN_OF_A_GAME = HowPlayed._fields[1:-1] + HowSeated._fields
 UNKNOWN_OF_A_PLAYER = (
     *("strategy", "skill", "initial_skill", "true_rating", "whim", "spite"),
     *("initial_x", "initial_y", "left_at", "left_reason", "waiting_since", "activity"),
+    "party",
 )
 
 
 class GivenGames:
-    def check_match(self, game: Game, first: AuditedAgent, second: AuditedAgent) -> None:
+    def check_match(self, game: AnyGame, agents: list[AuditedAgent]) -> None:
         require_equal("started_at", game.started_at, game.ended_at)
-        for name in UNKNOWN_OF_A_GAME:
-            require_equal(name, getattr(game, name), None)
-        for player in (first, second):
+        rows = game.rows if isinstance(game, TeamGame) else [game]
+        for row, name in product(rows, UNKNOWN_OF_A_GAME):
+            require_equal(name, getattr(row, name, None), None)
+        for player in agents:
             is_on_time = player.card.games > 0 or player.row.joined_at == game.time
             require(is_on_time, f"agent {player.row.id} did not join at its first game")
 
@@ -43,11 +47,13 @@ class ImportAuditor(Auditor):
             self._check_keyframe(self._marks.popleft())
         super().check(event)
 
-    def check_game(self, game: Game) -> None:
+    def check_game(self, game: AnyGame) -> None:
         super().check_game(game)
         self._totals.games += 1
-        self._totals.draws += game.result == 0.5
-        self._totals.game_points += sum(seat.after - seat.before for seat in game.seats())
+        seats = game.seats()
+        self._totals.draws += any(seat.outcome == 0.5 for seat in seats)
+        self._totals.team_seats += len(seats) * isinstance(game, TeamGame)
+        self._totals.game_points += sum(seat.after - seat.before for seat in seats)
         self._last_game = game.time
 
     def check_adjustment(self, change: Adjustment) -> None:

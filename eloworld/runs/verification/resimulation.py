@@ -12,7 +12,7 @@ from eloworld.engine import snapshot
 from eloworld.engine.records import AgentRow, ItemRow, Origin
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
-from eloworld.events import NUMBERED, UNNUMBERED, Logged, Row, key_of
+from eloworld.events import NUMBERED, UNNUMBERED, Logged, Row, TeamGame, events_of, key_of
 from eloworld.history.log import LogReader
 from eloworld.model.grades import GradeScale
 from eloworld.runs.verification.discrepancy import Discrepancy, about
@@ -55,7 +55,7 @@ class Resimulation:
             simulation.advance(time)
             made = simulation.log.take()
             differences = (
-                _first_difference((k._make(row) for k in kinds for row in made.rows[k]), stream)
+                _first_difference((e for k in kinds for e in events_of(k, made.rows[k])), stream)
                 for kinds, stream in self._streams.items()
             )
             _raise_first(*differences, _changed_agent(self._log, made.retired))
@@ -117,9 +117,18 @@ def _first_difference(simulated: Iterable[Logged], stored: Iterator[Logged]) -> 
             return about(expected, "is missing from the log")
         if _key(found) < _key(expected) or type(found) is not type(expected):
             return about(found, "was never simulated")
-        changed = _changed(found._asdict(), expected._asdict())
+        changed = _changed(_fields(found), _fields(expected))
         return about(expected, changed[1] if changed else "differs")
     return None
+
+
+def _fields(event: Logged) -> dict[str, Any]:
+    if not isinstance(event, TeamGame):
+        return event._asdict()
+    seats = ((row.number, *field) for row in event.rows for field in row._asdict().items())
+    return {"the number of seats": len(event.rows)} | {
+        f"'{name}' of seat {number}": value for number, name, value in seats
+    }
 
 
 def _changed_agent(log: LogReader, simulated: list[Row]) -> Discrepancy | None:
@@ -137,6 +146,6 @@ def _changed_agent(log: LogReader, simulated: list[Row]) -> Discrepancy | None:
 
 def _changed(stored: Mapping[str, Any], simulated: Mapping[str, Any]) -> tuple[str, str] | None:
     for column, value in simulated.items():
-        if stored[column] != value:
-            return column, f"{column} is {stored[column]!r}, but the seed gives {value!r}"
+        if stored.get(column) != value:
+            return column, f"{column} is {stored.get(column)!r}, but the seed gives {value!r}"
     return None

@@ -2,12 +2,12 @@
 
 import heapq
 from collections.abc import Sequence
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.events import Adjustment, Game, Pickup, Wait, seats_by_agent
+from eloworld.events import Adjustment, Pickup, Wait, seats_by_agent
 from eloworld.history.log import LogReader
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -85,17 +85,23 @@ def _add_details(connection: sa.Connection, run: Run, agent: Record, events: lis
     def each(kind: str, field: str) -> list[Any]:
         return [event[field] for event in events if event["event"] == kind]
 
-    games = look_up(Game, "seq", each("game", "seq"))
+    log = LogReader(connection, run)
+    played = log.games(lambda columns: columns.seq.in_(each("game", "seq")))
+    games = {game.seq: seats_by_agent(game) for game in played}
     pickups = look_up(Pickup, "seq", each("pickup", "seq"))
     is_own = schema.events[Wait].c.agent_id == agent["id"]
     waits = look_up(Wait, "left_at", each("wait", "time"), is_own)
-    names = LogReader(connection, run).agents(filter(None, (e["other_id"] for e in events)), "name")
+    others = chain(filter(None, (event["other_id"] for event in events)), *games.values())
+    names = log.agents(others, "name")
     for event in events:
         if event["other_id"]:
             (event["other_name"],) = names[event["other_id"]]
-        if game := games.get(event["seq"]):
-            skill = seats_by_agent(game)[agent["id"]].skill
-            event["skill"] = agent["initial_skill"] if skill is None else skill
+        if seats := games.get(event["seq"]):
+            seat = seats[agent["id"]]
+            event["skill"] = agent["initial_skill"] if seat.skill is None else seat.skill
+            event["rank"], event["sides"] = seat.rank, max(each.side for each in seats.values())
+            event["teammates"] = [names[other][0] for other in seat.teammates]
+            event["opponents"] = [names[other][0] for other in seat.opponents]
         elif pickup := pickups.get(event["seq"]):
             event["spiteful"] = pickup.spiteful
         elif event["event"] == "wait":

@@ -2,16 +2,13 @@
 
 from typing import Any
 
-import sqlalchemy as sa
-
 from eloworld.events import Game, Join
 from eloworld.history.browsing import Excerpt
 from eloworld.history.log import LogReader
 from eloworld.scenario.limits import ticks
-from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, has_map, has_waits
-from eloworld.web.responses import PastGame
+from eloworld.web.responses import PastGame, seats_as_json
 
 EARLIER_GAMES = 30
 Records = list[dict[str, Any]]
@@ -23,25 +20,26 @@ def read_unmapped(database: Database, run: Run, window: Excerpt) -> dict[str, Re
     with database.read() as connection:
         log = LogReader(connection, run)
         return {
-            "earlier_games": _games_before(connection, log, window.start),
+            "earlier_games": _games_before(log, window.start),
             "open_waits": _open_waits(log, window) if has_waits(run) else [],
             "queue_rules": _queue_rules(run, window),
         }
 
 
-def _games_before(connection: sa.Connection, log: LogReader, time: float) -> Records:
-    games = schema.events[Game].c
-    fields = (games[name] for name in PastGame.model_fields if name in games)
-    query = sa.select(games.ended_at.label("time"), *fields).where(
-        games.run_id == log.run.id, games.seq <= log.span_at(time).end.seq, games.ended_at < time
-    )
-    latest = connection.execute(query.order_by(games.seq.desc()).limit(EARLIER_GAMES)).all()
-    names = log.agents((each for g in latest for each in (g.challenger_id, g.opponent_id)), "name")
-    return [
-        game._asdict()
-        | {"challenger": names[game.challenger_id][0], "opponent": names[game.opponent_id][0]}
-        for game in reversed(latest)
-    ]
+def _games_before(log: LogReader, time: float) -> Records:
+    last = log.span_at(time).end.seq
+    games = log.games(lambda c: (c.seq <= last) & (c.ended_at < time), latest=EARLIER_GAMES)
+    names = log.agents((seat.agent_id for game in games for seat in game.seats()), "name")
+    records = []
+    for game in games:
+        seats = [seat | {"name": names[seat["agent_id"]][0]} for seat in seats_as_json(game)]
+        record = {
+            name: getattr(game, name) for name in PastGame.model_fields if hasattr(game, name)
+        }
+        if isinstance(game, Game):
+            record |= {"challenger": seats[0]["name"], "opponent": seats[1]["name"]}
+        records.append(record | {"seats": seats})
+    return records
 
 
 def _open_waits(log: LogReader, window: Excerpt) -> Records:

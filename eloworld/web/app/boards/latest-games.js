@@ -1,6 +1,6 @@
 /**
  * The last games before the playhead, newest first, with what each did to the ratings.
- * @import { PastGame } from "../types.js"
+ * @import { PastGame, PastSeat } from "../types.js"
  * @import { Following } from "../run/following.js"
  * @import { Player } from "../run/player.js"
  */
@@ -18,13 +18,15 @@ export function latestGames(player, following) {
     const { element, aim } = followButton("button.side.plain", following, name, points, gain);
     return {
       element,
-      /** @param {PastGame} game @param {"challenger" | "opponent"} seat */
-      show(game, seat) {
-        const after = game[`${seat}_after`];
-        aim(game[`${seat}_id`]);
-        setClipped(name, game[seat]);
-        setText(points, rating(after));
-        setText(gain, change(after - game[`${seat}_before`]));
+      /** Its figures are those of the player who is named first. @param {PastSeat[]} seats */
+      show(seats) {
+        const shown = seats.find((seat) => seat.agent_id === following.id) ?? seats[0];
+        if (!shown) return;
+        const others = seats.filter((seat) => seat !== shown);
+        aim(shown.agent_id);
+        setClipped(name, [shown, ...others].map((seat) => seat.name).join(", "));
+        setText(points, rating(shown.after));
+        setText(gain, change(shown.after - shown.before));
       },
     };
   }
@@ -33,13 +35,14 @@ export function latestGames(player, following) {
     const [time, verb, first, second] = [h("span.faint"), h("span.faint"), side(), side()];
     return {
       element: h("div.pairing", {}, time, first.element, verb, second.element),
-      /** @param {PastGame} game */
+      /** The winners are named first. @param {Pick<PastGame, "time" | "seats">} game */
       show(game) {
-        const isUpended = game.result === 0; // the winner is named first
+        const seats = game.seats.toSorted((a, b) => a.rank - b.rank);
+        const others = seats.filter((seat) => seat.side !== seats[0]?.side);
         setText(time, player.calendar.brief(game.time));
-        setText(verb, game.result === 0.5 ? "drew" : "beat");
-        first.show(game, isUpended ? "opponent" : "challenger");
-        second.show(game, isUpended ? "challenger" : "opponent");
+        setText(verb, others[0]?.rank === 1 ? "drew" : "beat");
+        first.show(seats.filter((seat) => !others.includes(seat)));
+        second.show(others);
       },
     };
   }

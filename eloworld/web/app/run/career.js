@@ -152,11 +152,15 @@ function outcome(event, { calendar }) {
       return ["floor", "lifted to the floor,", rating(event.rating_after)];
     case "wait": {
       const waited = `waited ${calendar.brief(event.waited ?? 0)}`;
-      if (detail === "matched") return ["wait", `${waited} for`, other];
+      if (detail === "matched") return ["wait", `${waited} for`, other || "a game"];
       return ["wait", `${waited} and`, detail === "abandoned" ? "gave up" : detail];
     }
-    case "game":
-      if (event.points === 0.5) return ["draw", "drew with", other];
-      return event.points ? ["win", "beat", other] : ["loss", "lost to", other];
+    case "game": {
+      const beside = event.teammates?.length ? `, with ${event.teammates.join(", ")}` : "";
+      const company = `${event.opponents?.join(", ")}${beside}`;
+      const kind = event.points === 1 ? "win" : event.rank === 1 ? "draw" : "loss";
+      if (event.sides !== 2) return [kind, `placed ${event.rank} against`, company];
+      return [kind, { win: "beat", draw: "drew with", loss: "lost to" }[kind], company];
+    }
   }
 }

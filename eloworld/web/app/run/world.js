@@ -1,6 +1,6 @@
 /**
  * The world at one time: a frame, with the events since then applied to it.
- * @import { AgentAt, Game, LogEvent, PastGame, Pickup, Rejection } from "../types.js"
+ * @import { AgentAt, Game, LogEvent, PastGame, Pickup, Rejection, Seat } from "../types.js"
  * @import { Reel } from "./tape.js"
  */
 import { TICK } from "./calendar.js";
@@ -25,7 +25,7 @@ export class World {
     this.time = frame.time;
     this.agents = new Map(frame.agents.map((agent) => [agent.id, { ...agent }]));
     this.items = new Map(frame.items.map((item) => [item.id, { ...item }]));
-    /** Oldest first. @type {PastGame[]} */
+    /** Oldest first. @type {Pick<PastGame, "time" | "seats">[]} */
     this.pastGames = [...reel.earlier_games];
   }
 
@@ -113,14 +113,10 @@ export class World {
         this.agents.set(event.agent_id, { ...event, id: event.agent_id });
         return;
       case "game":
-        this.#score(event.challenger_id, event.challenger_after);
-        this.#score(event.opponent_id, event.opponent_after);
-        this.pastGames.push({
-          ...event,
-          challenger: this.agents.get(event.challenger_id)?.name ?? "",
-          opponent: this.agents.get(event.opponent_id)?.name ?? "",
-        });
+        this.#score(event.time, duelSeats(event));
         break;
+      case "teamgame":
+        return this.#score(event.time, event.seats);
       case "pickup":
         Object.assign(this.items.get(event.item_id) ?? {}, { returns_at: event.returns_at });
         break;
@@ -128,15 +124,31 @@ export class World {
     this.recent.push(event);
   }
 
-  /** @param {number} id @param {number} rating */
-  #score(id, rating) {
-    this.#update(id, { rating, games: (this.agents.get(id)?.games ?? 0) + 1 });
+  /** @param {number} time @param {Seat[]} seats */
+  #score(time, seats) {
+    const named = seats.map((seat) => {
+      const agent = this.agents.get(seat.agent_id);
+      this.#update(seat.agent_id, { rating: seat.after, games: (agent?.games ?? 0) + 1 });
+      return { ...seat, name: agent?.name ?? "" };
+    });
+    this.pastGames.push({ time, seats: named });
   }
 
   /** @param {number} id @param {Partial<AgentAt>} changes */
   #update(id, changes) {
     Object.assign(this.agents.get(id) ?? {}, changes);
   }
+}
+
+/** @param {Game} game @returns {Seat[]} */
+function duelSeats(game) {
+  return /** @type {const} */ (["challenger", "opponent"]).map((seat, index) => ({
+    agent_id: game[`${seat}_id`],
+    side: index + 1,
+    rank: game.result === index ? 2 : 1,
+    before: game[`${seat}_before`],
+    after: game[`${seat}_after`],
+  }));
 }
 
 /** @param {AgentAt} a @param {AgentAt} b */

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from math import ceil, inf
 
-from eloworld.model.agenda import Agenda
 from eloworld.model.agent import NEVER, Agent
+from eloworld.model.matching.agenda import Agenda
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.scenario.matchmaking import QueueSettings
 

@@ -1,0 +1,1 @@
+"""Who is matched with whom in a queue, and on which side."""
