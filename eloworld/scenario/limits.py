@@ -13,6 +13,7 @@ MAX_SEATS = 100
 MAX_ITEMS = 1_000
 MAX_SEED = 2**53 - 1  # the last whole number that JSON readers keep exact
 MAX_NAME = 200
+MAX_DEPTH = 50  # of a key: its dotted parts, and the tables and lists in its value
 MAX_CHANGES = 100_000  # counting each repeat
 
 

@@ -25,6 +25,7 @@ from eloworld.scenario.overrides import (
 )
 from eloworld.scenario.roster import read_roster
 from eloworld.scenario.settings import Scenario
+from eloworld.scenario.toml_text import TooDeepError, parse_toml
 
 PRESETS = (
     *("classic", "flat", "growing", "peck2012"),
@@ -102,8 +103,10 @@ def _preset(name: str) -> Data:
 
 def _file(path: Path) -> Data:
     try:
-        data = tomllib.loads(read_text(path))
-    except (ValueError, RecursionError) as error:
+        data = plain(parse_toml(read_text(path)))
+    except TooDeepError:
+        raise TooDeepError(path) from None
+    except ValueError as error:
         raise InputError(f"{path} is not valid TOML: {error}") from None
     return _on_its_base({"name": path.stem, "description": "", **_files_in(data, path.parent)})
 

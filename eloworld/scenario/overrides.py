@@ -1,13 +1,13 @@
 """Edits to a scenario's raw data: dotted keys, layered tables and a scaled population."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from difflib import get_close_matches
 from typing import Any
 
 from eloworld.errors import InputError, notices, suggest
-from eloworld.scenario.limits import MAX_AGENTS
+from eloworld.scenario.limits import MAX_AGENTS, MAX_DEPTH
+from eloworld.scenario.toml_text import TooDeepError, parse_toml
 
 Data = dict[str, Any]
 Key = tuple[str, ...]  # a dotted key, in parts
@@ -17,8 +17,8 @@ RHYTHMS = {"every", "rate"}
 def parse_value(text: str) -> Any:
     """A TOML value, or else the bare word itself."""
     try:
-        return tomllib.loads(f"value = {text}")["value"]
-    except (ValueError, RecursionError):
+        return parse_toml(f"value = {text}")["value"]
+    except ValueError:
         return text.strip()
 
 
@@ -29,7 +29,7 @@ def parse_assignments(assignments: Iterable[str]) -> Data:
         key, equals, value = assignment.partition("=")
         if not equals or not key.strip():
             raise InputError(f"'{assignment}' is not KEY=VALUE, such as world.width=30")
-        key, new = key.strip(), parse_value(value)
+        key, new = key.strip(), plain(parse_value(value))
         if key in settings and settings[key] != new:
             warn_of_clash(key, settings[key], new)
         settings[key] = new
@@ -52,12 +52,14 @@ def merge(base: Mapping[str, Any], edits: Mapping[str, Any]) -> Data:
     return merged
 
 
-def plain(value: Any) -> Any:
+def plain(value: Any, depth: int = 0) -> Any:
     """NumPy's numbers and arrays as Python's own, however deep."""
+    if depth > MAX_DEPTH:
+        raise TooDeepError
     if isinstance(value, Mapping):
-        return {key: plain(each) for key, each in value.items()}
+        return {key: plain(each, depth + 1) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [plain(each) for each in value]
+        return [plain(each, depth + 1) for each in value]
     return value.tolist() if hasattr(value, "tolist") else value
 
 
@@ -73,10 +75,11 @@ def without_nulls(value: Any) -> Any:
 def nest(settings: Mapping[str, Any]) -> Data:
     """Turn {'a.b': 1} into {'a': {'b': 1}}. A name with a dot in it goes in double quotes."""
     nested: Data = {}
-    for key, value in plain(settings).items():
+    for key, value in settings.items():
         parts = [quoted or bare for quoted, bare in re.findall(r'"([^"]+)"|([^.]+)', key)]
         if not parts:
             raise InputError(f"'{key}' is not a scenario key")
+        value = plain(value, len(parts))
         for part in reversed(parts):
             value = {part: value}
         nested = merge(nested, value)

@@ -1,8 +1,34 @@
-"""Keys and values as TOML writes them."""
+"""Keys and values as TOML reads and writes them."""
 
 import json
 import re
+import tomllib
 from typing import Any
+
+from eloworld.errors import InputError
+from eloworld.scenario.limits import MAX_DEPTH
+
+# The parser's time and memory grow with the square of a key's parts.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{{MAX_DEPTH}}}")
+
+
+class TooDeepError(InputError):
+    def __str__(self) -> str:
+        where = f"{self.args[0]}: " if self.args else ""
+        return (
+            f"{where}the settings are nested too deeply; a key can have at most {MAX_DEPTH} "
+            "parts, counting the tables and lists in its value"
+        )
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    if _LONG_KEY.search(text):
+        raise TooDeepError
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise TooDeepError from None
 
 
 def toml_key(name: str) -> str:
