@@ -19,6 +19,13 @@ class InputError(EloworldError):
     """A setting, name, file or query cannot be used. Nothing was changed."""
 
 
+class ListedError(InputError):
+    """Several things are wrong. The arguments are a heading, and then a line for each."""
+
+    def __str__(self) -> str:
+        return "\n".join(self.args)
+
+
 class NotFoundError(InputError):
     """No such run, agent, sweep or database."""
 

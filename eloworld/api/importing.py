@@ -6,6 +6,8 @@ from typing import Any
 
 from eloworld.api.finding import Db, opened
 from eloworld.imports.games import read_games
+from eloworld.imports.options import ReadingOptions
+from eloworld.option_names import as_argument, naming_options
 from eloworld.progress import Stage
 from eloworld.runs.importing import checked_import
 from eloworld.store.runs.catalog import Run
@@ -19,11 +21,24 @@ def import_games(
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
     settings: Mapping[str, Any] | None = None,
+    encoding: str | None = None,
+    skip_bad_rows: bool = False,
+    keep_repeats: bool = False,
+    blank_is_draw: bool = False,
 ) -> Run:
     """Rate the games in one or more files, and store them as a run. `columns` is role to header."""
     paths = [files] if isinstance(files, str | os.PathLike) else files
+    options = ReadingOptions(
+        columns=columns or {},
+        date_format=date_format,
+        encoding=encoding,
+        skip_bad_rows=skip_bad_rows,
+        keep_repeats=keep_repeats,
+        blank_is_draw=blank_is_draw,
+    )
     with (
-        checked_import(read_games(paths, columns, date_format), settings or {}, name) as checked,
+        naming_options(as_argument),
+        checked_import(read_games(paths, options), settings or {}, name) as checked,
         opened(db, create=True) as database,
         Stage("rating") as stage,
     ):

@@ -26,7 +26,7 @@ from eloworld.cli.commands import (
 )
 from eloworld.cli.commands.options import Version
 from eloworld.cli.terminal.text import note
-from eloworld.errors import EloworldError, InputError, notices
+from eloworld.errors import EloworldError, InputError, ListedError, notices
 from eloworld.runs.memory import keeping_headroom
 
 app = typer.Typer(
@@ -84,7 +84,9 @@ def main() -> None:
         note("error: out of memory; ask for less, such as fewer agents, or allow the process more")
         sys.exit(1)
     except (EloworldError, OSError) as error:
-        note(f"error: {error}")
+        cause, *more = error.args if isinstance(error, ListedError) else [error]
+        for line in (f"error: {cause}", *more):
+            note(line)
         sys.exit(2 if isinstance(error, InputError) else 1)
     finally:
         notices.removeHandler(handler)

@@ -22,6 +22,11 @@ MAX_CELL = 10_000_000  # characters
 # Gives a file's text from the start each time it is called, in pieces that end where lines do.
 Blocks = Callable[[], Iterable[str]]
 NumberedRow = tuple[int, list[str]]
+OnBadRow = Callable[[InputError], None]
+
+
+class BadRowError(InputError):
+    """One row cannot be used, but those after it can still be read."""
 
 
 @dataclass(frozen=True)
@@ -46,7 +51,7 @@ class SavedTable:
         """False for a blank row or the header again. A row wider than the header is refused."""
         width = len(self.titles)
         if any(map(str.strip, cells[width:])):
-            raise InputError(
+            raise BadRowError(
                 f"{self.path}, line {line}, column {width + 1}: more cells than the header has; "
                 f"put a name or number that holds {self.delimiter!r} in double quotes"
             )

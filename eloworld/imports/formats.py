@@ -3,50 +3,57 @@
 import re
 from collections.abc import Collection, Iterator
 from functools import partial
-from pathlib import Path
 from typing import Protocol
 
 from eloworld.errors import InputError
-from eloworld.files.tables import NumberedRow, find_table
+from eloworld.files.tables import NumberedRow, OnBadRow, find_table
+from eloworld.imports.columns.roles import RoleChoices, header_likeness
 from eloworld.imports.json_lines import JsonLinesSheet
+from eloworld.imports.limits import MAX_COLUMNS
 from eloworld.imports.pgn import PgnSheet
-from eloworld.imports.roles import RoleChoices, header_likeness
-from eloworld.imports.text import blocks_of
+from eloworld.imports.text import TextFile
 
 
 class Sheet(Protocol):
     titles: list[str]
     delimiter: str
 
-    def rows(self, wanted: Collection[int]) -> Iterator[NumberedRow]:
-        """From the start. Columns that are not wanted may be left blank."""
+    def rows(self, wanted: Collection[int] | None, on_bad: OnBadRow) -> Iterator[NumberedRow]:
+        """From the start. Columns that are not wanted may be left blank. None samples them all."""
 
     def holds_data(self, line: int, cells: list[str]) -> bool: ...
 
 
 class DelimitedSheet:
-    def __init__(self, path: Path, chosen: RoleChoices) -> None:
-        self._table = find_table(path, partial(blocks_of, path), partial(header_likeness, chosen))
+    def __init__(self, text: TextFile, chosen: RoleChoices) -> None:
+        self._table = find_table(text.path, text.blocks, partial(header_likeness, chosen))
         self.titles = self._table.titles
         self.delimiter, self.header_line = self._table.delimiter, self._table.header_line
 
-    def rows(self, wanted: Collection[int]) -> Iterator[NumberedRow]:
+    def rows(self, wanted: Collection[int] | None, on_bad: OnBadRow) -> Iterator[NumberedRow]:
         return self._table.raw_rows()
 
     def holds_data(self, line: int, cells: list[str]) -> bool:
         return self._table.holds_data(line, cells)
 
 
-def open_sheet(path: Path, chosen: RoleChoices) -> Sheet:
+def open_sheet(text: TextFile, chosen: RoleChoices) -> Sheet:
+    sheet = _sheet_of_its_kind(text, chosen)
+    if len(sheet.titles) > MAX_COLUMNS:
+        raise InputError(f"{text.path} has over {MAX_COLUMNS:,} columns, tags or keys")
+    return sheet
+
+
+def _sheet_of_its_kind(text: TextFile, chosen: RoleChoices) -> Sheet:
     """The text decides the kind, since a download's name often says nothing."""
-    start = next(blocks_of(path), "")
+    path, start = text.path, next(text.blocks(), "")
     is_named_pgn = path.name.lower().endswith((".pgn", ".pgn.gz"))
     if is_named_pgn or re.match(r'(\s|[;%].*\n)*+\[ *\w+ *"', start):
-        return PgnSheet(path)
+        return PgnSheet(text)
     if re.match(r"\s*(\[\s*[{\[]|\{\s*\n)", start):
         raise InputError(
             f"{path} is JSON, not JSON Lines; write one game a line, as jq -c '.[]' does"
         )
     if re.match(r"\s*\{", start):
-        return JsonLinesSheet(path)
-    return DelimitedSheet(path, chosen)
+        return JsonLinesSheet(text)
+    return DelimitedSheet(text, chosen)

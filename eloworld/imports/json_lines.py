@@ -1,15 +1,15 @@
 """JSON Lines as rows. A nested value's title is its path, such as `white.username`."""
 
 import json
+from collections import deque
 from collections.abc import Collection, Iterator
-from functools import partial
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from eloworld.errors import InputError
-from eloworld.files.tables import HEADER_WITHIN, NumberedRow, lines_of
-from eloworld.imports.text import blocks_of
+from eloworld.files.tables import HEADER_WITHIN, BadRowError, NumberedRow, OnBadRow, lines_of
+from eloworld.imports.columns.teams import ONLY_DUELS
+from eloworld.imports.text import TextFile
 
 MAX_DEPTH = 4
 # Numbers stay as they were written, since one may be a name.
@@ -21,15 +21,21 @@ KeyPath = tuple[str, ...]
 class JsonLinesSheet:
     delimiter = ","
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        first_games = islice(self._objects(), HEADER_WITHIN)
+    def __init__(self, text: TextFile) -> None:
+        self._text, problems = text, deque[InputError](maxlen=1)
+        first_games = islice(self._objects(problems.append), HEADER_WITHIN)
         self._keys = list(dict.fromkeys(key for _, game in first_games for key in _leaves(game)))
+        if problems and not self._keys:
+            raise problems[0]
         self.titles = [".".join(key) for key in self._keys]
 
-    def rows(self, wanted: Collection[int]) -> Iterator[NumberedRow]:
-        keys = [(at, self._keys[at]) for at in wanted]
-        for line, game in self._objects():
+    def rows(self, wanted: Collection[int] | None, on_bad: OnBadRow) -> Iterator[NumberedRow]:
+        keys = (
+            list(enumerate(self._keys))
+            if wanted is None
+            else [(at, self._keys[at]) for at in wanted]
+        )
+        for line, game in self._objects(on_bad):
             cells = [""] * len(self.titles)
             for at, key in keys:
                 value: Any = game
@@ -39,28 +45,34 @@ class JsonLinesSheet:
                     cells[at] = value
                 elif isinstance(value, bool):
                     cells[at] = json.dumps(value)
-                elif value is not None:
-                    raise InputError(
-                        f"{self._path}, line {line}: '{self.titles[at]}' is a list or an object, "
-                        "where text or a number belongs"
-                    )
-            yield line, cells
+                elif value is not None and wanted is not None:
+                    teams = f"; {ONLY_DUELS}" if isinstance(value, list) else ""
+                    problem = "is a list or an object, where text or a number belongs"
+                    on_bad(self._bad(line, f"'{self.titles[at]}' {problem}{teams}"))
+                    break
+            else:
+                yield line, cells
 
     def holds_data(self, line: int, cells: list[str]) -> bool:
         return True
 
-    def _objects(self) -> Iterator[tuple[int, dict[str, Any]]]:
-        for line, text in enumerate(lines_of(partial(blocks_of, self._path)), 1):
+    def _objects(self, on_bad: OnBadRow) -> Iterator[tuple[int, dict[str, Any]]]:
+        for line, text in enumerate(lines_of(self._text.blocks), 1):
             if text.isspace():
                 continue
             try:
                 game = _DECODER.decode(text.lstrip("\ufeff"))
             except (ValueError, RecursionError) as error:
                 problem = getattr(error, "msg", "nested too deeply")
-                raise InputError(f"{self._path}, line {line}: not valid JSON: {problem}") from None
-            if not isinstance(game, dict):
-                raise InputError(f"{self._path}, line {line}: each line must be a JSON object")
-            yield line, game
+                on_bad(self._bad(line, f"not valid JSON: {problem}"))
+                continue
+            if isinstance(game, dict):
+                yield line, game
+            else:
+                on_bad(self._bad(line, "each line must be a JSON object"))
+
+    def _bad(self, line: int, problem: str) -> BadRowError:
+        return BadRowError(f"{self._text.path}, line {line}: {problem}")
 
 
 def _leaves(values: dict[str, Any], above: KeyPath = ()) -> Iterator[KeyPath]:

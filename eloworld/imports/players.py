@@ -1,18 +1,27 @@
 """The names met in an import, checked once each."""
 
+import re
 import unicodedata
 from collections import defaultdict
+from itertools import islice
 
-from eloworld.errors import notices
+from eloworld.errors import InputError, notices
+from eloworld.files.cells import BLANKS
 from eloworld.imports.limits import MAX_PLAYERS
 from eloworld.scenario.names import check_label
 
 MOST_WARNINGS = 10
+NAMES_SEARCHED_FOR_TEAMS = 5_000
+_JOINT = re.compile(r"[+&/,;|]| and | - ")
+_SURE_JOINT = re.compile(r"\w\w\.? ?[+&] ?\w\w|^\D+(/| and )\D+$|^\[.*,")
 
 
 class PlayerNames:
     def __init__(self) -> None:
         self._names: dict[str, str] = {}
+        self._id_by_name: dict[str, str] = {}
+        self._name_by_id: dict[str, str] = {}
+        self._mix_ups: dict[str, str] = {}
 
     def __len__(self) -> int:
         return len(self._names)
@@ -22,10 +31,39 @@ class PlayerNames:
         name = check_label(unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip())
         name = self._names.setdefault(name, name)
         if len(self._names) > MAX_PLAYERS:
-            raise ValueError(f"an import can have at most {MAX_PLAYERS:,} players")
+            raise InputError(f"an import can have at most {MAX_PLAYERS:,} players")
         return name
 
-    def warn_of_lookalikes(self) -> None:
+    def identify(self, name: str, cell: str, path: object, line: int) -> None:
+        """Players are told apart by name. Note where a file's ids tell otherwise."""
+        known = self._id_by_name.get(name)
+        if known == cell or len(self._mix_ups) >= MOST_WARNINGS:
+            return
+        own = cell.strip().removesuffix(".0")
+        if own.lower() in BLANKS or own in ("0", "-1", known):
+            return
+        if known is not None:
+            problem = f"'{name}' has the ids {known:.40} and {own:.40}, but is rated as one player"
+            remedy = "if they are two, give them different names"
+        else:
+            self._id_by_name[name] = own
+            if (other := self._name_by_id.setdefault(own, name)) == name:
+                return
+            problem = f"'{other}' and '{name}' have the id {own:.40}, but are rated as two players"
+            remedy = "if they are one, give them one name"
+        self._mix_ups.setdefault(name, f"{path}, line {line}: {problem}; {remedy}")
+
+    def warn(self) -> None:
+        for warning in self._mix_ups.values():
+            notices.warning(warning)
+        self._warn_of_lookalikes()
+        if example := _joined_name(list(islice(self._names, NAMES_SEARCHED_FOR_TEAMS))):
+            notices.warning(
+                f"names such as '{example}' look like teams; each is rated as one player, "
+                "and its members get no ratings of their own"
+            )
+
+    def _warn_of_lookalikes(self) -> None:
         by_letters = defaultdict(list)
         for name in self._names:
             letters = "".join(filter(str.isprintable, name.casefold())).replace(" ", "")
@@ -38,3 +76,20 @@ class PlayerNames:
             )
         if len(groups) > MOST_WARNINGS:
             notices.warning(f"{len(groups) - MOST_WARNINGS:,} more names have such a twin")
+
+
+def _joined_name(names: list[str]) -> str | None:
+    """One, if most names are joined or their parts change places, as in 'Doe, Jo' they do not."""
+    surely_joined = list(filter(_SURE_JOINT.search, names))
+    if len(surely_joined) * 2 > len(names):
+        return surely_joined[0]
+    parts_of = {name: [part.strip(" '\"[]()") for part in _JOINT.split(name)] for name in names}
+    places = defaultdict(set)
+    for parts in parts_of.values():
+        for place, part in enumerate(parts):
+            places[part].add(place if len(parts) > 1 else None)
+    members = {part for part, found in places.items() if found != {None} and len(part) > 1}
+    moving = {part for part in members if len(places[part]) > 1}
+    if len(moving) < max(2, len(members) / 3):
+        return None
+    return next(name for name, parts in parts_of.items() if parts[1:] and moving & set(parts))

@@ -13,7 +13,7 @@ from eloworld.engine.recount import Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
 from eloworld.errors import InputError, notices
 from eloworld.imports.games import GameSource
-from eloworld.imports.ordering import OrderedGames
+from eloworld.imports.ordering.ordered_games import OrderedGames
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.registry import check_plugins
@@ -60,7 +60,7 @@ def checked_import(
         scenario = import_scenario(
             _with_times_for_dates(settings, games.epoch),
             _title(source.files[0].path),
-            len(games.names),
+            games.players,
             games.end,
             games.is_all_neutral,
         )

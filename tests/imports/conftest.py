@@ -1,8 +1,12 @@
+import logging
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pytest
 
 from eloworld.imports.games import read_games
+from eloworld.imports.options import ReadingOptions
+from eloworld.imports.ordering.ordered_games import OrderedGames
 
 
 @pytest.fixture
@@ -11,6 +15,31 @@ def source():
 
     def write(text, name="games.csv", date_format=None, **columns):
         Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return read_games([name], columns, date_format)
+        return read_games([name], ReadingOptions(columns=columns, date_format=date_format))
 
     return write
+
+
+@pytest.fixture
+def history(caplog):
+    """The games of files a, b, ... as they would be rated, as in 'Ann>Bo Bo=Cy Cy<Ann'."""
+    caplog.set_level(logging.INFO, "eloworld")
+
+    def read(*texts, **options):
+        names = "abcdefgh"[: len(texts)]
+        for name, text in zip(names, texts, strict=True):
+            Path(name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        with TemporaryFile() as storage:
+            games = read.games = OrderedGames(read_games(names, ReadingOptions(**options)), storage)
+            read.rows = list(games)
+        return " ".join(
+            games.names[first] + "<=>"[int(2 * points)] + games.names[second]
+            for _, first, second, points, *_ in read.rows
+        )
+
+    return read
+
+
+@pytest.fixture
+def warned(caplog):
+    return lambda: "\n".join(r.getMessage() for r in caplog.records if r.levelname == "WARNING")

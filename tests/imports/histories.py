@@ -17,6 +17,16 @@ def write_games(*rows, header="date,home,away,result", name="games.csv"):
     return name
 
 
+def table(header, rows):
+    """`rows` has a space between rows, and _ for a space."""
+    return "\n".join([header, *(row.replace("_", " ") for row in rows.split())]) + "\n"
+
+
+def pgn(white, black, result, **tags):
+    tags = {"White": white, "Black": black, "Result": result} | tags
+    return "".join(f'[{tag} "{value}"]\n' for tag, value in tags.items()) + f"\n{result}\n\n"
+
+
 def random_rows(games, players=8, games_a_day=10):
     draw = random.Random(1)
     for number in range(games):

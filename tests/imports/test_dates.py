@@ -82,3 +82,60 @@ def test_a_game_without_a_date_keeps_its_place(source, caplog):
 def test_a_column_called_time_is_the_date_only_if_it_holds_dates(source):
     assert not source(table("15:00", title="Time")).is_dated
     assert days(source(table("2024-03-01 15:00", title="Time"))) == ["2024-03-01"]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["202301221530", "20230122153000"],
+        ["2023-01-22 15:30-17:00", "2023-01-22 15:30 - 17:00", "22 Jan 2023 3:30-5:00 pm"],
+        ["2023-01-22 10:30-05:00", "2023-01-22T04:30-11:00", "2023-01-23 05:30:00+14:00"],
+    ],
+    ids=["stamps", "ranges", "zones"],
+)
+def test_numbers_and_ranges_of_times(texts, source):
+    assert {game.date for game in source(table(*texts))} == {datetime(2023, 1, 22, 15, 30)}
+
+
+def test_one_sure_range_settles_the_others(source):
+    games = source(table("2024-03-15 09:00-11:00", "2024-03-15 19:00-21:00"))
+    assert [game.date.hour for game in games] == [9, 19]
+
+
+@pytest.mark.parametrize(
+    ("texts", "message"),
+    [
+        (["2024-03-15 09:00-11:00"], "could be a range of times, or a time and its zone"),
+        (["2024-03-15T09:00:00+21:00"], "is not a date"),
+        (["2024031599"], "begins like a date, but does not end in a time of day"),
+        (["202403151"], "begins like a date"),
+        (["24/03/01", "24/03/08", "24/03/15"], "add --date-format %y/%m/%d or"),
+    ],
+)
+def test_what_could_pass_for_another_date_is_refused(texts, message, source):
+    with pytest.raises(InputError, match=re.escape(message)):
+        list(source(table(*texts)))
+
+
+MARCH = [f"2023-03-{day:02}" for day in range(1, 29)]
+
+
+@pytest.mark.parametrize(
+    ("texts", "warning"),
+    [
+        ([*MARCH, "2032-03-29"], "line 30: 2032-03-29 is far from all the other dates"),
+        (["1970-01-01", *MARCH, "1900-01-01"], "line 2: 1970-01-01 is far from all"),
+        (
+            [*MARCH[:9], "2022-03-10", *MARCH[10:]],
+            "line 11: 2022-03-10 is far from the dates before",
+        ),
+        (["30/07/49", "31/07/49"], "line 3: 2049-07-31 is in the future"),
+        ([*MARCH, "2023-03"], "line 30: '2023-03' has no day"),
+        (["2010-06-11", "2014-06-12", "2018-06-14"], None),
+        ([*MARCH, *(day.replace("2023", "2033") for day in MARCH)], None),
+        (["2023-03", "2023-04"], None),
+    ],
+)
+def test_an_unlikely_date_gets_a_warning(texts, warning, history, warned):
+    history(table(*texts))
+    assert warning in warned() if warning else not warned()

@@ -27,8 +27,8 @@ def test_a_league_reads_the_same_every_time(content, source):
     games = source(content)
     for _ in range(2):
         assert [game[1:7] for game in games] == [
-            (2, "North", "South", 0, datetime(2023, 8, 11), False),
-            (5, "South", "East", 0.5, datetime(2023, 8, 19), False),
+            (2, "North", "South", 0, datetime(2023, 8, 11, 20), False),
+            (5, "South", "East", 0.5, datetime(2023, 8, 19, 15), False),
         ]
         tally = games.tally
         assert (tally.games, len(tally.players)) == (2, 3)
@@ -86,7 +86,10 @@ def test_files_follow_each_other_and_a_copy_is_read_once(caplog):
     [
         ("home,away,result\na,b,1\na,b,7", "games.csv, line 3, column 'result': '7' is not a"),
         ("home,away,result\na,b,0\na,b,2", "line 3, column 'result': '2' is not a result"),
-        ("home,away,winner\na,b,a\na,b,c", "line 3, column 'winner': 'c' is not a result"),
+        (
+            "home,away,winner\na,b,a\na,b,c",
+            "line 3, column 'winner': the winner 'c' is neither player",
+        ),
         ("home,away,winner\nx,y,1\nx,y,0", "line 3, column 'winner': '0' is not a result"),
         ("home,away,result\na,b,1\n,b,1", "line 3, column 'home': a name cannot be blank"),
         ("home,away,result\na,b,1\na,a,1", "line 3: 'a' is on both sides"),
@@ -124,7 +127,7 @@ def test_what_is_no_file_of_games(path, message):
 @pytest.mark.parametrize(
     ("limit", "message"),
     [
-        ("text.MAX_BYTES", "limit of 2 bytes"),
+        ("formats.MAX_COLUMNS", "over 2 columns"),
         ("text.MAX_LINE", "a line of over 2 characters"),
         ("games.MAX_IMPORTED_GAMES", "line 4: past the limit of 2 games"),
         ("players.MAX_PLAYERS", "at most 2 players"),
@@ -134,7 +137,17 @@ def test_limits(limit, message, source, monkeypatch):
     monkeypatch.setattr("eloworld.imports.text.BLOCK", 1)
     monkeypatch.setattr(f"eloworld.imports.{limit}", 2)
     with pytest.raises(InputError, match=message):
-        list(source("winner,loser\na,b\nb,c\nc,a\n"))
+        list(source("winner,loser,x\na,b\nb,c\nc,a\n"))
+
+
+def test_the_limit_counts_unpacked_bytes_before_any_row_is_read():
+    text = b"no header\n" * 1_000
+    Path("a.gz").write_bytes(gzip.compress(text))
+    Path("b.csv").write_text("winner,loser\na,b\n")
+    with pytest.raises(InputError, match=r"a\.gz takes the import past its limit of 10,010 bytes"):
+        read_games(["b.csv", "a.gz"], most_bytes=10_010)
+    with pytest.raises(InputError, match="cannot tell which"):
+        read_games(["a.gz"], most_bytes=len(text))
 
 
 @pytest.mark.slow

@@ -11,7 +11,7 @@ import pytest
 import eloworld
 from eloworld.events import Game
 from eloworld.history.log import LogReader
-from eloworld.imports import ordering
+from eloworld.imports.ordering import spool
 from eloworld.runs import importing
 from eloworld.runs.verification.verify import verify_run
 from tests.imports.histories import CLUB, SEASONS, others_file, random_rows, write_games
@@ -45,7 +45,7 @@ def test_a_worked_example_and_what_nobody_knows(database):
 
 
 def test_games_are_put_in_order_of_date_and_otherwise_keep_the_files(monkeypatch):
-    monkeypatch.setattr(ordering, "CHUNK_GAMES", 10)  # each chunk is in order by itself
+    monkeypatch.setattr(spool, "CHUNK_GAMES", 10)  # each chunk is in order by itself
     rows = list(random_rows(60))
     eloworld.import_games(write_games(*rows))
     late, early = write_games(*rows[30:], name="b.csv"), write_games(*rows[:30], name="a.csv")
@@ -148,7 +148,7 @@ def test_a_setting_that_changes_nothing_is_named(settings, message, caplog):
 
 @pytest.mark.slow
 def test_memory_does_not_grow_with_the_games(monkeypatch):
-    monkeypatch.setattr(ordering, "CHUNK_GAMES", 200)
+    monkeypatch.setattr(spool, "CHUNK_GAMES", 200)
     monkeypatch.setattr(importing, "BATCH_EVENTS", 200)
     monkeypatch.setattr("eloworld.imports.text.BLOCK", 1000)
     eloworld.import_games(CLUB)  # warms the caches

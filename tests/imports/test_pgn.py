@@ -37,7 +37,7 @@ MIXED = r"""% written by a program
 
 def test_pgn_from_several_programs(source):
     games = source(MIXED, name="download.txt")
-    assert [game[1:] for game in games] == [
+    assert [game[1:-1] for game in games] == [
         (2, "ada", 'Bo "the Rook" O\\B', 1, datetime(2024, 3, 1, 15, 30), False, 1500, None),
         (15, 'Cy "Ace" Li', "Di", 0.5, datetime(2024, 1, 1), False, None, 2100),
         (23, "Di", "ada", 0, datetime(2024, 1, 1), False, None, None),
@@ -53,7 +53,15 @@ def test_pgn_from_several_programs(source):
         ('[Date "1999"]', datetime(1999, 1, 1)),
         ('[Date "1999.05.??"]', datetime(1999, 5, 1)),
         ('[Date "1999.??.??"][UTCDate "1999.05.06"]', datetime(1999, 5, 6)),
-        ('[Date "1999.05.07"][UTCDate "1999.05.06"][UTCTime "23:00:00"]', datetime(1999, 5, 7)),
+        ('[Date "1999.05.07"][UTCDate "1999.05.06"][UTCTime "23:00:00"]', datetime(1999, 5, 6, 23)),
+        ('[Date "1972.07.11"][UTCDate "2021.05.06"][UTCTime "23:00:00"]', datetime(1972, 7, 11)),
+        ('[Date "1972.??.??"][UTCDate "2021.05.06"][UTCTime "23:00:00"]', datetime(1972, 1, 1)),
+        ('[Date "1999.05.07"][Time "09:30:00"]', datetime(1999, 5, 7, 9, 30)),
+        ('[Date "1999.05.07"][Time "??:??:??"]', datetime(1999, 5, 7)),
+        (
+            '[Date "1999.05.07"][EndDate "1999.05.08"][EndTime "0:10:00 PST"]',
+            datetime(1999, 5, 8, 0, 10),
+        ),
     ],
 )
 def test_dates(tags, date, source):
@@ -80,6 +88,13 @@ def test_other_tags_can_be_chosen(source):
 def test_a_bad_game_is_named_by_its_line(text, message, source):
     with pytest.raises(InputError, match=re.escape(message)):
         list(source(f'[White "a"]\n[Black "b"]\n{text}'))
+
+
+def test_deep_variations_and_long_comments_are_passed_over(source):
+    variations = "(1. d4 0-1 " * 20_000 + ")" * 20_000
+    comment = "{" + "a line of words\n" * 20_000 + "}"
+    [game] = source(f'[White "a"][Black "b"] 1. e4 {variations} {comment} :-) (1/2-1/2) 1-0')
+    assert game.points == 1
 
 
 def pieces(*choices):

@@ -110,7 +110,8 @@ def test_an_upload_is_shown_corrected_and_only_then_stored(lab, tmp_path):
     assert (shown["roles"], shown["problem"], shown["contents"]["players"]) == (columns, None, 3)
     assert shown["contents"]["first_games"][1]["date"] == "2024-02-03"
     bad = upload(lab, "", f"{GERMAN}04.02.2024;Bo;Bo;1;0\n", **query)
-    assert refusal(bad) == (422, "games, line 4: 'Bo' is on both sides")
+    remedy = "It is the only bad row; correct it, or add skip_bad_rows=true"
+    assert refusal(bad) == (422, f"games, line 4: 'Bo' is on both sides. {remedy}")
     [warning] = upload(lab, "/preview", text, set="rating.tau=1", **query).json()["warnings"]
     assert refusal(upload(lab, "", text, set="rating.tau=1", strict=True, **query)) == (
         409,
@@ -123,6 +124,23 @@ def test_an_upload_is_shown_corrected_and_only_then_stored(lab, tmp_path):
     options = {"columns": columns, "date_format": "%d.%m.%Y", "settings": {"rating.k": 40}}
     assert stored_log(db, run) == stored_log(db, eloworld.import_games(file, db=db, **options).id)
     assert read(lab, f"runs/{run}")["epoch"] == "2024-02-01"
+
+
+def test_an_upload_takes_the_options_of_an_import_and_names_them_as_parameters(lab):
+    rows = "g1,Zoë,Bo,Zoë", "g1,Zoë,Bo,Zoë", "g2,Bo,Cy,", "g3,Bo,Bo,Bo", "g4,Bo,Cy,Cyy"
+    text = "\n".join(["game_id,white,black,winner", *rows]).encode("cp1252")
+    assert "as in encoding=cp1252" in refusal(upload(lab, "", text))[1]
+    _, detail = refusal(upload(lab, "", text, encoding="cp1252"))
+    assert detail.startswith("2 bad rows; correct them, or add skip_bad_rows=true:\ngames, line 5")
+    assert "column=result=HEADER" in detail
+    query = {"encoding": "cp1252", "skip_bad_rows": True}
+    contents = upload(lab, "/preview", text, **query).json()["contents"]
+    assert (contents["games"], contents["left_out"]) == (1, {"unplayed": 1, "bad": 2, "repeat": 1})
+    run = upload(lab, "", text, keep_repeats=True, blank_is_draw=True, **query).json()["id"]
+    totals = eloworld.query(
+        f"select games, draws from run_totals where run_id = {run}", db=lab.database
+    )
+    assert totals == [{"games": 3, "draws": 1}]
 
 
 def test_a_game_is_not_taken_for_the_header_unsaid(lab):
@@ -147,6 +165,10 @@ def test_an_upload_has_a_limit_and_names_no_path(lab):
         413,
         "the file is over the limit of 100,000 bytes",
     )
+    packed = gzip.compress(b"winner,loser\n" + b"A,B\n" * 25_000)
+    problem = "games takes the import past its limit of 100,000 bytes, unpacked"
+    assert refusal(upload(lab, "", packed)) == (422, problem)
+    assert upload(lab, "/preview", packed).json()["problem"] == problem
     for name in ("../games.csv", "..", "a\0b", ""):
         assert refusal(upload(lab, "", "winner,loser\nA,B\n", filename=name))[0] == 422
     assert upload(lab, "/preview", "", filename="é" * 300).json()["problem"].endswith("é is empty")

@@ -30,6 +30,18 @@ def import_(
     date_format: Annotated[
         str | None, typer.Option(metavar="F", help="How dates are written, such as %d/%m/%Y.")
     ] = None,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The files' encoding, if it is not UTF-8.")
+    ] = None,
+    skip_bad_rows: Annotated[
+        bool, typer.Option("--skip-bad-rows", help="Leave bad rows out, and count them.")
+    ] = False,
+    keep_repeats: Annotated[
+        bool, typer.Option("--keep-repeats", help="Count a game as often as it is given.")
+    ] = False,
+    blank_is_draw: Annotated[
+        bool, typer.Option("--blank-is-draw", help="Read a blank result as a draw.")
+    ] = False,
     assignments: o.RatingKeys = None,
     plugins: o.Plugins = None,
     db: o.Db = None,
@@ -38,14 +50,23 @@ def import_(
     from eloworld.cli.terminal.summary import print_summary
     from eloworld.history.finding import reference_to
     from eloworld.history.summary import summarise
+    from eloworld.imports.columns.roles import parse_choices
     from eloworld.imports.games import read_games
-    from eloworld.imports.roles import parse_choices
+    from eloworld.imports.options import ReadingOptions
     from eloworld.runs.importing import checked_import
     from eloworld.store.opening import open_database
 
     o.load_plugins(plugins)
     settings = parse_assignments(assignments or ())
-    source = read_games(files, parse_choices(columns or ()), date_format)
+    options = ReadingOptions(
+        columns=parse_choices(columns or ()),
+        date_format=date_format,
+        encoding=encoding,
+        skip_bad_rows=skip_bad_rows,
+        keep_repeats=keep_repeats,
+        blank_is_draw=blank_is_draw,
+    )
+    source = read_games(files, options)
     with (
         checked_import(source, settings, name) as checked,
         open_database(db, create=True) as database,

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
+from eloworld.imports.options import ReadingOptions
 from eloworld.web import responses
 from eloworld.web.context import HasHungUp, Shared
 from eloworld.web.requests import STRICT
@@ -37,6 +38,10 @@ def _upload(
         tuple[str, ...], Query(description="ROLE=HEADER, such as first=Heim; repeatable.")
     ] = (),
     date_format: Annotated[str | None, Query(description="Such as %d/%m/%Y.")] = None,
+    encoding: Annotated[str | None, Query(description="If not UTF-8; such as cp1252.")] = None,
+    skip_bad_rows: Annotated[bool, Query(description="Leave them out, and count them.")] = False,
+    keep_repeats: Annotated[bool, Query(description="Count a game as often as given.")] = False,
+    blank_is_draw: Annotated[bool, Query(description="Read a blank result as a draw.")] = False,
     keys: Annotated[
         tuple[str, ...], Query(alias="set", description="Such as rating.k=32; repeatable.")
     ] = (),
@@ -44,7 +49,14 @@ def _upload(
     with TemporaryDirectory() as folder:
         path = Path(folder, filename.encode()[-NAME_BYTES:].decode(errors="ignore"))
         path.write_bytes(contents)
-        yield Upload(path, list(column), date_format, list(keys))
+        options = ReadingOptions(
+            date_format=date_format,
+            encoding=encoding,
+            skip_bad_rows=skip_bad_rows,
+            keep_repeats=keep_repeats,
+            blank_is_draw=blank_is_draw,
+        )
+        yield Upload(path, list(column), options, list(keys))
 
 
 Uploaded = Annotated[Upload, Depends(_upload)]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack, chdir, contextmanager, suppress
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -9,10 +10,12 @@ from typing import NamedTuple
 from pydantic import BaseModel, Field
 
 from eloworld.errors import InputError
+from eloworld.imports.columns.roles import parse_choices
 from eloworld.imports.formats import DelimitedSheet, open_sheet
 from eloworld.imports.games import GameSource, read_games
-from eloworld.imports.roles import parse_choices
-from eloworld.imports.text import check_files
+from eloworld.imports.options import ReadingOptions
+from eloworld.imports.text import TextFile, check_files
+from eloworld.option_names import as_parameter, naming_options
 from eloworld.runs.importing import CheckedImport, checked_import
 from eloworld.store.database import Database
 from eloworld.web.limits import Limits
@@ -24,7 +27,7 @@ SAMPLE_ROWS, MOST_COLUMNS, LONGEST_CELL = 6, 500, 200
 class Upload(NamedTuple):
     path: Path
     columns: list[str]  # as ROLE=HEADER
-    date_format: str | None
+    options: ReadingOptions  # but for the columns
     keys: list[str]
 
 
@@ -40,7 +43,9 @@ class GameAsRead(BaseModel):
 class FileContents(BaseModel):
     games: int
     players: int
-    left_out: dict[str, int] = Field(description="Rows, by reason, such as unplayed or bye.")
+    left_out: dict[str, int] = Field(
+        description="Rows, by reason, such as unplayed, bad or repeat."
+    )
     first_games: list[GameAsRead]
 
 
@@ -57,15 +62,15 @@ class Preview(BaseModel):
 def preview_games(_: Database, upload: Upload, limits: Limits) -> Preview:
     """As much as can be told before the first problem."""
     preview = Preview()
-    with chdir(upload.path.parent), heeding_warnings(is_strict=False) as warnings:
+    with _beside(upload), heeding_warnings(is_strict=False) as warnings:
         try:
-            _sample(upload, preview)
-            source = _source(upload)
+            _sample(upload, preview, limits)
+            source = _source(upload, limits)
             [file] = source.files
             places = file.layout.by_public_role()
             preview.roles = {role: file.sheet.titles[at] for role, at in places.items()}
-            with _checked(source, upload, limits):
-                preview.contents = _contents(source)
+            with _checked(source, upload, limits) as checked:
+                preview.contents = _contents(source, checked)
         except InputError as error:
             preview.problem = str(error)
     preview.warnings = warnings
@@ -76,15 +81,25 @@ def store_games(
     database: Database, upload: Upload, name: str | None, is_strict: bool, limits: Limits
 ) -> tuple[int, list[str]]:
     """The run's id, and the warnings."""
-    with chdir(upload.path.parent), ExitStack() as spool:
+    with _beside(upload), ExitStack() as spool:
         with heeding_warnings(is_strict) as warnings:
-            checked = spool.enter_context(_checked(_source(upload), upload, limits, name))
+            checked = spool.enter_context(_checked(_source(upload, limits), upload, limits, name))
         return checked.store(database).id, warnings
 
 
-def _source(upload: Upload) -> GameSource:
-    """From its own folder, so that messages give the user's name for it and no path."""
-    return read_games([upload.path.name], parse_choices(upload.columns), upload.date_format)
+@contextmanager
+def _beside(upload: Upload) -> Iterator[None]:
+    """So that messages give the user's name for the file and no path, and name no flag."""
+    with chdir(upload.path.parent), naming_options(as_parameter):
+        yield
+
+
+def _options(upload: Upload) -> ReadingOptions:
+    return replace(upload.options, columns=parse_choices(upload.columns))
+
+
+def _source(upload: Upload, limits: Limits) -> GameSource:
+    return read_games([upload.path.name], _options(upload), limits.upload_bytes)
 
 
 @contextmanager
@@ -93,32 +108,35 @@ def _checked(
 ) -> Iterator[CheckedImport]:
     settings = vetted_keys(upload.keys, preset_named("flat"), None, limits)
     with checked_import(source, settings, name) as checked:
-        limits.check_upload(source.tally.games, len(checked.games.names))
+        limits.check_upload(checked.games.count, checked.games.players)
         limits.check_changes(checked.scenario.model_dump()["changes"], checked.scenario.until)
         yield checked
 
 
-def _sample(upload: Upload, preview: Preview) -> None:
-    check_files([path := Path(upload.path.name)])
-    sheet = open_sheet(path, parse_choices(upload.columns))
+def _sample(upload: Upload, preview: Preview, limits: Limits) -> None:
+    (options := _options(upload)).check()
+    check_files([path := Path(upload.path.name)], limits.upload_bytes)
+    sheet = open_sheet(TextFile(path, options.encoding), options.columns)
     preview.titles = sheet.titles[:MOST_COLUMNS]
     preview.header_line = sheet.header_line if isinstance(sheet, DelimitedSheet) else None
     width = len(preview.titles)
-    rows = (cells for line, cells in sheet.rows(range(width)) if sheet.holds_data(line, cells))
+    rows = (
+        cells for line, cells in sheet.rows(None, lambda _: None) if sheet.holds_data(line, cells)
+    )
     with suppress(InputError):  # reading the games will meet it again, and tell more first
         for cells in islice(rows, SAMPLE_ROWS):
             preview.rows.append([cell[:LONGEST_CELL] for cell in (cells + [""] * width)[:width]])
 
 
-def _contents(source: GameSource) -> FileContents:
-    tally = source.tally
+def _contents(source: GameSource, checked: CheckedImport) -> FileContents:
+    left_out = source.tally.left_out  # before another reading, which counts no repeats
     first_games = [
         GameAsRead(**game._asdict() | {"date": game.date and str(game.date.date())})
         for game in islice(source, SAMPLE_ROWS)
     ]
     return FileContents(
-        games=tally.games,
-        players=len(tally.players),
-        left_out=tally.left_out,
+        games=checked.games.count,
+        players=checked.games.players,
+        left_out=left_out,
         first_games=first_games,
     )

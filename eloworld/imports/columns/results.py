@@ -2,11 +2,11 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from eloworld.files.cells import BLANKS, parse_rating, tidy
 from eloworld.files.titles import title_key
-from eloworld.imports.seats import Seats
+from eloworld.imports.columns.seats import SeatWords
 
 UNPLAYED = BLANKS - {"none"} | {"*", "nan", "-:-", "-/-", "--", "---", "p-p", "tbd", "void"}
 UNPLAYED |= {
@@ -21,24 +21,35 @@ UNPLAYED |= {
 }
 DRAWS = {"draw", "drawn", "tie", "tied", "tie(bothbad)", "bothbad", "d", "x", "=", "0.5", "½"}
 DRAWS |= {"1/2", "1/2-1/2", "½-½", "½:½", "=-=", "both_bad", "t"}
+# What a column of statuses may say of a game with no winner. Lichess has the last two for a
+# draw on time.
+DRAWN_STATUSES = {"draw", "drawn", "tie", "tied", "stalemate", "repetition", "agreed", "agreement"}
+DRAWN_STATUSES |= {"insufficientmaterial", "insufficientmaterialclaim", "outoftime", "timeout"}
+UNPLAYED_STATUSES = (UNPLAYED - BLANKS) | {"aborted", "nostart", "created", "started", "scheduled"}
 WALKOVERS = {"+-": 1.0, "+/-": 1.0, "+:-": 1.0, "+--": 1.0, "1-0ff": 1.0, "1f-0f": 1.0}
 WALKOVERS |= {"-+": 0.0, "-/+": 0.0, "-:+": 0.0, "--+": 0.0, "0-1ff": 0.0, "0f-1f": 0.0}
 TRUTHS = {"true": True, "t": True, "yes": True, "y": True, "1": True}
 TRUTHS |= {"false": False, "f": False, "no": False, "n": False, "0": False}
 _SCORELINE = re.compile(r"(\d+(?:\.5)?)[-:](\d+(?:\.5)?)")
+_SIGNED_SCORELINE = re.compile(r"([wldt])[.(]?(?:\d+[-:]\d+\)?)?(?:\(?\d?(?:ot|so)\)?|-wo)?")
+_WON_AT_GO = re.compile(r"([bw])\+(?:[\d.]*|r|t|f|resign|time|forfeit)")
 
 # What short cells mean, since 'A', 'L' and '1' mean different things in different files.
 Code = dict[str, float]
 POINTS: Code = {"1": 1.0, "0": 0.0, "true": 1.0, "false": 0.0}
 NUMBERED_SEATS: Code = {"1": 1.0, "2": 0.0}
 WIN_OR_LOSS: Code = {"w": 1.0, "win": 1.0, "won": 1.0, "l": 0.0, "loss": 0.0, "lost": 0.0}
+WIN_OR_LOSS |= {"wins": 1.0, "victory": 1.0, "lose": 0.0, "loses": 0.0, "defeat": 0.0}
+GO: Code = {"0": 0.5, "jigo": 0.5}
 BY_NAME: Code = {}
 
 
 class ResultReader:
     """Reads one file's result column, by the same code in every row."""
 
-    def __init__(self, seats: Seats | None, titles: tuple[str, str], *, is_winner: bool) -> None:
+    def __init__(
+        self, seats: SeatWords | None, titles: tuple[str, str], *, is_winner: bool, has_venues: bool
+    ) -> None:
         first, second = seats or ("first", "second")
         self._is_chess = {first, second} == {"white", "black"}
         words = {"first": 1.0, "home": 1.0, "player1": 1.0}
@@ -46,26 +57,30 @@ class ResultReader:
         home_or_away = {"h": 1.0, "a": 0.0}
         if second == "home":  # the user chose the seats the other way round
             words, home_or_away = words | {"home": 0.0, "away": 1.0}, {"h": 0.0, "a": 1.0}
+        if has_venues:  # the row's first player is not always at home
+            words, home_or_away = {}, {}
+        self._colours = {first[0]: 1.0, second[0]: 0.0} if self._is_chess else {}
         words |= {first: 1.0, second: 0.0, title_key(titles[0]): 1.0, title_key(titles[1]): 0.0}
         self._seat_words = {word: points for word, points in words.items() if len(word) > 1}
         words_of_seats = {first, second, *map(str.lower, titles)}
         self.plain_words = {word for word in DRAWS | words_of_seats if len(word) > 1}
         initials = {first[0]: 1.0, second[0]: 0.0} if first[0] != second[0] else NUMBERED_SEATS
-        self._codes = [POINTS, initials, home_or_away, WIN_OR_LOSS, NUMBERED_SEATS, BY_NAME]
+        self._codes = [POINTS, initials, home_or_away, WIN_OR_LOSS, NUMBERED_SEATS, GO, BY_NAME]
         if is_winner:  # 1 and 0 could be points or seats here, and the two disagree
-            self._codes = [BY_NAME, initials, home_or_away, NUMBERED_SEATS]
+            self._codes = [BY_NAME, initials, home_or_away, NUMBERED_SEATS, GO]
 
     @property
     def needs_names(self) -> bool:
         return self._codes[0] is BY_NAME
 
-    def learn(self, rows: Iterable[tuple[str, str, str]]) -> None:
-        """Rule codes out by rows of result, first and second, until one is left."""
-        for row in rows:
-            fitting = [code for code in self._codes if self._fits(code, *row)]
-            self._codes = fitting or self._codes  # a bad row is named when it is read
-            if len(self._codes) == 1:
+    def learn(self, rows: Sequence[tuple[str, str, str]]) -> None:
+        """Take the code that fits most rows of result, first and second: some may be mistyped."""
+        fitting = []
+        for code in self._codes:
+            fitting.append(sum(self._fits(code, *row) for row in rows))
+            if fitting[-1] == len(rows):
                 break
+        self._codes = [self._codes[fitting.index(max(fitting))]]
 
     def points(self, text: str, first: str = "", second: str = "") -> float | None:
         return self._points(self._codes[0], text, first, second)
@@ -90,10 +105,18 @@ class ResultReader:
             return 0.5
         if scores := _SCORELINE.fullmatch(word):
             return points_from_scores(scores[1], scores[2])
+        if code is WIN_OR_LOSS and (signed := _SIGNED_SCORELINE.fullmatch(word)):
+            return code.get(signed[1], 0.5)
+        if code is GO and self._colours and (won := _WON_AT_GO.fullmatch(word)):
+            return self._colours[won[1]]
         key = title_key(word).removesuffix("s").removesuffix("win")
         for known, form in (code, word), (WALKOVERS, word), (self._seat_words, key):
             if form in known:
                 return known[form]
+        if code is BY_NAME:
+            raise ValueError(
+                f"the winner '{text:.40}' is neither player, '{first:.40}' nor '{second:.40}'"
+            )
         raise ValueError(f"'{text:.40}' is not a result, or not of the kind that other rows have")
 
 

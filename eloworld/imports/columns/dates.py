@@ -1,14 +1,23 @@
 """Dates as files write them. All become datetimes without a zone, in UTC if they had one."""
 
 import re
-import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
+from itertools import islice
 
 from eloworld.errors import InputError
 from eloworld.files.cells import BLANKS, tidy
+from eloworld.imports.columns.times import (
+    CLOCK,
+    FURTHEST_ZONE,
+    RANGE_END,
+    may_be_range,
+    time_of_day,
+)
 from eloworld.imports.memo import Memo
+from eloworld.option_names import option
 
 UNIX_EPOCH = datetime(1970, 1, 1)
 LAST_SHORT_YEAR = 2049  # 50 is 1950
@@ -16,10 +25,10 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
     *("august", "september", "october", "november", "december"),
 )
-_CLOCK = re.compile(
-    r"(?:t|,? )(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)? ?(?:z|utc|gmt)?"
-    r"(?:([+-])(\d\d):?(\d\d)?)?$"
-)
+SAMPLE = 1_000  # cells that settle a doubtful form
+LONGEST_DATE = 100
+_CLOCK = re.compile(f"(?:t|,? ){CLOCK}{RANGE_END}$")
+_STAMP = re.compile(r"((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(\d{1,6})(?:\.0+)?")
 _WEEKDAY = re.compile(r"^\(?(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,)]* ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-./]([\d?]{1,2})(?:[-./]([\d?]{1,2}))?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:\.0+)?")
@@ -31,13 +40,21 @@ _NAMED_MONTH = (
 _ORDER_ONLY = re.compile(r"%(d[-./]%m|m[-./]%d)[-./]%[yY]( %H:%M(:%S)?)?")
 
 
+class UnclearDatesError(ValueError):
+    """The fault is the whole column's, and not one row's."""
+
+
+def _format(date_format: str) -> str:
+    return option("date_format", date_format)
+
+
 def check_date_format(date_format: str) -> None:
     with suppress(ValueError, re.error):
         sample = datetime(2001, 2, 3, tzinfo=UTC)
         if datetime.strptime(sample.strftime(date_format), date_format).year == sample.year:
             return
     raise InputError(
-        f"--date-format: '{date_format}' is not a format with a year, such as %d/%m/%Y or %Y%m%d"
+        f"{_format(date_format)} is not a format with a year, such as %d/%m/%Y or %Y%m%d"
     )
 
 
@@ -63,6 +80,10 @@ class DateReader(Memo[str, datetime | None]):
     ) -> None:
         super().__init__(self._parse)
         self._is_strict = is_strict
+        self.partial: str | None = None  # the first with no day
+        self.has_whole_dates = False
+        # Whether the form left the century to be guessed, as Unix time and short years do.
+        self.has_guessed = "%y" in (date_format or "")
         self._column = column
         self._is_given = date_format is not None
         # Such a format only settles the order, so that 14/08/93 and 14/08/2021 can go together.
@@ -74,11 +95,18 @@ class DateReader(Memo[str, datetime | None]):
         # Time stamps seldom repeat, so the two usual kinds take a short way and are not kept.
         if self._format is None and len(text) >= len("1700000000"):
             try:
-                if text[:10].isdigit() and text[10:11] in ".":
+                if text[:10].isdigit() and text[10:11] in "." and not self._are_stamps:
+                    self.has_guessed = True
                     return _from_unix(text)
-                if text[4] == "-" and text[10:11] in ("T", " "):
+                if text[4] == "-" and text[10:11] in ("T", " ") and text[16:17] != "-":
                     moment = datetime.fromisoformat(text.removesuffix("Z"))
-                    return moment if moment.tzinfo is None else _in_utc(moment)
+                    self.has_whole_dates = True
+                    if moment.tzinfo is None:
+                        return moment
+                    if abs(moment.utcoffset() or timedelta()) <= timedelta(
+                        hours=FURTHEST_ZONE["+"]
+                    ):
+                        return _in_utc(moment)
             except (ValueError, OverflowError):
                 pass
         try:
@@ -86,24 +114,75 @@ class DateReader(Memo[str, datetime | None]):
         except OverflowError:
             raise ValueError(f"'{text:.40}' is not a date") from None
 
-    def _parse(self, text: str) -> datetime | None:
-        text = tidy(text).lstrip("'")
+    def _parse(self, cell: str) -> datetime | None:
+        text = tidy(cell).lstrip("'")[:LONGEST_DATE]
         if text.lower() in BLANKS or text.lower() in ("nan", "nat") or "?" in text[:4]:
             return None
         if self._format is not None:
             with suppress(ValueError):
                 return _in_utc(datetime.strptime(text, self._format))
             if self._is_strict:
-                raise ValueError(f"'{text:.40}' does not fit --date-format {self._format}")
+                raise ValueError(f"'{text:.40}' does not fit {_format(self._format)}")
         day, clock = _split(text)
         if (parts := self._year_month_day(day)) is None:
-            return _from_unix(text)
+            return self._from_number(text)
+        if not parts[0]:
+            return None
+        if (found := _YEAR_FIRST.fullmatch(day)) and not (found[3] or "").strip("0?"):
+            self.partial = self.partial or cell
+        else:
+            self.has_whole_dates = True
+        is_range = clock is not None and may_be_range(clock) and self._are_ranges
         try:
-            return datetime(*parts) + _time_of_day(clock) if parts[0] else None
+            return datetime(*parts) + (
+                time_of_day(clock, is_range=is_range) if clock else timedelta()
+            )
         except ValueError:
             order = {True: "day", False: "month", None: None}[self.is_day_first]
             reason = f", in a file whose dates have the {order} first" if order else ""
             raise ValueError(f"'{text:.40}' is not a date{reason}") from None
+
+    @cached_property
+    def _sample(self) -> list[str]:
+        cells = (tidy(cell).lstrip("'")[:LONGEST_DATE] for cell in islice(self._column(), SAMPLE))
+        return [cell for cell in cells if cell.lower() not in BLANKS]
+
+    @cached_property
+    def _are_stamps(self) -> bool:
+        """Whether 2024031514 is an hour of 15 March 2024, and not Unix time."""
+        return 2 * sum(bool(_STAMP.fullmatch(cell)) for cell in self._sample) > len(self._sample)
+
+    @cached_property
+    def _are_ranges(self) -> bool:
+        """Whether 09:00-11:00 is two hours, and not a time with its zone."""
+        clocks = [clock for cell in self._sample if (clock := _split(cell)[1])]
+        spans = [(int(c["hours"]), int(c["zone"]), c[0]) for c in clocks if may_be_range(c)]
+        if any(end > FURTHEST_ZONE["-"] or text[-5] == "-" for _, end, text in spans):
+            return True
+        if spans and all(start < end and text[0] != "t" for start, end, text in spans):
+            raise UnclearDatesError(
+                f"'{spans[0][2].strip()}' could be a range of times, or a time and its zone; keep "
+                f"only the start, or give the form, as in {_format('%Y-%m-%d %H:%M%z')}"
+            )
+        return False
+
+    @cached_property
+    def _may_begin_with_years(self) -> bool:
+        """In 24/03/15, 24/03/22 and so on, a year changes less often than a day."""
+        dates = list(filter(None, (_YEAR_LAST.fullmatch(_split(cell)[0]) for cell in self._sample)))
+        starts, ends = ({int(found[part]) for found in dates} for part in (1, 4))
+        are_days = all(int(found[3]) <= 12 and 1 <= int(found[4]) <= 31 for found in dates)
+        return are_days and len(ends) > 2 * len(starts)
+
+    def _from_number(self, text: str) -> datetime:
+        stamp = _STAMP.fullmatch(text)
+        if stamp is None or not self._are_stamps:
+            self.has_guessed = True
+            return _from_unix(text)
+        with suppress(ValueError):
+            if len(stamp[2]) % 2 == 0:
+                return datetime.strptime(stamp[1] + stamp[2].ljust(6, "0"), "%Y%m%d%H%M%S")
+        raise ValueError(f"'{text}' begins like a date, but does not end in a time of day")
 
     def _year_month_day(self, text: str) -> tuple[int, int, int] | None:
         if found := _YEAR_FIRST.fullmatch(text) or _COMPACT.fullmatch(text):
@@ -111,11 +190,13 @@ class DateReader(Memo[str, datetime | None]):
             return year, month or 1, day or 1
         if found := _YEAR_LAST.fullmatch(text):
             one, mark, other, short = int(found[1]), found[2], int(found[3]), len(found[4]) == 2
-            if short and mark == "-" and not self._is_given:
-                raise ValueError(
+            if short and not self._is_given and (mark == "-" or self._may_begin_with_years):
+                forms = (mark.join(f"%{code}" for code in codes) for codes in ("ymd", "dmy", "mdy"))
+                raise UnclearDatesError(
                     f"'{text}' could begin or end with its year; "
-                    "add --date-format %y-%m-%d, %d-%m-%y or %m-%d-%y"
+                    f"add {' or '.join(map(_format, forms))}"
                 )
+            self.has_guessed |= short
             if one != other and self.is_day_first is None:
                 self.is_day_first = self._find_order(text, mark, "%y" if short else "%Y")
             month, day = (other, one) if self.is_day_first else (one, other)
@@ -123,6 +204,7 @@ class DateReader(Memo[str, datetime | None]):
         for found in filter(None, (form.fullmatch(text) for form in _NAMED_MONTH)):
             for month, name in enumerate(MONTHS, 1):
                 if name.startswith(found["month"]) and len(found["year"]) in (2, 4):
+                    self.has_guessed |= len(found["year"]) == 2
                     return _full_year(found["year"]), month, int(found["day"])
         return None
 
@@ -132,10 +214,9 @@ class DateReader(Memo[str, datetime | None]):
             if found and (int(found[1]) > 12) != (int(found[3]) > 12):
                 return int(found[1]) > 12
         day_first, month_first = (mark.join((*two, year)) for two in (("%d", "%m"), ("%m", "%d")))
-        raise ValueError(
+        raise UnclearDatesError(
             f"'{example}' could have the day or the month first, and no date in the file settles "
-            f"it; add --date-format {shlex.quote(day_first)} or --date-format "
-            f"{shlex.quote(month_first)}"
+            f"it; add {_format(day_first)} or {_format(month_first)}"
         )
 
 
@@ -155,19 +236,6 @@ def _full_year(digits: str) -> int:
     )
 
 
-def _time_of_day(clock: re.Match[str] | None) -> timedelta:
-    if clock is None:
-        return timedelta()
-    hours, minutes, seconds = int(clock[1]), int(clock[2]), float(clock[3] or 0)
-    if hours > 24 or minutes > 59 or seconds > 60:
-        raise ValueError("not a time of day")
-    if clock[4]:
-        hours = hours % 12 + 12 * (clock[4] == "pm")
-    if clock[5]:
-        minutes -= int(f"{clock[5]}1") * (60 * int(clock[6]) + int(clock[7] or 0))
-    return timedelta(hours=hours, minutes=minutes, seconds=seconds)
-
-
 def _from_unix(text: str) -> datetime:
     """Seconds from 1973 on, or milliseconds from 2001 on: other numbers may be anything."""
     try:
@@ -177,6 +245,6 @@ def _from_unix(text: str) -> datetime:
     seconds = number / 1000 if number >= 1e12 else number
     if not 1e8 <= seconds < 4e9:
         raise ValueError(
-            f"'{text:.40}' is not a date of a usual form; give its form, as in --date-format %Y"
+            f"'{text:.40}' is not a date of a usual form; give its form, as in {_format('%Y')}"
         )
     return UNIX_EPOCH + timedelta(0, seconds)

@@ -1,27 +1,29 @@
 """Which column of a file of games plays which role."""
 
 import re
-import shlex
 from collections.abc import Iterable, Mapping, Sequence
 
 from eloworld.errors import InputError, suggest
 from eloworld.files.titles import listed, title_key, titled, usual
-from eloworld.imports.seats import SCORE_NOUNS, Seats, name_pairs, score_pairs, seats_of
+from eloworld.imports.columns.seats import SCORE_NOUNS, SeatWords, name_pairs, score_pairs, seats_of
+from eloworld.option_names import option
 
 ROLES = (
     *("first", "second", "winner", "loser", "result", "first_score", "second_score"),
     *("date", "neutral", "first_rating", "second_rating"),
+    *("id", "time", "round", "event", "season", "venue", "status"),
 )
 # Patterns of title keys, likeliest first. Two columns that match one pattern are ambiguous.
 RESULT_TITLES = (
     "(final|fulltime|ft)result|ftr",
     "(game|match)?result|res",
-    "outcome",
+    "outcome|wl|wlt|wdl",
     "winner(name|team|player|model|side|colou?r)?|winning(team|player|side)",
     "winnerid",
 )
 SCORELINE_TITLES = ("ft|(final|fulltime|ft)score|fulltime", "score")
 DRAW_TITLES = ("(is)?(draw|tie)", "result|outcome")
+OPPONENT_TITLES = "opp.*|vs|versus|against|rival|enemy|adversary|gegner"
 NEUTRAL_TITLES = ("(is)?neutral(site|venue|ground|field)?",)
 DATE_TITLES = (
     "date",
@@ -33,14 +35,25 @@ DATE_TITLES = (
 DOUBTFUL_DATE_TITLES = (
     "date.*|.*(?<!up)date|day|when|datum|fecha|data|ts|kickoff.*|.*time|created.*"
 )
-_ABOUT_OUTCOME = re.compile("|".join([*SCORE_NOUNS, "result|outcome|winning|^(res|ft.*|hg)$"]))
+_ABOUT_OUTCOME = re.compile(
+    "|".join([*SCORE_NOUNS, "result|outcome|winning|^(res|ft.*|hg|wl|gf|pf)$"])
+)
 
 # A role's title, or "" if no column is to play it.
 RoleChoices = Mapping[str, str]
+Sample = Sequence[Sequence[str]]  # a file's first rows
+
+
+class NoPlayersError(ValueError):
+    """No two columns have the usual titles of players."""
 
 
 def flag(role: str, title: str) -> str:
-    return f"--column {shlex.quote(f'{role}={title}')}"
+    return option("columns", {role: title})
+
+
+def _flags(*roles: str) -> str:
+    return option("columns", dict.fromkeys(roles, "HEADER"))
 
 
 def parse_choices(assignments: Iterable[str]) -> RoleChoices:
@@ -49,21 +62,20 @@ def parse_choices(assignments: Iterable[str]) -> RoleChoices:
     for assignment in assignments:
         role, equals, title = map(str.strip, assignment.partition("="))
         if not equals:
-            raise InputError(f"--column: '{assignment}' is not ROLE=HEADER, such as first=Heim")
+            raise InputError(f"the column '{assignment}' is not ROLE=HEADER, such as first=Heim")
         if chosen.setdefault(role, title) != title:
-            raise InputError(f"--column: {role} is given twice, as '{chosen[role]}' and '{title}'")
+            raise InputError(f"the role {role} is given twice, as '{chosen[role]}' and '{title}'")
     return chosen
 
 
-def check_choices(chosen: RoleChoices) -> dict[str, str]:
+def check_choices(chosen: RoleChoices) -> None:
     for role, title in chosen.items():
         if role not in ROLES:
-            raise InputError(f"--column: no role '{role}'; {suggest(role, ROLES)}")
+            raise InputError(f"{flag(role, title)}: no role '{role}'; {suggest(role, ROLES)}")
         if role in ("first", "second", "loser") and not title:
-            raise InputError(f"--column {role}= needs the header of a column")
+            raise InputError(f"{flag(role, title)} needs the header of a column")
     if "loser" in chosen and {"first", "second"} & chosen.keys():
-        raise InputError("--column: give first and second, or winner and loser, not both")
-    return dict(chosen)
+        raise InputError("as columns, give first and second, or winner and loser, not both")
 
 
 def header_likeness(chosen: RoleChoices, titles: list[str]) -> float:
@@ -89,7 +101,7 @@ class RoleLayout:
     """`positions` has first and second; in a file without seats they are winner and loser."""
 
     def __init__(self, titles: Sequence[str], chosen: RoleChoices) -> None:
-        self._titles = titles
+        self.titles = titles
         self._barred = {role for role, title in chosen.items() if not title}
         self.positions = {role: titled(titles, title) for role, title in chosen.items() if title}
         self.is_winner_first = False
@@ -99,18 +111,42 @@ class RoleLayout:
         self._find("neutral", NEUTRAL_TITLES)
         if self.is_winner_first:  # without seats every game is neutral
             self.positions.pop("neutral", None)
+        self.has_fixed_seats = bool({"home", "white"}.intersection(self.seats or ()))
+        self.are_players_chosen = len(chosen.keys() & {"first", "second", "winner", "loser"}) > 1
+        self.keeps_file_order = "date" in self._barred
+        first, second = (title_key(titles[self.positions[seat]]) for seat in ("first", "second"))
+        # Whether a row tells of a game from one side, so that another may tell of it too.
+        self.is_one_sided = "venue" in self.positions or (
+            bool(re.fullmatch(OPPONENT_TITLES, second)) and "challenger" not in first
+        )
         for role, at in self.positions.items():
             if list(self.positions.values()).count(at) > 1:
                 raise ValueError(f"the column '{titles[at]}' cannot be the {role} and another role")
 
+    def is_open(self, role: str) -> bool:
+        return role not in self.positions and role not in self._barred
+
+    def unread(self) -> list[int]:
+        return [at for at in range(len(self.titles)) if at not in self.positions.values()]
+
+    def player_ids(self) -> dict[str, int]:
+        """By seat, the column such as WhiteFideId or winner_id that identifies its player."""
+        found = {}
+        for seat in ("first", "second"):
+            stem = title_key(self.titles[self.positions[seat]]).removesuffix("name")
+            tiers = [f"{re.escape(stem)}(fide|uscf|player)?id"]
+            for at in usual(self.titles, tiers, self.positions.values())[:1]:
+                found[seat] = at
+        return found
+
     def doubtful_dates(self) -> list[int]:
-        if "date" in self.positions or "date" in self._barred:
+        if not self.is_open("date"):
             return []
-        found = usual(self._titles, [DOUBTFUL_DATE_TITLES], self.positions.values())
-        return [at for at in found if not re.search("birth|dob", self._titles[at].lower())]
+        found = usual(self.titles, [DOUBTFUL_DATE_TITLES], self.positions.values())
+        return [at for at in found if not re.search("birth|dob", self.titles[at].lower())]
 
     def settle(self, role: str, candidates: list[int]) -> None:
-        titles = [self._titles[at] for at in candidates]
+        titles = [self.titles[at] for at in candidates]
         if len(titles) > len(set(titles)):
             raise ValueError(f"the column '{titles[0]}' appears twice; rename one")
         if len(titles) > 1:
@@ -126,10 +162,10 @@ class RoleLayout:
         return {names.get(r, r): self.positions[r] for r in ROLES if r in self.positions}
 
     def _find(self, role: str, tiers: Sequence[str]) -> None:
-        if role not in self.positions and role not in self._barred:
-            self.settle(role, usual(self._titles, tiers, self.positions.values()))
+        if self.is_open(role):
+            self.settle(role, usual(self.titles, tiers, self.positions.values()))
 
-    def _find_players(self) -> Seats | None:
+    def _find_players(self) -> SeatWords | None:
         found = self.positions
         if "loser" in found:
             self.is_winner_first = True
@@ -139,7 +175,7 @@ class RoleLayout:
             found["first"], found["second"] = found.pop("winner"), found.pop("loser")
         if not {"first", "second"} <= found.keys():
             self._complete_pair()
-        seats = seats_of(self._titles[found["first"]], self._titles[found["second"]])
+        seats = seats_of(self.titles[found["first"]], self.titles[found["second"]])
         self.is_winner_first |= seats is not None and seats.are_outcomes
         winner = found.pop("winner", None)
         if winner is not None and winner != found["first"]:
@@ -147,23 +183,23 @@ class RoleLayout:
         return seats
 
     def _complete_pair(self) -> None:
-        keys = list(map(title_key, self._titles))
+        keys = list(map(title_key, self.titles))
         given = {role: keys[at] for role, at in self.positions.items()}
         pairs = [
             pair
-            for pair in name_pairs(self._titles)
+            for pair in name_pairs(self.titles)
             if pair.keys == (given.get("first", pair.keys[0]), given.get("second", pair.keys[1]))
             and not (pair.seats.are_outcomes and given.get("winner", pair.keys[0]) != pair.keys[0])
         ]
         if not pairs:
-            raise ValueError(
-                f"cannot tell which of {listed(self._titles)} name the players; add "
-                "--column first=HEADER --column second=HEADER (or winner= and loser=)"
+            raise NoPlayersError(
+                f"cannot tell which of {listed(self.titles)} name the players; add "
+                f"{_flags('first', 'second')} (or winner and loser)"
             )
         best = sorted({pair.keys for pair in pairs if pair.rank == pairs[0].rank})
-        options = [[self._titles[keys.index(key)] for key in pair] for pair in best]
+        options = [[self.titles[keys.index(key)] for key in pair] for pair in best]
         if len(options) > 1:
-            flags = (f"{flag('first', one)} {flag('second', two)}" for one, two in options)
+            flags = (option("columns", {"first": one, "second": two}) for one, two in options)
             raise ValueError(f"several columns could name the players; add {' or '.join(flags)}")
         for role, key in zip(("first", "second"), best[0], strict=True):
             self.settle(role, [at for at, each in enumerate(keys) if each == key])
@@ -183,7 +219,7 @@ class RoleLayout:
             f"result{self.seats.first}|{self.seats.first}result" if self.seats else "result"
         )
         self._find("result", [*RESULT_TITLES[:2], first_seat, *RESULT_TITLES[2:]])
-        keys = set(map(title_key, self._titles))
+        keys = set(map(title_key, self.titles))
         pair = next((pair for pair in score_pairs(self.seats) if keys.issuperset(pair)), None)
         if pair and not scores & self._barred:
             self._find("first_score", pair[:1])
@@ -192,6 +228,6 @@ class RoleLayout:
         self._find("result", SCORELINE_TITLES)
         if "result" not in found:
             raise ValueError(
-                f"cannot tell which of {listed(self._titles)} says who won; add --column "
-                "result=HEADER, or --column first_score=HEADER --column second_score=HEADER"
+                f"cannot tell which of {listed(self.titles)} says who won; add "
+                f"{_flags('result')}, or {_flags('first_score', 'second_score')}"
             )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from eloworld.files.titles import title_key
 
 
-class Seats(NamedTuple):
+class SeatWords(NamedTuple):
     first: str
     second: str
 
@@ -17,24 +17,34 @@ class Seats(NamedTuple):
         return self in WINNER_FIRST
 
 
-WINNER_FIRST = [Seats("winner", "loser"), Seats("winning", "losing"), Seats("w", "l")]
+WINNER_FIRST = [SeatWords("winner", "loser"), SeatWords("winning", "losing"), SeatWords("w", "l")]
 PLACES = [
-    *(Seats("home", away) for away in ("away", "visitor", "visiting", "road", "guest")),
-    *map(Seats._make, [("white", "black"), ("left", "right"), ("red", "blue")]),
-    *map(Seats._make, [("first", "second"), ("1", "2"), ("one", "two"), ("a", "b"), ("h", "a")]),
-    Seats("p1", "p2"),
-    *(Seats(first, "opponent") for first in ("challenger", "player", "team")),
+    *(SeatWords("home", away) for away in ("away", "visitor", "visiting", "road", "guest")),
+    *map(SeatWords._make, [("white", "black"), ("left", "right"), ("red", "blue")]),
+    *map(
+        SeatWords._make, [("first", "second"), ("1", "2"), ("one", "two"), ("a", "b"), ("h", "a")]
+    ),
+    SeatWords("p1", "p2"),
+    SeatWords("challenger", "opponent"),
+    *(SeatWords(own, other) for own in ("player", "team") for other in ("opponent", "opp")),
 ]
 NOUNS = ("", "team", "player", "model", "club", "user", "fighter", "engine", "side")
 SCORE_NOUNS = ("score", "goals", "goal", "points", "pts", "runs", "winner")
 # football-data.co.uk; its half-time columns, HTHG and HTAG, are never read.
 HOME_AWAY_GOALS = [("fthg", "ftag"), ("hg", "ag")]
+# In a file of teams and their opponents.
+FOR_AND_AGAINST = [
+    ("gf", "ga"),
+    ("pf", "pa"),
+    *((f"{score}for", f"{score}against") for score in ("", "goals", "points", "runs")),
+    *((score, other + score) for score in SCORE_NOUNS[:-1] for other in ("opponent", "opp")),
+]
 
 
 class NamePair(NamedTuple):
     rank: tuple[bool, bool, bool]  # names before ids, then seats before winner and loser
     keys: tuple[str, str]
-    seats: Seats
+    seats: SeatWords
 
 
 def name_pairs(titles: Sequence[str]) -> list[NamePair]:
@@ -44,15 +54,15 @@ def name_pairs(titles: Sequence[str]) -> list[NamePair]:
     return sorted(pair for key in keys for pair in known.get(key, ()) if pair.keys[1] in keys)
 
 
-def seats_of(first_title: str, second_title: str) -> Seats | None:
+def seats_of(first_title: str, second_title: str) -> SeatWords | None:
     """Also for a pair that was chosen the other way round."""
     keys = (title_key(first_title), title_key(second_title))
     for pair in name_pairs(keys):
-        return pair.seats if pair.keys == keys else Seats(*reversed(pair.seats))
+        return pair.seats if pair.keys == keys else SeatWords(*reversed(pair.seats))
     return None
 
 
-def score_pairs(seats: Seats | None) -> Iterator[tuple[str, str]]:
+def score_pairs(seats: SeatWords | None) -> Iterator[tuple[str, str]]:
     """The keys that scores may have, likeliest first."""
     if seats is None:
         return
@@ -62,9 +72,12 @@ def score_pairs(seats: Seats | None) -> Iterator[tuple[str, str]]:
             yield score + noun + seats.first, score + noun + seats.second
     if seats.first == "home":
         yield from HOME_AWAY_GOALS
+    if seats.second.startswith("opp"):
+        yield from FOR_AND_AGAINST
+        yield from ((seats.first + score, f"opp{score}") for score in SCORE_NOUNS)
 
 
-def _spellings(seats: Seats, noun: str, suffix: str) -> list[tuple[str, str]]:
+def _spellings(seats: SeatWords, noun: str, suffix: str) -> list[tuple[str, str]]:
     forms = (f"{{}}{noun}{suffix}", f"{noun}{{}}{suffix}", f"{noun}{suffix}{{}}")
     return [(form.format(seats.first), form.format(seats.second)) for form in forms]
 

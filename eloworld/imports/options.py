@@ -1,0 +1,31 @@
+"""What a user may say about how files of games are read."""
+
+import io
+from dataclasses import dataclass, field
+
+from eloworld.errors import InputError
+from eloworld.imports.columns.dates import check_date_format
+from eloworld.imports.columns.roles import RoleChoices, check_choices
+from eloworld.option_names import option
+
+
+@dataclass(frozen=True, kw_only=True)
+class ReadingOptions:
+    columns: RoleChoices = field(default_factory=dict)
+    date_format: str | None = None
+    encoding: str | None = None
+    skip_bad_rows: bool = False
+    keep_repeats: bool = False
+    blank_is_draw: bool = False
+
+    def check(self) -> None:
+        check_choices(self.columns)
+        if self.date_format is not None:
+            check_date_format(self.date_format)
+        try:
+            io.TextIOWrapper(io.BytesIO(), self.encoding)
+        except (LookupError, ValueError):
+            raise InputError(
+                f"{option('encoding', f'{self.encoding:.40}')}: there is no such encoding; "
+                "usual ones are cp1252, latin-1 and utf-16"
+            ) from None

@@ -1,0 +1,1 @@
+"""From the rows of all files to one history: each game once, in the order of play."""

@@ -1,0 +1,88 @@
+"""Games that all count, but are too much alike for chance."""
+
+import numpy as np
+
+from eloworld.errors import notices
+from eloworld.imports.columns.roles import flag
+from eloworld.imports.ordering.keys import combined, days, first_places, owners, result_key
+from eloworld.imports.ordering.spool import Spool
+
+NEARLY_ALL = 0.9
+FEWEST_MIRRORED = 4  # rows
+FEWEST_DOUBLED = 10
+SHARED_RUN = 8  # games in a row that two undated files do not share by chance
+MOST_UNDATED_COMPARED = 200_000  # games, as they are all loaded
+
+
+def warn_of_lookalikes(spool: Spool) -> None:
+    for warning in (_of_mirrored_rows(spool) or _of_doubled_rows(spool), _of_overlap(spool)):
+        if warning:
+            notices.warning(warning)
+
+
+def _of_mirrored_rows(spool: Spool) -> str | None:
+    """A row for each side, in files whose titles do not say so. Or two rounds that went alike."""
+    layouts = [each.file.layout for each in spool.files]
+    if spool.size < FEWEST_MIRRORED or len(spool.names) < 3:
+        return None
+    if any(each.is_one_sided or each.has_fixed_seats or "id" in each.positions for each in layouts):
+        return None
+    # If each row has its mirror image, the hashes of the rows and of their images have one sum.
+    balance = 0
+    for games in spool.chunks():
+        first, second, halves = games["first"], games["second"], 2 * games["points"]
+        balance += int(combined(days(games), first, second, halves).sum())
+        balance -= int(combined(days(games), second, first, 2 - halves).sum())
+    if balance % 2**64:
+        return None
+    return (
+        f"{spool.files[0].file.path}: every row has a twin with the players the other way round, "
+        "and both count; if twins are one game, title the two columns 'player' and 'opponent'"
+    )
+
+
+def _of_doubled_rows(spool: Spool) -> str | None:
+    """Within a file, equal rows are separate games. But it is odd if all come in twos."""
+    games = next(spool.chunks())
+    games = games[games["file"] == games["file"][0]]
+    file = spool.files[games["file"][0]].file
+    if not file.first_date or "id" in file.positions:
+        return None
+    is_one_sided = file.layout.is_one_sided
+    sources = owners(games) if is_one_sided else games["file"]
+    keys = combined(games["tick"], sources, result_key(games))
+    _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
+    # A table of teams may have a row for each of their members.
+    doubled = games[sizes[groups] >= 2 if is_one_sided else sizes[groups] == 2]
+    if len(doubled) < max(FEWEST_DOUBLED, NEARLY_ALL * len(games)):
+        return None
+    return (
+        f"nearly every game has several rows with the same players, result and date, from "
+        f"{spool.place(doubled[0])}, and each counts; keep one of each, or name a column "
+        f"of ids with {flag('id', 'HEADER')}"
+    )
+
+
+def _of_overlap(spool: Spool) -> str | None:
+    """Between files with neither dates nor ids."""
+    files = [
+        number
+        for number, each in enumerate(spool.files)
+        if not each.file.first_date and "id" not in each.file.positions
+    ]
+    if len(files) < 2 or spool.size > MOST_UNDATED_COMPARED or len(spool.names) <= 3:
+        return None
+    games = spool.load()
+    games = games[np.isin(games["file"], files)]
+    if len(games) < 2 * SHARED_RUN:
+        return None
+    keys, runs = result_key(games), len(games) - SHARED_RUN + 1
+    originals = first_places(combined(*(keys[at : at + runs] for at in range(SHARED_RUN))))
+    shared = np.flatnonzero(games["file"][originals] != games["file"][:runs])
+    if len(shared) <= runs / 100:
+        return None
+    return (
+        f"the games from {spool.place(games[shared[0]])} are like those from "
+        f"{spool.place(games[originals[shared[0]]])}, but have no dates or ids, so "
+        "both count; if the files overlap, remove the games from one"
+    )

@@ -1,0 +1,122 @@
+"""Each game once, in the order of play. Games that are so already are never all in memory."""
+
+from collections.abc import Iterator
+from dataclasses import astuple
+from datetime import date, timedelta
+from itertools import pairwise
+from typing import IO
+
+import numpy as np
+
+from eloworld.errors import notices
+from eloworld.imports.games import GameSource
+from eloworld.imports.ordering.by_round import sort_by_round
+from eloworld.imports.ordering.far_dates import MOST_NAMED
+from eloworld.imports.ordering.keys import Indices, Records
+from eloworld.imports.ordering.lookalikes import warn_of_lookalikes
+from eloworld.imports.ordering.repeats import Repeats, may_have_repeats
+from eloworld.imports.ordering.spool import CHUNK_GAMES, GAME_FIELDS, Spool
+from eloworld.scenario.limits import TICKS_PER_UNIT
+
+# The time, and then GAME_FIELDS.
+TimedGame = tuple[float, int, int, float, bool, float, float]
+
+
+class OrderedGames:
+    """Time is days since the start of `epoch`, or without dates the game's number."""
+
+    def __init__(self, source: GameSource, storage: IO[bytes]) -> None:
+        self._spool = spool = Spool(source, storage)
+        self._files = [each for each in spool.files if each.stop > each.start]
+        self._sorted: tuple[Records, Indices] | None = None
+        self._warn_of_dates()
+        drops_repeats = not source.options.keep_repeats and may_have_repeats(spool)
+        if not source.options.keep_repeats:
+            warn_of_lookalikes(spool)
+        if drops_repeats or not self._is_in_order():
+            records, order = spool.load(), self._order_of_files()
+            order = order[np.argsort(records["tick"][order], kind="stable")]
+            if drops_repeats:
+                order = Repeats(spool, records, order).order
+            if any(each.file.has_rounds for each in self._files):
+                sort_by_round(spool, records, order)
+            self._sorted = records, order
+        self.names = spool.names
+        self._measure()
+        if repeats := spool.size - self.count:
+            source.tally.left_out["repeat"] = repeats
+        source.tally.note_left_out()
+
+    def __iter__(self) -> Iterator[TimedGame]:
+        played = 0
+        for records in self._chunks():
+            numbers = np.arange(played + 1.0, played + 1 + len(records))
+            times = (records["tick"] - self._zero) / TICKS_PER_UNIT if self.epoch else numbers
+            played += len(records)
+            yield from zip(
+                times.tolist(), *(records[name].tolist() for name in GAME_FIELDS), strict=True
+            )
+
+    def _chunks(self) -> Iterator[Records]:
+        if self._sorted is None:
+            return self._spool.chunks()
+        records, order = self._sorted
+        return (records[order[at : at + CHUNK_GAMES]] for at in range(0, len(order), CHUNK_GAMES))
+
+    def _measure(self) -> None:
+        plays = np.zeros(len(self.names), bool)  # a repeat may have spelt a name differently
+        self.count, self.is_all_neutral, earliest, latest = 0, True, None, 0
+        for records in self._chunks():
+            plays[records["first"]] = plays[records["second"]] = True
+            self.count += len(records)
+            self.is_all_neutral &= bool(records["neutral"].all())
+            earliest = int(records["tick"][0]) if earliest is None else earliest
+            latest = int(records["tick"][-1])
+        first_day, is_dated = (earliest or 0) // TICKS_PER_UNIT, self._spool.is_dated
+        self.players, self._zero = int(plays.sum()), first_day * TICKS_PER_UNIT
+        self.epoch = date.min + timedelta(first_day) if is_dated else None
+        self.end = (
+            (latest - self._zero + TICKS_PER_UNIT) / TICKS_PER_UNIT
+            if is_dated
+            else self.count + 1.0
+        )
+
+    def _is_in_order(self) -> bool:
+        return not any(each.ticks.back or each.has_late_rounds for each in self._files) and all(
+            one.latest < other.earliest
+            or (one.latest == other.earliest and not other.file.has_rounds)
+            for one, other in pairwise(self._files)
+        )
+
+    def _order_of_files(self) -> Indices:
+        """What decides between games of one date and time."""
+        files = sorted(self._files, key=lambda each: (each.earliest, each.latest))
+        if any(one.latest > other.latest for one, other in pairwise(files)):
+            files = self._files  # they run side by side, and not one after another
+        # A page with one day's games runs the way that the other pages do.
+        are_all_backward = {each.is_newest_first for each in files} - {None} == {True}
+        parts = []
+        for each in files:
+            is_backward = each.is_newest_first or (are_all_backward and bool(each.file.first_date))
+            if each.is_newest_first:
+                notices.info(
+                    f"{each.file.path} has its newest games first, and is read from its end"
+                )
+            parts.append(np.arange(each.start, each.stop)[:: -1 if is_backward else 1])
+        return np.concatenate(parts)
+
+    def _warn_of_dates(self) -> None:
+        calendar, files = self._spool.calendar, self._spool.files
+        problems = dict.fromkeys(calendar.far_dates(), "is far from all the other dates")
+        for stray in calendar.strays if len(calendar.strays) <= MOST_NAMED else ():
+            fewer, more = sorted(astuple(files[stray.file].ticks))
+            if fewer <= len(calendar.strays) < more:  # the file is in order, but for them
+                problems.setdefault(stray, "is far from the dates before and after it")
+        latest = calendar.latest()
+        if files[latest.file].file.dates.has_guessed and latest.date.year > date.today().year + 1:
+            problems[latest] = "is in the future, so a short year or a number may be misread"
+        for found, problem in problems.items():
+            notices.warning(
+                f"{files[found.file].file.path}, line {found.line}: {found.date} {problem}; "
+                "if it is wrong, correct it, with the year in full"
+            )

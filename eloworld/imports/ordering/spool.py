@@ -1,0 +1,128 @@
+"""Games as records in a temporary file, so that memory follows the players."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from itertools import count, islice
+from typing import IO, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from eloworld.imports.game_file import GameFile
+from eloworld.imports.games import GameSource
+from eloworld.imports.memo import Memo
+from eloworld.imports.ordering.far_dates import Calendar
+from eloworld.imports.ordering.keys import Records
+from eloworld.imports.played_game import NO_CLUES, Clues, PlayedGame
+from eloworld.scenario.limits import TICKS_PER_UNIT
+
+CHUNK_GAMES = 4_096
+TICK_LENGTH = timedelta(days=1) / TICKS_PER_UNIT
+# A player is a place in `Spool.names`, and no rating is NaN. Without dates every tick is 0.
+GAME_FIELDS = {"first": "i4", "second": "i4", "points": "f4", "neutral": "?"}
+GAME_FIELDS |= {"first_rating": "f8", "second_rating": "f8"}
+PLACE_FIELDS = {"tick": "i8", "file": "u2", "line": "u4"}
+CLUE_FIELDS = dict(zip(Clues._fields, ("i8", "f8", "i8", "i8", "?"), strict=True))
+BACKWARD_STEPS = 3  # for each step forward, in a file that has its newest games first
+
+
+@dataclass
+class Steps:
+    """From each game of a file to the next."""
+
+    forward: int = 0
+    back: int = 0
+
+    def add(self, steps: NDArray[Any]) -> None:
+        self.forward += int((steps > 0).sum())
+        self.back += int((steps < 0).sum())
+
+
+@dataclass
+class SpooledFile:
+    file: GameFile
+    start: int
+    stop: int
+    earliest: int = 2**62
+    latest: int = 0
+    has_times: bool = False
+    ticks: Steps = field(default_factory=Steps)
+    rounds: Steps = field(default_factory=Steps)  # within an event's moment
+    has_late_rounds: bool = False
+
+    @property
+    def is_newest_first(self) -> bool | None:
+        """None if nothing tells."""
+        for steps in (self.ticks, self.rounds):
+            if steps.forward or steps.back:
+                return steps.back >= BACKWARD_STEPS * steps.forward
+        return None
+
+    def add(self, records: Records, previous: Records) -> None:
+        ticks = records["tick"]
+        self.stop += len(records)
+        self.earliest = min(self.earliest, int(ticks.min()))
+        self.latest = max(self.latest, int(ticks.max()))
+        self.has_times = self.has_times or bool((ticks % TICKS_PER_UNIT).any())
+        games = np.concatenate([previous, records])
+        self.ticks.add(np.diff(games["tick"]))
+        if self.file.has_rounds:
+            games = games[~np.isnan(games["round"])]
+            steps, is_tied = np.diff(games["round"]), np.diff(games["tick"]) == 0
+            self.rounds.add(steps[is_tied & (np.diff(games["event"]) == 0)])
+            self.has_late_rounds |= bool((steps[is_tied] < 0).any())
+
+
+class Spool:
+    def __init__(self, source: GameSource, storage: IO[bytes]) -> None:
+        self._storage, self.is_dated = storage, source.is_dated
+        self.has_clues = len(source.files) > 1 or any(
+            file.has_rounds or file.layout.is_one_sided or "id" in file.positions
+            for file in source.files
+        )
+        fields = GAME_FIELDS | PLACE_FIELDS | (CLUE_FIELDS if self.has_clues else {})
+        self._record = np.dtype(list(fields.items()))
+        self._places: defaultdict[str, int] = defaultdict(count().__next__)
+        self._ticks = Memo[datetime, int](lambda when: (when - datetime.min) // TICK_LENGTH)
+        self.files: list[SpooledFile] = []
+        self.calendar, self.size = Calendar(), 0
+        for number, games in enumerate(source.by_file()):
+            self.files.append(spooled := SpooledFile(source.files[number], self.size, self.size))
+            previous = np.empty(0, self._record)
+            while chunk := list(islice(games, CHUNK_GAMES)):
+                records = self._records(chunk, number)
+                spooled.add(records, previous)
+                self.calendar.add(records)
+                storage.write(records.tobytes())
+                previous = records[-1:]
+            self.size = spooled.stop
+        self.names = list(self._places)
+
+    def chunks(self) -> Iterator[Records]:
+        self._storage.seek(0)
+        while data := self._storage.read(CHUNK_GAMES * self._record.itemsize):
+            yield np.frombuffer(data, self._record)
+
+    def load(self) -> Records:
+        self._storage.seek(0)
+        return np.fromfile(self._storage, self._record)
+
+    def place(self, record: Any) -> str:
+        return f"{self.files[record['file']].file.path}, line {record['line']}"
+
+    def _records(self, chunk: list[PlayedGame], file: int) -> Records:
+        column = dict(zip(PlayedGame._fields, zip(*chunk, strict=True), strict=True))
+        records = np.empty(len(chunk), self._record)
+        records["tick"] = list(map(self._ticks.__getitem__, column["date"])) if self.is_dated else 0
+        records["file"], records["line"] = file, np.array(column["line"])
+        for seat in ("first", "second"):
+            records[seat] = list(map(self._places.__getitem__, column[seat]))
+        for name in ("points", "neutral", "first_rating", "second_rating"):
+            records[name] = column[name]
+        if self.has_clues:
+            clues = NO_CLUES if chunk[0].clues is NO_CLUES else zip(*column["clues"], strict=True)
+            for name, values in zip(CLUE_FIELDS, clues, strict=True):
+                records[name] = values
+        return records
