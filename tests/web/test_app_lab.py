@@ -198,6 +198,30 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
     expect(button(page, "Fork here")).to_be_hidden()
 
 
+def test_an_upload_has_the_options_of_an_import(page, lab):
+    rows = "id,white,black,winner", *["g1,Zoë,Bo,Zoë"] * 2, "g2,Bo,Cy,", "g3,Bo,Cy,Cyy"
+    file = {"name": "club.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode("cp1252")}
+    page.refusals += [409, 429]
+    visit(page, lab, "import")
+    page.get_by_label("File of games").set_input_files(file)
+    expect(page.get_by_role("alert")).to_contain_text("is not UTF-8")
+    page.get_by_label("Encoding").fill("cp1252")
+    expect(page.get_by_role("alert")).to_contain_text("'Cyy' is neither player")
+    for option, found in {
+        "Skip bad rows": "1 game between 2",
+        "Keep repeats": "2 games between 2",
+        "A blank result is a draw": "3 games between 3",
+    }.items():
+        page.get_by_label(option).check()
+        expect(page.get_by_text(found)).to_be_visible()
+    page.get_by_label("Name").fill("options")
+    button(page, "Import games").click()
+    expect(page.get_by_role("alert")).to_contain_text("Skipped club.csv, line 5")
+    button(page, "Import games").click()
+    expect(page.locator("h1")).to_have_text("options")
+    assert read(lab, "runs/options")["totals"]["games"] == 3
+
+
 def test_a_reports_plots_can_be_read_on_a_phone(page, lab):
     page.set_viewport_size({"width": 375, "height": 667})
     report = Report("One plot")

@@ -19,6 +19,13 @@ const ROLES = [
   ["neutral", "neutral venue"],
   ["first_rating", "first rating"],
   ["second_rating", "second rating"],
+  ["id", "game id"],
+  ["time", "time of day"],
+  ["round", "round"],
+  ["event", "event"],
+  ["season", "season"],
+  ["venue", "home or away"],
+  ["status", "status"],
 ];
 const SEATS = ["first", "second"];
 const OUTCOMES = ["winner", "loser"];

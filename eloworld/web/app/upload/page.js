@@ -8,12 +8,13 @@ import { goTo } from "../lib/address.js";
 import { api } from "../lib/api.js";
 import { h, intro, setText, table } from "../lib/dom.js";
 import { counted, exact, whole } from "../lib/format.js";
-import { field, keysBox, linesOf, nameInput, sender } from "../lib/forms.js";
+import { field, keysBox, linesOf, nameInput, sender, tick } from "../lib/forms.js";
 import { columnsTable, corrected } from "./columns.js";
 
 const TYPING_MS = 500;
-const FLAGS =
-  "Here, --column ROLE=HEADER is the menu over that column, and --date-format is the field below.";
+const OPTION = /(column|date_format|encoding|skip_bad_rows|keep_repeats|blank_is_draw)=/;
+const WHERE_OPTIONS_ARE =
+  "Here, column=ROLE=HEADER is the menu over that column, and the other options are below.";
 
 /** @param {Visit} visit */
 export function uploadPage({ service: { limits }, signal }) {
@@ -23,6 +24,11 @@ export function uploadPage({ service: { limits }, signal }) {
   picker.onclick = () => Object.assign(picker, { value: "" });
   const title = h("h2");
   const dateFormat = h("input.code", { placeholder: "automatic, or as %d/%m/%Y", oninput });
+  const encoding = h("input.code", { placeholder: "UTF-8, or as cp1252", oninput });
+  const readAgain = () => choose(chosen);
+  const skipBadRows = tick("Skip bad rows", false, readAgain);
+  const keepRepeats = tick("Keep repeats", false, readAgain);
+  const blankIsDraw = tick("A blank result is a draw", false, readAgain);
   const keys = Object.assign(keysBox("Rating rules", "rating.k = 32"), { onchange: read });
   const name = nameInput();
   /** A copy, which is still the one that was checked if the file is saved again. @type {File | null} */
@@ -33,14 +39,20 @@ export function uploadPage({ service: { limits }, signal }) {
     filename: file?.name,
     column: Object.entries(chosen).map(([role, header]) => `${role}=${header}`),
     date_format: dateFormat.value.trim() || undefined,
+    encoding: encoding.value.trim() || undefined,
+    skip_bad_rows: skipBadRows.box.checked,
+    keep_repeats: keepRepeats.box.checked,
+    blank_is_draw: blankIsDraw.box.checked,
     set: linesOf(keys),
   });
   const reading = answer(
     signal,
     async () => {
-      const [source, columns, dates] = [file ?? new Blob(), chosen, dateFormat.value];
-      const preview = await api.preview(source, asked(), signal);
-      const isCurrent = source === file && columns === chosen && dates === dateFormat.value;
+      const [source, query] = [file ?? new Blob(), asked()];
+      const preview = await api.preview(source, query, signal);
+      // The rating rules do not change how the file is read.
+      const now = { ...asked(), set: query.set };
+      const isCurrent = source === file && JSON.stringify(now) === JSON.stringify(query);
       store.button.disabled = Boolean(preview.problem) || !isCurrent;
       return preview;
     },
@@ -64,7 +76,7 @@ export function uploadPage({ service: { limits }, signal }) {
     if (!isTooLarge) return choose({});
     reading.fail(
       `${picked.name} has ${megabytes(picked.size)}, and the limit is ` +
-        `${megabytes(limits.upload_bytes)}. Compress it with gzip, or use: eloworld import`,
+        `${megabytes(limits.upload_bytes)}. For a larger file, use: eloworld import`,
     );
   }
 
@@ -100,8 +112,8 @@ export function uploadPage({ service: { limits }, signal }) {
     return [
       titles.length > 0 && h("section.card.stack", {}, title, skipped, columns),
       problem && h("p.notice.bad", { role: "alert" }, problem),
-      problem?.includes("--") && h("p.faint", {}, FLAGS),
       ...notices(warnings),
+      OPTION.test([problem, ...warnings].join()) && h("p.faint", {}, WHERE_OPTIONS_ARE),
       contents && found(contents),
     ];
   }
@@ -109,7 +121,9 @@ export function uploadPage({ service: { limits }, signal }) {
   const options = h(
     "form.card.stack",
     { onsubmit: store.onsubmit, hidden: true },
-    h("div.varied", {}, field("Date format", dateFormat), field("Name", name)),
+    h("div.varied", {}, field("Date format", dateFormat), field("Encoding", encoding)),
+    h("div.stack", {}, skipBadRows.element, keepRepeats.element, blankIsDraw.element),
+    field("Name", name),
     field("Rating rules, one on each line; by default Elo with K = 20", keys),
     store.footer,
   );
