@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from math import isfinite
+from typing import NamedTuple
 
 import sqlalchemy as sa
 
 from eloworld.errors import InputError
-from eloworld.events import Row
 from eloworld.history.moment import AgentAt, Moment
 from eloworld.history.playback import Playback, check_time
 from eloworld.model.grades import GradeScale
@@ -16,12 +16,23 @@ from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.schema import agents
 
-COLUMNS = ("time", "rank", "agent_id", "name", "cohort", "rating", "grade", "games", "x", "y")
+
+class Standing(NamedTuple):
+    time: float
+    rank: int
+    agent_id: int
+    name: str
+    cohort: str
+    rating: float
+    grade: str
+    games: int
+    x: int | None
+    y: int | None
 
 
 def read_standings(database: Database, run: Run, at: float | None = None) -> Rows:
     moment = moment_at(database, run, None if at is None else check_time(run, at))
-    return Rows(COLUMNS, ranked(run, moment))
+    return Rows(Standing._fields, ranked(run, moment))
 
 
 def moment_at(database: Database, run: Run, at: float | None = None) -> Moment:
@@ -63,12 +74,12 @@ def by_rank(present: Iterable[AgentAt]) -> list[AgentAt]:
     return sorted(present, key=lambda agent: (-agent.rating, agent.id))
 
 
-def ranked(run: Run, moment: Moment) -> list[Row]:
-    """Rows of COLUMNS. Without recorded moves, past positions are null."""
+def ranked(run: Run, moment: Moment) -> list[Standing]:
+    """Without recorded moves, past positions are null."""
     scale = GradeScale(run.settings.grades)
     has_places = run.settings.record.moves or not 0 < moment.time < run.time
     return [
-        (
+        Standing(
             *(moment.time, rank, agent.id, agent.name, agent.cohort),
             *(agent.rating, scale.band(agent.rating).name, agent.games),
             *((agent.x, agent.y) if has_places else (None, None)),

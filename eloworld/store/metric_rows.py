@@ -1,7 +1,7 @@
 """The `metrics` table, and the labels that go with measurements."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import sqlalchemy as sa
 
@@ -14,8 +14,8 @@ from eloworld.store.schema import agents, metrics
 
 class MetricRow(NamedTuple):
     time: float
-    cohort: str | None  # None means all
-    grade: str | None
+    cohort: Annotated[str | None, "null means all"]
+    grade: Annotated[str | None, "null means all"]
     name: str
     value: float | None
 

@@ -1,19 +1,22 @@
 """The JSON that the API gives of runs and their logs. `tasks` declare that of their results."""
 
+from collections.abc import Collection
 from functools import reduce
 from operator import or_
-from typing import Annotated, Any, Literal, get_args, get_type_hints
+from typing import Annotated, Any, Literal, get_args, get_origin, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, GetPydanticSchema, TypeAdapter, create_model
+from pydantic import BaseModel, Field, GetPydanticSchema, TypeAdapter, create_model
 
 from eloworld import events
-from eloworld.engine.records import Totals
+from eloworld.engine.records import AgentRow
 from eloworld.history import moment as m
+from eloworld.history import standings
 from eloworld.history.career_summary import Story
 from eloworld.history.milestones import Milestone
 from eloworld.history.summary import CohortSummary, Ledger
 from eloworld.scenario.settings import Scenario
-from eloworld.store.runs.status import Status
+from eloworld.store.metric_rows import MetricRow
+from eloworld.store.runs.catalog import Run
 from eloworld.web.limits import Limits
 
 CareerKind = Literal["game", "rejection", "pickup", "reset", "wait", "floor"]
@@ -22,6 +25,19 @@ Settings = Annotated[
     dict[str, Any],
     GetPydanticSchema(None, lambda _, describe: describe(TypeAdapter(Scenario).core_schema)),
 ]
+
+
+def model_of(row: type, title: str = "", *, without: Collection[str] = ()) -> Any:
+    """A row's type as an object, with the meanings that its annotations give.
+
+    A named tuple would otherwise be sent as an array.
+    """
+    fields: dict[str, Any] = {}
+    for name, hint in get_type_hints(row, include_extras=True).items():
+        meaning = hint.__metadata__[-1] if get_origin(hint) is Annotated else None
+        if name not in without:
+            fields[name] = hint, Field(description=meaning)
+    return create_model(title or row.__name__, __config__={"from_attributes": True}, **fields)
 
 
 class Problem(BaseModel):
@@ -47,31 +63,10 @@ class Preset(BaseModel):
     settings: Settings
 
 
-class RunInBrief(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
-    id: int
-    name: str
-    scenario: str
-    seed: int | None
-    status: Status
-    time: float = Field(description="The time that the log has reached.")
-    until: float
-    error: str | None
-    origin: str = Field(
-        description="What started it, or last resumed it: run, sweep, serve or import."
-    )
-    created_at: str
-    version: str
-    rules_version: int
-    sweep_id: int | None
-    totals: Totals
-    parent_id: int | None = Field(description="The run that it was forked from.")
-    forked_at: float | None
-    epoch: str | None = Field(description="The date of time 0, if its games were imported.")
+RunInBrief: Any = model_of(Run, "RunInBrief", without={"config", "plugins", "_home"})
 
 
-class ListedRun(RunInBrief):
+class ListedRun(RunInBrief):  # type: ignore[misc]
     changed: dict[str, str] = Field(
         description="The keys that its sweep varies or that differ from its preset's, as TOML."
     )
@@ -103,40 +98,19 @@ class StartedRun(RunInFull):
     warnings: Warnings
 
 
-class AgentInBrief(BaseModel):
-    id: int
-    name: str
-    cohort: str
-    strategy: str | None
-    skill: float | None
-    initial_skill: float | None
-    true_rating: float | None
-    whim: float | None
-    spite: float | None
-    initial_rating: float
-    joined_at: float
-    left_at: float | None
-    rating: float
-    grade: str
-    games: int
-    wins: int
-    draws: int
-    losses: int
-    x: int | None
-    y: int | None
-    left_reason: str | None
-    waiting_since: float | None
-    party: int | None
+AgentInBrief: Any = model_of(AgentRow, "AgentInBrief")
+Standing: Any = model_of(standings.Standing)
+Step: Any = model_of(events.Move, "Step", without={"agent_id"})
+Measurement: Any = model_of(MetricRow, "Measurement")
+StoryEvent: Any = model_of(Milestone)
 
 
-class AgentInFull(AgentInBrief):
+class AgentInFull(AgentInBrief):  # type: ignore[misc]
     story: Story
     strategies: list[tuple[float, str]] = Field(description="Each, after the time it began.")
 
 
-class Overview(BaseModel):
-    model_config = ConfigDict(from_attributes=True)
-
+class Overview(BaseModel, from_attributes=True):
     run: RunInBrief
     present: int
     grades: dict[str, int]
@@ -146,19 +120,6 @@ class Overview(BaseModel):
     faller: AgentInBrief | None
     ledger: Ledger
     why_no_games: str | None
-
-
-class Standing(BaseModel):
-    time: float
-    rank: int
-    agent_id: int
-    name: str
-    cohort: str
-    rating: float
-    grade: str
-    games: int
-    x: int | None
-    y: int | None
 
 
 class CareerEvent(BaseModel):
@@ -185,13 +146,6 @@ class CareerEvent(BaseModel):
     skill: float | None = Field(description="The skill that it brought to a game, with its items.")
     spiteful: bool | None = Field(description="Whether it took an item only to deny it to others.")
     waited: float | None = Field(description="The length of a wait.")
-
-
-class Step(BaseModel):
-    time: float
-    x: int
-    y: int
-    target_id: int | None
 
 
 class Frame(BaseModel):
@@ -237,20 +191,12 @@ def event_as_json(event: events.Event) -> dict[str, Any]:
     return fields
 
 
-def model_of(row: type) -> type[BaseModel]:
-    """A named tuple as an object, which would otherwise be sent as an array."""
-    fields: dict[str, Any] = get_type_hints(row)
-    return create_model(row.__name__, **fields)
-
-
 def _event_model(kind: Any) -> type[BaseModel]:
     fields: dict[str, Any] = {"kind": Literal[kind.__name__.lower()], **EVENT_FIELDS[kind]}
     return create_model(kind.__name__, **fields)
 
 
 Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_FIELDS)), Field(discriminator="kind")]
-
-StoryEvent: Any = model_of(Milestone)
 
 
 class PastSeat(Seat):
@@ -307,17 +253,3 @@ class TimelineMark(BaseModel):
 class Census(BaseModel):
     times: list[float]
     grades: dict[str, list[int]] = Field(description="Agents at each time, lowest grade first.")
-
-
-class Measurement(BaseModel):
-    time: float
-    cohort: str | None = Field(description="Null means all.")
-    grade: str | None = Field(description="Null means all.")
-    name: str
-    value: float | None
-
-
-class SqlResult(BaseModel):
-    columns: list[str]
-    rows: list[list[Any]]
-    truncated: bool = Field(description="Whether rows were omitted because of a row or byte limit.")

@@ -15,13 +15,15 @@ from eloworld.web.limits import Limits
 
 
 @dataclass(frozen=True)
-class Answer:
+class SqlResult:
+    """`truncated` says whether rows were omitted because of a row or byte limit."""
+
     columns: list[str]
     rows: list[Row]
     truncated: bool
 
 
-def answer(location: str, sql: str, most_rows: int, limits: Limits) -> Answer:
+def answer(location: str, sql: str, most_rows: int, limits: Limits) -> SqlResult:
     """The first rows, as far as the limits on rows and bytes allow."""
     seconds, rows, size = limits.sql_seconds, list[Row](), 0
     with open_database(location) as database:
@@ -34,14 +36,14 @@ def answer(location: str, sql: str, most_rows: int, limits: Limits) -> Answer:
                     if size > limits.sql_bytes and not rows:
                         raise InputError(f"a row is over the limit of {limits.sql_bytes:,} bytes")
                     if size > limits.sql_bytes or len(rows) == most_rows:
-                        return Answer(list(result.columns), rows, truncated=True)
+                        return SqlResult(list(result.columns), rows, truncated=True)
                     rows.append(row)
         except MemoryError:
             most = limits.sql_memory_bytes
             raise InputError(f"the query exceeded the memory limit of {most:,} bytes") from None
         except (RecursionError, ValueError) as error:  # a value that JSON cannot carry
             raise InputError(f"the query's result cannot be sent: {error}") from None
-    return Answer(list(result.columns), rows, truncated=False)
+    return SqlResult(list(result.columns), rows, truncated=False)
 
 
 def _limit_memory(allowance: int) -> None:

@@ -5,12 +5,10 @@ from collections.abc import Iterator
 from eloworld.analysis.sampling.groups import group_of
 from eloworld.events import Row
 from eloworld.history.playback import check_time
-from eloworld.history.standings import COLUMNS, ranked, sample
+from eloworld.history.standings import Standing, ranked, sample
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run
-
-AGENT_ID, X = COLUMNS.index("agent_id"), COLUMNS.index("x")
 
 
 def read_panel(database: Database, run: Run, every: float, end: float | None) -> Rows:
@@ -20,7 +18,7 @@ def read_panel(database: Database, run: Run, every: float, end: float | None) ->
     def rows() -> Iterator[Row]:
         for moment in moments:
             ladder = ranked(run, moment)
-            groups = group_of(moment) if ladder and ladder[0][X] is not None else {}
-            yield from ((*row, groups.get(row[AGENT_ID])) for row in ladder)
+            groups = group_of(moment) if ladder and ladder[0].x is not None else {}
+            yield from ((*row, groups.get(row.agent_id)) for row in ladder)
 
-    return Rows((*COLUMNS, "group"), rows())
+    return Rows((*Standing._fields, "group"), rows())

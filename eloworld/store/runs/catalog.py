@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, date, datetime, timedelta
 from functools import cached_property
-from typing import Any, overload
+from typing import Annotated, Any, overload
 
 import sqlalchemy as sa
 
@@ -42,22 +42,22 @@ class Run:
     id: int
     name: str
     scenario: str
-    seed: int | None  # None for an import
+    seed: Annotated[int | None, "null for an import"]
     config: str = field(repr=False)
     status: Status
-    time: float
+    time: Annotated[float, "the time that the log has reached"]
     until: float
     version: str
     rules_version: int
     created_at: str
     sweep_id: int | None
-    origin: str
+    origin: Annotated[str, "what started it, or last resumed it: run, sweep, serve or import"]
     error: str | None
     totals: Totals = field(repr=False)
     _home: str = field(repr=False, compare=False)
-    parent_id: int | None = None
+    parent_id: Annotated[int | None, "the run that it was forked from"] = None
     forked_at: float | None = None
-    epoch: str | None = None  # the date of time 0, as YYYY-MM-DD
+    epoch: Annotated[str | None, "the date of time 0, as YYYY-MM-DD"] = None
     plugins: str | None = field(default=None, repr=False)
 
     @cached_property

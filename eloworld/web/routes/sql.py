@@ -8,12 +8,11 @@ from fastapi import APIRouter, Response
 from eloworld.errors import InputError
 from eloworld.store.formats import as_csv, as_json
 from eloworld.store.sql.privileges import excess_power
-from eloworld.web import responses
 from eloworld.web.context import Context, HasHungUp, Shared
 from eloworld.web.downloads import OR_CSV, download
 from eloworld.web.errors import ForbiddenError
 from eloworld.web.requests import SqlRequest
-from eloworld.web.sql_box import answer
+from eloworld.web.sql_box import SqlResult, answer
 
 router = APIRouter(tags=["SQL"])
 # The database's own timer speaks first; the worker is ended only if that went unheard.
@@ -32,7 +31,7 @@ def sql_refusal(shared: Context) -> str | None:
     return None
 
 
-@router.post("/sql", response_model=responses.SqlResult, responses=OR_CSV)
+@router.post("/sql", response_model=SqlResult, responses=OR_CSV)
 def run_sql(shared: Shared, body: SqlRequest, has_hung_up: HasHungUp) -> Response:
     """Run a read-only query. For CSV, the X-Truncated header says whether rows were omitted."""
     if refusal := sql_refusal(shared):
