@@ -1,14 +1,14 @@
 """Following and stopping a run from outside its loop."""
 
 import signal
-import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from eloworld.engine.records import Totals
 from eloworld.history.moment import Moment
+from eloworld.signals import handling
 from eloworld.store.runs.status import Status
 
 # What is not committed this long after a stop is dropped, to be simulated again on resuming.
@@ -42,9 +42,10 @@ class Control:
     def is_overdue(self) -> bool:
         return time.monotonic() > self._deadline
 
-    @contextmanager
-    def on_signals(self, *numbers: int, status: Status = Status.STOPPED) -> Iterator[None]:
-        """Within the block these signals stop the run. Only the main thread can hear them."""
+    def on_signals(
+        self, *numbers: int, status: Status = Status.STOPPED
+    ) -> AbstractContextManager[None]:
+        """Within the block these signals stop the run."""
 
         def handle(number: int, _: object) -> None:
             if self.signal == number == signal.SIGINT:
@@ -52,10 +53,4 @@ class Control:
             self.signal = number
             self.stop(status)
 
-        is_main = threading.current_thread() is threading.main_thread()
-        before = {number: signal.signal(number, handle) for number in numbers} if is_main else {}
-        try:
-            yield
-        finally:
-            for number, handler in before.items():
-                signal.signal(number, handler)
+        return handling(handle, *numbers)

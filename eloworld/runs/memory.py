@@ -12,6 +12,7 @@ from contextlib import ExitStack, contextmanager
 from functools import partial
 
 from eloworld.errors import EloworldError
+from eloworld.signals import handling
 
 HEADROOM_BYTES = 32 * 2**20
 CHECK_SECONDS = 0.01  # of processor time, in which small objects cannot fill the headroom
@@ -22,8 +23,7 @@ def keeping_headroom() -> Iterator[None]:
     """For the main thread of a process of our own. Any want of memory ends as `MemoryError`."""
     with ExitStack() as stack:
         if sys.platform != "win32" and _is_limited():
-            before = signal.signal(signal.SIGVTALRM, partial(_check, HEADROOM_BYTES))
-            stack.callback(signal.signal, signal.SIGVTALRM, before)
+            stack.enter_context(handling(partial(_check, HEADROOM_BYTES), signal.SIGVTALRM))
             stack.callback(signal.setitimer, signal.ITIMER_VIRTUAL, 0)
             signal.setitimer(signal.ITIMER_VIRTUAL, CHECK_SECONDS, CHECK_SECONDS)
         try:

@@ -16,13 +16,14 @@ def check_crowd(timeline: Timeline) -> None:
         )
 
 
-def peak_agents(timeline: Timeline) -> int:
-    """About how many are present at once, at the most."""
+def peak_agents(timeline: Timeline, count_on_quitting: bool = True) -> int:
+    """About how many are present at once, at the most. One who gets no game never quits."""
     total = sum(cohort.starting_count for cohort in timeline.cohorts.values())
     for name in timeline.cohorts:
         arrived, longest = 0.0, 0.0
         for rules, start, end in arrival_spans(timeline, name):
-            cohort, stay = rules.cohorts[name], _stay(rules.cohorts[name], rules)
+            cohort = rules.cohorts[name]
+            stay = _stay(cohort, rules, count_on_quitting)
             each_time = cohort.arrivals.count if cohort.arrivals else 0
             arrived += waves(cohort, start, end) * each_time
             longest = max(longest, waves(cohort, start, timeline.start.until, stay) * each_time)
@@ -52,9 +53,9 @@ def waves(cohort: Cohort, start: float, end: float, longest: float = inf) -> flo
     return max(span / arrivals.every if arrivals.every else span * (arrivals.rate or 0), 1)
 
 
-def _stay(cohort: Cohort, rules: Rules) -> float:
+def _stay(cohort: Cohort, rules: Rules, may_quit: bool) -> float:
     """An agent retires only at its next turn, however short its life."""
-    stay, timing, quitting = inf, rules.timing, cohort.quitting
+    stay, timing, quitting = inf, rules.timing, cohort.quitting if may_quit else None
     turn = turn_time(rules) + timing.challenge.typical + timing.game.typical
     if quitting and (chance := quitting.per_game + (quitting.per_loss + quitting.per_streak) / 2):
         stay = turn / min(chance, 1)

@@ -5,13 +5,13 @@ import os
 import shutil
 import signal
 import sys
-import threading
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from eloworld.errors import EloworldError, InputError
+from eloworld.signals import handling
 from eloworld.store.scratch import scratch_folder
 
 # Failures that another path would avoid. Any other, such as a full disk, is not bad input.
@@ -37,7 +37,9 @@ def replacing_together(paths: Sequence[Path]) -> Iterator[list[Path]]:
     A link is followed, and a file that is replaced passes on its permissions.
     """
     targets = [Path(os.path.realpath(path)) for path in paths]
-    with _unwinding_on_sigterm(), ExitStack() as stack:
+    with ExitStack() as stack:
+        if signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:  # which would not clean up
+            stack.enter_context(handling(lambda number, _: sys.exit(128 + number), signal.SIGTERM))
         stages = {
             folder: stack.enter_context(scratch_folder(folder, ".exporting-"))
             for folder in {target.parent for target in targets}
@@ -67,14 +69,3 @@ def naming_failures(what: str) -> Iterator[None]:
 
 def _is_replaceable(path: Path) -> bool:
     return path.is_file() and all(os.access(p, os.W_OK) for p in (path, path.resolve().parent))
-
-
-@contextmanager
-def _unwinding_on_sigterm() -> Iterator[None]:
-    """Left to itself, the signal ends the process with no cleaning up."""
-    is_main = threading.current_thread() is threading.main_thread()
-    with ExitStack() as stack:
-        if is_main and signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
-            stack.callback(signal.signal, signal.SIGTERM, signal.SIG_DFL)
-            signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-        yield

@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from eloworld.scenario.crowd import arrival_spans, turn_time, waves
+from eloworld.scenario.crowd import arrival_spans, peak_agents, turn_time, waves
 from eloworld.scenario.limits import MAX_TIME, TICK
 from eloworld.scenario.rules import Rules
 from eloworld.scenario.sections import Change, Cohort
@@ -37,20 +37,8 @@ def count_arrivals(scenario: Scenario) -> float:
     )
 
 
-def most_agents(scenario: Scenario) -> float:
-    """Present at once. Quitting is not counted on, since one who gets no game never quits."""
-    total = 0.0
-    for name, latest in scenario.timeline.cohorts.items():
-        arrived = staying = 0.0
-        for rules, start, end in arrival_spans(scenario.timeline, name):
-            if (cohort := rules.cohorts[name]).arrivals:
-                last_turn = turn_time(rules) + rules.timing.game.typical
-                stay = cohort.lifetime.typical + last_turn if cohort.lifetime else inf
-                arrived += waves(cohort, start, end) * cohort.arrivals.count
-                within_a_stay = waves(cohort, start, scenario.until, stay) * cohort.arrivals.count
-                staying = max(staying, within_a_stay)
-        total += latest.starting_count + round(min(arrived, staying))
-    return max(total, scenario.peak_agents)
+def most_agents(scenario: Scenario) -> int:
+    return peak_agents(scenario.timeline, count_on_quitting=False)
 
 
 def count_turns(scenario: Scenario, agents: float) -> float:

@@ -9,6 +9,7 @@ import typer
 
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.text import note, say
+from eloworld.signals import handling
 
 if TYPE_CHECKING:
     from eloworld.store.runs.sweeps import Sweep
@@ -25,15 +26,12 @@ def interruptible(advice: str) -> Iterator[None]:
         if len(received) == 1:
             raise KeyboardInterrupt
 
-    before = {each: signal.signal(each, interrupt) for each in (signal.SIGINT, signal.SIGTERM)}
     try:
-        yield
+        with handling(interrupt, signal.SIGINT, signal.SIGTERM):
+            yield
     except KeyboardInterrupt:
         note(f"stopped: {advice}")
         raise typer.Exit(128 + (received[0] if received else signal.SIGINT)) from None
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
 
 
 def announce(sweep: "Sweep", grid: "Grid", hints: Hints) -> None:
