@@ -47,8 +47,8 @@ def read_settings(
     """From the definition, so that deleting or extending runs moves no baseline and no horizon."""
     if isinstance(start, date) or isinstance(end, date):
         raise InputError(f"sweep {sweep.id} has no dates; give times")
-    runs = current_runs(database, schema.runs.c.sweep_id == sweep.id)
-    values_of, keys = settings_by_run(database, sweep), sweep.varied
+    runs = current_runs(database, is_member := schema.runs.c.sweep_id == sweep.id)
+    values_of, keys = settings_by_run(database, is_member), sweep.varied
     grouped: dict[tuple[str, ...], list[Run]] = {tuple(s.values()): [] for s in sweep.settings}
     for run in runs:
         grouped[tuple(values_of[run.id][key] for key in keys)].append(run)

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from eloworld.events import Event, Move
 from eloworld.history.career import career_query
-from eloworld.history.log import LogReader
+from eloworld.history.log import open_log
 from eloworld.history.moment import Moment
 from eloworld.history.playback import Playback, check_order
 from eloworld.scenario.limits import TICKS_PER_UNIT
@@ -61,8 +61,8 @@ def career_slice(
 ) -> Query:
     """`career_query`, with the bounds on seq that let an index be entered at the right place."""
     careers = schema.careers
-    with database.read() as connection:
-        after, last = LogReader(connection, run).around(start, end)
+    with open_log(database, run) as log:
+        after, last = log.around(start, end)
     query = career_query(run, agent_id, start, end, newest_first)
     in_span = careers.c.seq > after.seq, careers.c.seq <= last.seq
     query = query.where(*() if has_waits(run) else in_span)  # a wait has no seq

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from eloworld.errors import InputError
 from eloworld.events import Numbered, Wait
-from eloworld.history.log import LogReader
+from eloworld.history.log import open_log
 from eloworld.history.playback import check_order
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -20,16 +20,15 @@ NAMES_KEPT = 10_000
 
 
 def agent_names(database: Database, run: Run, ids: Iterable[int]) -> dict[int, str]:
-    with database.read() as connection:
-        return {i: name for i, (name,) in LogReader(connection, run).agents(ids, "name").items()}
+    with open_log(database, run) as log:
+        return {i: name for i, (name,) in log.agents(ids, "name").items()}
 
 
 def career_events(
     database: Database, run: Run, agent_id: int, start: float | None, end: float | None
 ) -> Generator[tuple[Numbered | Wait, Callable[[int], str]], None, None]:
     """The agent's events with start <= time < end, each with a way to look up others' names."""
-    with database.read() as connection:
-        log = LogReader(connection, run)
+    with open_log(database, run) as log:
         name_of = lru_cache(NAMES_KEPT)(lambda other: str(log.agents([other], "name")[other][0]))
         for event in log.career(log.around(start, end), agent_id):
             if (start or 0) <= event.time < (inf if end is None else end):

@@ -7,7 +7,7 @@ import numpy as np
 
 from eloworld.engine.records import AgentRow
 from eloworld.events import Adjustment
-from eloworld.history.log import Array, LogReader
+from eloworld.history.log import Array, LogReader, open_log
 from eloworld.history.seats import read_seats
 from eloworld.history.standings import moment_at
 from eloworld.model.grades import GradeScale
@@ -22,8 +22,7 @@ SCANNED_ROWS = 60_000
 def count_grades(database: Database, run: Run) -> tuple[list[float], dict[str, list[int]]]:
     """About `POINTS` times at the most, and each grade's count at them, lowest grade first."""
     scale = GradeScale(run.settings.grades)
-    with database.read() as connection:
-        log = LogReader(connection, run)
+    with open_log(database, run) as log:
         if run.totals.events + run.totals.joined <= SCANNED_ROWS:
             times = sorted({run.time, *(round(run.time * n / POINTS, 6) for n in range(POINTS))})
             counts = _from_changes(log, scale.tops, times)

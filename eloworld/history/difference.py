@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from eloworld.engine.records import AgentRow
 from eloworld.events import KINDS, SettingChange
-from eloworld.history.log import JOIN_FIELDS, LogReader, Span
+from eloworld.history.log import JOIN_FIELDS, LogReader, Span, open_log
 from eloworld.history.moment import AgentAt
 from eloworld.history.standings import by_rank, moment_at
 from eloworld.scenario.overrides import differences, dotted
@@ -90,10 +90,9 @@ def compare_runs(
         time, other_time = min(time, other_time + lag), min(time - lag, other_time)
     ends = (database, first, time), (elsewhere, second, other_time)
     ladders = [by_rank(moment_at(*end).agents.values()) for end in ends]
-    with database.read() as connection, elsewhere.read() as other_connection:
-        logs = LogReader(connection, first), LogReader(other_connection, second)
-        parted_at = _parting(*logs, time) if first.epoch == second.epoch else 0.0
-        ones, others = (_by_identity(log, each) for log, each in zip(logs, ladders, strict=True))
+    with open_log(database, first) as log, open_log(elsewhere, second) as other_log:
+        parted_at = _parting(log, other_log, time) if first.epoch == second.epoch else 0.0
+        ones, others = map(_by_identity, (log, other_log), ladders)
     agents = [
         AgentDifference(
             *(one.name, one.cohort, one.id, other.id, rank, other_rank),
@@ -162,13 +161,8 @@ def _shared_past(first: Run, second: Run) -> float:
 def _by_identity(log: LogReader, ladder: list[AgentAt]) -> dict[Any, tuple[int, AgentAt]]:
     """Each agent with its rank. A name that a cohort gave out may be anybody's."""
     origins = log.agents((agent.id for agent in ladder), "joined_at", "initial_skill")
-    return {
-        (agent.name, agent.name == f"{agent.cohort}-{agent.id}" and origins[agent.id]): (
-            rank,
-            agent,
-        )
-        for rank, agent in enumerate(ladder, 1)
-    }
+    identities = ((a.name, a.name == f"{a.cohort}-{a.id}" and origins[a.id]) for a in ladder)
+    return dict(zip(identities, enumerate(ladder, 1), strict=True))
 
 
 def _by_cohort(names: list[str], *ladders: list[AgentAt]) -> Iterator[CohortDifference]:

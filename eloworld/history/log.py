@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
@@ -27,6 +28,7 @@ from eloworld.events import (
     events_of,
 )
 from eloworld.store import keyframes, schema
+from eloworld.store.database import Database
 from eloworld.store.rows import Query, fetch
 from eloworld.store.runs.catalog import Run
 
@@ -204,3 +206,9 @@ class LogReader:
             after, last = (mark.seq if key.name == "seq" else mark.last_agent_id for mark in span)
             query = query.where(key > after, key <= last)
         return query.order_by(*table.primary_key)
+
+
+@contextmanager
+def open_log(database: Database, run: Run) -> Iterator[LogReader]:
+    with database.read() as connection:
+        yield LogReader(connection, run)

@@ -7,7 +7,7 @@ from math import isfinite, isnan
 from eloworld.engine.records import ItemRow, Keyframe
 from eloworld.errors import EloworldError, InputError
 from eloworld.events import Event, Join, Row
-from eloworld.history.log import LogReader
+from eloworld.history.log import open_log
 from eloworld.history.moment import AgentAt, ItemAt, Moment, apply
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
@@ -42,8 +42,7 @@ class Playback:
     def seek(self, time: float) -> None:
         """Jump to any time, at a cost that does not depend on the length of the run."""
         check_time(self._run, time)
-        with self._database.read() as connection:
-            log = LogReader(connection, self._run)
+        with open_log(self._database, self._run) as log:
             frame = log.keyframe(log.span_at(time).start)
             labels = log.agents(frame.ids, "name", "cohort")
             self.moment = moment_of(frame, labels, log.read(ItemRow), has_map(self._run))
@@ -53,8 +52,8 @@ class Playback:
 
     def skip_to(self, time: float) -> None:
         """Go forward when the events on the way are of no interest."""
-        with self._database.read() as connection:
-            span = LogReader(connection, self._run).span_at(time)
+        with open_log(self._database, self._run) as log:
+            span = log.span_at(time)
         if span.start.time > self.moment.time:
             self.seek(time)
         else:
@@ -63,8 +62,7 @@ class Playback:
     def look_at_queue(self) -> Moment:
         """The moment, with `waiting` filled in."""
         if has_waits(self._run):
-            with self._database.read() as connection:
-                log = LogReader(connection, self._run)
+            with open_log(self._database, self._run) as log:
                 self.moment.waiting = log.open_waits(self.moment.agents, self.moment.time)
         return self.moment
 
@@ -85,8 +83,7 @@ class Playback:
                 yield event
             if pending or self._read_to >= min(end, self._run.time):
                 break
-            with self._database.read() as connection:
-                log = LogReader(connection, self._run)
+            with open_log(self._database, self._run) as log:
                 span = log.span_at(self._read_to)
                 pending.extend(log.events(span))
             self._read_to = span.end.time

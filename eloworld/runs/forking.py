@@ -19,7 +19,7 @@ from eloworld.scenario.sections import Change
 from eloworld.scenario.settings import Scenario
 from eloworld.scenario.toml_text import toml_value
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, When, read_run, simulated, time_of, whole
+from eloworld.store.runs.catalog import Run, When, read_run, simulated, time_of
 from eloworld.store.runs.plugin_uses import Fingerprints
 from eloworld.store.runs.status import Status
 from eloworld.version import RULES_VERSION
@@ -122,7 +122,7 @@ def rebuild_past(database: Database, run: Run, at: float) -> Past:
         )
     load_installed_plugins()
     with database.read() as connection, Stage("rebuilding the past") as stage:
-        log = LogReader(connection, whole(read_run(connection, run.id)))
+        log = LogReader(connection, read_run(connection, run.id))
         try:
             resimulation = Resimulation(log, lambda time: stage.show_time(time, at))
             plugins = fingerprints_of(run.settings)

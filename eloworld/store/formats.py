@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from math import isfinite
 from typing import Any, TextIO
 
 from eloworld.files.cells import FORMULA as FORMULA
@@ -51,12 +50,5 @@ def as_json(value: Any) -> str:
     try:
         return _strict_json(value)
     except ValueError:
-        return _strict_json(_finite(value))
-
-
-def _finite(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _finite(each) for key, each in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_finite, value))
-    return None if isinstance(value, float) and not isfinite(value) else value
+        loose = json.dumps(value, default=str)
+        return _strict_json(json.loads(loose, parse_constant=lambda _: None))

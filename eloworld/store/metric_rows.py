@@ -9,7 +9,7 @@ from eloworld.store.bulk import insert_rows
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.runs.lease import lock_run
-from eloworld.store.schema import agents, metrics
+from eloworld.store.schema import metrics
 
 
 class MetricRow(NamedTuple):
@@ -40,10 +40,3 @@ def read_metrics(
         if connection.scalar(sa.select(sa.func.max(metrics.c.time)).where(of_run)) != end:
             return []
         return list(map(MetricRow._make, connection.execute(query)))
-
-
-def read_agent_names(connection: sa.Connection, run_id: int, time: float) -> dict[int, str]:
-    """Of those who had not left by this time."""
-    is_present = sa.or_(agents.c.left_at.is_(None), agents.c.left_at >= time)
-    query = sa.select(agents.c.id, agents.c.name).where(agents.c.run_id == run_id, is_present)
-    return {row.id: row.name for row in connection.execute(query)}

@@ -12,7 +12,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store import keyframes, schema
 from eloworld.store.bulk import caching_for, insert_rows
 from eloworld.store.database import GaveUpError
-from eloworld.store.runs.catalog import IMPORT, add_run, read_run, update_run, whole
+from eloworld.store.runs.catalog import IMPORT, add_run, read_run, update_run
 from eloworld.store.runs.lease import Lease, lock_run
 from eloworld.store.runs.status import Status
 
@@ -40,7 +40,7 @@ def store_batch(
 def copy_past(connection: sa.Connection, parent_id: int, run_id: int, batch: Batch) -> None:
     """Give a new run its parent's log before the batch's time, and the batch's world."""
     lock_run(connection, parent_id)  # against its deletion
-    whole(read_run(connection, parent_id))
+    read_run(connection, parent_id)  # refuses one that is partly deleted
     agents, frames = schema.agents, schema.keyframes
     pasts = {agents: agents.c.left_at < batch.time, frames: frames.c.time <= batch.time}
     for event, table in schema.events.items():

@@ -8,9 +8,10 @@ from eloworld.analysis.metrics.registry import MATRICES, METRICS
 from eloworld.analysis.metrics.survey import Survey, slice_values, survey_run
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import StorageError, require_extra
+from eloworld.history.career import agent_names
 from eloworld.history.log import Array
 from eloworld.store.database import Database
-from eloworld.store.metric_rows import MetricRow, read_agent_names, read_metrics, replace_metrics
+from eloworld.store.metric_rows import MetricRow, read_metrics, replace_metrics
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.status import Status
@@ -83,8 +84,6 @@ def agent_metrics(
     # Places are looked up only while the log is open, and only if a metric asks.
     survey = survey_run(database, run, ["groups"], start, end)
     last, slicing, ids = survey.last, survey.slicing, survey.last.column("id").tolist()
-    with database.read() as connection:
-        names = read_agent_names(connection, run.id, survey.span.end)
 
     def known(column: Array, kind: type = int) -> list[object]:
         return [kind(each) if isfinite(each) else None for each in column.tolist()]
@@ -92,7 +91,7 @@ def agent_metrics(
     communities = [0] * len(ids) if last.communities is None else last.communities.tolist()
     columns: dict[str, Iterable[object]] = {
         "agent_id": ids,
-        "name": map(names.get, ids),
+        "name": map(agent_names(database, run, ids).get, ids),
         "cohort": (slicing.cohorts[place] for place in last.cohorts),
         "grade": (slicing.grades[level] for level in slicing.levels(last.ratings)),
         "rating": last.ratings.tolist(),

@@ -14,7 +14,7 @@ from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.runs.verification.import_auditor import ImportAuditor
 from eloworld.runs.verification.resimulation import check_grades, resimulate
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, is_import, read_run, whole
+from eloworld.store.runs.catalog import Run, is_import, read_run
 from eloworld.version import RULES_VERSION
 
 
@@ -54,7 +54,7 @@ def verify_run(
     load_installed_plugins()
     discrepancies, audited = {}, True
     with database.read() as connection:
-        run = whole(read_run(connection, run_id))
+        run = read_run(connection, run_id)
         plugins = fingerprints_of(run.settings)
         checks = {"re-simulation": resimulate, "audit": audit}
         if is_import(run) or run.rules_version != RULES_VERSION:

@@ -175,9 +175,7 @@ def add_run(
     sweep_id: int | None = None,
 ) -> int:
     """Insert a queued run; return its id. Without a name it is called after its scenario."""
-    runs = schema.runs
     row = {
-        "name": name or uuid.uuid4().hex,
         "scenario": scenario.name,
         "seed": seed,
         "config": scenario.to_json(),
@@ -186,19 +184,13 @@ def add_run(
         "until": scenario.until,
         "version": __version__,
         "rules_version": RULES_VERSION,
-        "created_at": timestamp(),
         "sweep_id": sweep_id,
         "origin": origin,
     }
     try:
-        run_id: int = connection.execute(runs.insert().returning(runs.c.id), row).scalar_one()
+        run_id = add_named(connection, schema.runs, row, name, scenario.name[:150])
     except sa.exc.IntegrityError:
         raise InputError(f"there is already a run named '{name}'") from None
-    if name is None:
-        name = f"{scenario.name[:150]}-{run_id}"
-        while connection.scalar(sa.select(runs.c.id).where(runs.c.name == name)):
-            name += "b"
-        connection.execute(runs.update().where(runs.c.id == run_id), {"name": name})
     connection.execute(schema.run_totals.insert(), {"run_id": run_id, **asdict(Totals())})
     scale = GradeScale(scenario.grades)
     bounds = [None, *scale.tops[:-1], None]
@@ -211,6 +203,20 @@ def add_run(
         rows = [{"run_id": run_id, **item._asdict()} for item in items]
         connection.execute(schema.items.insert(), rows)
     return run_id
+
+
+def add_named(
+    connection: sa.Connection, table: sa.Table, row: dict[str, Any], name: str | None, stem: str
+) -> int:
+    """Insert a run or a sweep; return its id. Without a name it is called STEM-ID."""
+    row = row | {"name": name or uuid.uuid4().hex, "created_at": timestamp()}
+    new_id: int = connection.execute(table.insert().returning(table.c.id), row).scalar_one()
+    if name is None:
+        name = f"{stem}-{new_id}"
+        while connection.scalar(sa.select(table.c.id).where(table.c.name == name)):
+            name += "b"
+        connection.execute(table.update().where(table.c.id == new_id), {"name": name})
+    return new_id
 
 
 def matching(table: sa.Table, reference: int | str) -> sa.ColumnElement[bool]:

@@ -1,6 +1,7 @@
 """Runs with their true status: one whose process has died shows as interrupted."""
 
 from dataclasses import replace
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -15,16 +16,10 @@ def current_run(database: Database, reference: Reference = None) -> Run:
     return _as_shown(find_run(database, reference), interrupted)
 
 
-def current_runs(
-    database: Database,
-    *conditions: sa.ColumnElement[bool],
-    newest_first: bool = False,
-    limit: int | None = None,
-    offset: int | None = None,
-) -> list[Run]:
+def current_runs(database: Database, *conditions: sa.ColumnElement[bool], **page: Any) -> list[Run]:
+    """Takes what `list_runs` does."""
     interrupted = notice_interrupted(database)
-    runs = list_runs(database, *conditions, newest_first=newest_first, limit=limit, offset=offset)
-    return [_as_shown(run, interrupted) for run in runs]
+    return [_as_shown(run, interrupted) for run in list_runs(database, *conditions, **page)]
 
 
 def _as_shown(run: Run, interrupted: set[int]) -> Run:

@@ -1,12 +1,11 @@
 """The sweeps in a database, and the settings that tell their runs apart."""
 
 import json
-import uuid
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 
@@ -14,7 +13,7 @@ from eloworld.errors import NotFoundError
 from eloworld.markup import html_table
 from eloworld.store.database import Database
 from eloworld.store.location import home_of
-from eloworld.store.runs.catalog import matching, set_status, timestamp
+from eloworld.store.runs.catalog import add_named, matching, set_status
 from eloworld.store.runs.status import Status
 from eloworld.store.schema import metrics, run_settings, runs, sweeps
 
@@ -30,11 +29,13 @@ class Sweep:
     definition: str = field(repr=False)
     _home: str = field(repr=False, compare=False)
 
+    def _defined(self, key: str, default: Any = None) -> Any:
+        return json.loads(self.definition).get(key, default)
+
     @property
     def varied(self) -> dict[str, list[str]]:
         """Each varied key with its values, in the order in which they were given."""
-        varied: dict[str, list[str]] = json.loads(self.definition).get("vary", {})
-        return varied
+        return dict(self._defined("vary", {}))
 
     @property
     def settings(self) -> list[dict[str, str]]:
@@ -50,34 +51,30 @@ class Sweep:
     @property
     def question(self) -> dict[str, Any] | None:
         """In a what-if, what its answer needs besides the runs."""
-        question: dict[str, Any] | None = json.loads(self.definition).get("question")
-        return question
+        return cast(dict[str, Any] | None, self._defined("question"))
 
     @property
     def horizons(self) -> list[float] | None:
         """The time at which each setting's runs were to end. Release 0.1.0 did not store it."""
-        horizons: list[float] | None = json.loads(self.definition).get("until")
-        return horizons
+        return cast(list[float] | None, self._defined("until"))
 
     @property
     def forked_at(self) -> float | None:
         """In a sweep of futures, the time up to which all share one past."""
-        at: float | None = json.loads(self.definition).get("fork", {}).get("at")
-        return at
+        return cast(float | None, self._defined("fork", {}).get("at"))
 
     @property
     def parent_id(self) -> int | None:
         """In a sweep of futures, the run that they were forked from. It may have been deleted."""
-        parent: int | None = json.loads(self.definition).get("fork", {}).get("parent_id")
-        return parent
+        return cast(int | None, self._defined("fork", {}).get("parent_id"))
 
     @property
     def scenario(self) -> str:
-        return str(json.loads(self.definition)["scenario"])
+        return str(self._defined("scenario"))
 
     def seed_of(self, seed: int, config: str) -> int:
         """The one by which a run with this seed and scenario is paired with other settings'."""
-        if fork := json.loads(self.definition).get("fork"):
+        if fork := self._defined("fork"):
             seed = json.loads(config)["changes"][fork["change"]]["seed"]
         return seed
 
@@ -98,26 +95,21 @@ class SweepRun:
 
 def find_sweep(database: Database, reference: int | str) -> Sweep:
     with database.read() as connection:
-        row = connection.execute(sa.select(sweeps).where(matching(sweeps, reference))).first()
-    if row is None:
-        raise NotFoundError(
-            f"no sweep '{reference}'; list them with: eloworld sql \"select id, name from sweeps\""
-        )
-    return Sweep(**row._asdict(), _home=home_of(database.url))
-
-
-def settings_by_run(database: Database, sweep: Sweep) -> dict[int, dict[str, str]]:
-    """The varied keys and their values, by run id. A sweep that varies nothing has none."""
-    query = (
-        sa.select(run_settings)
-        .join(runs, runs.c.id == run_settings.c.run_id)
-        .where(runs.c.sweep_id == sweep.id)
+        for sweep in list_sweeps(connection, matching(sweeps, reference)):
+            return sweep
+    raise NotFoundError(
+        f"no sweep '{reference}'; list them with: eloworld sql \"select id, name from sweeps\""
     )
+
+
+def settings_by_run(database: Database, which: sa.ColumnElement[bool]) -> dict[int, dict[str, str]]:
+    """The varied keys and their values, by run id; none for a run that varies nothing."""
+    query = sa.select(run_settings).join(runs, runs.c.id == run_settings.c.run_id).where(which)
     settings: defaultdict[int, dict[str, str]] = defaultdict(dict)
     with database.read() as connection:
         for run_id, key, value in sorted(map(tuple, connection.execute(query))):
             settings[run_id][key] = value
-    return dict(settings)
+    return settings
 
 
 def lock_sweeps(connection: sa.Connection) -> None:
@@ -126,21 +118,15 @@ def lock_sweeps(connection: sa.Connection) -> None:
         connection.execute(sa.select(sa.func.pg_advisory_xact_lock(SWEEPS_LOCK)))
 
 
-def list_sweeps(connection: sa.Connection) -> list[Sweep]:
-    rows = connection.execute(sa.select(sweeps).order_by(sweeps.c.id))
+def list_sweeps(connection: sa.Connection, *conditions: sa.ColumnElement[bool]) -> list[Sweep]:
+    rows = connection.execute(sa.select(sweeps).where(*conditions).order_by(sweeps.c.id))
     return [Sweep(**row._asdict(), _home=home_of(connection.engine.url)) for row in rows]
 
 
 def add_sweep(connection: sa.Connection, definition: str, name: str | None, stem: str) -> Sweep:
     """Without a name it is called after the stem and its id."""
-    row = {"name": name or uuid.uuid4().hex, "created_at": timestamp(), "definition": definition}
-    sweep_id = connection.execute(sweeps.insert().returning(sweeps.c.id), row).scalar_one()
-    if name is None:
-        name = f"{stem[:150]}-sweep-{sweep_id}"
-        while connection.scalar(sa.select(sweeps.c.id).where(sweeps.c.name == name)):
-            name += "b"
-        connection.execute(sweeps.update().where(sweeps.c.id == sweep_id), {"name": name})
-    return Sweep(sweep_id, name, row["created_at"], definition, home_of(connection.engine.url))
+    new_id = add_named(connection, sweeps, {"definition": definition}, name, f"{stem[:150]}-sweep")
+    return list_sweeps(connection, sweeps.c.id == new_id)[0]
 
 
 def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, str]) -> None:

@@ -4,15 +4,14 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-import sqlalchemy as sa
-
 from eloworld.imports.settings import import_scenario
 from eloworld.scenario.loading import NAMED_TABLES, PRESETS, load_scenario
 from eloworld.scenario.overrides import differences, dotted
 from eloworld.scenario.toml_text import toml_value
+from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, is_import
-from eloworld.store.schema import run_settings
+from eloworld.store.runs.sweeps import settings_by_run
 
 SHOWN_ELSEWHERE = {"name", "description", "until"}
 LONGEST_VALUE = 200
@@ -20,11 +19,7 @@ LONGEST_VALUE = 200
 
 def changed_keys(database: Database, runs: Sequence[Run]) -> dict[int, dict[str, str]]:
     """By run id: the keys that its sweep varies, then those that differ from its preset's."""
-    changed: dict[int, dict[str, str]] = {run.id: {} for run in runs}
-    query = sa.select(run_settings).where(run_settings.c.run_id.in_(changed))
-    with database.read() as connection:
-        for run_id, key, value in sorted(map(tuple, connection.execute(query))):
-            changed[run_id][key] = _shortened(value)
+    changed = settings_by_run(database, schema.runs.c.id.in_([run.id for run in runs]))
     for run in runs:
         if is_import(run) or run.scenario in PRESETS:
             usual = _usual(None if is_import(run) else run.scenario)
@@ -33,8 +28,8 @@ def changed_keys(database: Database, runs: Sequence[Run]) -> dict[int, dict[str,
                 if path[0] == "changes" and isinstance(new, dict):
                     new = {key: each for key, each in new.items() if each != {}}
                 text = toml_value(False if is_removed and len(path) == 2 else new)
-                changed[run.id].setdefault(dotted(path), _shortened(text))
-    return changed
+                changed[run.id].setdefault(dotted(path), text)
+    return {run.id: {key: _shortened(v) for key, v in changed[run.id].items()} for run in runs}
 
 
 @cache

@@ -4,7 +4,7 @@ from typing import Any
 
 from eloworld.events import Game, Join
 from eloworld.history.browsing import Excerpt
-from eloworld.history.log import LogReader
+from eloworld.history.log import LogReader, open_log
 from eloworld.scenario.limits import ticks
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, has_map, has_waits
@@ -17,8 +17,7 @@ Records = list[dict[str, Any]]
 def read_unmapped(database: Database, run: Run, window: Excerpt) -> dict[str, Records]:
     if has_map(run):
         return {"earlier_games": [], "open_waits": [], "queue_rules": []}
-    with database.read() as connection:
-        log = LogReader(connection, run)
+    with open_log(database, run) as log:
         return {
             "earlier_games": _games_before(log, window.start),
             "open_waits": _open_waits(log, window) if has_waits(run) else [],
