@@ -21,7 +21,6 @@ from eloworld.api.results import Records, warn_of
 from eloworld.errors import InputError, require_extra
 from eloworld.progress import Stage
 from eloworld.runs.plugins import load_installed_plugins
-from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import When
 from eloworld.store.runs.current import current_run
 from eloworld.store.runs.sweeps import Sweep
@@ -55,12 +54,12 @@ def metrics(
     with found_run(run, db) as (database, found):
         found = current_run(database, found.id)
         if per_agent:
-            return _records(agent_metrics(database, found, start=start, end=end))
+            return Records.of(agent_metrics(database, found, start=start, end=end))
         result = measure(
             database, found, metrics=chosen, cohorts=_listed(cohort), by_grade=by_grade,
             by=by, over_time=over_time, start=start, end=end,
         )  # fmt: skip
-    return _records(result.rows(), result, "" if over_time else result.html())
+    return Records.of(result.rows(), result, "" if over_time else result.html())
 
 
 def compare(
@@ -87,7 +86,7 @@ def compare(
             by_grade=by_grade, start=start, end=end, baseline=baseline or {}, sql=sql,
             by=_listed(by), on_run=stage.show_runs,
         )  # fmt: skip
-    return _records(result.rows(), result, result.html())
+    return Records.of(result.rows(), result, result.html())
 
 
 def report(
@@ -177,12 +176,6 @@ def _metrics_named(names: Names) -> list[str]:
 
     load_installed_plugins()
     return choose_metrics(_listed(names))
-
-
-def _records(rows: Rows, analysis: Any = None, html: str = "") -> Records:
-    records = Records(rows.dicts(), analysis.caveats if analysis else (), html)
-    records._columns, records._analysis = rows.columns, analysis
-    return records
 
 
 def _listed(names: Names) -> list[str]:

@@ -31,7 +31,8 @@ def list_runs(*, db: Db = None) -> list[Run]:
 def show(run: AnyRun = None, *, db: Db = None) -> Records:
     """One row that sums a run up: its counts, grades, cohorts, leaders and ledger."""
     with found_run(run, db) as (database, found):
-        return Records([current_summary(database, found.id).as_record()])
+        summary = current_summary(database, found.id)
+    return Records([summary.as_record()], analysis=summary)
 
 
 def standings(
@@ -82,7 +83,8 @@ def diff(first: Run | int | str, second: Run | int | str, *, db: Db = None) -> R
     """One row: how the runs' keys differ, when their logs part, and who gained and lost."""
     with opened(db, first, second) as database, opened(db, second, first) as elsewhere:
         one, other = run_in(database, first), run_in(elsewhere, second)
-        return Records([compare_runs(database, one, other, elsewhere).as_record(one)])
+        difference = compare_runs(database, one, other, elsewhere)
+    return Records([difference.as_record()], analysis=difference)
 
 
 def verify(run: AnyRun = None, *, db: Db = None) -> Records:
@@ -95,15 +97,15 @@ def verify(run: AnyRun = None, *, db: Db = None) -> Records:
         {"check": check, "time": problem.time, "problem": str(problem)}
         for check, problem in verdict.discrepancies.items()
     )
-    return Records(rows, [verdict.caveat] if verdict.caveat else [])
+    return Records(rows, [verdict.caveat] if verdict.caveat else [], analysis=verdict)
 
 
 def query(sql: str, params: Mapping[str, Any] | None = None, *, db: Db = None) -> Records:
     """The rows of a read-only query. `params` gives each `:name` its value."""
     with opened(db) as database:
-        return Records(run_query(database, sql, params=params).dicts())
+        return Records.of(run_query(database, sql, params=params))
 
 
 def schema(name: str | None = None) -> Records:
     """The tables that SQL can read, or one table's columns, with their meanings."""
-    return Records(describe_schema(name).dicts())
+    return Records.of(describe_schema(name))

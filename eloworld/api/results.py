@@ -5,6 +5,7 @@ from typing import Any
 
 from eloworld.errors import notices
 from eloworld.markup import html_table
+from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import RUN_OUTLINE, Run
 from eloworld.words import counted
 
@@ -14,15 +15,24 @@ SHOWN_ROWS = 30
 class Records(list[dict[str, Any]]):
     """The rows that a command prints with `--format json`. Its caveats are also logged."""
 
-    # For the commands: the titles even of no rows, and the analysis that has them as tables.
-    _columns: Sequence[str] = ()
-    _analysis: Any = None
+    _columns: Sequence[str] = ()  # the titles even of no rows
 
     def __init__(
-        self, rows: Iterable[dict[str, Any]] = (), caveats: Iterable[str] = (), html: str = ""
+        self,
+        rows: Iterable[dict[str, Any]] = (),
+        caveats: Iterable[str] = (),
+        html: str = "",
+        analysis: Any = None,
     ) -> None:
+        """`analysis` is what the rows were made of, which a command words for people."""
         super().__init__(rows)
-        self.caveats, self._html = warn_of(caveats), html
+        self.caveats, self._html, self._analysis = warn_of(caveats), html, analysis
+
+    @classmethod
+    def of(cls, rows: Rows, analysis: Any = None, html: str = "") -> "Records":
+        records = cls(rows.dicts(), getattr(analysis, "caveats", ()), html)
+        records._columns, records._analysis = rows.columns, analysis
+        return records
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An analysis may hold functions, which cannot be pickled."""

@@ -8,6 +8,7 @@ from eloworld.api.results import Records
 from eloworld.model.resources import item_values
 from eloworld.scenario.loading import PRESETS, load_scenario
 from eloworld.scenario.settings import Scenario
+from eloworld.store.rows import Rows
 
 
 def scenarios() -> Records:
@@ -22,5 +23,4 @@ def items(
     scenario: Scenario | str | os.PathLike[str] = "arena", settings: Mapping[str, Any] | None = None
 ) -> Records:
     """What each item is worth to take and to deny."""
-    columns, rows = item_values(load_scenario(scenario, settings))
-    return Records(dict(zip(columns, row, strict=True)) for row in rows)
+    return Records.of(Rows(*item_values(load_scenario(scenario, settings))))

@@ -14,7 +14,6 @@ import typer
 from eloworld.cli.commands import (
     analysing,
     checking,
-    describing,
     fitting,
     forking,
     importing,
@@ -38,7 +37,7 @@ app = typer.Typer(
 )
 for group in (
     *(simulating, importing, reading, forking, checking, fitting),
-    *(sweeping, analysing, describing, serving, managing),
+    *(sweeping, analysing, serving, managing),
 ):
     app.add_typer(group.commands)
 

@@ -53,20 +53,20 @@ class AgentDifference(NamedTuple):
 class Difference:
     """The second run against the first, among the agents present at `time`."""
 
-    first: int
-    second: int
+    first: Run
+    second: Run
     time: float  # as far as both logs reach, by the first run's clock
     parted_at: float | None  # None if they are the same up to `time`
     settings: list[KeyDifference]
     cohorts: list[CohortDifference]
     agents: list[AgentDifference]  # those who are the same player in both; the best off first
 
-    def as_record(self, first: Run) -> dict[str, Any]:
-        day = {"date": date_of(first, self.time)} if first.epoch else {}
+    def as_record(self) -> dict[str, Any]:
+        day = {"date": date_of(self.first, self.time)} if self.first.epoch else {}
         return {
             name: [row._asdict() for row in value] if isinstance(value, list) else value
             for name, value in vars(self).items()
-        } | day
+        } | {"first": self.first.id, "second": self.second.id, **day}
 
 
 def share_a_time(first: Run, second: Run) -> bool:
@@ -105,7 +105,7 @@ def compare_runs(
     agents.sort(key=lambda agent: (-agent.difference, agent.first_id))
     names = [*{**first.settings.timeline.cohorts, **second.settings.timeline.cohorts}]
     cohorts = list(_by_cohort(names, *ladders))
-    return Difference(first.id, second.id, time, parted_at, _keys(first, second), cohorts, agents)
+    return Difference(first, second, time, parted_at, _keys(first, second), cohorts, agents)
 
 
 def _keys(*runs: Run) -> list[KeyDifference]:

@@ -10,7 +10,7 @@ import typer
 import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import note, say
 from eloworld.errors import collecting_warnings, notices
 from eloworld.sweeps.values import parse_baseline
@@ -82,7 +82,7 @@ def metrics(
         )  # fmt: skip
         caveats += rows.caveats
         if over_time or per_agent or form is not Format.table:
-            print_rows(rows._columns, ([*row.values()] for row in rows), form)
+            print_records(rows, form)
         else:
             _print_tables(rows._analysis.heading, rows._analysis.tables())
 

@@ -2,9 +2,8 @@
 
 import typer
 
+import eloworld
 from eloworld.cli.commands import options as o
-from eloworld.cli.terminal.text import note
-from eloworld.progress import Stage
 from eloworld.words import counted, printable
 
 commands = typer.Typer()
@@ -13,19 +12,14 @@ commands = typer.Typer()
 @commands.command()
 def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None) -> None:
     """Check a log against the rules and a re-simulation, and report the first bad event."""
-    from eloworld.api.finding import found_run
     from eloworld.cli.terminal.times import named_time
-    from eloworld.runs.verification.verify import verify_run
     from eloworld.store.runs.catalog import has_map, has_waits
 
     o.load_plugins(plugins)
-    with found_run(run, db) as (database, found), Stage("verifying") as stage:
-        verdict = verify_run(database, found.id, lambda at: stage.show_time(at, found.time))
+    verdict = eloworld.verify(run, db=db)._analysis
     checked = verdict.run
-    if verdict.caveat:
-        note(verdict.caveat)
     if verdict.discrepancies:
-        print(f"Run {found.id} failed verification.")
+        print(f"Run {checked.id} failed verification.")
         for check, discrepancy in verdict.discrepancies.items():
             print(printable(f"  {check}: {discrepancy}"))
         raise typer.Exit(1)
@@ -38,6 +32,6 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     elif has_map(checked):
         parts.append(counted(totals.moves * scenario.record.moves, "move"))
     print(
-        f"Run {found.id} verifies up to {named_time(checked, checked.time)}: {' and '.join(parts)} "
+        f"Run {checked.id} verifies up to {named_time(checked, checked.time)}: {' and '.join(parts)} "
         f"{' and '.join(passed)}."
     )

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
+import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints, repeated
 from eloworld.cli.commands.many_runs import announce, interruptible
@@ -71,14 +72,11 @@ def diff(
 ) -> None:
     """Show how two runs differ: their keys, when their logs part, and who gained and lost."""
     from eloworld.cli.terminal.difference import print_difference
-    from eloworld.history.difference import compare_runs
     from eloworld.runs.forking import added_keys
-    from eloworld.store.opening import open_database
-    from eloworld.store.runs.catalog import find_run, is_import
+    from eloworld.store.runs.catalog import is_import
 
-    with open_database(db) as database:
-        one, other = find_run(database, first), find_run(database, second)
-        print_difference(compare_runs(database, one, other), one, other, form)
+    print_difference(difference := eloworld.diff(first, second, db=db)._analysis, form)
+    one, other = difference.first, difference.second
     if is_import(one) or is_import(other):
         return
     note("")

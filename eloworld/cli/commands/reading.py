@@ -11,7 +11,7 @@ from typer.core import TyperCommand
 import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.output import Format, print_rows
+from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import note
 from eloworld.store.runs.status import Status
 
@@ -23,11 +23,9 @@ IMPORT_REPLAY_SECONDS = 60
 def runs(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """List the runs, oldest first. CSV and JSON have more columns."""
     from eloworld.store.runs.catalog import RUN_COLUMNS, RUN_OUTLINE
-    from eloworld.store.runs.current import current_runs
 
     columns = RUN_OUTLINE if form is Format.table else RUN_COLUMNS
-    with eloworld.open_database(db) as database:
-        records = [run.as_record() for run in current_runs(database)]
+    records = [run.as_record() for run in eloworld.list_runs(db=db)]
     for record in records:
         if record["date"] and form is Format.table:
             record["time"] = record["until"] = record["date"]
@@ -38,10 +36,8 @@ def runs(form: o.FormatOption = Format.table, db: o.Db = None) -> None:
 def show(run: o.RunArgument = None, form: o.FormatOption = Format.table, db: o.Db = None) -> None:
     """Summarise a run: counts, grades, cohorts, leaders and ledger."""
     from eloworld.cli.terminal.summary import print_record, print_summary
-    from eloworld.history.summary import current_summary
 
-    with eloworld.open_database(db) as database:
-        summary = current_summary(database, run)
+    summary = eloworld.show(run, db=db)._analysis
     found = summary.run
     if form is not Format.table:
         print_record(summary, form)
@@ -95,6 +91,17 @@ def sql(
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query
     with eloworld.open_database(db) as database, closing(run_query(database, text)) as rows:
         print_rows(rows.columns, rows, form)
+
+
+@commands.command()
+def schema(
+    name: Annotated[
+        str | None, typer.Argument(metavar="NAME", help="A table whose columns to explain.")
+    ] = None,
+    form: o.FormatOption = Format.table,
+) -> None:
+    """List the tables that SQL can read, or explain one table's columns."""
+    print_records(eloworld.schema(name), form)
 
 
 @commands.command()

@@ -7,7 +7,7 @@ import typer
 import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
-from eloworld.cli.terminal.output import Format, print_records, print_rows
+from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
 from eloworld.scenario.overrides import parse_assignments
@@ -115,11 +115,9 @@ def items(
     form: o.FormatOption = Format.table,
 ) -> None:
     """Print what each item is worth to take and to deny."""
-    from eloworld.model.resources import item_values
-
     settings = eloworld.load_scenario(scenario, parse_assignments(assignments or ()))
-    spite, (columns, kinds) = settings.spite, item_values(settings)
-    print_rows(columns, kinds, form)
+    spite, kinds = settings.spite, eloworld.items(settings)
+    print_records(kinds, form)
     if not kinds:
         note(f"{settings.name} has no items; the presets arena and duel do.")
     elif form is Format.table:

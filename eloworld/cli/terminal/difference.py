@@ -4,23 +4,24 @@ from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import say
 from eloworld.cli.terminal.times import at_time
 from eloworld.history.difference import AgentDifference, Difference, share_a_time
-from eloworld.store.runs.catalog import Run, is_import
+from eloworld.store.runs.catalog import is_import
 from eloworld.words import counted
 
 MOVERS = 5
 
 
-def print_difference(difference: Difference, first: Run, second: Run, form: Format) -> None:
+def print_difference(difference: Difference, form: Format) -> None:
     """JSON has every part, and CSV has the agents."""
     if form is Format.json:
-        print_records([difference.as_record(first)], form)
+        print_records([difference.as_record()], form)
     elif form is Format.csv:
         print_rows(AgentDifference._fields, difference.agents, form)
     else:
-        _print_page(difference, first, second)
+        _print_page(difference)
 
 
-def _print_page(difference: Difference, first: Run, second: Run) -> None:
+def _print_page(difference: Difference) -> None:
+    first, second = difference.first, difference.second
     one, other = f"run {first.id}", f"run {second.id}"
     when = at_time(first, difference.time) if share_a_time(first, second) else "each at its end"
     say(

@@ -38,8 +38,9 @@ def print_rows(columns: Sequence[str], rows: Iterable[Sequence[Any]], form: Form
 
 
 def print_records(records: Sequence[Mapping[str, Any]], form: Format) -> None:
-    """At least one, and all with the same keys."""
-    print_rows(list(records[0]), ([*record.values()] for record in records), form)
+    """All have the same keys. `Records` may know those even if there are none."""
+    columns = getattr(records, "_columns", None) or list(records[0])
+    print_rows(columns, ([*record.values()] for record in records), form)
 
 
 def _harmless(row: Sequence[Any]) -> list[Any]:

@@ -49,7 +49,7 @@ def tell_apart(
     found = d.compare_runs(database, first, second)
     if as_text:
         return as_csv(d.AgentDifference._fields, found.agents)
-    record = found.as_record(first)
+    record = found.as_record()
     agents = record.pop("agents")
     gainers = [agent for agent in agents if agent["difference"] > 0]
     losers = [agent for agent in reversed(agents) if agent["difference"] < 0]
