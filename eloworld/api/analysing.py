@@ -127,7 +127,7 @@ def report(
             page = sweep_report(
                 database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
                 start=start, end=end, baseline=baseline or {}, sql=sql, against=against,
-                by=by, on_run=stage.show_runs,
+                by=_listed(by), on_run=stage.show_runs,
             )  # fmt: skip
     if out is not None:
         page.save(out)

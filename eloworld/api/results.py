@@ -30,8 +30,8 @@ class Records(list[dict[str, Any]]):
 
     @classmethod
     def of(cls, rows: Rows, analysis: Any = None, html: str = "") -> "Records":
-        records = cls(rows.dicts(), getattr(analysis, "caveats", ()), html)
-        records._columns, records._analysis = rows.columns, analysis
+        records = cls(rows.dicts(), getattr(analysis, "caveats", ()), html, analysis)
+        records._columns = rows.columns
         return records
 
     def __reduce__(self) -> tuple[Any, ...]:

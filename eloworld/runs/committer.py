@@ -8,7 +8,6 @@ import gc
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
-from typing import Self
 
 from eloworld.engine.records import Batch, Log, PackedRows
 from eloworld.runs.control import Control
@@ -39,10 +38,7 @@ class Committer:
         self._is_writing = threading.Event()
         self._is_closing = False
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         self._is_closing = True
         if self._worker:
             self._worker.close()

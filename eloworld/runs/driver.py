@@ -4,7 +4,7 @@ import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 
 from eloworld.engine.simulation import Simulation
@@ -46,7 +46,7 @@ def drive(
     try:
         with (
             _tuned_interpreter() if options.owns_process else nullcontext(),
-            Committer(database, lease, control, options.spare_core) as committer,
+            closing(Committer(database, lease, control, options.spare_core)) as committer,
         ):
             _loop(lease.run_id, simulation, committer, control, options)
     except GaveUpError:

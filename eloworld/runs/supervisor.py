@@ -2,7 +2,7 @@
 
 import signal
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field, replace
 from queue import Empty, SimpleQueue
@@ -28,7 +28,7 @@ PAUSE_SECONDS = 0.5  # before a run is tried again
 @dataclass(frozen=True)
 class Task:
     location: str = field(repr=False)  # it may hold a password, and Dask logs its tasks
-    plugins: Shipment | Mapping[str, bytes] = field(repr=False)  # or only files' names and texts
+    plugins: Shipment = field(repr=False)
     then: Callable[[Database, Run], None] | None = None  # called there once the run has finished
     run_id: int = 0
     release: tuple[str, int] = (__version__, RULES_VERSION)
@@ -118,7 +118,7 @@ def _work(task: Task) -> Outcome | None:
 
     if task.release != (__version__, RULES_VERSION):
         raise EloworldError(f"its worker has Eloworld {__version__}, not {task.release[0]}")
-    (task.plugins if isinstance(task.plugins, Shipment) else Shipment(task.plugins)).unpack()
+    task.plugins.unpack()
     options = Options(stop_if_cancelled, spare_core=False, owns_process=not dask_worker())
     open_database(task.location).close()  # it may have gone, or been upgraded, since the last job
     with reconnect(task.location) as database:

@@ -16,6 +16,7 @@ import sqlalchemy as sa
 from eloworld.errors import EloworldError, StorageError, collecting_warnings
 from eloworld.runs.lifecycle import Plan, requeue_run
 from eloworld.runs.pools import LocalPool
+from eloworld.runs.shipping import Shipment
 from eloworld.runs.supervisor import Supervisor, Task
 from eloworld.runs.workers import Crew
 from eloworld.store.database import Database
@@ -39,7 +40,7 @@ log = logging.getLogger("eloworld")
 
 class Dispatcher:
     def __init__(
-        self, database: Database, workers: int, most_queued: int, plugins: Mapping[str, bytes]
+        self, database: Database, workers: int, most_queued: int, plugins: Shipment
     ) -> None:
         self.workers, self._database, self._most_queued = workers, database, most_queued
         self._pool = LocalPool(workers, Crew(), SAVING_SECONDS)

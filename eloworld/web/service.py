@@ -45,7 +45,7 @@ def create_app(
     access, limits = access or Access(), limits or Limits()
     load_installed_plugins()
     workers = max(usable_cores() - 1, 1) if workers is None else workers
-    files = dict(plugins)
+    files = Shipment(dict(plugins))
     context = Context(
         database,
         access,
@@ -54,7 +54,7 @@ def create_app(
         TimedWorkers("queries", limits.sql_at_once, "eloworld.web.sql_box"),
         TaskRunner("analyses", limits.metrics_seconds, database, files),
         TaskRunner("new forks, sweeps and uploads", limits.prepare_seconds, database, files),
-        Shipment(files).digests(),
+        files.digests(),
     )
 
     @asynccontextmanager

@@ -1,6 +1,7 @@
 """The report on a sweep."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from eloworld.analysis.comparison import Comparison, Estimate, compare
 from eloworld.analysis.metrics.registry import METRICS, choose_metrics
@@ -11,7 +12,6 @@ from eloworld.analysis.sweep_runs import pairing_seed
 from eloworld.errors import InputError
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import When
 from eloworld.store.runs.sweeps import Sweep
 
 USUAL_PLOTS = (
@@ -33,26 +33,19 @@ def sweep_report(
     sweep: Sweep,
     *,
     metrics: Iterable[str] = (),
-    cohorts: Sequence[str] = (),
-    by: str | None = None,
-    start: When | None = None,
-    end: When | None = None,
-    baseline: Mapping[str, object] = {},
     sql: str | None = None,
     against: str | None = None,
-    on_run: Callable[[int, int], None] = lambda done, total: None,
+    **options: Any,
 ) -> Report:
-    """As `compare`. Each metric that is asked for is also plotted against the one in `against`."""
+    """Takes what `compare` does. Each metric asked for is also plotted against `against`."""
     asked, others = choose_metrics(metrics), choose_metrics([against] if against else [])
     if others and not (asked or sql):
         raise InputError("--against needs a --metric to plot against it")
     if against and (others != [against] or METRICS[against].across):
         raise InputError(f"--against takes one metric, not a family or a matrix: {against}")
     courses = asked if asked or sql else USUAL_COURSES
-    comparison = compare(
-        database, sweep, metrics=[*asked, *others], cohorts=cohorts, start=start, end=end,
-        baseline=baseline, sql=sql, over_time=courses, by=[by] if by else [], on_run=on_run,
-    )  # fmt: skip
+    wanted = [*asked, *others]
+    comparison = compare(database, sweep, metrics=wanted, sql=sql, over_time=courses, **options)
     page, tables = Report(f"Sweep {sweep.id}: {sweep.name}"), comparison.tables()
     _introduce(page, comparison)
     plots, measured, family = SweepPlots(page, comparison), comparison.by_metric(), None

@@ -31,7 +31,5 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
         parts.append(counted(totals.waits, "wait"))
     elif has_map(checked):
         parts.append(counted(totals.moves * scenario.record.moves, "move"))
-    print(
-        f"Run {checked.id} verifies up to {named_time(checked, checked.time)}: {' and '.join(parts)} "
-        f"{' and '.join(passed)}."
-    )
+    what = " and ".join(parts), " and ".join(passed)
+    print(f"Run {checked.id} verifies up to {named_time(checked, checked.time)}: {' '.join(what)}.")

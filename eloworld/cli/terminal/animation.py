@@ -5,7 +5,7 @@ import sys
 import time
 from collections import deque
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from math import isnan
 from typing import Any
 
@@ -72,10 +72,7 @@ class Screen:
             console.show_cursor(False)
         console.update_screen(SegmentLines(self._last, new_lines=True))
 
-    def __enter__(self) -> "Screen":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def close(self) -> None:
         if self._console.is_alt_screen:
             self._console.set_alt_screen(False)
             self._console.show_cursor(True)
@@ -103,7 +100,7 @@ def watching(run: Run, speed: float, control: Control) -> Iterator[Options]:
         else:
             due = progress.time + speed
 
-    with Screen(run, speed) as screen:
+    with closing(Screen(run, speed)) as screen:
         yield Options(observe, speed if screen.is_live else None)
 
 
@@ -117,7 +114,7 @@ def play_back(
 ) -> None:
     playback = Playback(database, run, start)
     followed = None if agent is None else (agent["id"], agent["name"])
-    with Screen(run, speed, followed) as screen:
+    with closing(Screen(run, speed, followed)) as screen:
         news: deque[str] = deque(maxlen=NEWS_KEPT if screen.is_live else None)
         clock = rough_time if screen.is_live else world_time
         screen.show(playback.look_at_queue(), end)

@@ -2,7 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterator
 from typing import TextIO
 
 from eloworld.words import printable
@@ -46,19 +45,9 @@ def width(text: str) -> int:
 
 def wrap(text: str, room: int) -> list[str]:
     """Lines of at most `room` cells, broken between words where possible."""
-    return [text] if width(text) <= room else list(_wrapped(text, max(room, 2)))
+    if width(text) <= room:
+        return [text]
+    from rich.console import Console
+    from rich.text import Text
 
-
-def _wrapped(text: str, room: int) -> Iterator[str]:
-    from rich.cells import chop_cells
-
-    line = None
-    for word in text.split(" "):
-        if line is not None and width(line) + 1 + width(word) <= room:
-            line += f" {word}"
-            continue
-        if line is not None:
-            yield line
-        *whole, line = chop_cells(word, room) or [""]
-        yield from whole
-    yield line or ""
+    return [line.plain.rstrip() for line in Text(text).wrap(Console(), max(room, 2))]

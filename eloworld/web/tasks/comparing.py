@@ -87,12 +87,7 @@ def compare_sweep(
 def _arranged(found: "Comparison") -> SweepComparison:
     bases = set(found.baselines.values())
     settings = [
-        ComparedSetting(
-            label=each.label,
-            values=each.values,
-            is_unchanged=each.is_unchanged,
-            is_baseline=each in bases,
-        )
+        ComparedSetting(**vars(each), label=each.label, is_baseline=each in bases)
         for each in found.settings
     ]
     measures = [

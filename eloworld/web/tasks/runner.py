@@ -1,8 +1,8 @@
 """Where the tasks are called: in timed workers, each on the open database."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from eloworld import progress
 from eloworld.errors import collecting_warnings
@@ -18,9 +18,7 @@ T = TypeVar("T")
 class TaskRunner:
     """One call at a time."""
 
-    def __init__(
-        self, what: str, seconds: float, database: Database, plugins: Mapping[str, bytes]
-    ) -> None:
+    def __init__(self, what: str, seconds: float, database: Database, plugins: Shipment) -> None:
         self._workers, self._seconds = TimedWorkers(what, 1, __name__), seconds
         self._location, self._plugins = database.location, plugins
         self.close = self._workers.close
@@ -33,20 +31,16 @@ class TaskRunner:
         """The function, without its first argument. A call that is no longer wanted is ended."""
 
         def call(*arguments: P.args, **options: P.kwargs) -> T:
-            job = partial(_call, self._location, self._plugins, function, arguments, options)
+            job = partial(_call, self._location, self._plugins, function, *arguments, **options)
             return self._workers.call(self._seconds, job, is_unwanted=is_unwanted)
 
         return call
 
 
 def _call(
-    location: str,
-    plugins: Mapping[str, bytes],
-    function: Callable[..., T],
-    arguments: tuple[object, ...],
-    options: dict[str, object],
+    location: str, plugins: Shipment, task: Callable[..., T], /, *args: Any, **kwargs: Any
 ) -> T:
-    Shipment(plugins).unpack()
+    plugins.unpack()
     # A function gives back the warnings that matter. The server's terminal is no place for them.
     with collecting_warnings(), progress.hidden(), open_database(location) as database:
-        return function(database, *arguments, **options)
+        return task(database, *args, **kwargs)
