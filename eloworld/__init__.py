@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from eloworld.analysis.metrics.registry import register_metric as register_metric
     from eloworld.api.analysing import calibrate as calibrate
     from eloworld.api.analysing import compare as compare
+    from eloworld.api.analysing import leaderboard as leaderboard
     from eloworld.api.analysing import metrics as metrics
     from eloworld.api.analysing import rate as rate
     from eloworld.api.analysing import report as report

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
 from eloworld.analysis.metrics.registry import choose_metrics
 from eloworld.analysis.sampling.fixed_groups import check_grouping
+from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.api.finding import (
     AnyRun,
     AnySweep,
@@ -21,7 +22,7 @@ from eloworld.api.results import Records, warn_of
 from eloworld.errors import InputError, require_extra
 from eloworld.progress import Stage
 from eloworld.runs.plugins import load_installed_plugins
-from eloworld.store.runs.catalog import When
+from eloworld.store.runs.catalog import When, span_of
 from eloworld.store.runs.current import current_run
 from eloworld.store.runs.sweeps import Sweep
 
@@ -154,6 +155,25 @@ def rate(
             tune=tune, on_progress=stage.say,
         )  # fmt: skip
     return Records(rows)
+
+
+def leaderboard(
+    run: AnyRun = None,
+    *,
+    start: When | None = None,
+    end: When | None = None,
+    min_games: int = 1,
+    db: Db = None,
+) -> Records:
+    """A Bradley-Terry fit to a run's games, with a 95% interval for each rating and rank."""
+    require_extra("analysis", "scipy")
+    from eloworld.fitting.leaderboard import rank_players
+
+    with found_run(run, db) as (database, found), Stage("ranking") as stage:
+        start, end = span_of(found, start, end)
+        span = TimeSpan.of(found, start, end if end is None else min(end, found.time))
+        board = rank_players(database, found, span, min_games, stage.show)
+    return Records.of(board.rows, board)
 
 
 def calibrate(

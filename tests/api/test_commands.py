@@ -40,6 +40,7 @@ READERS = {
     "rate 1 --system elo --vary rating.k=8,16": lambda: ew.rate(
         1, system="elo", vary={"rating.k": [8, 16]}
     ),
+    "leaderboard 1 --from 5": lambda: ew.leaderboard(1, start=5),
     "reproduce --claim one-group --seeds 2": lambda: ew.reproduce("one-group", seeds=2),
     "scenarios": ew.scenarios,
     "items duel": lambda: ew.items("duel"),

@@ -75,7 +75,7 @@ def metrics(
 ) -> None:
     """Measure a run's ratings, queue, space and society. The results are stored for SQL."""
     o.load_plugins(plugins)
-    with _caveats_last() as caveats:
+    with caveats_last() as caveats:
         rows = eloworld.metrics(
             run, metric=names, cohort=cohorts, by_grade=by_grade, over_time=over_time,
             by=by, per_agent=per_agent, start=start, end=end, db=db,
@@ -104,7 +104,7 @@ def compare(
 ) -> None:
     """Compare each of a sweep's settings with a baseline, with 95% confidence intervals."""
     o.load_plugins(plugins)
-    with _caveats_last() as caveats:
+    with caveats_last() as caveats:
         result: Comparison = eloworld.compare(
             sweep, metric=names, cohort=cohorts, by_grade=by_grade, by=by,
             baseline=parse_baseline(baseline or ()), sql=sql, start=start, end=end, db=db,
@@ -160,7 +160,7 @@ def report(
 
 
 @contextmanager
-def _caveats_last() -> Iterator[list[str]]:
+def caveats_last() -> Iterator[list[str]]:
     """Those added to the list are noted after the tables, which would push them off the screen."""
     caveats: list[str] = []
     try:

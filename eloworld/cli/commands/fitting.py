@@ -1,4 +1,4 @@
-"""Commands that fit to a run's games: `rate` and `calibrate`."""
+"""Commands that fit to a run's games: `rate`, `leaderboard` and `calibrate`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ import typer
 
 import eloworld
 from eloworld.cli.commands import options as o
+from eloworld.cli.commands.analysing import caveats_last
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.tuned import print_tuned
@@ -62,6 +63,26 @@ def rate(
     if tune and form is Format.table:
         print_tuned(rows)
     else:
+        print_records(rows, form)
+
+
+@commands.command()
+def leaderboard(
+    run: o.RunArgument = None,
+    start: o.From = None,
+    end: o.To = None,
+    min_games: Annotated[
+        int, typer.Option(metavar="N", help="List only those who played so many games.")
+    ] = 1,
+    form: o.FormatOption = Format.table,
+    db: o.Db = None,
+) -> None:
+    """Rank the players by all their games at once, with 95% intervals for ratings and ranks."""
+    with caveats_last() as caveats:
+        rows = eloworld.leaderboard(run, start=start, end=end, min_games=min_games, db=db)
+        caveats += rows.caveats
+        for row in rows if form is Format.table else ():
+            row |= {name: round(row[name], 1) for name in ("rating", "low", "high")}
         print_records(rows, form)
 
 
