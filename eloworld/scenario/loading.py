@@ -11,7 +11,8 @@ from typing import Any
 from eloworld.errors import InputError, notices, suggest
 from eloworld.files.text import read_text
 from eloworld.scenario.crowd import check_crowd
-from eloworld.scenario.fixtures import read_fixtures
+from eloworld.scenario.csv_files.fixtures import read_fixtures
+from eloworld.scenario.csv_files.roster import read_roster
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
 from eloworld.scenario.matchmaking import Matchmaking
 from eloworld.scenario.overrides import (
@@ -23,7 +24,6 @@ from eloworld.scenario.overrides import (
     refuse_mistyped_cohorts,
     value_at,
 )
-from eloworld.scenario.roster import read_roster
 from eloworld.scenario.settings import Scenario
 from eloworld.scenario.toml_text import TooDeepError, parse_toml
 

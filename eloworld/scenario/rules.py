@@ -9,6 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from eloworld.errors import InputError, suggest
+from eloworld.party_packing import PartyCounts, pack
 from eloworld.scenario import sections
 from eloworld.scenario.calibration import Check
 from eloworld.scenario.fields import (
@@ -25,7 +26,6 @@ from eloworld.scenario.key_names import suggest_key, unknown_part
 from eloworld.scenario.limits import MAX_ITEMS
 from eloworld.scenario.matchmaking import Matchmaking, QueueSettings, ScheduleSettings, WalkSettings
 from eloworld.scenario.overrides import leaves
-from eloworld.scenario.packing import PartyCounts, pack
 
 WALK = WalkSettings.model_construct()
 

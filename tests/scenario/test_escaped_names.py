@@ -6,8 +6,8 @@ import pytest
 
 from eloworld import InputError
 from eloworld.files.cells import escaped
-from eloworld.scenario.fixtures import read_fixtures
-from eloworld.scenario.roster import read_roster
+from eloworld.scenario.csv_files.fixtures import read_fixtures
+from eloworld.scenario.csv_files.roster import read_roster
 
 
 @pytest.mark.parametrize(

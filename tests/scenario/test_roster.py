@@ -5,7 +5,7 @@ import pytest
 
 import eloworld
 from eloworld import InputError, load_scenario
-from eloworld.scenario.roster import read_roster
+from eloworld.scenario.csv_files.roster import read_roster
 from tests.support.simulating import simulate
 
 CLUB = [("Zoë, the first", 1400, 0.25, 12), ("rook", 1850.5, None, None)]

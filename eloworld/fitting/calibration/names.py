@@ -6,9 +6,9 @@ from itertools import chain, count
 
 from eloworld.files.cells import tidy
 from eloworld.fitting.calibration.ladder import NEWCOMERS
+from eloworld.scenario.csv_files.roster import SUMMARY_ROWS
 from eloworld.scenario.limits import MAX_NAME
 from eloworld.scenario.names import is_id
-from eloworld.scenario.roster import SUMMARY_ROWS
 
 GIVEN_TO_ARRIVALS = re.compile(rf"{NEWCOMERS}-[1-9][0-9]*")
 

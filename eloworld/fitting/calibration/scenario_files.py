@@ -7,8 +7,8 @@ from pathlib import Path
 from eloworld.errors import InputError
 from eloworld.files.cells import escaped
 from eloworld.fitting.calibration.ladder import NEWCOMERS, PLAYERS, Rows
+from eloworld.scenario.csv_files.roster_columns import USUAL_TITLES
 from eloworld.scenario.overrides import Data, merge, nest, value_at
-from eloworld.scenario.roster_columns import USUAL_TITLES
 from eloworld.scenario.toml_text import toml_key, toml_value
 from eloworld.store.formats import as_csv
 from eloworld.store.outputs import naming_failures, replacing_together

@@ -8,7 +8,7 @@ from itertools import combinations, islice
 import numpy as np
 from numpy.typing import NDArray
 
-from eloworld.scenario.packing import PartyCounts, pack
+from eloworld.party_packing import PartyCounts, pack
 from eloworld.scenario.sections import MatchSettings
 
 MOST_SPLITS = 10_000  # up to 8 against 8, every split is tried

@@ -11,9 +11,9 @@ from typing import NamedTuple
 from eloworld.model.agent import NEVER, Agent
 from eloworld.model.matching.agenda import Agenda
 from eloworld.model.matching.waiting_list import wait_to_accept
+from eloworld.party_packing import PartyCounts, pack
 from eloworld.scenario.limits import ticks
 from eloworld.scenario.matchmaking import QueueSettings
-from eloworld.scenario.packing import PartyCounts, pack
 from eloworld.scenario.sections import MatchSettings
 
 

@@ -3,7 +3,7 @@ from collections import Counter, defaultdict, deque
 from eloworld.model.agent import Agent
 from eloworld.model.matching.lineups import random_split
 from eloworld.model.pairings.base import Meeting, Rounds, duel
-from eloworld.scenario.packing import pack
+from eloworld.party_packing import pack
 
 
 class RandomRounds(Rounds):

@@ -3,7 +3,7 @@
  * @import { Stage } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Following } from "../run/following.js"
- * @import { Player } from "../run/player.js"
+ * @import { Player } from "../run/playback/player.js"
  */
 import { h } from "../lib/dom.js";
 import { latestGames } from "./latest-games.js";

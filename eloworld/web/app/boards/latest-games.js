@@ -2,7 +2,7 @@
  * The last games before the playhead, newest first, with what each did to the ratings.
  * @import { PastGame, PastSeat } from "../types.js"
  * @import { Following } from "../run/following.js"
- * @import { Player } from "../run/player.js"
+ * @import { Player } from "../run/playback/player.js"
  */
 import { h, setClipped, setText } from "../lib/dom.js";
 import { change, rating } from "../lib/format.js";

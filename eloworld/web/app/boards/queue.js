@@ -3,7 +3,7 @@
  * @import { AgentAt, Stage } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Following } from "../run/following.js"
- * @import { Player } from "../run/player.js"
+ * @import { Player } from "../run/playback/player.js"
  */
 import { fill, h, setClipped, setText } from "../lib/dom.js";
 import { clamp, rating, whole } from "../lib/format.js";

@@ -2,7 +2,7 @@
  * The animated map, with the controls that float over it.
  * @import { Stage } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
- * @import { Player } from "../run/player.js"
+ * @import { Player } from "../run/playback/player.js"
  * @import { Following } from "../run/following.js"
  */
 import { h, iconButton, segments } from "../lib/dom.js";

@@ -3,7 +3,7 @@
  * @import { AgentInFull, Rival } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Following } from "./following.js"
- * @import { Player } from "./player.js"
+ * @import { Player } from "./playback/player.js"
  */
 import { alertBox, fill, h, iconButton, segments, setClipped, setText } from "../lib/dom.js";
 import { rating, whole } from "../lib/format.js";

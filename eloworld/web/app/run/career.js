@@ -3,7 +3,7 @@
  * @import { CareerEvent } from "../types.js"
  * @import { Query } from "../lib/api.js"
  * @import { Following } from "./following.js"
- * @import { Player } from "./player.js"
+ * @import { Player } from "./playback/player.js"
  */
 import { api } from "../lib/api.js";
 import { fill, h, segments } from "../lib/dom.js";

@@ -1,5 +1,5 @@
 /** A uPlot chart over a run's time, with a playhead. Clicking or dragging on it seeks. */
-/** @import { Player } from "./player.js" */
+/** @import { Player } from "./playback/player.js" */
 import { h } from "../lib/dom.js";
 import { clamp } from "../lib/format.js";
 import { INK } from "../lib/palette.js";

@@ -1,7 +1,7 @@
 /**
  * The agent being followed: its story, its skill, and the trail that leads to where it now is.
  * @import { AgentInFull, CareerEvent, Step } from "../types.js"
- * @import { Player } from "./player.js"
+ * @import { Player } from "./playback/player.js"
  */
 import { api, isOutage } from "../lib/api.js";
 import { oneAtATime } from "../lib/pacing.js";

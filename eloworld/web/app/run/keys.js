@@ -4,7 +4,7 @@
  * @import { Following } from "./following.js"
  */
 import { dialog, h } from "../lib/dom.js";
-import { SPEEDS } from "./player.js";
+import { SPEEDS } from "./playback/player.js";
 
 /** @type {Record<string, string>} */
 const CAPS = {

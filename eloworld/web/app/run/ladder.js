@@ -3,7 +3,7 @@
  * @import { AgentAt, AgentInBrief } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Following } from "./following.js"
- * @import { Player } from "./player.js"
+ * @import { Player } from "./playback/player.js"
  */
 import { api } from "../lib/api.js";
 import { h, setClipped, setText } from "../lib/dom.js";

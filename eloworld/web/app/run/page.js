@@ -11,8 +11,8 @@ import { Following } from "./following.js";
 import { runFrame } from "./frame.js";
 import { keyboard } from "./keys.js";
 import { ladder } from "./ladder.js";
-import { Player } from "./player.js";
-import { timeline } from "./timeline.js";
+import { Player } from "./playback/player.js";
+import { timeline } from "./playback/timeline.js";
 import { whatIf } from "./what-if.js";
 
 const PANELS_MS = 150;

@@ -1,7 +1,7 @@
 /**
  * A dialog that asks for new rules and for agents to add.
  * @import { Service } from "../types.js"
- * @import { Player } from "./player.js"
+ * @import { Player } from "./playback/player.js"
  */
 import { dialog, h } from "../lib/dom.js";
 import { keepDraft, readDraft } from "../lib/drafts.js";

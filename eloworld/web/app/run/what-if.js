@@ -1,7 +1,7 @@
 /**
  * Asking "what if?": in a fork from the playhead, or in the run itself as it goes on.
  * @import { Bindings, ChangedRun, Service } from "../types.js"
- * @import { Player } from "./player.js"
+ * @import { Player } from "./playback/player.js"
  */
 import { goTo } from "../lib/address.js";
 import { api } from "../lib/api.js";

@@ -1,7 +1,7 @@
 /**
  * The world at one time: a frame, with the events since then applied to it.
  * @import { AgentAt, Game, LogEvent, PastGame, Pickup, Rejection, Seat } from "../types.js"
- * @import { Reel } from "./tape.js"
+ * @import { Reel } from "./playback/tape.js"
  */
 import { TICK } from "./calendar.js";
 

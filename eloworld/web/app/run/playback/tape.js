@@ -1,4 +1,4 @@
-/** The stretch of a run's log that the browser holds. @import { Window } from "../types.js" */
+/** The stretch of a run's log that the browser holds. @import { Window } from "../../types.js" */
 
 const MOST_EVENTS = 150_000;
 const MOST_WINDOWS = 30;

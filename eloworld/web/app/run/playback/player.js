@@ -1,12 +1,12 @@
 /** The playhead: where it is, how it moves, and fetching the log just ahead of it. */
-/** @import { RunInFull } from "../types.js" */
-import { api } from "../lib/api.js";
-import { clamp } from "../lib/format.js";
-import { oneAtATime } from "../lib/pacing.js";
-import { isLive } from "../lib/status.js";
-import { calendarOf } from "./calendar.js";
+/** @import { RunInFull } from "../../types.js" */
+import { api } from "../../lib/api.js";
+import { clamp } from "../../lib/format.js";
+import { oneAtATime } from "../../lib/pacing.js";
+import { isLive } from "../../lib/status.js";
+import { calendarOf } from "../calendar.js";
+import { World } from "../world.js";
 import { Tape } from "./tape.js";
-import { World } from "./world.js";
 
 /** In turns a second. */
 export const SPEEDS = [0.5, 1, 2, 5, 10, 25, 100];

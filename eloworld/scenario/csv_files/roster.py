@@ -9,9 +9,9 @@ from eloworld.files.cells import BLANKS, parse_count, parse_rating, parse_share,
 from eloworld.files.tables import SavedTable, find_table
 from eloworld.files.text import read_text
 from eloworld.files.titles import describe_columns
+from eloworld.scenario.csv_files.roster_columns import ColumnChoices, RosterColumns
 from eloworld.scenario.limits import MAX_ACTIVITY, MAX_GAMES, MAX_RATING, MIN_ACTIVITY
 from eloworld.scenario.names import check_name
-from eloworld.scenario.roster_columns import ColumnChoices, RosterColumns
 
 RANGES = {
     "rating": (-MAX_RATING, MAX_RATING),

@@ -1,15 +1,15 @@
 /**
  * The controls of playback, and the population by grade along the scrubber.
- * @import { TimelineMark } from "../types.js"
- * @import { Palette } from "../lib/palette.js"
+ * @import { TimelineMark } from "../../types.js"
+ * @import { Palette } from "../../lib/palette.js"
  * @import { Player } from "./player.js"
  */
-import { api } from "../lib/api.js";
-import { fill, h, icon, iconButton, setText } from "../lib/dom.js";
-import { compact, whole } from "../lib/format.js";
-import { oneAtATime } from "../lib/pacing.js";
-import { INK } from "../lib/palette.js";
-import { timeChart } from "./chart.js";
+import { api } from "../../lib/api.js";
+import { fill, h, icon, iconButton, setText } from "../../lib/dom.js";
+import { compact, whole } from "../../lib/format.js";
+import { oneAtATime } from "../../lib/pacing.js";
+import { INK } from "../../lib/palette.js";
+import { timeChart } from "../chart.js";
 import { SPEEDS } from "./player.js";
 
 /**

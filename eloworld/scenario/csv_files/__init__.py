@@ -1,0 +1,1 @@
+"""The files that a scenario may name: rosters and fixtures."""
