@@ -54,6 +54,11 @@ class AgentRow(NamedTuple):
     activity: Annotated[float | None, "what divides its rest in a queue; null if none was set"]
     party: Annotated[int | None, "the `id` of the first member of the party that it joined in"]
     points: Annotated[float, "the sum of its points in this run's games"]
+    deviation: Annotated[
+        float | None,
+        "its rating's uncertainty in points, as of `runs.time` or `left_at`, under Glicko-2 and"
+        " Weng-Lin; otherwise null, as it is where a release before 0.3 wrote the row",
+    ] = None
 
     def scorecard(self) -> Scorecard:
         """The agent as it joined."""

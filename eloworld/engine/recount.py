@@ -33,6 +33,9 @@ class Recount:
         self.reach(time)
         del self.players[player_id]
 
+    def deviation(self, player: Scorecard, time: float) -> float | None:
+        return self._keeper.book.deviation(player, time)
+
     def play(
         self, first_id: int, second_id: int, points: float, time: float, is_neutral: bool
     ) -> float:

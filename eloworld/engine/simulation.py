@@ -79,7 +79,7 @@ class Simulation:
         return Batch(self.time, self.log.take(), self.present(), saved)
 
     def present(self) -> list[Row]:
-        return list(map(self.world.describe, self.world.agents.values()))
+        return [self.world.describe(agent, self.time) for agent in self.world.agents.values()]
 
     def items(self) -> list[ItemRow]:
         items = self.world.foraging.items if self.world.foraging else []

@@ -65,16 +65,16 @@ class World:
             self.foraging.reconsider()
 
     def retire(self, agent: Agent, now: int) -> None:
-        self.log.retired.append(self.describe(agent, now / TICKS_PER_UNIT))
+        self.log.retired.append(self.describe(agent, now / TICKS_PER_UNIT, has_left=True))
         self.log.totals.retired += 1
         self.log.totals.exit_points += agent.rating
         del self.agents[agent.id], self.traits[agent.id]
         if self.foraging:
             del self.foraging.kits[agent.id]
 
-    def describe(self, agent: Agent, left_at: float | None = None) -> Row:
+    def describe(self, agent: Agent, time: float, has_left: bool = False) -> Row:
         """An `AgentRow`."""
-        traits = self.traits[agent.id]
+        traits, left_at = self.traits[agent.id], time if has_left else None
         places = traits.initial_x, traits.initial_y, agent.x, agent.y
         initial_x, initial_y, x, y = places if self.has_map else (None,) * 4
         left_reason = None if left_at is None else "quit" if agent.has_quit else "lifetime"
@@ -86,4 +86,5 @@ class World:
             agent.rating, agent.grade, agent.games, agent.wins, agent.draws, agent.losses, x, y,
             left_reason, agent.entered_at / TICKS_PER_UNIT if agent.phase == WAITING else None,
             traits.activity, agent.party or None, points_of(agent),
+            self.scorekeeper.book.deviation(agent, time),
         )  # fmt: skip

@@ -153,6 +153,9 @@ class RatingBook:
             advantage = 0
         return settled
 
+    def deviation(self, player: Competitor, time: float) -> float | None:
+        return self.system._deviation(player, time)
+
     def lift(self, player: Competitor) -> bool:
         """Raise a rating that is under the floor; say whether it was."""
         if self.floor is None or player.rating >= self.floor:

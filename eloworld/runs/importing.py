@@ -93,7 +93,7 @@ def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Ma
 
 class _RatedHistory:
     def __init__(self, scenario: Scenario) -> None:
-        self._recount = Recount(scenario)
+        self._recount, self._end = Recount(scenario), scenario.until
         self._usual_rating = scenario.cohorts[COHORT].rating.typical
         self._entries: list[tuple[float, float]] = []  # each player's time and rating on joining
         self._keyframe_due = KEYFRAME_LEAST_ROWS
@@ -139,5 +139,7 @@ class _RatedHistory:
 
     def _describe(self, player: Scorecard) -> tuple[Any, ...]:
         joined_at, rating = self._entries[player.id - 1]
+        entry: dict[str, float | None]
         entry = {"joined_at": joined_at, "initial_rating": rating, "initial_games": 0}
+        entry["deviation"] = self._recount.deviation(player, self._end)
         return tuple(entry.get(name, getattr(player, name, None)) for name in AgentRow._fields)

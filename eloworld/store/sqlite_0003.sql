@@ -141,7 +141,7 @@ CREATE TABLE agents (
 	draws BIGINT NOT NULL,
 	losses BIGINT NOT NULL,
 	x INTEGER,
-	y INTEGER, left_reason TEXT, waiting_since DOUBLE, activity DOUBLE, party BIGINT, points DOUBLE DEFAULT '0' NOT NULL,
+	y INTEGER, left_reason TEXT, waiting_since DOUBLE, activity DOUBLE, party BIGINT, points DOUBLE DEFAULT '0' NOT NULL, deviation DOUBLE,
 	PRIMARY KEY (run_id, id)
 )
  WITHOUT ROWID

@@ -72,6 +72,7 @@ def _add_columns() -> None:
     op.add_column("agents", sa.Column("activity", sa.Double))
     op.add_column("agents", sa.Column("party", sa.BigInteger))
     op.add_column("agents", sa.Column("points", sa.Double, nullable=False, server_default="0"))
+    op.add_column("agents", sa.Column("deviation", sa.Double))
     op.execute("update agents set points = wins + draws / 2.0")
     for name in ("skipped", "team_seats"):
         count = sa.Column(name, sa.BigInteger, nullable=False, server_default="0")

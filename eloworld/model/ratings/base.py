@@ -67,6 +67,10 @@ class RatingSystem(ABC):
         """`update`, for everybody in a game that is not a duel. Without it, those are refused."""
         raise NotImplementedError
 
+    def _deviation(self, player: Rated, time: float) -> float | None:
+        """The rating's uncertainty at this time, in points, if the system has one."""
+        return None
+
     def _age(self, player: Rated, time: float) -> None:  # noqa: B027
         """Bring the player's state up to this time."""
 

@@ -74,14 +74,17 @@ class Glicko2(RatingSystem):
         rating, *state = self.period(player.rating, deviation, volatility, games, share)
         return rating, state + grown_to
 
-    def _age(self, player: Rated, time: float) -> None:
+    def _deviation(self, player: Rated, time: float) -> float:
         deviation, volatility, *grown_to = player.rating_state
         if self.settings.period is None:
-            player.rating_state = [deviation, volatility]
-            return
+            return float(deviation)
         periods = (time - grown_to[0]) / self.settings.period if grown_to else 0.0
         grown = hypot(deviation, self._unit * volatility * sqrt(periods))
-        player.rating_state = [min(grown, self.settings.deviation), volatility, time]
+        return min(grown, self.settings.deviation)
+
+    def _age(self, player: Rated, time: float) -> None:
+        state = [self._deviation(player, time), player.rating_state[1]]
+        player.rating_state = state if self.settings.period is None else [*state, time]
 
     def period(
         self,

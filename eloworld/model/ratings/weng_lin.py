@@ -50,6 +50,9 @@ class WengLin(RatingSystem):
     def rate(self, sides: Sequence[Side]) -> Updates:
         return self._rate([side.players for side in sides], [side.rank for side in sides])
 
+    def _deviation(self, player: Rated, time: float) -> float:
+        return float(self.points_per_mu * player.rating_state)
+
     def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
         """One call of openskill rates both seats."""
         expected = self.expected(first, second)

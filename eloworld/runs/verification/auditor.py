@@ -202,6 +202,9 @@ class Auditor:
         due = {name: getattr(agent.card, name) for name in standing}
         if self._run.settings.record.moves or not has_map(self._run):
             due.update(x=agent.here[0], y=agent.here[1])
-        with blaming(self._run.time if row.left_at is None else row.left_at, f"agent {row.id}"):
+        time = self._run.time if row.left_at is None else row.left_at
+        if row.deviation is not None:  # older releases stored none
+            due["deviation"] = self._keeper.book.deviation(agent.card, time)
+        with blaming(time, f"agent {row.id}"):
             for column, value in due.items():
                 require_equal(column, getattr(row, column), value)

@@ -136,7 +136,9 @@ def _changed_agent(log: LogReader, simulated: list[Row]) -> Discrepancy | None:
     for agent in map(AgentRow._make, simulated):
         if agent.id not in stored:
             return Discrepancy(agent.joined_at, f"agent {agent.id}", "is missing from the log")
-        if changed := _changed(AgentRow(*stored[agent.id])._asdict(), agent._asdict()):
+        if (row := AgentRow(*stored[agent.id])).deviation is None:  # older releases stored none
+            agent = agent._replace(deviation=None)
+        if changed := _changed(row._asdict(), agent._asdict()):
             column, problem = changed
             is_early = column in SET_ON_JOINING or column.startswith("initial_")
             time = agent.joined_at if is_early else agent.left_at or log.run.time
