@@ -10,6 +10,9 @@ from eloworld.model.rating_book import Forecast, Scorecard
 from eloworld.model.ratings.base import points_against
 from eloworld.scenario.settings import Scenario
 
+Scores = Sequence[float | None]  # of each side
+NO_SCORES = None, None
+
 
 class Recount:
     """Call it in order of time, and enrol players in order of id."""
@@ -37,27 +40,40 @@ class Recount:
         return self._keeper.book.deviation(player, time)
 
     def play(
-        self, first_id: int, second_id: int, points: float, time: float, is_neutral: bool
+        self,
+        first_id: int,
+        second_id: int,
+        points: float,
+        time: float,
+        is_neutral: bool,
+        scores: Scores = NO_SCORES,
     ) -> float:
         """As `Scorekeeper.record_duel`."""
         if self._changes:
             self.reach(time)
         first, second = self.players[first_id], self.players[second_id]
-        how = HowPlayed(time, neutral=is_neutral or None)
+        how = HowPlayed(time, None, None, None, scores[0], scores[1], neutral=is_neutral or None)
         return self._keeper.record_duel(first, second, points, time, how)
 
     def play_sides(
-        self, sides: Sequence[Sequence[int]], ranks: Sequence[int], time: float, is_neutral: bool
+        self,
+        sides: Sequence[Sequence[int]],
+        ranks: Sequence[int],
+        time: float,
+        is_neutral: bool,
+        scores: Scores = (),
     ) -> list[Forecast]:
         """A game of any shape, given its players' ids. Give a forecast for each pair of sides."""
+        scores = scores or [None] * len(sides)
         if len(sides) == 2 and len(sides[0]) == len(sides[1]) == 1:
             points = points_against(*ranks)
-            return [(points, self.play(sides[0][0], sides[1][0], points, time, is_neutral))]
+            expected = self.play(sides[0][0], sides[1][0], points, time, is_neutral, scores)
+            return [(points, expected)]
         self.reach(time)
         teams = [[self.players[each] for each in side] for side in sides]
-        how, seated = (
-            HowPlayed(time, neutral=is_neutral or None),
-            [HowSeated()] * sum(map(len, sides)),
-        )
+        how = HowPlayed(time, neutral=is_neutral or None)
+        seated = [
+            HowSeated(score=score) for side, score in zip(sides, scores, strict=True) for _ in side
+        ]
         settled = self._keeper.record_team_game(teams, ranks, time, how, seated)
         return [each for number, side in enumerate(settled) for each in side.forecasts[number:]]

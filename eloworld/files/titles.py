@@ -39,7 +39,10 @@ def listed(titles: Iterable[str]) -> str:
     return ", ".join(quoted[:MOST_LISTED]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def describe_columns(titles: Sequence[str], positions: Mapping[str, int]) -> str:
-    read = ", ".join(f"{role} from '{titles[at]}'" for role, at in positions.items())
-    ignored = listed(title for at, title in enumerate(titles) if at not in positions.values())
+def describe_columns(titles: Sequence[str], positions: Mapping[str, int | list[int]]) -> str:
+    columns = {role: [at] if isinstance(at, int) else at for role, at in positions.items()}
+    quoted = {role: "+".join(f"'{titles[at]}'" for at in own) for role, own in columns.items()}
+    read = ", ".join(f"{role} from {text}" for role, text in quoted.items())
+    taken = {at for own in columns.values() for at in own}
+    ignored = listed(title for at, title in enumerate(titles) if at not in taken)
     return f"read {read}" + (f"; ignored {ignored}" if ignored else "")

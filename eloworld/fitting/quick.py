@@ -2,7 +2,7 @@
 
 from math import exp, log, pi, sqrt
 
-from eloworld.engine.recount import Recount
+from eloworld.engine.recount import NO_SCORES, Recount, Scores
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
 from eloworld.model.ratings.base import RatingSystem, Settlement
@@ -81,7 +81,13 @@ class QuickRecount(Recount):
             self._hasten()
 
     def play(
-        self, first_id: int, second_id: int, points: float, time: float, is_neutral: bool
+        self,
+        first_id: int,
+        second_id: int,
+        points: float,
+        time: float,
+        is_neutral: bool,
+        scores: Scores = NO_SCORES,
     ) -> float:
         """Without the log."""
         if self._changes:

@@ -24,50 +24,43 @@ LONGEST_LINK = 300
 class Details:
     """Completes the games of one reading of a file."""
 
-    def __init__(self, file: GameFile, tally: ImportTally, *, is_compared: bool) -> None:
+    def __init__(self, file: GameFile, tally: ImportTally) -> None:
         self._file, self._tally, at = file, tally, file.positions
         self._at = at
-        self._has_scores = "first_score" in at and (is_compared or file.layout.is_one_sided)
         self._times = Memo(self._parse_time)
         self._rounds = Memo(partial(parse_round, is_knockout=counts_down(file.column("round"))))
-        self._seasons, self._scores = Memo(parse_season), Memo(_scores_code)
+        self._seasons = Memo(parse_season)
         title = file.sheet.titles[at["venue"]] if "venue" in at else ""
         self._venues = Memo(Venues(title, file.column("venue")).parse)
         self._variants = Memo(_variant)
         self._last = datetime.min
         self.are_needed = bool(
             at.keys() & {"id", "time", "round", "season", "venue"}
-            or self._has_scores
             or file.player_ids
             or file.variant_at is not None
         )
 
     def add_to(self, game: PlayedGame, cells: list[str]) -> PlayedGame:
-        path, line, first, second, points, date, neutral, first_rating, second_rating, _ = game
-        at, file, is_swapped = self._at, self._file, False
+        at, file, path, line, date = self._at, self._file, game.path, game.line, game.date
         if "time" in at and date is not None:
             date = self._last = self._with_time(date, line, cells)
         venue = file.read("venue", self._venues.__getitem__, line, cells) if "venue" in at else None
-        for seat, id_at in file.player_ids.items():
-            self._tally.players.identify(getattr(game, seat), cells[id_at], path, line)
+        if file.player_ids:
+            file.identify(self._tally.players, line, cells)
         if file.variant_at is not None:
             variant, variants = self._variants[cells[file.variant_at]], self._tally.variants
             if variant not in variants and len(variants) < MOST_VARIANTS:
                 variants[variant] = f"{path}, line {line}"
         if venue == "away":
-            first, second, first_rating, second_rating = second, first, second_rating, first_rating
-            points, is_swapped = 1 - points, True
-        neutral = neutral or venue == "neutral"
-        scores = (cells[at["first_score"]], cells[at["second_score"]]) if self._has_scores else None
+            game = game.swapped()
         clues = (
             _id_code(cells[at["id"]]) if "id" in at else 0,
             self._round(cells),
             hash(cells[at["event"]].strip(" ?")) if "event" in at else 0,
-            self._scores[scores] if scores else 0,
-            is_swapped,
+            venue == "away",
         )
-        whole = path, line, first, second, points, date, neutral, first_rating, second_rating
-        return tuple.__new__(PlayedGame, (*whole, tuple.__new__(Clues, clues)))
+        neutral, new = game.neutral or venue == "neutral", tuple.__new__
+        return new(PlayedGame, (*game[:5], date, neutral, *game[7:-1], new(Clues, clues)))
 
     def _with_time(self, date: datetime, line: int, cells: list[str]) -> datetime:
         if date.time() != time.min:  # the date's own cell has one
@@ -106,10 +99,6 @@ def _id_code(cell: str) -> int:
         text = link[1]
     digest = blake2b(text.encode(errors="surrogatepass"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
-
-
-def _scores_code(cells: tuple[str, str]) -> int:
-    return hash(tuple(sorted(cell.strip().removesuffix(".0") for cell in cells)))
 
 
 def _variant(cell: str) -> str:

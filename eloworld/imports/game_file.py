@@ -12,22 +12,25 @@ from eloworld.files.cells import BLANKS, parse_rating, tidy
 from eloworld.files.tables import BadRowError, NumberedRow
 from eloworld.files.titles import describe_columns, usual
 from eloworld.imports.columns.dates import DateReader, UnclearDatesError
+from eloworld.imports.columns.further_players import FurtherPlayers, why_no_players
 from eloworld.imports.columns.guessing import guess_roles
+from eloworld.imports.columns.members import listed_names
+from eloworld.imports.columns.players import Sample
 from eloworld.imports.columns.roles import (
     NoPlayersError,
     RoleChoices,
     RoleLayout,
-    Sample,
     flag,
     looks_like_data,
 )
-from eloworld.imports.columns.teams import DuelCheck, why_not_duels
 from eloworld.imports.columns.unread import doubts_of_order
 from eloworld.imports.formats import open_sheet
 from eloworld.imports.memo import Value
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.outcomes import Outcomes
 from eloworld.imports.pgn import TAG_BY_ROLE, PgnSheet
+from eloworld.imports.players import PlayerNames
+from eloworld.imports.teams.placings import Placings
 from eloworld.imports.text import TextFile
 from eloworld.scenario.limits import MAX_RATING
 
@@ -45,31 +48,39 @@ class GameFile:
             for line, cells in islice(self.rows(None), SAMPLE)
         ]
         sample = [cells for _, cells in first_rows]
-        self.layout = self._layout(chosen, sample)
-        self.positions = at = self.layout.positions
-        self.has_rounds = "round" in at or "season" in at
-        self.duels = DuelCheck(self.path, self.layout, sample)
-        for line, cells in first_rows:
-            self.duels.check(line, cells)
-        # These have no role, but can show that the file is not what it seems.
-        self.player_ids = self.layout.player_ids()
-        variants = usual(self.sheet.titles, ["variant"], at.values())[:1]
-        self.variant_at = variants[0] if variants else None
-        self.wanted = [*at.values(), *self.duels.further, *self.player_ids.values(), *variants]
-        # An import may have thousands of files, so only what is needed later is kept.
-        self.sample_size = len(sample)
-        kept = at.keys() & {"result", "round", "venue"}
-        self._columns = {role: Counter(cells[at[role]] for cells in sample) for role in kept}
-        self.has_sure_ids = self.is_pgn or bool(chosen.get("id"))
+        self.layout = layout = self._layout(chosen, sample)
+        self.positions = at = layout.positions
         self.dates = DateReader(
             options.date_format, partial(self._cells, "date"), is_strict=not self.is_pgn
         )
         self.moments = DateReader(
             options.date_format, partial(self._cells, "time"), is_strict=False
         )
-        self.outcomes = Outcomes(
-            self.path, self.layout, sample, self.sheet.delimiter, options, self.refusal
+        self.placings = self._placings(first_rows) if layout.has_placings else None
+        self.has_rounds, self.separator = "round" in at or "season" in at, options.team_separator
+        names = layout.columns_of("first") + layout.columns_of("second")
+        self.has_teams = len(names) != 2 or bool(
+            self.separator or any(listed_names(cells[at]) for cells in sample for at in names)
         )
+        self.further = FurtherPlayers(self.path, layout, sample)
+        for line, cells in first_rows:
+            self.further.check(line, cells)
+        # These have no role, but can show that the file is not what it seems.
+        self.player_ids = layout.player_ids()
+        variants = usual(self.sheet.titles, ["variant"], at.values())[:1]
+        self.variant_at = variants[0] if variants else None
+        # An import may have thousands of files, so only what is needed later is kept.
+        self.sample_size = len(sample)
+        kept = at.keys() & {"result", "round", "venue"}
+        self._columns = {role: Counter(cells[at[role]] for cells in sample) for role in kept}
+        self.has_sure_ids = self.is_pgn or bool(chosen.get("id"))
+        self.outcomes = Outcomes(
+            self.path, layout, sample, self.sheet.delimiter, options, self.refusal,
+            has_teams=self.has_teams,
+        )  # fmt: skip
+        # The columns of teams are found in more ways than by a role, and so all are read.
+        wanted = [*at.values(), *self.further.columns, *self.player_ids.values(), *variants]
+        self.wanted = None if self.has_teams else wanted
         self.first_date = self._first_date()
         if doubt := next(doubts_of_order(self.layout, sample, self._dates_of(sample)), None):
             notices.warning(f"{self.path}: games may be rated out of order: {doubt}")
@@ -104,6 +115,18 @@ class GameFile:
             return parse(cells[self.positions[role]])
         except ValueError as error:
             raise self.refusal(line, role, error) from None
+
+    def read_cell(self, at: int, parse: Callable[[str], Value], line: int, text: str) -> Value:
+        """For a role with several columns, or for a part of a cell."""
+        try:
+            return parse(text)
+        except ValueError as error:
+            title = self.sheet.titles[at]
+            raise BadRowError(f"{self.path}, line {line}, column '{title}': {error}") from None
+
+    def identify(self, players: PlayerNames, line: int, cells: list[str]) -> None:
+        for name_at, id_at in self.player_ids.items():
+            players.identify(cells[name_at].strip(), cells[id_at], self.path, line)
 
     def refusal(self, line: int, role: str, error: ValueError) -> InputError:
         title, problem = self.sheet.titles[self.positions[role]], str(error)
@@ -140,10 +163,12 @@ class GameFile:
     def _layout(self, chosen: RoleChoices, sample: Sample) -> RoleLayout:
         titles = self.sheet.titles
         try:
-            layout = RoleLayout(titles, TAG_BY_ROLE | dict(chosen) if self.is_pgn else chosen)
+            layout = RoleLayout(
+                titles, {**TAG_BY_ROLE, **chosen} if self.is_pgn else chosen, sample
+            )
             guess_roles(layout, sample)
         except NoPlayersError as error:
-            raise InputError(f"{self.path}: {why_not_duels(titles, sample, str(error))}") from None
+            raise InputError(f"{self.path}: {why_no_players(titles, sample, str(error))}") from None
         except ValueError as error:
             raise InputError(f"{self.path}: {error}") from None
         if any(looks_like_data(titles[place]) for place in layout.positions.values()):
@@ -151,6 +176,18 @@ class GameFile:
                 f"{self.path}: its header looks like a game; if it is one, add a header"
             )
         return layout
+
+    def _placings(self, first_rows: list[NumberedRow]) -> Placings:
+        def day_of(cell: str) -> object:
+            return (moment := self.dates[cell]) and moment.date()
+
+        try:
+            placings = Placings(self.layout, first_rows, self.sheet.delimiter, day_of)
+        except ValueError as error:
+            raise InputError(f"{self.path}: {error}") from None
+        for warning in placings.warnings:
+            notices.warning(f"{self.path}: {warning}")
+        return placings
 
     def _dates_of(self, sample: Sample) -> list[datetime | None]:
         """None for all if one is bad, which is told when the games are read."""
@@ -164,9 +201,8 @@ class GameFile:
             return None
         for line, cells in self.rows(self.wanted):
             with suppress(BadRowError):
-                if self.outcomes.points(line, cells) is not None and (
-                    date := self.read("date", self.dates.__getitem__, line, cells)
-                ):
+                is_played = self.placings or self.outcomes.points(line, cells) is not None
+                if is_played and (date := self.read("date", self.dates.__getitem__, line, cells)):
                     return date
         return None
 

@@ -11,16 +11,16 @@ from eloworld.files.tables import BadRowError
 from eloworld.imports.columns.results import parse_neutral
 from eloworld.imports.details import Details
 from eloworld.imports.game_file import GameFile
-from eloworld.imports.limits import MAX_BYTES, MAX_IMPORTED_GAMES
+from eloworld.imports.limits import MAX_BYTES, MAX_IMPORTED_GAMES, MAX_PLAYERS_IN_A_GAME
 from eloworld.imports.memo import MOST_REMEMBERED, Memo
 from eloworld.imports.options import ReadingOptions
-from eloworld.imports.played_game import NO_CLUES, PlayedGame
+from eloworld.imports.outcomes import Scores
+from eloworld.imports.played_game import NO_CLUES, PlayedGame, game_between
 from eloworld.imports.tally import ImportTally
+from eloworld.imports.teams.placed_games import PlacedGames
+from eloworld.imports.teams.two_teams import games_of_two_teams
 from eloworld.imports.text import TextFile, check_files, without_copies
-from eloworld.imports.unplayed import UnplayedRows
-
-NOBODY_IN_PGN = {"", "?", "-"}
-ANYBODY_IN_PGN = {"nn", "n.n.", "anonymous"}
+from eloworld.imports.unplayed import UnplayedRows, why_no_game
 
 
 class GameSource:
@@ -43,7 +43,8 @@ class GameSource:
         tally = ImportTally(last_date=self._first_date)
         for file in self.files:
             before = tally.games
-            yield _games(file, tally, Details(file, tally, is_compared=len(self.files) > 1))
+            yield (_games_of_sides if file.has_teams else _duels)(file, tally, Details(file, tally))
+            tally.warnings += file.doubts_of_dates()
             if tally.games == before and len(self.files) > 1:
                 tally.warnings.append(f"{file.path} holds no game that was played")
         if tally.bad_rows and not (self.options.skip_bad_rows and tally.games):
@@ -70,19 +71,19 @@ def read_games(
     return GameSource([GameFile(text, options) for text in distinct], options)
 
 
-def _games(file: GameFile, tally: ImportTally, details: Details) -> Iterator[PlayedGame]:
+def _duels(file: GameFile, tally: ImportTally, details: Details) -> Iterator[PlayedGame]:
     """The hot loop: a row whose cells were all met before costs only look-ups."""
     path, width, at = file.path, len(file.sheet.titles), file.positions
     first_at, second_at = at["first"], at["second"]
     date_at, neutral_at = at.get("date"), at.get("neutral")
     first_rating_at, second_rating_at = at.get("first_rating"), at.get("second_rating")
     names: dict[str, str] = {}
-    outcomes: dict[Any, float | None] = {}
+    outcomes: dict[Any, tuple[float | None, Scores]] = {}
     outcome_key, unplayed = file.outcomes.key(), UnplayedRows(file, tally)
     dates, neutrals, ratings = file.dates, Memo(parse_neutral), Memo(file.parse_rating)
     neutral, first_rating, second_rating = file.layout.is_winner_first, None, None
     count, date, new = tally.games, tally.last_date, tuple.__new__
-    has_details, may_have_teams, last_game = details.are_needed, bool(file.duels.further), None
+    has_details, may_have_teams, last_game = details.are_needed, bool(file.further.columns), None
 
     for line, cells in file.sheet.rows(file.wanted, tally.add_bad_row):
         try:
@@ -91,19 +92,20 @@ def _games(file: GameFile, tally: ImportTally, details: Details) -> Iterator[Pla
                     continue
                 cells = unplayed.padded(line, cells)
             if may_have_teams:
-                file.duels.check(line, cells)
+                file.further.check(line, cells)
             try:
-                points = outcomes[outcome_key(cells)]
+                points, (first_score, second_score) = outcomes[outcome_key(cells)]
             except KeyError:
                 if len(outcomes) >= MOST_REMEMBERED:
                     outcomes.clear()
-                points = outcomes[outcome_key(cells)] = file.outcomes.points(line, cells)
+                outcome = file.outcomes.points(line, cells), file.outcomes.scores(cells)
+                points, (first_score, second_score) = outcomes[outcome_key(cells)] = outcome
             if points is None:
                 unplayed.add(line, cells)
                 continue
             first, second = names.get(cells[first_at]), names.get(cells[second_at])
             if first is None or second is None or first is second:
-                if reason := _why_no_game(file, cells[first_at], cells[second_at]):
+                if reason := why_no_game(file, (cells[first_at], cells[second_at])):
                     tally.left_out[reason] += 1
                     continue
                 first = names[cells[first_at]] = file.read("first", tally.players.add, line, cells)
@@ -130,7 +132,7 @@ def _games(file: GameFile, tally: ImportTally, details: Details) -> Iterator[Pla
                 raise file.refusal(line, role, error) from None
             game = new(PlayedGame, (
                 path, line, first, second, points, date, neutral, first_rating, second_rating,
-                NO_CLUES,
+                first_score, second_score, (), NO_CLUES,
             ))  # fmt: skip
             if has_details:
                 game = details.add_to(game, cells)
@@ -139,19 +141,43 @@ def _games(file: GameFile, tally: ImportTally, details: Details) -> Iterator[Pla
             continue
         count += 1
         if count > MAX_IMPORTED_GAMES:
-            raise InputError(f"{path}, line {line}: past the limit of {MAX_IMPORTED_GAMES:,} games")
+            raise _too_many_games(file, line)
         last_game = line, cells
         yield game
-    unplayed.finish(last_game, has_draws=0.5 in outcomes.values())
-    tally.warnings += file.doubts_of_dates()
+    unplayed.finish(last_game, has_draws=any(points == 0.5 for points, _ in outcomes.values()))
     tally.games, tally.last_date = count, date
 
 
-def _why_no_game(file: GameFile, first: str, second: str) -> str | None:
-    sides = {first.strip().lower(), second.strip().lower()}
-    if "bye" in sides:
-        return "bye"
-    is_anybody = len(sides) == 1 and sides <= ANYBODY_IN_PGN
-    if "?" in sides or (file.is_pgn and (is_anybody or sides & NOBODY_IN_PGN)):
-        return "unknown player"
-    return None
+def _games_of_sides(file: GameFile, tally: ImportTally, details: Details) -> Iterator[PlayedGame]:
+    """Of a file that may have any number of players in a game."""
+    at, placings = file.positions, file.placings
+    rows = PlacedGames(file, placings, tally) if placings else games_of_two_teams(file, tally)
+    for line, cells, sides, has_seats in rows:
+        try:
+            if sum(len(side.members) for side in sides) > MAX_PLAYERS_IN_A_GAME:
+                raise BadRowError(
+                    f"{file.path}, line {line}: a game can have at most "
+                    f"{MAX_PLAYERS_IN_A_GAME:,} players"
+                )
+            if "date" in at and (date := file.read("date", file.dates.__getitem__, line, cells)):
+                tally.last_date = date
+            elif tally.last_date is not None:
+                tally.undated.add(file.path, line)
+            is_neutral = "neutral" in at and file.read("neutral", parse_neutral, line, cells)
+            game = game_between(
+                sides, file.path, line, tally.last_date, is_neutral or not has_seats
+            )
+            game = details.add_to(game, cells)
+        except BadRowError as error:
+            tally.add_bad_row(error)
+            continue
+        if len({len(side.members) for side in sides}) > 1:
+            tally.uneven.add(file.path, line)
+        tally.games += 1
+        if tally.games > MAX_IMPORTED_GAMES:
+            raise _too_many_games(file, line)
+        yield game
+
+
+def _too_many_games(file: GameFile, line: int) -> InputError:
+    return InputError(f"{file.path}, line {line}: past the limit of {MAX_IMPORTED_GAMES:,} games")

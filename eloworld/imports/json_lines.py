@@ -8,10 +8,10 @@ from typing import Any
 
 from eloworld.errors import InputError
 from eloworld.files.tables import HEADER_WITHIN, BadRowError, NumberedRow, OnBadRow, lines_of
-from eloworld.imports.columns.teams import ONLY_DUELS
 from eloworld.imports.text import TextFile
 
 MAX_DEPTH = 4
+NAME_KEYS = ("name", "username", "player", "id")
 # Numbers stay as they were written, since one may be a name.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
@@ -45,10 +45,11 @@ class JsonLinesSheet:
                     cells[at] = value
                 elif isinstance(value, bool):
                     cells[at] = json.dumps(value)
+                elif isinstance(value, list) and (names := _names(value)) is not None:
+                    cells[at] = json.dumps(names, ensure_ascii=False) if names else ""
                 elif value is not None and wanted is not None:
-                    teams = f"; {ONLY_DUELS}" if isinstance(value, list) else ""
                     problem = "is a list or an object, where text or a number belongs"
-                    on_bad(self._bad(line, f"'{self.titles[at]}' {problem}{teams}"))
+                    on_bad(self._bad(line, f"'{self.titles[at]}' {problem}"))
                     break
             else:
                 yield line, cells
@@ -73,6 +74,15 @@ class JsonLinesSheet:
 
     def _bad(self, line: int, problem: str) -> BadRowError:
         return BadRowError(f"{self._text.path}, line {line}: {problem}")
+
+
+def _names(members: list[Any]) -> list[str] | None:
+    """Each may be an object that has a name."""
+    names = [
+        next(filter(None, map(each.get, NAME_KEYS)), None) if isinstance(each, dict) else each
+        for each in members
+    ]
+    return [str(name) for name in names] if all(isinstance(n, str) for n in names) else None
 
 
 def _leaves(values: dict[str, Any], above: KeyPath = ()) -> Iterator[KeyPath]:

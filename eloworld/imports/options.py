@@ -14,6 +14,7 @@ class ReadingOptions:
     columns: RoleChoices = field(default_factory=dict)
     date_format: str | None = None
     encoding: str | None = None
+    team_separator: str | None = None
     skip_bad_rows: bool = False
     keep_repeats: bool = False
     blank_is_draw: bool = False
@@ -22,6 +23,8 @@ class ReadingOptions:
         check_choices(self.columns)
         if self.date_format is not None:
             check_date_format(self.date_format)
+        if self.team_separator == "":
+            raise InputError(f"{option('team_separator', '')} needs a mark, such as + or /")
         try:
             io.TextIOWrapper(io.BytesIO(), self.encoding)
         except (LookupError, ValueError):

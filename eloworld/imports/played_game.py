@@ -1,5 +1,6 @@
 """A game as a row gives it, whatever the file's format and layout."""
 
+from collections.abc import Sequence
 from datetime import datetime
 from math import nan
 from pathlib import Path
@@ -12,14 +13,21 @@ class Clues(NamedTuple):
     id: int  # the same in every process, unlike the other hashes
     round: float
     event: int
-    scores: int  # the same from either side
     is_swapped: bool  # whether the row named the second player first
 
 
-NO_CLUES = Clues(0, nan, 0, 0, False)
+NO_CLUES = Clues(0, nan, 0, False)
+
+
+class GivenSide(NamedTuple):
+    members: dict[str, float | None]  # each name, and the rating beside it
+    rank: int  # from 1; sides that tie share the better place
+    score: float | None
 
 
 class PlayedGame(NamedTuple):
+    """With `sides`, the fields of the first and the second only sum the game up."""
+
     path: Path
     line: int
     first: str
@@ -29,4 +37,35 @@ class PlayedGame(NamedTuple):
     neutral: bool
     first_rating: float | None
     second_rating: float | None
+    first_score: float | None
+    second_score: float | None
+    sides: Sequence[GivenSide]  # empty in a duel
     clues: Clues
+
+    def swapped(self) -> "PlayedGame":
+        return self._replace(
+            first=self.second,
+            second=self.first,
+            points=1 - self.points,
+            first_rating=self.second_rating,
+            second_rating=self.first_rating,
+            first_score=self.second_score,
+            second_score=self.first_score,
+            sides=self.sides[::-1],
+        )
+
+
+def game_between(
+    sides: Sequence[GivenSide], path: Path, line: int, date: datetime | None, is_neutral: bool
+) -> PlayedGame:
+    """More than two sides are put in their finishing order, and none has the first seat."""
+    if len(sides) > 2:
+        sides, is_neutral = sorted(sides, key=lambda side: side.rank), True
+    one, other = sides[:2]
+    first, *others = (" + ".join(side.members) for side in sides)
+    points = 0.5 if one.rank == other.rank else float(one.rank < other.rank)
+    ratings = [rating for side in sides for rating in side.members.values()]
+    return PlayedGame(
+        path, line, first, ", ".join(others), points, date, is_neutral, ratings[0], ratings[-1],
+        one.score, other.score, sides if len(ratings) > 2 else (), NO_CLUES,
+    )  # fmt: skip

@@ -7,13 +7,15 @@ from itertools import islice
 
 from eloworld.errors import InputError, notices
 from eloworld.files.cells import BLANKS
+from eloworld.imports.columns.members import listed_names
 from eloworld.imports.limits import MAX_PLAYERS
+from eloworld.option_names import option
 from eloworld.scenario.names import check_label
 
 MOST_WARNINGS = 10
 NAMES_SEARCHED_FOR_TEAMS = 5_000
 _JOINT = re.compile(r"[+&/,;|]| and | - ")
-_SURE_JOINT = re.compile(r"\w\w\.? ?[+&] ?\w\w|^\D+(/| and )\D+$|^\[.*,")
+_SURE_JOINT = re.compile(r"\w\w\.? ?[+&] ?\w\w|^\D+(/| and )\D+$")
 
 
 class PlayerNames:
@@ -28,6 +30,11 @@ class PlayerNames:
 
     def add(self, cell: str) -> str:
         """The one string that stands for this name from now on."""
+        if "[" in cell and listed_names(cell):
+            raise ValueError(
+                f"{cell:.40} is a list of players, unlike the cells of the first rows; add "
+                f"{option('team_separator', '+')} to read teams"
+            )
         name = check_label(unicodedata.normalize("NFC", cell).replace("\xa0", " ").strip())
         name = self._names.setdefault(name, name)
         if len(self._names) > MAX_PLAYERS:
@@ -37,7 +44,7 @@ class PlayerNames:
     def identify(self, name: str, cell: str, path: object, line: int) -> None:
         """Players are told apart by name. Note where a file's ids tell otherwise."""
         known = self._id_by_name.get(name)
-        if known == cell or len(self._mix_ups) >= MOST_WARNINGS:
+        if known == cell or not name or len(self._mix_ups) >= MOST_WARNINGS:
             return
         own = cell.strip().removesuffix(".0")
         if own.lower() in BLANKS or own in ("0", "-1", known):
@@ -60,7 +67,7 @@ class PlayerNames:
         if example := _joined_name(list(islice(self._names, NAMES_SEARCHED_FOR_TEAMS))):
             notices.warning(
                 f"names such as '{example}' look like teams; each is rated as one player, "
-                "and its members get no ratings of their own"
+                f"unless you add {option('team_separator', _separator_of(example))}"
             )
 
     def _warn_of_lookalikes(self) -> None:
@@ -76,6 +83,11 @@ class PlayerNames:
             )
         if len(groups) > MOST_WARNINGS:
             notices.warning(f"{len(groups) - MOST_WARNINGS:,} more names have such a twin")
+
+
+def _separator_of(name: str) -> str:
+    joints = _JOINT.findall(name)
+    return next((joint for joint in joints if joint != ","), ",")
 
 
 def _joined_name(names: list[str]) -> str | None:

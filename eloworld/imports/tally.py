@@ -10,10 +10,12 @@ from eloworld.option_names import option
 from eloworld.words import counted
 
 MOST_BAD_ROWS_LISTED = 20
+MOST_WORDS_LISTED = 10
 LEFT_OUT = {
     "unplayed": ("unplayed game", None),
     "bye": ("bye", None),
     "unknown player": ("game with an unknown player", "games with an unknown player"),
+    "lone": ("game of one side", "games of one side"),
     "bad": ("bad row", None),
     "repeat": ("repeat", None),
 }
@@ -45,6 +47,9 @@ class ImportTally:
     blank: Places = field(default_factory=Places)
     maybe_drawn: Places = field(default_factory=Places)
     cut_short: Places = field(default_factory=Places)
+    lone: Places = field(default_factory=Places)
+    uneven: Places = field(default_factory=Places)
+    unplaced: Counter[str] = field(default_factory=Counter)  # by the cell, such as DNF
     variants: dict[str, str] = field(default_factory=dict)  # where each was first met
     warnings: list[str] = field(default_factory=list)
     last_date: datetime | None = None
@@ -93,6 +98,20 @@ class ImportTally:
             )
         elif self.blank.count:
             notices.info(f"games with a blank result ({self.blank}) are taken as unplayed")
+        if self.lone.count:
+            notices.warning(
+                f"games with only one side ({self.lone}) are left out; if such a row belongs to "
+                "another game, correct its game or its side"
+            )
+        if self.uneven.count:
+            notices.info(
+                f"in games whose sides differ in size ({self.uneven}), each side is rated at the "
+                "mean of its members"
+            )
+        if self.unplaced:
+            words = self.unplaced.most_common(MOST_WORDS_LISTED)
+            listed = ", ".join(f"'{word:.40}' ({count:,})" for word, count in words)
+            notices.info(f"those who are placed {listed} share their game's last place")
         if len(self.variants) > 1:
             firsts = "; ".join(f"'{name:.40}' from {at}" for name, at in self.variants.items())
             notices.warning(f"variants are rated together ({firsts}); import each by itself")

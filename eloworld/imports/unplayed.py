@@ -2,10 +2,25 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 
 from eloworld.files.tables import BadRowError, NumberedRow
 from eloworld.imports.game_file import GameFile
 from eloworld.imports.tally import ImportTally, Places
+
+NOBODY_IN_PGN = {"", "?", "-"}
+ANYBODY_IN_PGN = {"nn", "n.n.", "anonymous"}
+
+
+def why_no_game(file: GameFile, cells: Iterable[str]) -> str | None:
+    """The reason to leave a row out for the players that it names."""
+    names = {cell.strip().lower() for cell in cells}
+    if "bye" in names:
+        return "bye"
+    is_anybody = len(names) == 1 and names <= ANYBODY_IN_PGN
+    if "?" in names or (file.is_pgn and (is_anybody or names & NOBODY_IN_PGN)):
+        return "unknown player"
+    return None
 
 
 class UnplayedRows:

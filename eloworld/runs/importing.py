@@ -1,19 +1,21 @@
 """Rating a history of real games, and storing it as a finished run."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import date
+from itertools import groupby
 from math import isnan, nan
+from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple
 
 from eloworld.engine.records import AgentRow, Keyframe, Log
-from eloworld.engine.recount import Recount
+from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
 from eloworld.errors import InputError, notices
 from eloworld.imports.games import GameSource
-from eloworld.imports.ordering.ordered_games import OrderedGames
+from eloworld.imports.ordering.ordered_games import GivenSeat, OrderedGames
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.registry import check_plugins
@@ -102,15 +104,26 @@ class _RatedHistory:
         """The log, a part at a time. The last part lists the players."""
         log, play, names = self._recount.log, self._recount.play, games.names
         totals, ids, now, batch_due = log.totals, [0] * len(names), 0.0, BATCH_EVENTS
-        for time, first, second, points, neutral, first_rating, second_rating in games:
+        for (
+            time, first, second, points, neutral,
+            first_rating, second_rating, first_score, second_score, seats,
+        ) in games:  # fmt: skip
             if totals.events >= self._keyframe_due and time > now:
                 self._add_keyframe(time)
             now = time
-            if not ids[first]:
-                ids[first] = self._enrol(names[first], first_rating, time)
-            if not ids[second]:
-                ids[second] = self._enrol(names[second], second_rating, time)
-            play(ids[first], ids[second], points, time, neutral)
+            if seats:
+                for player, _, _, rating, _ in seats:
+                    ids[player] = ids[player] or self._enrol(names[player], rating, time)
+                self._play_sides(seats, ids, time, neutral)
+            else:
+                if not ids[first]:
+                    ids[first] = self._enrol(names[first], first_rating, time)
+                if not ids[second]:
+                    ids[second] = self._enrol(names[second], second_rating, time)
+                scores = (
+                    NO_SCORES if isnan(first_score + second_score) else (first_score, second_score)
+                )
+                play(ids[first], ids[second], points, time, neutral, scores)
             if totals.events >= batch_due:
                 batch_due = totals.events + BATCH_EVENTS
                 on_share(time / games.end)
@@ -118,6 +131,15 @@ class _RatedHistory:
         self._recount.reach(games.end)
         log.retired.extend(map(self._describe, self._recount.players.values()))
         yield log
+
+    def _play_sides(
+        self, seats: Sequence[GivenSeat], ids: list[int], time: float, is_neutral: bool
+    ) -> None:
+        sides = [list(side) for _, side in groupby(seats, itemgetter(1))]
+        teams = [[ids[player] for player, *_ in side] for side in sides]
+        ranks = [side[0][2] for side in sides]
+        scores = [None if isnan(side[0][4]) else side[0][4] for side in sides]
+        self._recount.play_sides(teams, ranks, time, is_neutral, scores)
 
     def _enrol(self, name: str, rating: float, time: float) -> int:
         totals = self._recount.log.totals

@@ -1,4 +1,5 @@
 import logging
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryFile
 
@@ -20,9 +21,19 @@ def source():
     return write
 
 
+def told(names, time, first, second, points, *details):
+    if not (seats := details[-1]):
+        return names[first] + "<=>"[int(2 * points)] + names[second]
+    text = names[seats[0][0]]
+    for (_, side, rank, *_), (player, next_side, next_rank, *_) in pairwise(seats):
+        mark = "<=>"[(rank <= next_rank) + (rank < next_rank)]
+        text += ("+" if side == next_side else mark) + names[player]
+    return text
+
+
 @pytest.fixture
 def history(caplog):
-    """The games of files a, b, ... as they would be rated, as in 'Ann>Bo Bo=Cy Cy<Ann'."""
+    """The games of files a, b, ... as they would be rated, as in 'Ann>Bo Bo=Cy Cy+Di<Ann'."""
     caplog.set_level(logging.INFO, "eloworld")
 
     def read(*texts, **options):
@@ -32,10 +43,7 @@ def history(caplog):
         with TemporaryFile() as storage:
             games = read.games = OrderedGames(read_games(names, ReadingOptions(**options)), storage)
             read.rows = list(games)
-        return " ".join(
-            games.names[first] + "<=>"[int(2 * points)] + games.names[second]
-            for _, first, second, points, *_ in read.rows
-        )
+        return " ".join(told(games.names, *row) for row in read.rows)
 
     return read
 

@@ -41,7 +41,8 @@ def test_an_untouched_import_is_audited_and_not_simulated(copy):
     [
         ("update game_log set result = 1 - result where seq > 99", "challenger_after is"),
         ("update game_log set opponent_after = opponent_after + 0.01 where seq = 9", "event 9"),
-        ("update game_log set challenger_score = 3 where seq = 9", "challenger_score is 3"),
+        ("update game_log set challenger_skill = 3 where seq = 9", "challenger_skill is 3"),
+        ("update game_log set challenger_score = 3, opponent_score = null", "only one score"),
         ("delete from game_log where seq = 9", "event 9 should come here"),
         ("update adjustments set rating_after = 1000", "rating_after is 1000"),
         ("update agents set rating = rating + 1 where id = 2", "agent 2: rating"),

@@ -86,7 +86,7 @@ def test_chosen_columns(source):
     text = "Liga\nHeim;Gast;TH;TG;N;RH;RG;date\nAda;Bo;2;1;yes;1850P;;x\n"
     roles = {"first": "heim", "second": "Gast", "first_score": "TH", "second_score": "TG"}
     [game] = source(text, **roles, neutral="N", first_rating="RH", second_rating="RG", date="")
-    assert game[1:-1] == (3, "Ada", "Bo", 1, None, True, 1850, None)
+    assert game[1:-2] == (3, "Ada", "Bo", 1, None, True, 1850, None, 2, 1)
 
 
 def test_seats_chosen_the_other_way_round_keep_their_meaning(source):

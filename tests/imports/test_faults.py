@@ -24,6 +24,7 @@ FAULTS = Path(__file__).with_name("faults")
         ("time_range.csv", 1, 1010, "from 2024-03-15 to 2024-03-15"),
         ("lose.csv", 2, 999.7, ""),
         ("go.csv", 2, 990, ""),
+        ("ffa.csv", 1, 1000, "3 players"),
     ],
 )
 def test_read(cli, files, games, ann, note):
@@ -50,8 +51,7 @@ def test_warned_of(file, warning, warned):
 @pytest.mark.parametrize(
     ("file", "cause"),
     [
-        ("doubles.csv", "'player3', 'player4' all name players"),
-        ("ffa.csv", "games of more than two players cannot be imported"),
+        ("doubles.csv", "--column first=player1+player2 --column second=player3+player4"),
         ("cut_short.csv", "line 3: the row is cut short"),
         ("typo.csv", "line 3, column 'winner': the winner 'Fredd' is neither player"),
     ],

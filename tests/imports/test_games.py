@@ -102,7 +102,7 @@ def test_files_follow_each_other_and_a_copy_is_read_once(caplog):
         ("home,away,result\na,b,*", "no game with two players and a result in games.csv"),
         ('{"winner": "a", "loser": "b"}\n{"winner": ', "line 2: not valid JSON"),
         ('{"winner": "a", "loser": "b"}\n3', "line 2: each line must be a JSON object"),
-        ('{"winner": ["a"], "loser": "b"}', "line 1: 'winner' is a list or an object"),
+        ('{"winner": [["a"]], "loser": "b"}', "line 1: 'winner' is a list or an object"),
         ('[\n{"winner": "a", "loser": "b"}]', "is JSON, not JSON Lines"),
         ("winner,loser\nZoë,b".encode("cp1252"), "save it as UTF-8"),
         (gzip.compress(b"winner,loser\na,b", mtime=0)[:-5], "damaged or unfinished gzip"),

@@ -37,7 +37,7 @@ MIXED = r"""% written by a program
 
 def test_pgn_from_several_programs(source):
     games = source(MIXED, name="download.txt")
-    assert [game[1:-1] for game in games] == [
+    assert [game[1:-4] for game in games] == [
         (2, "ada", 'Bo "the Rook" O\\B', 1, datetime(2024, 3, 1, 15, 30), False, 1500, None),
         (15, 'Cy "Ace" Li', "Di", 0.5, datetime(2024, 1, 1), False, None, 2100),
         (23, "Di", "ada", 0, datetime(2024, 1, 1), False, None, None),

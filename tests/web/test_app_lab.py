@@ -222,6 +222,23 @@ def test_an_upload_has_the_options_of_an_import(page, lab):
     assert read(lab, "runs/options")["totals"]["games"] == 3
 
 
+def test_teams_are_uploaded_by_naming_the_partners(page, lab):
+    rows = "p1,p2,p3,p4,score1,score2", "Ann,Bo,Cy,Di,10,4", "Ann,Cy,Bo,Di,10,7"
+    file = {"name": "table.csv", "mimeType": "text/csv", "buffer": "\n".join(rows).encode()}
+    page.refusals += [429]
+    visit(page, lab, "import")
+    page.get_by_label("File of games").set_input_files(file)
+    expect(page.get_by_role("alert")).to_contain_text("all name players")
+    for title, role in {"p1": "first", "p3": "second", "p2": "+first", "p4": "+second"}.items():
+        page.get_by_label(f"Read {title} as").select_option(role)
+    expect(page.get_by_text("2 games between 4")).to_be_visible()
+    expect(page.get_by_text("Ann + Cy")).to_be_visible()
+    page.get_by_label("Name").fill("doubles")
+    button(page, "Import games").click()
+    expect(page.locator("h1")).to_have_text("doubles")
+    assert read(lab, "runs/doubles")["totals"]["games"] == 2
+
+
 def test_a_reports_plots_can_be_read_on_a_phone(page, lab):
     page.set_viewport_size({"width": 375, "height": 667})
     report = Report("One plot")

@@ -33,6 +33,10 @@ def import_(
     encoding: Annotated[
         str | None, typer.Option(metavar="NAME", help="The files' encoding, if it is not UTF-8.")
     ] = None,
+    team_separator: Annotated[
+        str | None,
+        typer.Option(metavar="MARK", help="What stands between a team's members in one cell."),
+    ] = None,
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Leave bad rows out, and count them.")
     ] = False,
@@ -62,6 +66,7 @@ def import_(
         columns=parse_choices(columns or ()),
         date_format=date_format,
         encoding=encoding,
+        team_separator=team_separator,
         skip_bad_rows=skip_bad_rows,
         keep_repeats=keep_repeats,
         blank_is_draw=blank_is_draw,

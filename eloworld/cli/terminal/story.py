@@ -175,7 +175,12 @@ def _game(
         return f"{meeting} and placed {mine.rank} of {sides}{'; threw it' * mine.threw}"
     if run.settings.timeline.rules_at(game.time).game.advantage:
         meeting += " on neutral ground" if game.neutral else (" at home", " away")[mine.side - 1]
-    scores = "" if mine.score is None else f", {mine.score:.2f} to {theirs.score:.2f}"
+    form = "g" if is_import(run) else ".2f"
+    scores = (
+        ""
+        if None in (mine.score, theirs.score)
+        else f", {mine.score:{form}} to {theirs.score:{form}}"
+    )
     thrown = THROWN.get((mine.threw, any(seats[each].threw for each in mine.opponents)), "")
     return f"{meeting} and {OUTCOMES[mine.points]}{scores}{thrown}"
 

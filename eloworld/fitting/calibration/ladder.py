@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from eloworld.engine.recount import Recount
+from eloworld.engine.recount import NO_SCORES, Recount, Scores
 from eloworld.errors import InputError
 from eloworld.fitting.calibration.measures import Measures
 from eloworld.fitting.calibration.recent import find_recent
@@ -38,11 +38,17 @@ class _WatchedRecount(Recount):
         self.ratings_before = array("d")
 
     def play(
-        self, first_id: int, second_id: int, points: float, time: float, is_neutral: bool
+        self,
+        first_id: int,
+        second_id: int,
+        points: float,
+        time: float,
+        is_neutral: bool,
+        scores: Scores = NO_SCORES,
     ) -> float:
         self.reach(time)
         self.ratings_before.extend(self.players[each].rating for each in (first_id, second_id))
-        return super().play(first_id, second_id, points, time, is_neutral)
+        return super().play(first_id, second_id, points, time, is_neutral, scores)
 
 
 class FittedLadder:

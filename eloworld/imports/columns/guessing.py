@@ -9,8 +9,9 @@ from math import isnan
 from eloworld.files.cells import BLANKS
 from eloworld.files.titles import title_key, usual
 from eloworld.imports.columns.dates import DateReader, looks_like_date
-from eloworld.imports.columns.results import DRAWN_STATUSES
-from eloworld.imports.columns.roles import RoleLayout, Sample, flag
+from eloworld.imports.columns.players import Sample
+from eloworld.imports.columns.results import DRAWN_STATUSES, scoreline
+from eloworld.imports.columns.roles import SCORELINE_TITLES, RoleLayout, flag
 from eloworld.imports.columns.rounds import parse_round, parse_season
 from eloworld.imports.columns.times import parse_time
 from eloworld.imports.columns.venues import Venues
@@ -42,7 +43,7 @@ def guess_roles(layout: RoleLayout, sample: Sample) -> None:
 
     def guess(role: str, tiers: Sequence[str], fits: Callable[[int], object]) -> None:
         if layout.is_open(role):
-            taken = layout.positions.values()
+            taken = set(layout.read_columns()) - set(layout.columns_of("game"))
             found = (at for tier in tiers for at in usual(layout.titles, [tier], taken))
             layout.settle(role, [at for at in found if fits(at)][:1])
 
@@ -61,6 +62,10 @@ def guess_roles(layout: RoleLayout, sample: Sample) -> None:
             guess("season", ["season|year"], has_numbers(parse_season))
     if "round" in layout.positions:
         guess("event", EVENT_TITLES, column)
+    if layout.has_placings:
+        return
+    if "first_score" not in layout.positions:
+        guess("score", SCORELINE_TITLES, lambda at: _mostly(scoreline, column(at)))
     if layout.is_one_sided:
         guess("venue", VENUE_TITLES, lambda at: _are_venues(layout.titles[at], column(at)))
     if "result" in layout.positions and not layout.is_winner_first:

@@ -61,6 +61,8 @@ class ResultReader:
             words, home_or_away = {}, {}
         self._colours = {first[0]: 1.0, second[0]: 0.0} if self._is_chess else {}
         words |= {first: 1.0, second: 0.0, title_key(titles[0]): 1.0, title_key(titles[1]): 0.0}
+        for form in ("team{}", "{}team", "side{}", "t{}"):
+            words |= {form.format(first): 1.0, form.format(second): 0.0}
         self._seat_words = {word: points for word, points in words.items() if len(word) > 1}
         words_of_seats = {first, second, *map(str.lower, titles)}
         self.plain_words = {word for word in DRAWS | words_of_seats if len(word) > 1}
@@ -98,6 +100,8 @@ class ResultReader:
             for spelling in (str, *loose):
                 if spelling(text) in (spelling(first), spelling(second)):
                     return float(spelling(text) == spelling(first))
+            if "\n" in first + second and (named := _team_named(text, first, second)) is not None:
+                return named
         word = _word(text)
         if word in UNPLAYED or (word == "0-0" and self._is_chess):
             return None
@@ -114,16 +118,26 @@ class ResultReader:
             if form in known:
                 return known[form]
         if code is BY_NAME:
+            first, second = first.replace("\n", " + "), second.replace("\n", " + ")
             raise ValueError(
                 f"the winner '{text:.40}' is neither player, '{first:.40}' nor '{second:.40}'"
             )
         raise ValueError(f"'{text:.40}' is not a result, or not of the kind that other rows have")
 
 
+def _team_named(text: str, first: str, second: str) -> float | None:
+    """The first team's points, if the text names members of just one. A team has a name a line."""
+    whole = tidy(text).casefold()
+    parts = {part.strip(" '\"[]") for part in re.split(r"[+&/,;|]| and | - ", whole)}
+    teams = [{tidy(name).casefold() for name in team.split("\n")} for team in (first, second)]
+    ours, theirs = (whole in team or parts <= team for team in teams)
+    return float(ours) if ours != theirs else None
+
+
 def points_from_scores(first: str, second: str, delimiter: str = ",") -> float | None:
     if not first.isdigit() and _word(first) in UNPLAYED and _word(second) in UNPLAYED:
         return None
-    ours, theirs = _score(first, delimiter), _score(second, delimiter)
+    ours, theirs = parse_score(first, delimiter), parse_score(second, delimiter)
     return 0.5 if ours == theirs else float(ours > theirs)
 
 
@@ -140,7 +154,12 @@ def parse_neutral(text: str) -> bool:
     return TRUTHS.get(word, False)
 
 
-def _score(text: str, delimiter: str) -> float:
+def scoreline(text: str) -> tuple[float, float] | None:
+    found = _SCORELINE.fullmatch(_word(text))
+    return (float(found[1]), float(found[2])) if found else None
+
+
+def parse_score(text: str, delimiter: str) -> float:
     if not text.strip():
         raise ValueError("one score is missing")
     try:

@@ -5,14 +5,27 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from eloworld.errors import InputError, suggest
 from eloworld.files.titles import listed, title_key, titled, usual
-from eloworld.imports.columns.seats import SCORE_NOUNS, SeatWords, name_pairs, score_pairs, seats_of
+from eloworld.imports.columns.members import team_columns
+from eloworld.imports.columns.players import PLACING_ROLES, Sample, may_name_players, usual_players
+from eloworld.imports.columns.seats import (
+    OPPONENT_TITLES,
+    SCORE_NOUNS,
+    SeatWords,
+    name_pairs,
+    score_pairs,
+    seats_of,
+)
 from eloworld.option_names import option
 
 ROLES = (
-    *("first", "second", "winner", "loser", "result", "first_score", "second_score"),
-    *("date", "neutral", "first_rating", "second_rating"),
+    *("game", "player", "side", "rank"),
+    *("first", "second", "winner", "loser", "result", "first_score", "second_score", "score"),
+    *("date", "neutral", "first_rating", "second_rating", "rating"),
     *("id", "time", "round", "event", "season", "venue", "status"),
 )
+# These may have several columns, as in first=red_1+red_2.
+GROUP_ROLES = {"first", "second", "winner", "loser", "first_rating", "second_rating", "score"}
+GROUP_ROLES |= PLACING_ROLES
 # Patterns of title keys, likeliest first. Two columns that match one pattern are ambiguous.
 RESULT_TITLES = (
     "(final|fulltime|ft)result|ftr",
@@ -23,7 +36,6 @@ RESULT_TITLES = (
 )
 SCORELINE_TITLES = ("ft|(final|fulltime|ft)score|fulltime", "score")
 DRAW_TITLES = ("(is)?(draw|tie)", "result|outcome")
-OPPONENT_TITLES = "opp.*|vs|versus|against|rival|enemy|adversary|gegner"
 NEUTRAL_TITLES = ("(is)?neutral(site|venue|ground|field)?",)
 DATE_TITLES = (
     "date",
@@ -41,11 +53,10 @@ _ABOUT_OUTCOME = re.compile(
 
 # A role's title, or "" if no column is to play it.
 RoleChoices = Mapping[str, str]
-Sample = Sequence[Sequence[str]]  # a file's first rows
 
 
 class NoPlayersError(ValueError):
-    """No two columns have the usual titles of players."""
+    """The titles do not show two sides and who won, perhaps because there are more players."""
 
 
 def flag(role: str, title: str) -> str:
@@ -72,22 +83,35 @@ def check_choices(chosen: RoleChoices) -> None:
     for role, title in chosen.items():
         if role not in ROLES:
             raise InputError(f"{flag(role, title)}: no role '{role}'; {suggest(role, ROLES)}")
-        if role in ("first", "second", "loser") and not title:
+        if role in ("first", "second", "loser", "player", "game") and not title:
             raise InputError(f"{flag(role, title)} needs the header of a column")
     if "loser" in chosen and {"first", "second"} & chosen.keys():
         raise InputError("as columns, give first and second, or winner and loser, not both")
+    pair, placings = chosen.keys() & {"first", "second", "loser"}, chosen.keys() & PLACING_ROLES
+    if pair and placings:
+        raise InputError(
+            f"the role {min(pair)} is for a row for each game, and {min(placings)} for a row for "
+            "each player; give roles of one kind"
+        )
 
 
 def header_likeness(chosen: RoleChoices, titles: list[str]) -> float:
     """Players alone are not enough: a row of data may well hold 'Team A' and 'Team B'."""
     keys = set(map(title_key, titles)) - {""}
-    signs = [title_key(title) in keys for title in chosen.values() if title]
-    if "second" not in chosen and "loser" not in chosen:
+    signs = [
+        title_key(title) in keys or keys.issuperset(map(title_key, title.split("+")))
+        for title in chosen.values()
+        if title
+    ]
+    if not chosen.keys() & {"second", "loser", "player"}:
         pairs = name_pairs(titles)
-        signs.append(bool(pairs))
-        if not chosen.keys() & {"result", "winner", "first_score"}:
-            is_winner_first = any(pair.seats.are_outcomes for pair in pairs)
-            signs.append(is_winner_first or any(map(_ABOUT_OUTCOME.search, keys)))
+        if not pairs and len(keys) > 1 and may_name_players(titles):
+            signs.append(True)
+        else:
+            signs.append(bool(pairs))
+            if not chosen.keys() & {"result", "winner", "first_score"}:
+                is_winner_first = any(pair.seats.are_outcomes for pair in pairs)
+                signs.append(is_winner_first or any(map(_ABOUT_OUTCOME.search, keys)))
     is_a_game = not all(signs) and any(map(looks_like_data, titles))
     return sum(signs) / len(signs) if len(keys) > 1 and not is_a_game else 0
 
@@ -97,46 +121,76 @@ def looks_like_data(title: str) -> bool:
     return bool(re.fullmatch(r"\d[\d\s.,:/-]*", title))
 
 
-class RoleLayout:
-    """`positions` has first and second; in a file without seats they are winner and loser."""
+def _columns_titled(titles: Sequence[str], role: str, wanted: str) -> list[int]:
+    """A title may itself have a plus in it."""
+    try:
+        return [titled(titles, wanted)]
+    except ValueError:
+        if role not in GROUP_ROLES or "+" not in wanted.strip("+"):
+            raise
+    return [titled(titles, part.strip()) for part in wanted.split("+")]
 
-    def __init__(self, titles: Sequence[str], chosen: RoleChoices) -> None:
+
+class RoleLayout:
+    """`positions` has each role's first column. It has first and second, which in a file without
+    seats are winner and loser; or else, with `has_placings`, player."""
+
+    def __init__(self, titles: Sequence[str], chosen: RoleChoices, sample: Sample) -> None:
         self.titles = titles
         self._barred = {role for role, title in chosen.items() if not title}
-        self.positions = {role: titled(titles, title) for role, title in chosen.items() if title}
-        self.is_winner_first = False
-        self.seats = self._find_players()
-        self._find_outcome()
+        self.positions: dict[str, int] = {}
+        self._groups: dict[str, list[int]] = {}
+        given = {role: _columns_titled(titles, role, text) for role, text in chosen.items() if text}
+        for role, columns in (usual_players(titles, sample, given) | given).items():
+            self.assign(role, columns)
+        self.are_players_chosen = len(chosen.keys() & {"first", "second", "winner", "loser"}) > 1
+        self.has_placings = "player" in self.positions
+        self.is_winner_first = self.is_one_sided = False
+        self.do_scores_decide = True
+        self.seats: SeatWords | None = None
+        if self.has_placings:
+            if "winner" in self.positions:
+                self.positions.setdefault("result", self.positions.pop("winner"))
+        elif PLACING_ROLES & given.keys():
+            raise ValueError(f"cannot tell who plays; add {flag('player', 'HEADER')}")
+        else:
+            self._find_sides()
         self._find("date", DATE_TITLES)
         self._find("neutral", NEUTRAL_TITLES)
         if self.is_winner_first:  # without seats every game is neutral
             self.positions.pop("neutral", None)
         self.has_fixed_seats = bool({"home", "white"}.intersection(self.seats or ()))
-        self.are_players_chosen = len(chosen.keys() & {"first", "second", "winner", "loser"}) > 1
         self.keeps_file_order = "date" in self._barred
-        first, second = (title_key(titles[self.positions[seat]]) for seat in ("first", "second"))
-        # Whether a row tells of a game from one side, so that another may tell of it too.
-        self.is_one_sided = "venue" in self.positions or (
-            bool(re.fullmatch(OPPONENT_TITLES, second)) and "challenger" not in first
-        )
-        for role, at in self.positions.items():
-            if list(self.positions.values()).count(at) > 1:
+        used = [(role, at) for role in self.positions for at in self.columns_of(role)]
+        own = [at for role, at in used if role not in ("game", "side")]
+        for role, at in used:
+            if own.count(at) > 1:
                 raise ValueError(f"the column '{titles[at]}' cannot be the {role} and another role")
+
+    def assign(self, role: str, columns: list[int]) -> None:
+        self.positions[role] = columns[0]
+        self._groups[role] = columns
+
+    def columns_of(self, role: str) -> list[int]:
+        return self._groups.get(role, [self.positions[role]]) if role in self.positions else []
+
+    def read_columns(self) -> list[int]:
+        return [at for role in self.positions for at in self.columns_of(role)]
 
     def is_open(self, role: str) -> bool:
         return role not in self.positions and role not in self._barred
 
     def unread(self) -> list[int]:
-        return [at for at in range(len(self.titles)) if at not in self.positions.values()]
+        return sorted(set(range(len(self.titles))) - set(self.read_columns()))
 
-    def player_ids(self) -> dict[str, int]:
-        """By seat, the column such as WhiteFideId or winner_id that identifies its player."""
+    def player_ids(self) -> dict[int, int]:
+        """By a column of names, the one such as WhiteFideId or winner_id that identifies them."""
         found = {}
-        for seat in ("first", "second"):
-            stem = title_key(self.titles[self.positions[seat]]).removesuffix("name")
+        for name_at in (at for r in ("first", "second", "player") for at in self.columns_of(r)):
+            stem = title_key(self.titles[name_at]).removesuffix("name")
             tiers = [f"{re.escape(stem)}(fide|uscf|player)?id"]
-            for at in usual(self.titles, tiers, self.positions.values())[:1]:
-                found[seat] = at
+            for at in usual(self.titles, tiers, self.read_columns())[:1] if stem else ():
+                found[name_at] = at
         return found
 
     def doubtful_dates(self) -> list[int]:
@@ -157,13 +211,23 @@ class RoleLayout:
         if candidates:
             self.positions[role] = candidates[0]
 
-    def by_public_role(self) -> dict[str, int]:
+    def by_public_role(self) -> dict[str, list[int]]:
         names = {"first": "winner", "second": "loser"} if self.is_winner_first else {}
-        return {names.get(r, r): self.positions[r] for r in ROLES if r in self.positions}
+        return {names.get(r, r): self.columns_of(r) for r in ROLES if r in self.positions}
 
     def _find(self, role: str, tiers: Sequence[str]) -> None:
         if self.is_open(role):
-            self.settle(role, usual(self.titles, tiers, self.positions.values()))
+            self.settle(role, usual(self.titles, tiers, self.read_columns()))
+
+    def _find_sides(self) -> None:
+        self.seats = self._find_players()
+        self._find_outcome()
+        self._find_kept_scores()
+        first, second = (title_key(self.titles[self.positions[s]]) for s in ("first", "second"))
+        # Whether a row tells of a game from one side, so that another may tell of it too.
+        self.is_one_sided = "venue" in self.positions or (
+            bool(re.fullmatch(OPPONENT_TITLES, second)) and "challenger" not in first
+        )
 
     def _find_players(self) -> SeatWords | None:
         found = self.positions
@@ -172,15 +236,28 @@ class RoleLayout:
             self._find("winner", ["winner(name)?"])
             if "winner" not in found:
                 raise ValueError(f"the loser needs a winner; add {flag('winner', 'HEADER')}")
-            found["first"], found["second"] = found.pop("winner"), found.pop("loser")
+            for seat, outcome in (("first", "winner"), ("second", "loser")):
+                self.assign(seat, self.columns_of(outcome))
+                del found[outcome]
         if not {"first", "second"} <= found.keys():
             self._complete_pair()
-        seats = seats_of(self.titles[found["first"]], self.titles[found["second"]])
+        seats = self._seat_words()
         self.is_winner_first |= seats is not None and seats.are_outcomes
         winner = found.pop("winner", None)
         if winner is not None and winner != found["first"]:
             found.setdefault("result", winner)
         return seats
+
+    def _seat_words(self) -> SeatWords | None:
+        first, second = self.columns_of("first"), self.columns_of("second")
+        if len(first + second) == 2:
+            return seats_of(self.titles[first[0]], self.titles[second[0]])
+        for teams in team_columns(self.titles):
+            if first[0] in teams.first and second[0] in teams.second:
+                return teams.seats
+            if first[0] in teams.second and second[0] in teams.first:
+                return SeatWords(*reversed(teams.seats))
+        return SeatWords("1", "2") if first < second else SeatWords("2", "1")
 
     def _complete_pair(self) -> None:
         keys = list(map(title_key, self.titles))
@@ -213,6 +290,8 @@ class RoleLayout:
         if self.is_winner_first:
             self._find("result", DRAW_TITLES)
             return
+        if "score" in found and "result" not in found:
+            found["result"] = found.pop("score")
         if "result" in found:
             return
         first_seat = (
@@ -227,7 +306,22 @@ class RoleLayout:
             return
         self._find("result", SCORELINE_TITLES)
         if "result" not in found:
-            raise ValueError(
+            may_lack_players = not (self.are_players_chosen or self.columns_of("first")[1:])
+            raise (NoPlayersError if may_lack_players else ValueError)(
                 f"cannot tell which of {listed(self.titles)} says who won; add "
                 f"{_flags('result')}, or {_flags('first_score', 'second_score')}"
             )
+
+    def _find_kept_scores(self) -> None:
+        """Where something else says who won, scores are still worth keeping."""
+        if not self.is_open("first_score") or not self.is_open("second_score"):
+            return
+        self.do_scores_decide, keys = False, set(map(title_key, self.titles))
+        for pair in filter(keys.issuperset, score_pairs(self.seats)):
+            # Beside a winner, points are often those of a ranking.
+            if not self.is_winner_first or re.search("score|goal", pair[0]):
+                columns = [usual(self.titles, [key], self.read_columns())[:1] for key in pair]
+                if all(columns):
+                    self.assign("first_score", columns[0])
+                    self.assign("second_score", columns[1])
+                    return

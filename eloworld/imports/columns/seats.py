@@ -14,10 +14,13 @@ class SeatWords(NamedTuple):
     @property
     def are_outcomes(self) -> bool:
         """Whether the file puts the winner first, and so does not say who sat where."""
-        return self in WINNER_FIRST
+        return self in WINNER_FIRST + WINNING_TEAM_FIRST
 
 
+SEATS = ("first", "second")  # the roles
 WINNER_FIRST = [SeatWords("winner", "loser"), SeatWords("winning", "losing"), SeatWords("w", "l")]
+WINNER_FIRST += [SeatWords("winners", "losers")]
+WINNING_TEAM_FIRST = [SeatWords("win", "lose"), SeatWords("win", "loss"), SeatWords("won", "lost")]
 PLACES = [
     *(SeatWords("home", away) for away in ("away", "visitor", "visiting", "road", "guest")),
     *map(SeatWords._make, [("white", "black"), ("left", "right"), ("red", "blue")]),
@@ -28,6 +31,7 @@ PLACES = [
     SeatWords("challenger", "opponent"),
     *(SeatWords(own, other) for own in ("player", "team") for other in ("opponent", "opp")),
 ]
+OPPONENT_TITLES = "opp.*|vs|versus|against|rival|enemy|adversary|gegner"
 NOUNS = ("", "team", "player", "model", "club", "user", "fighter", "engine", "side")
 SCORE_NOUNS = ("score", "goals", "goal", "points", "pts", "runs", "winner")
 # football-data.co.uk; its half-time columns, HTHG and HTAG, are never read.
@@ -67,7 +71,7 @@ def score_pairs(seats: SeatWords | None) -> Iterator[tuple[str, str]]:
     if seats is None:
         return
     for score in SCORE_NOUNS:
-        for noun in NOUNS:
+        for noun in (*NOUNS, "t"):
             yield from _spellings(seats, noun, score)
             yield score + noun + seats.first, score + noun + seats.second
     if seats.first == "home":

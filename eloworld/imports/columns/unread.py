@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from eloworld.files.titles import listed, usual
 from eloworld.imports.columns.dates import DateReader
-from eloworld.imports.columns.roles import RoleLayout, Sample, flag
+from eloworld.imports.columns.players import Sample
+from eloworld.imports.columns.roles import RoleLayout, flag
 from eloworld.imports.columns.times import parse_time
 
 # Patterns of title keys.
@@ -30,7 +31,7 @@ def doubts_of_order(layout: RoleLayout, sample: Sample, dates: Dates) -> Iterato
         return
     if layout.is_open("time") and any(dates):
         yield from _unread_times(layout, sample, dates)
-    if layout.is_open("round"):
+    if layout.is_open("round") and not layout.has_placings:
         yield from _unread_numbers(layout, sample, dates)
 
 

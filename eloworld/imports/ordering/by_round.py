@@ -24,7 +24,7 @@ def sort_by_round(spool: Spool, records: Records, order: Indices) -> None:
         # With neither dates nor events, the rounds of two files have nothing to do with each other.
         file = games["file"] * (games["event"] == 0) * (not spool.is_dated)
         events = np.unique(combined(games["tick"], games["event"], file), return_inverse=True)[1]
-        is_mixed, is_unclear = _judge(games, events)
+        is_mixed, is_unclear = _judge(spool, games, events)
         if first_unclear is None and (is_mixed & is_unclear).any():
             first_unclear = games[is_mixed & is_unclear][0]
         if (wanted := is_mixed & ~is_unclear).any():
@@ -44,12 +44,15 @@ def sort_by_round(spool: Spool, records: Records, order: Indices) -> None:
         )
 
 
-def _judge(games: Records, events: Indices) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+def _judge(
+    spool: Spool, games: Records, events: Indices
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """For each game: whether a player of its event has rounds out of order, and whether the
     event's rounds begin again, as they do where two seasons or stages go by one name."""
     rounds, by_event = games["round"], np.argsort(events, kind="stable")
-    seat_events, seat_rounds = np.repeat(events, 2), np.repeat(rounds, 2)
-    seats = combined(seat_events, np.stack([games["first"], games["second"]], axis=1).ravel())
+    which, players = spool.players_of(games)
+    seat_events, seat_rounds = events[which], rounds[which]
+    seats = combined(seat_events, players)
 
     def events_with(order: Indices, compare: np.ufunc) -> NDArray[np.bool_]:
         """Those in which a player's next round, in this order, compares so with the last."""

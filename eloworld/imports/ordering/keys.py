@@ -35,6 +35,12 @@ def result_key(games: Records) -> Keys:
     return combined(players_key(games), 2 * points)
 
 
+def scores_key(games: Records) -> Keys:
+    """The same from either side."""
+    scores = np.sort(np.nan_to_num([games["first_score"], games["second_score"]]), axis=0)
+    return combined(*scores.view(np.uint64))
+
+
 def days(games: Records) -> NDArray[Any]:
     return np.asarray(games["tick"] // TICKS_PER_UNIT)
 

@@ -1,6 +1,6 @@
 """Each game once, in the order of play. Games that are so already are never all in memory."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from datetime import date, timedelta
 from itertools import pairwise
@@ -18,8 +18,10 @@ from eloworld.imports.ordering.repeats import Repeats, may_have_repeats
 from eloworld.imports.ordering.spool import CHUNK_GAMES, GAME_FIELDS, Spool
 from eloworld.scenario.limits import TICKS_PER_UNIT
 
-# The time, and then GAME_FIELDS.
-TimedGame = tuple[float, int, int, float, bool, float, float]
+# A player, their side and its rank, and the rating and the score that were given.
+GivenSeat = tuple[int, int, int, float, float]
+# The time, GAME_FIELDS, and the seats of a game that is no duel.
+TimedGame = tuple[float, int, int, float, bool, float, float, float, float, Sequence[GivenSeat]]
 
 
 class OrderedGames:
@@ -43,6 +45,7 @@ class OrderedGames:
             self._sorted = records, order
         self.names = spool.names
         self._measure()
+        self.are_all_duels = not len(spool.seats)
         if repeats := spool.size - self.count:
             source.tally.left_out["repeat"] = repeats
         source.tally.note_left_out()
@@ -53,9 +56,14 @@ class OrderedGames:
             numbers = np.arange(played + 1.0, played + 1 + len(records))
             times = (records["tick"] - self._zero) / TICKS_PER_UNIT if self.epoch else numbers
             played += len(records)
-            yield from zip(
-                times.tolist(), *(records[name].tolist() for name in GAME_FIELDS), strict=True
-            )
+            fields = [records[name].tolist() for name in GAME_FIELDS]
+            yield from zip(times.tolist(), *fields, self._seats_of(records), strict=True)
+
+    def _seats_of(self, records: Records) -> list[Sequence[GivenSeat]]:
+        if not self._spool.has_teams:
+            return [()] * len(records)
+        seats, spans = np.asarray(self._spool.seats), records[["seats_from", "seats"]].tolist()
+        return [seats[start : start + size].tolist() for start, size in spans]
 
     def _chunks(self) -> Iterator[Records]:
         if self._sorted is None:
@@ -67,7 +75,7 @@ class OrderedGames:
         plays = np.zeros(len(self.names), bool)  # a repeat may have spelt a name differently
         self.count, self.is_all_neutral, earliest, latest = 0, True, None, 0
         for records in self._chunks():
-            plays[records["first"]] = plays[records["second"]] = True
+            plays[self._spool.players_of(records)[1]] = True
             self.count += len(records)
             self.is_all_neutral &= bool(records["neutral"].all())
             earliest = int(records["tick"][0]) if earliest is None else earliest

@@ -20,6 +20,7 @@ from eloworld.imports.ordering.keys import (
     owners,
     players_key,
     result_key,
+    scores_key,
 )
 from eloworld.imports.ordering.lookalikes import NEARLY_ALL
 from eloworld.imports.ordering.spool import Spool, SpooledFile
@@ -97,7 +98,7 @@ class Repeats:
         owner = owners(games)
         other = games["first"] + games["second"] - owner
         originals = originals_among(
-            combined(days(games), games["scores"], result_key(games)), owner
+            combined(days(games), scores_key(games), result_key(games)), owner
         )
         is_paired = np.bincount(originals, minlength=len(games))[originals] > 1
         if not is_paired.any():
@@ -183,7 +184,7 @@ def _shared_clues(files: list[SpooledFile], games: Records) -> list[NDArray[Any]
     if all(each.file.layout.has_fixed_seats for each in files):
         clues.append(games["first"])
     if all("first_score" in each.file.positions for each in files):
-        clues.append(games["scores"])
+        clues.append(scores_key(games))
     if all("round" in each.file.positions for each in files):
         clues.append(np.nan_to_num(games["round"]).astype(np.int64))
     return clues

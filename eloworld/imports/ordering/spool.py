@@ -1,30 +1,39 @@
 """Games as records in a temporary file, so that memory follows the players."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import count, islice
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from eloworld.imports.columns.seats import SEATS
 from eloworld.imports.game_file import GameFile
 from eloworld.imports.games import GameSource
 from eloworld.imports.memo import Memo
 from eloworld.imports.ordering.far_dates import Calendar
-from eloworld.imports.ordering.keys import Records
+from eloworld.imports.ordering.keys import Indices, Records
 from eloworld.imports.played_game import NO_CLUES, Clues, PlayedGame
 from eloworld.scenario.limits import TICKS_PER_UNIT
 
 CHUNK_GAMES = 4_096
 TICK_LENGTH = timedelta(days=1) / TICKS_PER_UNIT
-# A player is a place in `Spool.names`, and no rating is NaN. Without dates every tick is 0.
+# A player is a place in `Spool.names`, and what is not given is NaN. Without dates every tick is 0.
 GAME_FIELDS = {"first": "i4", "second": "i4", "points": "f4", "neutral": "?"}
 GAME_FIELDS |= {"first_rating": "f8", "second_rating": "f8"}
+GAME_FIELDS |= {"first_score": "f8", "second_score": "f8"}
+# A game that is no duel has its seats in `Spool.seats`. Its first and second are then negative
+# hashes of the two sides, so that games compare as duels do.
+SEATS_FIELDS = {"seats_from": "i8", "seats": "i2"}
+SEAT = np.dtype(
+    [("player", "i4"), ("side", "i2"), ("rank", "i2"), ("rating", "f8"), ("score", "f8")]
+)
 PLACE_FIELDS = {"tick": "i8", "file": "u2", "line": "u4"}
-CLUE_FIELDS = dict(zip(Clues._fields, ("i8", "f8", "i8", "i8", "?"), strict=True))
+CLUE_FIELDS = dict(zip(Clues._fields, ("i8", "f8", "i8", "?"), strict=True))
 BACKWARD_STEPS = 3  # for each step forward, in a file that has its newest games first
 
 
@@ -83,21 +92,17 @@ class Spool:
             for file in source.files
         )
         fields = GAME_FIELDS | PLACE_FIELDS | (CLUE_FIELDS if self.has_clues else {})
-        self._record = np.dtype(list(fields.items()))
+        self.has_teams = any(file.has_teams for file in source.files)
+        self._record = np.dtype(list((fields | (SEATS_FIELDS if self.has_teams else {})).items()))
         self._places: defaultdict[str, int] = defaultdict(count().__next__)
         self._ticks = Memo[datetime, int](lambda when: (when - datetime.min) // TICK_LENGTH)
         self.files: list[SpooledFile] = []
         self.calendar, self.size = Calendar(), 0
-        for number, games in enumerate(source.by_file()):
-            self.files.append(spooled := SpooledFile(source.files[number], self.size, self.size))
-            previous = np.empty(0, self._record)
-            while chunk := list(islice(games, CHUNK_GAMES)):
-                records = self._records(chunk, number)
-                spooled.add(records, previous)
-                self.calendar.add(records)
-                storage.write(records.tobytes())
-                previous = records[-1:]
-            self.size = spooled.stop
+        with TemporaryFile() as self._seat_file:
+            for number, games in enumerate(source.by_file()):
+                self._add_file(source.files[number], games)
+            has_seats = self._seat_file.tell() > 0
+            self.seats = np.memmap(self._seat_file, SEAT, "r") if has_seats else np.empty(0, SEAT)
         self.names = list(self._places)
 
     def chunks(self) -> Iterator[Records]:
@@ -112,17 +117,62 @@ class Spool:
     def place(self, record: Any) -> str:
         return f"{self.files[record['file']].file.path}, line {record['line']}"
 
+    def players_of(self, games: Records) -> tuple[Indices, NDArray[Any]]:
+        """For each seat, in order: which of these games it is in, and its player."""
+        sizes = np.maximum(games["seats"], 2) if self.has_teams else np.full(len(games), 2)
+        which = np.repeat(np.arange(len(games)), sizes)
+        within = np.arange(len(which)) - (np.cumsum(sizes) - sizes)[which]
+        players = np.where(within == 0, games["first"][which], games["second"][which])
+        if (are_in_teams := players < 0).any():
+            seats = (games["seats_from"][which] + within)[are_in_teams]
+            players[are_in_teams] = self.seats["player"][seats]
+        return which, players
+
+    def _add_file(self, file: GameFile, games: Iterator[PlayedGame]) -> None:
+        spooled, previous = SpooledFile(file, self.size, self.size), np.empty(0, self._record)
+        while chunk := list(islice(games, CHUNK_GAMES)):
+            records = self._records(chunk, len(self.files))
+            spooled.add(records, previous)
+            self.calendar.add(records)
+            self._storage.write(records.tobytes())
+            previous = records[-1:]
+        self.files.append(spooled)
+        self.size = spooled.stop
+
+    def _seat(self, game: PlayedGame) -> tuple[int, int, int, int]:
+        """Its first and second, and SEATS_FIELDS."""
+        if not game.sides:
+            return self._places[game.first], self._places[game.second], 0, 0
+        seats = [
+            (self._places[name], number, side.rank, rating, side.score)
+            for number, side in enumerate(game.sides)
+            for name, rating in side.members.items()
+        ]
+        start = self._seat_file.tell() // SEAT.itemsize
+        self._seat_file.write(np.array(seats, SEAT).tobytes())
+        teams: list[Hashable] = [frozenset(side.members) for side in game.sides]
+        if len(teams) > 2:  # who played, and how they finished
+            ranks = (side.rank for side in game.sides)
+            teams = [frozenset(teams), frozenset(zip(teams, ranks, strict=True))]
+        first, second = (-1 - hash(team) % (2**31 - 1) for team in teams)
+        return first, second, start, len(seats)
+
     def _records(self, chunk: list[PlayedGame], file: int) -> Records:
         column = dict(zip(PlayedGame._fields, zip(*chunk, strict=True), strict=True))
         records = np.empty(len(chunk), self._record)
         records["tick"] = list(map(self._ticks.__getitem__, column["date"])) if self.is_dated else 0
         records["file"], records["line"] = file, np.array(column["line"])
-        for seat in ("first", "second"):
-            records[seat] = list(map(self._places.__getitem__, column[seat]))
-        for name in ("points", "neutral", "first_rating", "second_rating"):
+        if self.has_teams:
+            seated = zip(*map(self._seat, chunk), strict=True)
+            for name, values in zip((*SEATS, *SEATS_FIELDS), seated, strict=True):
+                records[name] = values
+        else:
+            for seat in SEATS:
+                records[seat] = list(map(self._places.__getitem__, column[seat]))
+        for name in GAME_FIELDS.keys() - SEATS:
             records[name] = column[name]
         if self.has_clues:
             clues = NO_CLUES if chunk[0].clues is NO_CLUES else zip(*column["clues"], strict=True)
-            for name, values in zip(CLUE_FIELDS, clues, strict=True):
-                records[name] = values
+            for name, clue in zip(CLUE_FIELDS, clues, strict=True):
+                records[name] = clue
         return records

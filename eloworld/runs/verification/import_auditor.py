@@ -13,8 +13,10 @@ from eloworld.runs.verification.auditor import Auditor
 from eloworld.runs.verification.discrepancy import Discrepancy, blaming
 from eloworld.scenario.limits import TICK, ticks
 
-# All but its start, and whether it was neutral.
-UNKNOWN_OF_A_GAME = HowPlayed._fields[1:-1] + HowSeated._fields
+GIVEN_OF_A_GAME = {"started_at", "neutral", "challenger_score", "opponent_score", "score"}
+UNKNOWN_OF_A_GAME = [
+    name for name in HowPlayed._fields + HowSeated._fields if name not in GIVEN_OF_A_GAME
+]
 UNKNOWN_OF_A_PLAYER = (
     *("strategy", "skill", "initial_skill", "true_rating", "whim", "spite"),
     *("initial_x", "initial_y", "left_at", "left_reason", "waiting_since", "activity"),
@@ -28,6 +30,9 @@ class GivenGames:
         rows = game.rows if isinstance(game, TeamGame) else [game]
         for row, name in product(rows, UNKNOWN_OF_A_GAME):
             require_equal(name, getattr(row, name, None), None)
+        if not isinstance(game, TeamGame):
+            has_both = (game.challenger_score is None) == (game.opponent_score is None)
+            require(has_both, "it has only one score")
         for player in agents:
             is_on_time = player.card.games > 0 or player.row.joined_at == game.time
             require(is_on_time, f"agent {player.row.id} did not join at its first game")

@@ -39,6 +39,7 @@ def _upload(
     ] = (),
     date_format: Annotated[str | None, Query(description="Such as %d/%m/%Y.")] = None,
     encoding: Annotated[str | None, Query(description="If not UTF-8; such as cp1252.")] = None,
+    team_separator: Annotated[str | None, Query(description="Between members, as +.")] = None,
     skip_bad_rows: Annotated[bool, Query(description="Leave them out, and count them.")] = False,
     keep_repeats: Annotated[bool, Query(description="Count a game as often as given.")] = False,
     blank_is_draw: Annotated[bool, Query(description="Read a blank result as a draw.")] = False,
@@ -52,6 +53,7 @@ def _upload(
         options = ReadingOptions(
             date_format=date_format,
             encoding=encoding,
+            team_separator=team_separator,
             skip_bad_rows=skip_bad_rows,
             keep_repeats=keep_repeats,
             blank_is_draw=blank_is_draw,

@@ -34,8 +34,8 @@ class Upload(NamedTuple):
 class GameAsRead(BaseModel):
     line: int
     date: str | None
-    first: str
-    second: str
+    first: str = Field(description="A team's members are joined by a plus.")
+    second: str = Field(description="Of more than two sides, all but the winner, in order.")
     points: float = Field(description="The first player's.")
     neutral: bool
 
@@ -67,8 +67,10 @@ def preview_games(_: Database, upload: Upload, limits: Limits) -> Preview:
             _sample(upload, preview, limits)
             source = _source(upload, limits)
             [file] = source.files
-            places = file.layout.by_public_role()
-            preview.roles = {role: file.sheet.titles[at] for role, at in places.items()}
+            titles, places = file.sheet.titles, file.layout.by_public_role()
+            preview.roles = {
+                role: "+".join(titles[at] for at in own) for role, own in places.items()
+            }
             with _checked(source, upload, limits) as checked:
                 preview.contents = _contents(source, checked)
         except InputError as error:

@@ -12,6 +12,8 @@ const ROLES = [
   ["second", "second player"],
   ["winner", "winner"],
   ["loser", "loser"],
+  ["+first", "first's or winner's partner"],
+  ["+second", "second's or loser's partner"],
   ["result", "result"],
   ["first_score", "first score"],
   ["second_score", "second score"],
@@ -26,21 +28,46 @@ const ROLES = [
   ["season", "season"],
   ["venue", "home or away"],
   ["status", "status"],
+  ["game", "game of this row's player"],
+  ["player", "player"],
+  ["side", "player's side"],
+  ["rank", "place"],
+  ["score", "score"],
+  ["rating", "player's rating"],
 ];
 const SEATS = ["first", "second"];
 const OUTCOMES = ["winner", "loser"];
 const SIDES = [...SEATS, ...OUTCOMES];
 const SCORES = ["first_score", "second_score"];
+const PLACINGS = ["game", "player", "side", "rank", "rating"];
 
 /** Each role's header, or "" for none. @typedef {Record<string, string>} Roles */
+
+/**
+ * The role of a column, which may be one of several, as in red_1+red_2.
+ * @param {Roles} shown @param {string} title
+ */
+function roleOf(shown, title) {
+  const roles = title ? Object.keys(shown) : [];
+  const joined = roles.find((name) => shown[name]?.split("+").includes(title));
+  return roles.find((name) => shown[name] === title) ?? joined ?? "";
+}
 
 /**
  * What to ask for, once a column has been given a role. Whatever is not asked for is detected.
  * @param {Roles} chosen so far @param {Roles} shown @param {string} title @param {string} role
  */
 export function corrected(chosen, shown, title, role) {
-  const before = Object.keys(shown).find((name) => shown[name] === title) ?? "";
+  const before = roleOf(shown, title);
+  const isInGroup = before && shown[before] !== title;
+  if (isInGroup || role.startsWith("+")) return regrouped(chosen, shown, title, role);
   const roles = { ...chosen };
+  // A row is either a game or a player's part in one.
+  if (PLACINGS.includes(role) && !shown.player) {
+    for (const name of [...SIDES, before]) delete roles[name];
+    return { ...roles, [role]: title };
+  }
+  if ([...SEATS, "loser"].includes(role)) for (const name of PLACINGS) delete roles[name];
   // These are detected in pairs, so correcting one of a pair must keep the other.
   for (const group of [SIDES, SCORES].filter(
     (each) => each.includes(role) || each.includes(before),
@@ -55,17 +82,34 @@ export function corrected(chosen, shown, title, role) {
     for (const name of sides) delete roles[name];
     return { ...roles, [role]: title, [partner]: other };
   }
-  if (SIDES.includes(before)) delete roles[before];
+  if ([...SIDES, "game", "player"].includes(before)) delete roles[before];
   else if (before) roles[before] = "";
   const rivals = role === "loser" ? SEATS : SEATS.includes(role) && roles.loser ? OUTCOMES : [];
   for (const name of rivals) delete roles[name];
   return role ? { ...roles, [role]: title } : roles;
 }
 
+/**
+ * As `corrected`, for a column that leaves or joins a team's.
+ * @param {Roles} chosen @param {Roles} shown @param {string} title @param {string} role
+ */
+function regrouped(chosen, shown, title, role) {
+  const [roles, before] = [{ ...chosen }, roleOf(shown, title)];
+  for (const name of SIDES) roles[name] ||= shown[name] ?? "";
+  const others = (shown[before] ?? "").split("+").filter((each) => each !== title);
+  if (before) roles[before] = others.join("+");
+  const place = SEATS.indexOf(role.slice(1));
+  const name = place < 0 ? role : ((shown.loser ? OUTCOMES : SEATS)[place] ?? "");
+  const joins = place >= 0 || [...SIDES, "player"].includes(name);
+  if (name) roles[name] = joins && roles[name] ? `${roles[name]}+${title}` : title;
+  for (const side of SIDES) if (!roles[side]) delete roles[side];
+  return roles;
+}
+
 /** @param {Preview} preview @param {Roles} shown @param {(title: string, role: string) => void} choose */
 export function columnsTable({ titles, rows }, shown, choose) {
   const heads = titles.map((title) => {
-    const role = Object.keys(shown).find((name) => title && shown[name] === title) ?? "";
+    const role = roleOf(shown, title);
     const select = Object.assign(menu("", role, ROLES), {
       ariaLabel: `Read ${title} as`,
       disabled: !title,
