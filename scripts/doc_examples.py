@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
-PAGES = ("tutorial.md", "queue.md")
+PAGES = ("tutorial.md", "queue.md", "teams.md")
 STEP = re.compile(r'(?m)^\$ eloworld ((?:"[^"]*"|.)*)\n((?:(?!\$|```).*\n)*)')
 LEGEND = re.compile(r"\nEach mean over seeds.*\n")  # the pages explain it in their own words
 
