@@ -21,6 +21,7 @@ PARTS = {
     "sweep": "sweeping:sweep",
     "short-runs": "sweeping:short_runs",
     "queue": "queueing:queue",
+    "teams": "queueing:teams",
     "importing": "importing:importing",
     "length": "writing:length",
     "reading": "reading:reading",

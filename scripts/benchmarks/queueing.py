@@ -36,3 +36,18 @@ def queue(options: Namespace, folder: Path) -> None:
     report("a narrow window: 40,000 waiting / 10,000", pairs)
     pairs = [(seconds(10_000, 1e9, s, STUCK), seconds(10_000, 1, s, STUCK)) for s in options.seeds]
     report("10,000 waiting for ever: until 10^9 / until 1", pairs)
+
+
+def teams(options: Namespace, folder: Path) -> None:
+    """Seats a second in `squads` against the queue of duels, and `squads` in a larger crowd."""
+    db = folder / "teams.db"
+
+    def rate(scenario: str, seats: int, agents: int, seed: int) -> float:
+        cost = simulate(db, agents, 300, seed, scenario)
+        return seats * total(db, "games") / cost.seconds
+
+    rates = {seed: rate("squads", 10, 10_000, seed) for seed in options.seeds}
+    pairs = [(rates[seed], rate("queue", 2, 10_000, seed)) for seed in rates]
+    report("seats a second, 10,000 agents: squads / queue", pairs, "seats/s")
+    pairs = [(rate("squads", 10, 40_000, seed), rates[seed]) for seed in rates]
+    report("seats a second in squads: 40,000 agents / 10,000", pairs, "seats/s")
