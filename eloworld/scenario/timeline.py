@@ -8,6 +8,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from eloworld.errors import InputError
+from eloworld.scenario.fields import unused_later_keys
 from eloworld.scenario.limits import MAX_CHANGES, TICKS_PER_UNIT, ticks
 from eloworld.scenario.overrides import (
     Key,
@@ -138,7 +139,9 @@ def _edited(rules: Rules, change: Change) -> tuple[Rules, list[Edit]]:
     for name in data["cohorts"].keys() - old["cohorts"] if type(data["cohorts"]) is dict else ():
         data["cohorts"][name] = {"joins_at": change.at, **data["cohorts"][name]}
     after = rules.from_data(data)
-    edits = list(differences(old, after.model_dump(exclude={"changes"})))
+    # A new cohort is logged whole, and must be logged as the release that stored it did.
+    unused = {n: unused_later_keys(c) for n, c in after.cohorts.items() if n not in rules.cohorts}
+    edits = list(differences(old, after.model_dump(exclude={"changes": True, "cohorts": unused})))
     way = rules.matchmaking
     changeable = [*CHANGEABLE, *(f"{way.name}.{k}" for k in dict(way) if k not in way.fixed_keys)]
     for path, _, new in edits:
