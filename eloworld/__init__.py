@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from eloworld.api.analysing import metrics as metrics
     from eloworld.api.analysing import rate as rate
     from eloworld.api.analysing import report as report
+    from eloworld.api.asking import whatif as whatif
     from eloworld.api.importing import import_games as import_games
     from eloworld.api.managing import database_status as database_status
     from eloworld.api.managing import delete as delete

@@ -1,6 +1,7 @@
 """Run the long examples of the manual, and write their real output into the pages.
 
-usage: doc_examples.py [--check]    with --check, change nothing, and fail if a page is out of date
+usage: doc_examples.py [--check | PAGE]
+with --check, change nothing, and fail if a page is out of date
 """
 
 import re
@@ -12,9 +13,12 @@ from difflib import unified_diff
 from functools import partial
 from pathlib import Path
 
-DOCS = Path(__file__).resolve().parents[1] / "docs"
-PAGES = ("tutorial.md", "queue.md", "teams.md")
-STEP = re.compile(r'(?m)^\$ eloworld ((?:"[^"]*"|.)*)\n((?:(?!\$|```).*\n)*)')
+from eloworld.cli.terminal.text import wrap
+
+ROOT = Path(__file__).resolve().parents[1]
+PAGES = ("README.md", "docs/tutorial.md", "docs/queue.md", "docs/teams.md")
+WIDTH = 100  # of the terminal that the pages show
+STEP = re.compile(r'(?m)^\$ (?:scripts/)?eloworld ((?:"[^"]*"|.)*)\n((?:(?!\$|```).*\n)*)')
 LEGEND = re.compile(r"\nEach mean over seeds.*\n")  # the pages explain it in their own words
 
 
@@ -27,13 +31,17 @@ def with_output(folder: str, step: re.Match[str]) -> str:
         words += ["--set", "record.moves=false"]
     command = [sys.executable, "-m", "eloworld", *words]
     output = subprocess.run(command, cwd=folder, stdout=subprocess.PIPE, text=True, check=True)
-    return f"$ eloworld {step[1]}\n{LEGEND.sub('', output.stdout)}" if step[2] else step[0]
+    lines = LEGEND.sub("", output.stdout).splitlines()
+    if words[0] == "whatif":
+        lines = [part for line in lines for part in wrap(line, WIDTH)]
+    return "\n".join([step[0].removesuffix(f"\n{step[2]}"), *lines, ""]) if step[2] else step[0]
 
 
 def main() -> None:
-    for path in (DOCS / page for page in PAGES):
+    for path in (ROOT / page for page in [p for p in PAGES if p in sys.argv] or PAGES):
         shown = path.read_text(encoding="utf-8")
         with tempfile.TemporaryDirectory() as folder:
+            Path(folder, "docs").symlink_to(ROOT / "docs")
             real = STEP.sub(partial(with_output, folder), shown)
         if sys.argv[1:] != ["--check"]:
             path.write_text(real, encoding="utf-8")

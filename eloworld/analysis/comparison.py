@@ -71,6 +71,7 @@ class Comparison:
     estimates: dict[Measure, list[Estimate]] = field(repr=False)  # one for every setting
     courses: dict[Measure, dict[float, list[Estimate]]] = field(repr=False)  # by time
     caveats: list[str]  # what a reader must know before trusting the numbers
+    gaps: list[str]  # those of the caveats that say why a value is missing
     groups: SweepGroups = field(repr=False)
 
     @property
@@ -228,11 +229,20 @@ def compare(
         else:
             courses[measure][time] = found
     caveats = [*_exclusions(settings), *_doubts(settings, baselines), *custom.problems]
-    caveats += [*groups.caveats, *missing.notes(custom.troubled)]
+    caveats += [*groups.caveats, *(gaps := list(missing.notes(custom.troubled)))]
     if baselines and any(measure.grade for measure in estimates):
         caveats.append(GRADES_OF_A_SWEEP)
     return Comparison(
-        sweep, baseline, settings, baselines, selection, estimates, dict(courses), caveats, groups
+        sweep,
+        baseline,
+        settings,
+        baselines,
+        selection,
+        estimates,
+        dict(courses),
+        caveats,
+        gaps,
+        groups,
     )
 
 

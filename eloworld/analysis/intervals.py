@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from math import floor, fsum, isclose, log10, sqrt
 from typing import NamedTuple
 
-from scipy.special import stdtrit
+from scipy.special import stdtr, stdtrit
 
 MOST_DECIMALS = 12
 NOISE, RELATIVE_NOISE = 1e-9, 1e-12  # values that are this close differ only by rounding
@@ -24,11 +24,25 @@ class Interval(NamedTuple):
     def is_below(self, threshold: float) -> bool:
         return self.high is not None and self.high < threshold
 
+    @property
+    def standard_error(self) -> float:
+        if self.mean is None or self.high is None or self.high - self.mean < 2 * NOISE:
+            return 0.0
+        return (self.high - self.mean) / critical_t(self.n)
+
+    @property
+    def p_value(self) -> float:
+        """Two-sided, for a true mean of 0."""
+        if not self.mean or self.n < 2:
+            return 1.0
+        error = self.standard_error
+        return 2 * float(stdtr(self.n - 1, -abs(self.mean) / error)) if error else 0.0
+
     def as_if_from(self, seeds: int) -> "Interval":
         """With the same standard error, but the t of at least so many seeds. Only for layout."""
         if self.mean is None or self.high is None or self.n >= seeds:
             return self
-        margin = (self.high - self.mean) * _t(seeds) / _t(self.n)
+        margin = (self.high - self.mean) * critical_t(seeds) / critical_t(self.n)
         return self._replace(low=self.mean - margin, high=self.mean + margin)
 
     def show(self, signed: bool = False) -> str:
@@ -57,8 +71,8 @@ def _decimals(value: float, digits: int) -> int:
     return min(max(digits - 1 - floor(log10(abs(float(f"{value:.{digits}g}")))), 0), MOST_DECIMALS)
 
 
-def _t(n: int) -> float:
-    return float(stdtrit(n - 1, 0.975))
+def critical_t(n: int, risk: float = 0.05) -> float:
+    return float(stdtrit(n - 1, 1 - risk / 2))
 
 
 def without_noise(values: Iterable[float]) -> dict[float, float]:
@@ -82,7 +96,7 @@ def mean_interval(values: Iterable[float | None]) -> Interval:
     n = len(known)
     centre = known[0] + fsum(value - known[0] for value in known) / n  # exact if all are equal
     variance = fsum((value - centre) ** 2 for value in known) / (n - 1)
-    margin = _t(n) * sqrt(variance / n)
+    margin = critical_t(n) * sqrt(variance / n)
     return Interval(n, centre, centre - margin, centre + margin)
 
 

@@ -8,6 +8,7 @@ from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
 from eloworld.analysis.metrics.registry import choose_metrics
 from eloworld.analysis.sampling.fixed_groups import check_grouping
 from eloworld.analysis.sampling.timespan import TimeSpan
+from eloworld.api.answers import answer_of
 from eloworld.api.finding import (
     AnyRun,
     AnySweep,
@@ -47,7 +48,7 @@ def metrics(
 ) -> Records:
     """A run's metrics. `metric` names metrics or families, built in or your own."""
     check_grouping(by)
-    chosen = _metrics_named(metric)
+    chosen = metrics_named(metric)
     from eloworld.analysis.measurements import measure
 
     if per_agent and (metric or cohort or by_grade or by or over_time):
@@ -66,6 +67,7 @@ def metrics(
 def compare(
     sweep: AnySweep,
     *,
+    summary: bool = False,
     metric: Names = None,
     cohort: Names = None,
     by_grade: bool = False,
@@ -76,9 +78,20 @@ def compare(
     end: float | None = None,
     db: Db = None,
 ) -> Records:
-    """Each setting's mean over seeds, and its difference from the baseline, with 95% intervals."""
+    """Each setting's mean over seeds, and its difference from the baseline, with 95% intervals.
+
+    With `summary`, the answer that `whatif` gives.
+    """
     check_grouping(by)
-    chosen = _metrics_named(metric)
+    chosen = metrics_named(metric)
+    if summary:
+        if cohort or by_grade or sql is not None:
+            raise InputError("a summary takes no --cohort, --by-grade or --sql; group it with --by")
+        with opened(db, sweep) as database:
+            return answer_of(
+                database, sweep_in(database, sweep), metrics=chosen, by=by, start=start, end=end,
+                baseline=baseline or {},
+            )  # fmt: skip
     from eloworld.analysis import comparison
 
     with opened(db, sweep) as database, Stage("measuring") as stage:
@@ -108,7 +121,7 @@ def report(
     """Plots and tables for a run or a sweep, saved as HTML if `out` is given."""
     require_extra("analysis", "matplotlib")
     check_grouping(by)
-    chosen = _metrics_named(metric)
+    chosen = metrics_named(metric)
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
     from eloworld.analysis.report.page import check_path
@@ -189,7 +202,7 @@ def calibrate(
     return Records(made.rows)
 
 
-def _metrics_named(names: Names) -> list[str]:
+def metrics_named(names: Names) -> list[str]:
     """Among the built-in ones, the claims' and those of installed plugins."""
     require_analysis()
     import eloworld.claims.measures  # noqa: F401 (it registers the claims' metrics)

@@ -13,6 +13,7 @@ import typer
 
 from eloworld.cli.commands import (
     analysing,
+    asking,
     checking,
     fitting,
     forking,
@@ -36,7 +37,7 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 for group in (
-    *(simulating, importing, reading, forking, checking, fitting),
+    *(asking, simulating, importing, reading, forking, checking, fitting),
     *(sweeping, analysing, serving, managing),
 ):
     app.add_typer(group.commands)

@@ -26,6 +26,20 @@ def unknown_part(root: type[Section], key: Key) -> int | None:
     return None
 
 
+def describe_key(root: type[Section], key: Key) -> str:
+    """What it means, if it is one that the tables declare."""
+    table: type[Section] | None = root
+    parts, meaning = iter(key), None
+    for name in parts:
+        if table is None or name not in table.model_fields:
+            return ""
+        meaning = table.model_fields[name].description
+        table, is_named = _inner(table.model_fields[name].annotation)
+        if is_named:
+            next(parts, None)
+    return meaning or ""
+
+
 def suggest_key(root: type[Section], key: Key, wrong: int) -> str:
     """The end of a message about a key whose part at this place is unknown."""
     keys = list(_keys(root))

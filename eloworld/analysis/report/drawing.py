@@ -123,13 +123,15 @@ def axis_label(text: str) -> str:
     return fill(text, LONGEST_LABEL)
 
 
-def legend(panel: Axes, looks: Mapping[str, Look], title: str = "", beside: bool = False) -> None:
+def legend(
+    panel: Axes, looks: Mapping[str, Look], title: str = "", beside: bool = False, columns: int = 0
+) -> None:
     """Under the whole figure, or beside the panel, where it hides nothing."""
     entries = [Line2D([], [], **each) for each in looks.values()], ["name"] * len(looks)
     if beside:
         key = panel.legend(*entries, loc="center left", bbox_to_anchor=(1, 0.5), title=title)
     else:
-        columns = min(len(looks), 100 // (max(len(short(name)) for name in looks) + 8))
+        columns = columns or min(len(looks), 100 // (max(len(short(name)) for name in looks) + 8))
         key = panel.figure.legend(*entries, loc="outside lower center", ncols=columns, title=title)
     # Afterwards, because a legend may drop a label that starts with an underscore.
     for text, name in zip(key.get_texts(), looks, strict=True):

@@ -53,6 +53,9 @@ def check_path(path: str | os.PathLike[str]) -> None:
 
 
 class Report:
+    style, figure_width = STYLE, WIDTH
+    footer = f"Made by Eloworld {__version__}. Every metric is defined in docs/metrics.md."
+
     def __init__(self, title: str) -> None:
         self.title = title
         self.figures: dict[str, StyledFigure] = {}
@@ -76,12 +79,12 @@ class Report:
     def heading(self, text: str) -> None:
         self._parts.append(tag("h2", text))
 
-    def paragraph(self, text: str) -> None:
-        self._parts.append(tag("p", text))
+    def paragraph(self, text: str, kind: str = "") -> None:
+        self._parts.append(f'<p class="{kind}">{escape(text)}</p>' if kind else tag("p", text))
 
     def caveat(self, text: str) -> None:
         self.caveats.append(text)
-        self._parts.append(f'<p class="caveat">{escape(text)}</p>')
+        self.paragraph(text, "caveat")
 
     def listing(self, text: str) -> None:
         self._parts.append(tag("pre", text))
@@ -101,7 +104,7 @@ class Report:
     ) -> Iterator[list[Axes]]:
         """A figure of lettered panels, by default in one row."""
         with styled():
-            self.figures[name] = figure = StyledFigure((WIDTH, height))
+            self.figures[name] = figure = StyledFigure((self.figure_width, height))
             self.captions[name] = caption
             self._parts.append(figure)
             yield lettered_panels(figure, count, across or count, **layout)
@@ -118,19 +121,26 @@ class Report:
         self._parts.append("</details>")
 
     def html(self) -> str:
-        footer = f"Made by Eloworld {__version__}. Every metric is defined in docs/metrics.md."
-        images = {
-            self.figures[name]: self._image(n, name) for n, name in enumerate(self.figures, 1)
-        }
         lines = (
             '<!doctype html><html lang="en"><head><meta charset="utf-8">',
             f'<meta http-equiv="Content-Security-Policy" content="{POLICY}">',
             '<meta name="viewport" content="width=device-width, initial-scale=1">',
-            f"{tag('title', self.title)}<style>{STYLE}</style></head><body>",
-            *(part if isinstance(part, str) else images[part] for part in self._parts),
-            f"{tag('footer', footer)}</body></html>\n",
+            f"{tag('title', self.title)}<style>{self.style}</style></head><body>",
+            f"{self._body()}</body></html>\n",
         )
         return "\n".join(lines)
+
+    def fragment(self) -> str:
+        """For a notebook, to which its style must not spread."""
+        style = f".eloworld {{ {self.style.replace('body {', '& {')} }}"
+        return f'<div class="eloworld"><style>{style}</style>{self._body()}</div>'
+
+    def _body(self) -> str:
+        images = {
+            self.figures[name]: self._image(n, name) for n, name in enumerate(self.figures, 1)
+        }
+        parts = (part if isinstance(part, str) else images[part] for part in self._parts)
+        return "\n".join([*parts, tag("footer", self.footer)])
 
     def _image(self, number: int, name: str) -> str:
         """An image, and not inline, so that a reader can save it as an SVG file."""

@@ -1,15 +1,17 @@
 """The commands that measure runs: `metrics`, `compare` and `report`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, cast
 
 import typer
 
 import eloworld
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
+from eloworld.cli.terminal.answer import print_answer, print_tables
 from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import note, say
 from eloworld.errors import collecting_warnings, notices
@@ -17,9 +19,10 @@ from eloworld.sweeps.values import parse_baseline
 
 if TYPE_CHECKING:
     from eloworld.analysis.comparison import Comparison
-    from eloworld.analysis.tables import Table
+    from eloworld.api.answers import Answer
 
 commands = typer.Typer()
+MOST_RUNS_SUMMARISED = 200  # unasked, since the tables need only stored metrics
 Metrics = Annotated[
     list[str] | None,
     typer.Option(
@@ -84,12 +87,15 @@ def metrics(
         if over_time or per_agent or form is not Format.table:
             print_records(rows, form)
         else:
-            _print_tables(rows._analysis.heading, rows._analysis.tables())
+            print_tables(rows._analysis.heading, rows._analysis.tables())
 
 
 @commands.command()
 def compare(
     sweep: Annotated[str, typer.Argument(metavar="SWEEP", help="A sweep's id or name.")],
+    summary: Annotated[
+        bool, typer.Option("--summary", help="Only the answer: who gains and who pays.")
+    ] = False,
     names: Metrics = None,
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
@@ -104,14 +110,26 @@ def compare(
 ) -> None:
     """Compare each of a sweep's settings with a baseline, with 95% confidence intervals."""
     o.load_plugins(plugins)
+    measure = partial(
+        eloworld.compare, sweep, metric=names, by=by, baseline=parse_baseline(baseline or ()),
+        start=start, end=end, db=db,
+    )  # fmt: skip
     with caveats_last() as caveats:
-        result: Comparison = eloworld.compare(
-            sweep, metric=names, cohort=cohorts, by_grade=by_grade, by=by,
-            baseline=parse_baseline(baseline or ()), sql=sql, start=start, end=end, db=db,
-        )._analysis  # fmt: skip
-        caveats += result.caveats
+        found = measure(summary=summary, cohort=cohorts, by_grade=by_grade, sql=sql)
+        caveats += found.caveats
+        if summary:
+            print_answer(cast("Answer", found), form)
+            return
+        result: Comparison = found._analysis
         if form is Format.table:
-            _print_tables(result.heading, result.tables().values())
+            opens = result.baselines and not (names or cohorts or sql)
+            if opens and len(result.runs) > MOST_RUNS_SUMMARISED:
+                note("--summary says who gains and who pays, but reads every run's games again")
+            elif opens:
+                print_answer(cast("Answer", answer := measure(summary=True)), form)
+                caveats += answer.caveats
+                say()
+            print_tables(result.heading, result.tables().values())
             say()
             say(result.explanation)
         else:
@@ -167,32 +185,5 @@ def caveats_last() -> Iterator[list[str]]:
         with collecting_warnings() as warnings:
             yield caveats
     finally:
-        for warning in warnings:
+        for warning in dict.fromkeys(warnings):
             (note if warning in caveats else notices.warning)(warning)
-
-
-def _print_tables(heading: str, tables: Iterable["Table"]) -> None:
-    say(heading, heading=True)
-    table = None
-    for table in tables:
-        say()
-        say(table.title, heading=True)
-        if table.note:
-            say(table.note)
-        print_rows(table.columns, _aligned(table), Format.table)
-    if table is None:
-        say("None of these metrics is defined here.")
-
-
-def _aligned(table: "Table") -> Iterator[tuple[str, ...]]:
-    """The rows, with numbers flush right, or lined up on their ± signs."""
-    columns = []
-    for place, (title, *cells) in enumerate(zip(table.columns, *table.rows, strict=True)):
-        if place >= table.labels:
-            numbers = [cell.partition(" ") for cell in cells]
-            room = max(len(number) for number, _, _ in numbers)
-            if not any(rest for _, _, rest in numbers):
-                room = max(room, len(title))
-            cells = [f"{number:>{room}}{gap}{rest}" for number, gap, rest in numbers]
-        columns.append(cells)
-    return zip(*columns, strict=True)

@@ -1,0 +1,96 @@
+"""The plots of an answer's page. Each is narrow enough to read on a phone."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from eloworld.analysis.comparison import Estimate
+from eloworld.analysis.report import drawing
+from eloworld.analysis.report.metric_axis import as_arrays
+from eloworld.analysis.report.page import Report
+from eloworld.analysis.sampling.fixed_groups import FIFTHS
+from eloworld.analysis.sweep_runs import SettingRuns
+from eloworld.answer import wording
+from eloworld.answer.findings import Finding
+from eloworld.answer.measuring import Evidence
+from eloworld.history.log import Array
+
+GAIN, LOSS, NEITHER, UNCLEAR = drawing.COLOURS[0], drawing.COLOURS[4], "#555555", "#c4c4c4"
+# From light to dark, so that the order shows in grey too.
+SHADES = dict(zip(FIFTHS, ("#e8b000", "#7cc24a", "#1fa187", "#365c8d", "#30003d"), strict=True))
+OTHER_COLOURS = ("#d55e00", "#cc79a7", "#777777")
+
+
+def who_gains(page: Report, figure: str, findings: Sequence[Finding]) -> None:
+    """Of one metric, for each group."""
+    caption = (
+        f"The change in {wording.label(findings[0])} for each group. Blue is a clear gain, orange "
+        "a clear loss, and pale grey is unclear. The thin lines are 95% intervals."
+    )
+    colours = {True: GAIN, False: LOSS, None: NEITHER}
+    with page.plot(figure, caption, 1, 0.7 + 0.24 * len(findings)) as (panel,):
+        means, lows, highs = as_arrays(wording.scaled(each, each.difference) for each in findings)
+        rows = np.arange(len(findings))
+        bars = [colours[wording.is_gain(e)] if e.is_clear else UNCLEAR for e in findings]
+        panel.barh(rows, means, 0.66, color=bars)
+        panel.hlines(rows, lows, highs, color="black", linewidth=0.9)
+        panel.axvline(0, color="black", linewidth=0.8)
+        panel.set_yticks(rows, [drawing.short(each.who) for each in findings])
+        panel.invert_yaxis()
+        panel.tick_params(axis="y", length=0)
+        panel.spines["left"].set_visible(False)
+        panel.use_sticky_edges = False
+        panel.locator_params(axis="x", nbins=5)
+        panel.set_xlabel(f"Change in {wording.label(findings[0])}")
+
+
+def over_time(
+    page: Report, figure: str, evidence: Evidence, setting: SettingRuns, finding: Finding
+) -> None:
+    """Everybody's value, with the change and without."""
+    so_far = "" if finding.metric.is_momentary else ", counted over all that has happened so far"
+    caption = (
+        f"{wording.label(finding).capitalize()}{so_far}. The band is the 95% interval of the "
+        "difference: where it covers the black line, the two cannot be told apart."
+    )
+    times, before = _course(evidence, evidence.pairs[setting], finding)
+    baseline = as_arrays(wording.scaled(finding, each.value) for each in before)[0]
+    _, after = _course(evidence, setting, finding)
+    means, *band = baseline + as_arrays(wording.scaled(finding, e.difference) for e in after)
+    looks = {"now": {"color": "black"}, "changed": {"color": GAIN}}
+    with page.plot(figure, caption, 1, 2.5) as (panel,):
+        drawing.line(panel, times, baseline, looks["now"])
+        drawing.line(panel, times, means, looks["changed"], band)
+        _label(panel, evidence, wording.label(finding).capitalize())
+        drawing.legend(panel, looks)
+
+
+def groups_over_time(
+    page: Report, figure: str, evidence: Evidence, setting: SettingRuns, findings: Sequence[Finding]
+) -> None:
+    label, looks = wording.label(findings[0]), {}
+    caption = f"The change in {label} for each group, over time. Above 0 is more than now."
+    with page.plot(figure, caption, 1, 2.9) as (panel,):
+        panel.axhline(0, **drawing.GUIDE)
+        for place, finding in enumerate(findings):
+            times, estimates = _course(evidence, setting, finding)
+            means = as_arrays(wording.scaled(finding, each.difference) for each in estimates)[0]
+            other = {"color": OTHER_COLOURS[place % len(OTHER_COLOURS)], "linestyle": "--"}
+            looks[finding.who] = {"color": SHADES[finding.who]} if finding.who in SHADES else other
+            drawing.line(panel, times, means, looks[finding.who])
+        _label(panel, evidence, f"Change in {label}")
+        drawing.legend(panel, looks, columns=3)
+
+
+def _course(
+    evidence: Evidence, setting: SettingRuns, finding: Finding
+) -> tuple[Array, list[Estimate]]:
+    course = evidence.course(setting, finding)
+    return np.array(list(course)), list(course.values())
+
+
+def _label(panel: Axes, evidence: Evidence, values: str) -> None:
+    panel.set_xlabel(f"{evidence.time_unit.capitalize()} since the change")
+    panel.set_ylabel(drawing.axis_label(values))
+    panel.locator_params(nbins=5)

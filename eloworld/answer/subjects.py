@@ -1,0 +1,61 @@
+"""From a question's subject, of whatever kind, to the sweep that answers it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from eloworld.answer.planning import Plan, plan_futures, plan_whole_runs
+from eloworld.answer.question import Question
+from eloworld.answer.real_games import score_on_real_games
+from eloworld.fitting.calibration.calibrating import fit_world
+from eloworld.fitting.candidates import rules_with
+from eloworld.progress import Stage
+from eloworld.scenario.overrides import Data
+from eloworld.scenario.settings import Scenario
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, is_import
+from eloworld.sweeps.grid import Vet
+from eloworld.words import counted
+
+
+def plan_for_scenario(
+    source: Scenario | str, question: Question, words: Sequence[str], vet: Vet = lambda _: None
+) -> Plan:
+    """`words` ask the question in a command."""
+    name = source.name if isinstance(source, Scenario) else source
+    plan = plan_whole_runs(source, question, vet)
+    return _remembering(plan, words, {"subject": f"the world '{name}'"})
+
+
+def plan_for_run(
+    database: Database,
+    run: Run,
+    question: Question,
+    words: Sequence[str],
+    vet: Vet = lambda _: None,
+) -> Plan:
+    if not is_import(run):
+        plan = plan_futures(database, run, question, vet)
+        return _remembering(plan, words, {"subject": f"the run '{run.name}'"})
+    has_queue = any(path[0] == "queue" for path in question.paths())
+    pairing, (today, question) = ("fixtures", "queue")[has_queue], question.without_rating_rules()
+    with Stage("calibrating", at_once=True) as stage:
+        made = fit_world(database, run, pairing, today, on_progress=stage.say)
+    plan = plan_whole_runs(made.scenario, question, vet)
+    if plan.grid is None:
+        return plan
+    rules = rules_with(run.settings, today) if today else run.settings
+    games = counted(run.totals.games, "game")
+    facts = {
+        "subject": f"a world fitted to the {games} of '{run.scenario}'",
+        "real": score_on_real_games(database, run, rules, plan.grid, question.at),
+        "has_real_games": True,
+        "has_dates": run.epoch is not None,
+        "doubts": made.doubts,
+    }
+    return _remembering(plan, words, facts)
+
+
+def _remembering(plan: Plan, words: Sequence[str], facts: Data) -> Plan:
+    """These are stored with the sweep, so that it gives the same answer whoever asks."""
+    facts = {"real": {}, "words": list(words), "idle": plan.idle} | facts
+    return plan._replace(grid=plan.grid and replace(plan.grid, question=facts))

@@ -1,0 +1,67 @@
+"""The whole answer, for a terminal, a page and a data frame alike."""
+
+import shlex
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from eloworld.analysis.tables import Table
+from eloworld.answer import trust
+from eloworld.answer.findings import COLUMNS
+from eloworld.answer.measuring import Evidence
+from eloworld.answer.question import Question
+from eloworld.answer.sections import Section, section_for, side_by_side
+from eloworld.store.rows import Rows
+
+
+@dataclass(frozen=True)
+class Summary:
+    sections: list[Section]  # one for each change
+    command: str  # that gives it again
+    warnings: list[str] = field(default_factory=list)  # to be read first
+    notes: list[str] = field(default_factory=list)  # how far to trust it
+    caveats: list[str] = field(default_factory=list)  # about the sweep's runs
+    evidence: Evidence | None = field(default=None, repr=False)  # None if nothing was simulated
+
+    @property
+    def overview(self) -> Table | None:
+        """Of several changes."""
+        return side_by_side(self.evidence) if self.evidence and self.sections[1:] else None
+
+    def rows(self) -> Rows:
+        return Rows(
+            COLUMNS, (each.row() for each in self.evidence.findings) if self.evidence else ()
+        )
+
+    @property
+    def sentences(self) -> list[str]:
+        told = (text for each in self.sections for text in (each.question, *each.sentences))
+        return [*self.warnings, *told, *self.notes]
+
+
+def summarise(evidence: Evidence, options: Sequence[str] = ()) -> Summary:
+    """`options` are the command's words for how the sweep was measured."""
+    comparison = evidence.comparison
+    if words := evidence.facts.get("words"):
+        seeds = max(len(each.runs) + len(each.left_out) for each in comparison.settings)
+        words = ["whatif", *words, "--seeds", str(seeds)]
+    if not words or {"--from", "--to", "--baseline"} & set(options):
+        words = ["compare", comparison.sweep.name, "--summary"]
+    sections = [section_for(evidence, setting) for setting in evidence.pairs]
+    if not sections:
+        sections = [Section("No change", ["No setting can be set against another."])]
+    is_asked = "--metric" in options  # only then is a metric without a value missed
+    return Summary(
+        sections,
+        shlex.join(["eloworld", *words, *options]),
+        list(trust.warnings(evidence)),
+        [trust.method(evidence), *trust.reservations(evidence)],
+        [each for each in comparison.caveats if is_asked or each not in comparison.gaps],
+        evidence,
+    )
+
+
+def idle_summary(question: Question, words: Sequence[str], reasons: list[str]) -> Summary:
+    """For a change that can do nothing, which is not worth simulating."""
+    asked = " and ".join(f"{key} is {' or '.join(v)}" for key, v in question.varied.items())
+    command = shlex.join(["eloworld", "whatif", *words])
+    return Summary([Section(f"What if {asked}?", reasons)], command)

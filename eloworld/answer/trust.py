@@ -1,0 +1,60 @@
+"""How an answer was reached, and what it rests on."""
+
+from collections.abc import Iterator
+
+from eloworld.analysis.sampling.segments import anyone_drifts, anyone_learns
+from eloworld.answer.choosing import anyone_quits, is_of_rating
+from eloworld.answer.findings import REAL
+from eloworld.answer.measuring import Evidence, has_one_luck
+from eloworld.answer.wording import length_of
+from eloworld.scenario.limits import TICK
+from eloworld.words import counted
+
+
+def warnings(evidence: Evidence) -> Iterator[str]:
+    """What must be read before the answer."""
+    check = evidence.comparison.runs[0].settings.calibration
+    if check and check.verdict == "disagrees":
+        yield check.summary
+    if any(has_one_luck(each) for each in evidence.comparison.settings):
+        yield (
+            "A change's own seed gives all of a setting's runs the same luck, so they cannot tell "
+            "the change from chance, and there are no verdicts on it."
+        )
+    yield from evidence.facts.get("idle", ())
+
+
+def method(evidence: Evidence) -> str:
+    comparison, unit = evidence.comparison, evidence.time_unit
+    seeds = max(len(each.runs) for each in comparison.settings)
+    (start, end), *others = {each.span for each in comparison.settings}
+    span = "each setting's whole time" if others else length_of(end - start, unit)
+    span += f" from time {start:,.15g}" * (start > TICK)
+    when = f"at time {evidence.time:,.15g}" if evidence.time > TICK else "at the start"
+    groups = f" Groups are fixed {when}." * bool(comparison.groups.by)
+    return (
+        f"Simulated: {evidence.subject}, with {counted(seeds, 'seed')}, averaged over {span}."
+        f"{groups} ± is a 95% interval. A verdict or * needs more than that, as "
+        f"{len(evidence.findings):,} figures were looked at."
+    )
+
+
+def reservations(evidence: Evidence) -> Iterator[str]:
+    runs = [each.runs[0] for each in evidence.comparison.settings if each.runs]
+    edits = [edit for each in evidence.pairs for edit in evidence.edits(each)]
+    if any(key == ("rating", "system") for key, _, _ in edits):
+        yield "The new system is not tuned, and starts out unsure of today's ratings."
+    if check := runs[0].settings.calibration:
+        if check.verdict != "disagrees":
+            yield check.summary
+        scored = {each.setting for each in evidence.findings if each.source == REAL}
+        if evidence.facts.get("has_real_games") and not scored:
+            yield "Past games cannot test this change, so only the simulation speaks."
+        yield f"It assumes, untested: {' '.join(check.untested)}"
+        return
+    assumed = ["players do not adapt to the change"]
+    if any(anyone_quits(run.settings) for run in runs):
+        assumed.append("they quit by the scenario's own odds, and then count no more")
+    if is_of_rating(edits) and not any(anyone_drifts(r) or anyone_learns(r) for r in runs):
+        assumed.append("skill never changes, which favours slow ratings")
+    yield f"No real games are behind this. It assumes that {', and that '.join(assumed)}."
