@@ -72,7 +72,8 @@ def test_divisions_are_matched_by_waves_and_not_by_a_window(sqlite, monkeypatch)
     ]
     made = fit_world(sqlite, imported(games))
     assert made.rows[1]["matched"]
-    assert made.scenario.queue.wave and made.scenario.queue.window > 1_000
+    assert made.scenario.queue.wave
+    assert made.scenario.queue.window > 2.5 * made.rows[1]["real"]
 
 
 @pytest.mark.parametrize("pairing", ["queue", "fixtures"])

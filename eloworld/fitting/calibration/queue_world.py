@@ -85,6 +85,9 @@ class _QueueWorld:
             _is_paired_by_rating(ladder),
         )
         self._breadth = float(max(np.ptp(ladder.ratings[players]), np.ptp(true_ratings), 200))
+        self._widest = 3 * max(self._breadth, self.gap)
+        if not self._has_window:  # a wave's last two may be further apart than any real pair
+            self._widest = max(float(np.ptp(ladder.recent_ratings, axis=1).max()), self.gap)
         roster = ladder.roster(
             players,
             roster_names(ladder.names(players)),
@@ -95,9 +98,9 @@ class _QueueWorld:
             self._cohorts[NEWCOMERS] = self._arriving(newcomers)
 
     def tables(self, openness: float, draw_rate: float) -> Data:
-        """The mean gap is nearly a straight line in the openness, and at 1 pairs are random."""
+        """The mean gap is nearly a straight line in the openness, and at 1 pairs are nearly random."""
         ladder, pace, count = self._ladder, self._pace, len(self._players)
-        window, wave, closeness = 3 * max(self._breadth, self.gap), 0.0, 1 / openness - 1
+        window, wave, closeness = self._widest, 0.0, 1 / openness - 1
         if closeness and self._has_window:
             window = min(self.gap / closeness, window)
         elif closeness:

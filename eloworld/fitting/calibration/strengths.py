@@ -14,8 +14,8 @@ from eloworld.fitting.search import least_loss
 from eloworld.history.log import Array
 
 # Drift and an advantage are kept only if they add this much to the log likelihood. Chance alone
-# does that about one time in forty.
-EVIDENCE = 2.5
+# does that about one time in sixty, or less.
+EVIDENCE = 3.5
 FEWEST_GAMES_IN_A_HALF_LIFE = 5  # anything quicker is a game's own luck
 LONGEST_HALF_LIFE = 10  # histories
 MOST_ROUNDS = 5_000  # the terms are fitted on the last ones, since a pass costs by the round
