@@ -76,7 +76,7 @@ def _every_parameter(
     # Deviation grows by volatility² / period, so to fit both would be to fit one thing twice.
     if (has_dates or rating.period) and not candidate.fixes("rating.period"):
         span = record.end - float(record.games["ended_at"][0])
-        between_games = span * len(record.agents) / (2 * len(record))
+        between_games = span * len(record.agents) / len(record.seats)
         start = rating.period or min(between_games, 30)
         yield Parameter("rating.period", start or 1, max(span / 1e6, TICK), MAX_TIME)
     else:

@@ -46,7 +46,7 @@ class QuickGlicko2(Glicko2):
 
 
 class QuickWengLin(WengLin):
-    """Plackett-Luce for two players, in closed form."""
+    """A duel in closed form."""
 
     def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
         model, expected = self._model, self.expected(first, second)
@@ -56,8 +56,8 @@ class QuickWengLin(WengLin):
         chance = expected_points(lead, spread * log(10))
         gain = self.points_per_mu * (points - chance) / spread
         learnt = chance * (1 - chance) / spread**3
-        for player, variance, change in ((first, own, gain), (second, other, -gain)):
-            player.rating += variance * change
+        for player, variance, own_gain in ((first, own, gain), (second, other, -gain)):
+            player.rating += variance * own_gain
             player.rating_state = sqrt(variance * max(1 - learnt * variance**1.5, model.kappa))
         return expected, None, None
 

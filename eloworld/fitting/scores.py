@@ -13,9 +13,10 @@ def score(
     record: RecordedGames, rerated: Rerated, scenario: Scenario, skipped: int = 0
 ) -> dict[str, float | None]:
     """Of the games after those skipped. The correlation is over all who played."""
-    points, forecasts = record.points[skipped:], rerated.forecasts[skipped:]
+    scored = record.pairs.games >= skipped
+    points, forecasts = record.points[scored], rerated.forecasts[scored]
     return {
-        "games": len(points),
+        "games": len(record) - skipped,
         "log_loss": float(log_losses(points, forecasts).mean()) if len(points) else None,
         "brier_score": float(((points - forecasts) ** 2).mean()) if len(points) else None,
         "skill_correlation": _skill_correlation(record, rerated, scenario),

@@ -38,15 +38,16 @@ def tuned_score(
     untuned = record.rerate(Recount(candidate.scenario))
     tuned = record.rerate(Recount(candidate.with_settings(fitted).scenario)) if fitted else untuned
     before, after = (log_losses(record.points, each.forecasts) for each in (untuned, tuned))
-    split = len(earlier)
+    split = len(earlier.points)
     if after[:split].sum() >= before[:split].sum():  # as when one K replaces those of the grades
         fitted, tuned, after = {}, untuned, before
-    scores = score(record, tuned, candidate.scenario, split)
+    scores = score(record, tuned, candidate.scenario, len(earlier))
+    gains = record.after(earlier, {}).by_game((before - after)[split:])
     return {
         "games": scores.pop("games"),
         "log_loss": scores.pop("log_loss"),
         "untuned_log_loss": float(before[split:].mean()),
-        "standard_error": float((before - after)[split:].std(ddof=1)) / sqrt(len(record) - split),
+        "standard_error": float(gains.std(ddof=1)) / sqrt(len(gains)),
         **scores,
         "settings": (settings := _in_full(candidate.with_settings(fitted))),
         "flags": shlex.join(w for pair in settings.items() for w in ("--set", _assignment(*pair))),
@@ -68,9 +69,10 @@ def _fit(
 
     limits = np.array([[*map(k.position, (k.start, k.low, k.high))] for k in parameters]).T
     start, low, high = limits
-    found, _ = least_loss(
-        lambda rows: np.array([*map(forecast, rows)]), record.points, start, low, high
-    )
+    found = least_loss(
+        lambda rows: np.array([*map(forecast, rows)]), record.points, start, low, high,
+        weights=record.pairs.weights,
+    ).position  # fmt: skip
     values = {}
     for parameter, best in zip(parameters, found.tolist(), strict=True):
         if not isnan(best):

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 def brief(monkeypatch):
     """Short simulations, for tests that do not judge the fit."""
     monkeypatch.setattr(trials, "GAMES_TO_JUDGE", 30)
-    monkeypatch.setattr(check, "GAMES_FOR_EACH_K", 30)
+    monkeypatch.setattr(check, "GAMES", 30)
     monkeypatch.setattr(queue_world, "OPENNESSES", ())
 
 
@@ -48,7 +48,7 @@ def test_known_strengths_and_draw_rate_come_back(brief, sqlite, monkeypatch):
 
 def test_close_pairings_are_matched_and_the_file_gives_the_printed_figures(sqlite, monkeypatch):
     monkeypatch.setattr(trials, "GAMES_TO_JUDGE", 600)
-    monkeypatch.setattr(check, "GAMES_FOR_EACH_K", 30)
+    monkeypatch.setattr(check, "GAMES", 30)
     run = eloworld.run(eloworld.load_scenario("queue", agents=40, until=500), db=sqlite, seed=1)
     draws, gap, *_ = eloworld.calibrate(run, out="mine.toml")
     copy = eloworld.run("mine.toml", db=sqlite, seed=1)
@@ -63,7 +63,7 @@ def test_close_pairings_are_matched_and_the_file_gives_the_printed_figures(sqlit
 
 def test_divisions_are_matched_by_waves_and_not_by_a_window(sqlite, monkeypatch):
     monkeypatch.setattr(trials, "GAMES_TO_JUDGE", 2_000)
-    monkeypatch.setattr(check, "GAMES_FOR_EACH_K", 30)
+    monkeypatch.setattr(check, "GAMES", 30)
     strengths = {f"p{n}": 25 * n for n in range(24)}
     games = [
         game

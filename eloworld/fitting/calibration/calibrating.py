@@ -11,7 +11,8 @@ from eloworld.errors import InputError, notices, suggest
 from eloworld.fitting.calibration import caveats, trials
 from eloworld.fitting.calibration.check import UNCHECKED, check_world, table
 from eloworld.fitting.calibration.fixtures_world import fixtures_world
-from eloworld.fitting.calibration.ladder import FittedLadder, TooFewPlayersError
+from eloworld.fitting.calibration.ladder import FittedLadder, NoWorldError
+from eloworld.fitting.calibration.matching import find_matching
 from eloworld.fitting.calibration.measures import Measures
 from eloworld.fitting.calibration.queue_world import queue_world
 from eloworld.fitting.calibration.scenario_files import check_destination, write_files
@@ -90,20 +91,27 @@ def fit_world(
             f"calibrating needs at least {FEWEST_GAMES} games; the run has {len(record)}"
         )
     ladder = FittedLadder(record, rules, run.epoch is not None, on_progress)
-    trial = PAIRINGS[pairing](ladder, on_progress)
+    trial = _world(ladder, pairing, on_progress)
     check = _check(ladder, pairing, lambda doing: on_progress(f"checking: {doing}"))
     check = check.model_copy(update={"untested": caveats.assumptions(ladder, trial.scenario)})
     tables = trial.tables | {"calibration": check.model_dump()}
-    rows = list(_compare(ladder.measures, trial, check))
+    rows = list(_compare(ladder, trial, check))
     return Calibration(
         trials.as_scenario(tables | {"name": run.settings.name}),
         check,
         rows,
         list(caveats.findings(run.name, ladder, trial)),
-        [*caveats.misses(rows, trial.scenario), *caveats.weaknesses(ladder, trial.scenario)],
+        [
+            *caveats.misses(rows, trial.scenario),
+            *caveats.weaknesses(ladder, trial.scenario, pairing),
+        ],
         caveats.renamed(ladder),
         tables,
     )
+
+
+def _world(ladder: FittedLadder, pairing: str, report: Report) -> trials.Trial:
+    return PAIRINGS[pairing if ladder.match.is_duel else "queue"](ladder, report)
 
 
 def _check(whole: FittedLadder, pairing: str, report: Report) -> Check:
@@ -114,21 +122,28 @@ def _check(whole: FittedLadder, pairing: str, report: Report) -> Check:
     earlier = record.first(len(record) * 4 // 5)
     try:
         ladder = FittedLadder(earlier, whole.settings, whole.has_dates, report)
-        tables = PAIRINGS[pairing](ladder, report).tables
+        tables = _world(ladder, pairing, report).tables
         return check_world(tables, record.after(earlier, ladder.cards), report)
-    except TooFewPlayersError:
+    except NoWorldError:
         return UNCHECKED
 
 
-def _compare(real: Measures, trial: trials.Trial, check: Check) -> Iterator[dict[str, Any]]:
-    noise = sqrt(real.draw_share * (1 - real.draw_share) / trials.GAMES_TO_JUDGE)
-    tolerances = {"draw_share": 3 * noise}
-    if trial.scenario.queue:
-        tolerances["rating_gap"] = GAP_TOLERANCE * real.rating_gap
+def _compare(ladder: FittedLadder, trial: trials.Trial, check: Check) -> Iterator[dict[str, Any]]:
+    real, match, tolerances = ladder.measures, ladder.match, {}
+    if match.sides == 2:
+        games = min(trial.games, trials.GAMES_TO_JUDGE)
+        tolerances["draw_share"] = 3 * sqrt(real.draw_share * (1 - real.draw_share) / games)
+    closeness = "rating_gap" if match.is_duel else "rating_range"
+    is_near = (
+        abs(trial.measures.rating_range - real.rating_range) <= GAP_TOLERANCE * real.rating_range
+    )
+    if trial.scenario.queue and (is_near or find_matching(ladder) != "at random"):
+        tolerances[closeness] = GAP_TOLERANCE * real.rating_range
     for measure in Measures._fields:
         target, value = getattr(real, measure), getattr(trial.measures, measure)
         matched = abs(value - target) <= tolerances[measure] if measure in tolerances else None
-        yield {"measure": measure, "real": target, "simulated": value, "matched": matched}
+        if measure != "rating_range" or not match.is_duel:
+            yield {"measure": measure, "real": target, "simulated": value, "matched": matched}
     yield {
         "measure": "best_k",
         "real": check.real_k,

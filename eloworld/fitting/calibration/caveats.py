@@ -1,49 +1,66 @@
 """What was fitted, what a calibrated world assumes, and what it gets wrong, in words."""
 
 from collections.abc import Iterator
+from math import exp, sqrt
 from typing import Any
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
-from eloworld.fitting.calibration.ladder import NEWCOMERS, PLAYERS, FittedLadder
+from eloworld.fitting.calibration.ladder import NEWCOMERS, PLAYERS, FittedLadder, rough
+from eloworld.fitting.calibration.matching import find_matching, linked
 from eloworld.fitting.calibration.names import roster_names
 from eloworld.fitting.calibration.trials import Trial
 from eloworld.scenario.settings import Scenario
 
 FEW_GAMES = 10
+Z = 1.96
 # As shares of the real values.
-FAR_APART = {"rating_gap": 0.15, "favourite_share": 0.05, "rating_sd": 0.15, "log_loss": 0.05}
+FAR_APART = {
+    "rating_gap": 0.15,
+    "rating_range": 0.15,
+    "favourite_share": 0.05,
+    "rating_sd": 0.15,
+    "log_loss": 0.05,
+}
 
 
 def findings(name: str, ladder: FittedLadder, trial: Trial) -> Iterator[str]:
     world, days = trial.scenario, " days" * ladder.has_dates
-    kept, everybody = world.cohorts[PLAYERS].starting_count, len(ladder.record.agents)
+    kept = sum(c.starting_count for cohort, c in world.cohorts.items() if cohort != NEWCOMERS)
     yield (
-        f"{kept:,} of the {everybody:,} players of the run "
-        f"'{name}' go on from their ratings, for {world.until:,g}{days or ' time units'}:"
+        f"{kept:,} of the {len(ladder.record.agents):,} players of the run '{name}' go on from "
+        f"their ratings, for {world.until:,g}{days or ' time units'}. Ranges are 95% intervals."
     )
-    if drift := world.cohorts[PLAYERS].drift:
-        level = "each player's own level" if drift.toward is None else "a common level"
-        yield (
-            f"- strengths drift, {drift.sd:g} points around {level}, with a half-life of "
-            f"{drift.half_life:,g}{days}"
+    if drift := ladder.strengths.drift:
+        level = "each player's own level" if drift.has_own_levels else "a common level"
+        sd, half_life = map(
+            _estimate, (drift.sd, drift.half_life), drift.log_errors, (" points", days)
         )
+        yield f"- strengths drift, {sd} around {level}, with a half-life of {half_life}"
     else:
         yield "- no change in strength shows in these games, which favours a low K"
     yield from _first_seat(ladder, world)
     yield from _turnover(ladder, world, days)
-    seeds = "seed 1" if trial.seeds == 1 else f"seeds 1 to {trial.seeds}"
-    yield f"'Real' is the last {ladder.recent.games:,} games, and 'simulated' is {seeds}."
+    yield from _matching(ladder, world)
+    yield (
+        f"'Real' is {ladder.is_model_game.sum():,} recent games, and 'simulated' is "
+        f"{trial.games:,}, from seed 1 on."
+    )
+
+
+def _estimate(value: float, log_error: float, unit: str) -> str:
+    middle, low, high = (f"{rough(value * exp(z * log_error)):,.12g}" for z in (0, -Z, Z))
+    return f"{middle}{unit} ({low} to {high})"
 
 
 def _first_seat(ladder: FittedLadder, world: Scenario) -> Iterator[str]:
+    points, margin = ladder.strengths.advantage, Z * ladder.strengths.advantage_error
     if ladder.seats.is_winner_first:
         yield "- the first player never loses, so the seats are taken to mean nothing"
-    elif points := round(ladder.strengths.advantage):
+    elif round(points):
         unused = "" if world.game.advantage else ", but not in this queue: most games are neutral"
-        yield f"- the first seat is worth {points:+} points{unused}"
+        interval = f"{points - margin:.0f} to {points + margin:.0f}"
+        yield f"- the first seat is worth {points:+.0f} points ({interval}){unused}"
     elif ladder.seats.has_advantage.any():
         yield "- no advantage of the first seat shows"
 
@@ -52,17 +69,30 @@ def _turnover(ladder: FittedLadder, world: Scenario, days: str) -> Iterator[str]
     newcomers, game = world.cohorts.get(NEWCOMERS), world.game
     if newcomers and newcomers.arrivals and newcomers.arrivals.rate:
         rating = game.base_rating + game.skill_scale * newcomers.skill.mean
+        seen = ladder.turnover.is_recent_newcomer.sum() / newcomers.party
+        gap = _estimate(1 / newcomers.arrivals.rate, 1 / sqrt(seen), days)
         stay = f", and stay for {newcomers.lifetime.mean:,g}{days}" if newcomers.lifetime else ""
         yield (
-            f"- newcomers come every {1 / newcomers.arrivals.rate:,.3g}{days}, rated "
-            f"{newcomers.rating.mean:g} but truly {rating:.0f}{stay}, on average"
+            f"- newcomers come every {gap}, rated {newcomers.rating.mean:g} but truly "
+            f"{rating:.0f}{stay}, on average"
         )
     elif newcomers:
         yield f"- {newcomers.starting_count:,} newcomers join, like the recent ones"
     if lifetime := world.cohorts[PLAYERS].lifetime:
         yield f"- today's players stay for {lifetime.mean:,g}{days} more, on average"
-    if world.schedule and (missing := ladder.recent.games - len(world.schedule.fixtures or ())):
+    elif not newcomers:
+        yield "- nobody comes or goes"
+    games = ladder.is_model_game.sum()
+    if world.schedule and (missing := games - len(world.schedule.fixtures or ())):
         yield f"- {missing:,} games are not played again, as more players left than came"
+
+
+def _matching(ladder: FittedLadder, world: Scenario) -> Iterator[str]:
+    if world.queue and find_matching(ladder) == "at random":
+        yield "- opponents are about as far apart as random ones, so the queue ignores ratings"
+    if world.queue and world.match.size > 1:
+        in_parties = sum(each.starting_count for each in world.cohorts.values() if each.party > 1)
+        yield f"- sides are {world.queue.balance}, and {in_parties:,} players keep their partners"
 
 
 def assumptions(ladder: FittedLadder, world: Scenario) -> list[str]:
@@ -75,6 +105,8 @@ def assumptions(ladder: FittedLadder, world: Scenario) -> list[str]:
         )
     else:
         untested.append("The recent schedule is played again, whatever the ratings and results.")
+    if world.match.size > 1:
+        untested.append("A side is as strong as its players' mean, with no bonus for a party.")
     if ladder.settings.timeline.changes():
         untested.append("The last rating rules hold, and only resets that repeat go on.")
     return untested
@@ -94,12 +126,25 @@ def misses(rows: list[dict[str, Any]], world: Scenario) -> Iterator[str]:
             yield f"{measure} is not fitted, and goes from {real:.3g} to {simulated:.3g}"
 
 
-def weaknesses(ladder: FittedLadder, world: Scenario) -> Iterator[str]:
-    size, seats = len(ladder.record.agents), ladder.seats
-    others = seats.players.ravel()
-    firsts = seats.players[:, 0].repeat(len(seats.shares))
-    meetings = coo_array((np.ones(others.size), (firsts, others)), (size, size))
-    groups = connected_components(meetings, directed=False)[1][ladder.present]
+def weaknesses(ladder: FittedLadder, world: Scenario, pairing: str) -> Iterator[str]:
+    seats, match, recent = ladder.seats, ladder.match, ladder.recent.games
+    if (alike := ladder.is_model_game.sum()) < recent:
+        shape = f"{match.size} against {match.size}"
+        if match.sides > 2:
+            shape = f"{match.sides} sides of {match.size}"
+        yield (
+            f"a world has one shape of match, so it takes the commonest: {shape}, as in {alike:,} "
+            f"of the last {recent:,} games. Strengths are fitted on every game"
+        )
+    if pairing == "fixtures" and world.queue:
+        yield "only duels can be played as fixtures, so these players meet in a queue"
+    if world.queue and find_matching(ladder) == "by rating":
+        yield (
+            "players are matched by rating, so a rule of rating also changes who meets, and "
+            "log_loss can rise as ratings get better; judge it by rating_error too"
+        )
+    firsts = seats.players[seats.games.searchsorted(seats.games)]
+    groups = linked(firsts, seats.players, len(ladder.record.agents))[ladder.present]
     if (count := len(np.unique(groups))) > 1 and world.queue:
         yield (
             f"the players form {count:,} groups that never met, so strengths in different groups "

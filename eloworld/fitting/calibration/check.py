@@ -19,28 +19,33 @@ KS = (5, 10, 20, 40, 80)  # on the usual scale of 400
 # The world's K passes if it is within this factor of the real best, and costs less log loss.
 FACTOR, COST = 2, 0.007
 FEWEST_GAMES = 200  # later ones, for a verdict
-GAMES_FOR_EACH_K, MOST_SEEDS = 30_000, 10  # a sweep's seeds, unless fewer give enough games
+GAMES, MOST_SEEDS = 40_000, 20  # to simulate
 UNCHECKED = Check(verdict="too short")
 
 
 def check_world(tables: Data, later: RecordedGames, report: Report) -> Check:
-    """Both start from the ratings at the split, and change to Elo with each K there."""
+    """Real and simulated games are treated alike: played under the history's own rules, and then
+    rated by Elo with each K, from the ratings at the split."""
     scale = Rating(**tables["rating"]).scale
-    ks, real, simulated = [k * scale / 400 for k in KS], [], []
-    for k in ks:
-        report(f"simulating K = {k:g}")
-        world = merge(tables, {"rating": {"system": "elo", "k": k}})
-        measures, _ = simulate(as_scenario(world), GAMES_FOR_EACH_K, MOST_SEEDS)
-        simulated.append(round(measures.log_loss, 5))
-        rules = {key: world[key] for key in ("rating", "grades", "changes")}
-        recount = Recount(as_scenario(rules | {"until": later.end, "cohorts": {PLAYERS: {}}}))
-        real.append(log_losses(later.points, later.rerate(recount).forecasts))
+    ks, world = [k * scale / 400 for k in KS], as_scenario(tables)
+    rules = {key: tables[key] for key in ("rating", "grades", "changes")}
+    rules |= {"until": max(later.end, world.until), "cohorts": {PLAYERS: {}}}
+    elos = [as_scenario(merge(rules, {"rating": {"system": "elo", "k": k}})) for k in ks]
+
+    def losses(record: RecordedGames, name: str) -> Iterator[Array]:
+        for k, elo in zip(ks, elos, strict=True):
+            report(f"rating {name} with K = {k:g}")
+            yield record.by_game(log_losses(record.points, record.rerate(Recount(elo)).forecasts))
+
+    real, runs = np.array([*losses(later, "the real games")]), simulate(world, GAMES, MOST_SEEDS)
+    parts = [np.array([*losses(run, f"simulation {n}")]) for n, run in enumerate(runs, 1)]
+    simulated = np.hstack(parts).mean(axis=1).round(5)
     return Check(
-        verdict=judge(ks, np.array(real), int(np.argmin(simulated))),
+        verdict=judge(ks, real, int(simulated.argmin())),
         games=len(later),
         k=ks,
-        real=np.mean(real, axis=1).round(5).tolist(),
-        simulated=simulated,
+        real=real.mean(axis=1).round(5).tolist(),
+        simulated=simulated.tolist(),
     )
 
 

@@ -85,13 +85,13 @@ class _FixturesWorld:
 
     def _list_fixtures(self) -> Rows:
         """Without the games of those who left and have no heir."""
-        seats, start, names = self._ladder.seats, self._ladder.recent.start, self._names
+        seats, chosen, names = self._ladder.seats, self._ladder.is_model_game, self._names
         return [
             {"time": time, "first": names[first], "second": names[second], "neutral": not seated}
             for time, (first, second), seated in zip(
-                self._times[start:].tolist(),
-                seats.players[start:].tolist(),
-                seats.has_advantage[start:].tolist(),
+                self._times[chosen].tolist(),
+                seats.players[chosen[seats.games]].reshape(-1, 2).tolist(),
+                seats.has_advantage[chosen].tolist(),
                 strict=True,
             )
             if first in names and second in names

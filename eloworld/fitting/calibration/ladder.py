@@ -1,23 +1,22 @@
 """All that is fitted from a history of games, and the part of a scenario that needs no pairing."""
 
-from array import array
 from functools import cached_property
 from math import ceil, floor
 from typing import Any
 
 import numpy as np
 
-from eloworld.engine.recount import NO_SCORES, Recount, Scores
 from eloworld.errors import InputError
-from eloworld.fitting.calibration.measures import Measures
+from eloworld.fitting.calibration.measures import Measures, RatedGames, WatchedRecount
 from eloworld.fitting.calibration.recent import find_recent
 from eloworld.fitting.calibration.seats import Seats
 from eloworld.fitting.calibration.strengths import Report, fit_strengths
 from eloworld.fitting.calibration.turnover import Turnover
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.history.log import Array
-from eloworld.scenario.limits import MAX_TIME, ticks
+from eloworld.scenario.limits import MAX_SEATS, MAX_TIME, ticks
 from eloworld.scenario.overrides import Data
+from eloworld.scenario.sections import MatchSettings
 from eloworld.scenario.settings import Scenario
 
 PLAYERS, NEWCOMERS = "players", "newcomers"  # the cohorts
@@ -26,29 +25,8 @@ ROOM = 5  # standard deviations between any strength and the ends of the scale o
 Rows = list[dict[str, Any]]
 
 
-class TooFewPlayersError(InputError):
-    """No world can be made of so few."""
-
-
-class _WatchedRecount(Recount):
-    """It keeps both sides' ratings before each game."""
-
-    def __init__(self, scenario: Scenario) -> None:
-        super().__init__(scenario)
-        self.ratings_before = array("d")
-
-    def play(
-        self,
-        first_id: int,
-        second_id: int,
-        points: float,
-        time: float,
-        is_neutral: bool,
-        scores: Scores = NO_SCORES,
-    ) -> float:
-        self.reach(time)
-        self.ratings_before.extend(self.players[each].rating for each in (first_id, second_id))
-        return super().play(first_id, second_id, points, time, is_neutral, scores)
+class NoWorldError(InputError):
+    """No world can be made of these games."""
 
 
 class FittedLadder:
@@ -62,27 +40,37 @@ class FittedLadder:
         self.recent = find_recent(self.seats, settings.changes, has_dates)
         self.turnover = Turnover(self.seats, self.recent.start)
         self.recent_games = self.seats.games_from(self.recent.start)
+        self.match, self.is_model_game = self._choose_match()
+        staying = np.count_nonzero(self.recent_games[~self.turnover.has_left])
+        if not self.match.is_duel and staying < 2 * self.match.seats:
+            self.turnover.close()  # or a few departures by chance would stop all play
         present = np.flatnonzero((self.recent_games > 0) & ~self.turnover.has_left)
         if len(present) < 2:
-            raise TooFewPlayersError(
-                "calibrating needs two players who played lately and have not left"
-            )
+            raise NoWorldError("calibrating needs two players who played lately and have not left")
         self.strengths = fit_strengths(
             self.seats, self.turnover.is_newcomer, self.rules.rating.scale, report
         )
         now = self.strengths.beliefs.now
         self.present = present[np.argsort(-now[present], kind="stable")]  # the best first
         report("rating the games")
-        forecasts, self.cards = record.rerate(recount := _WatchedRecount(settings))
+        forecasts, self.cards = record.rerate(recount := WatchedRecount(settings))
         self.ratings = np.array([self.cards[agent.id].rating for agent in record.agents])
         self.starting_ratings = np.array([agent.initial_rating for agent in record.agents])
         # The true rating of strength 0, which makes those present rightly rated on average.
         self.zero = float((self.ratings - now)[present].mean())
-        lately = slice(self.recent.start, None)
-        self.recent_ratings = np.reshape(recount.ratings_before, (-1, 2))[lately]  # by side
-        leads = self.recent_ratings[:, 0] - self.recent_ratings[:, 1]
-        spread = float(self.ratings[present].std())
-        self.measures = Measures.of(record.points[lately], forecasts[lately], leads, spread)
+        self.rated = RatedGames.of(record, recount, forecasts, self.is_model_game)
+        self.measures = Measures.of(self.rated, float(self.ratings[present].std()))
+
+    def _choose_match(self) -> tuple[MatchSettings, Array]:
+        """The world's shape of match, and whether each game is a recent one of that shape."""
+        shape = self.seats.commonest_shape(self.recent.start)
+        if shape is None or sum(shape) > MAX_SEATS:
+            raise NoWorldError(
+                f"calibrating needs recent games with equal sides, and at most {MAX_SEATS} players"
+            )
+        is_like = np.array([each == shape for each in self.seats.shapes])
+        is_like[: self.recent.start] = False
+        return MatchSettings(sides=len(shape), size=shape[0]), is_like
 
     @cached_property
     def skill_range(self) -> tuple[int, int]:
@@ -120,16 +108,21 @@ class FittedLadder:
     def tables(self, cohorts: dict[str, Data], draw_rate: float, has_advantage: bool) -> Data:
         (low, high), rating = self.skill_range, self.rules.rating
         unused = set() if has_advantage else {"advantage"}
+        advantage = round(self.strengths.advantage) * has_advantage
+        of_two_sides = {"draw_rate": draw_rate, "advantage": advantage}
         return {
             "until": self.recent.until,
             "game": {
                 "dice": "logistic",
-                "draw_rate": draw_rate,
                 "base_rating": low,
                 "skill_scale": high - low,
-                "advantage": round(self.strengths.advantage) * has_advantage,
+                **(of_two_sides if self.match.sides == 2 else {}),
             },
-            "memory": {"opponent_time": 0},
+            **(
+                {"memory": {"opponent_time": 0}}
+                if self.match.is_duel
+                else {"match": self.match.model_dump()}
+            ),
             "rating": {
                 "system": rating.system,
                 **rating.model_dump(exclude_defaults=True, exclude=unused),
@@ -147,6 +140,11 @@ class FittedLadder:
             return {}
         keys = {"sd": rough(drift.sd), "half_life": duration(drift.half_life)}
         return {"drift": keys if drift.has_own_levels else keys | {"toward": round(self.zero)}}
+
+
+def parties_of(size: int) -> str:
+    """The name of their cohort, unless no party is smaller."""
+    return f"parties_of_{size}"
 
 
 def as_rows(**columns: list[Any]) -> Rows:

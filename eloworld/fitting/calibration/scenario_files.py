@@ -6,8 +6,9 @@ from pathlib import Path
 
 from eloworld.errors import InputError
 from eloworld.files.cells import escaped
-from eloworld.fitting.calibration.ladder import NEWCOMERS, PLAYERS, Rows
+from eloworld.fitting.calibration.ladder import NEWCOMERS, PLAYERS, Rows, parties_of
 from eloworld.scenario.csv_files.roster_columns import USUAL_TITLES
+from eloworld.scenario.limits import MAX_SEATS
 from eloworld.scenario.overrides import Data, merge, nest, value_at
 from eloworld.scenario.toml_text import toml_key, toml_value
 from eloworld.store.formats import as_csv
@@ -19,6 +20,7 @@ BESIDE = {
     ".roster.csv": ("cohorts", PLAYERS, "roster"),
     ".newcomers.csv": ("cohorts", NEWCOMERS, "roster"),
     ".fixtures.csv": ("schedule", "fixtures"),
+    **{f".{name}.csv": ("cohorts", name, "roster") for name in map(parties_of, range(MAX_SEATS))},
 }
 
 

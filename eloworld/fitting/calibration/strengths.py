@@ -18,7 +18,7 @@ from eloworld.history.log import Array
 EVIDENCE = 3.5
 FEWEST_GAMES_IN_A_HALF_LIFE = 5  # anything quicker is a game's own luck
 LONGEST_HALF_LIFE = 10  # histories
-MOST_ROUNDS = 5_000  # the terms are fitted on the last ones, since a pass costs by the round
+MOST_BATCHES = 5_000  # the terms are fitted on the last ones, since a pass costs by the batch
 
 Report = Callable[[str], None]
 
@@ -44,6 +44,7 @@ class FittedDrift(NamedTuple):
     sd: float
     half_life: float
     has_own_levels: bool
+    log_errors: tuple[float, float]  # the standard errors of the logarithms of the first two
 
 
 class Strengths(NamedTuple):
@@ -52,6 +53,7 @@ class Strengths(NamedTuple):
     beliefs: Beliefs  # as the history ends
     drift: FittedDrift | None
     advantage: float
+    advantage_error: float
 
 
 def fit_strengths(seats: Seats, is_newcomer: Array, scale: float, report: Report) -> Strengths:
@@ -63,18 +65,21 @@ def fit_strengths(seats: Seats, is_newcomer: Array, scale: float, report: Report
         common = model.fit(False, steady.position)
         drifting = min(common, model.fit(True, common.position), key=lambda each: each.loss)
         fit = drifting if drifting.loss < steady.loss - EVIDENCE else steady
-    forecasts, seen, drift = model.follow(fit.has_own_levels, fit.position[None])
+    _, seen, drift = model.follow(fit.has_own_levels, fit.position[None])
     now = seen.after(seats.record.end - seats.times[seats.last, None], drift)
-    advantage = Terms(*fit.position.tolist()).advantage
-    information = (model.weights * forecasts[:, 0] * (1 - forecasts[:, 0])) @ seats.has_advantage
-    powers = (1, 1, 2, 2, 2)
+    advantage, error = Terms(*fit.position.tolist()).advantage, fit.error(advantage=1)
     found = FittedDrift(
-        unit * sqrt(drift.variance[0]), float(drift.half_life[0]), drift.has_own_levels
+        unit * sqrt(drift.variance[0]),
+        float(drift.half_life[0]),
+        drift.has_own_levels,
+        (fit.error(log_wander=1, log_half_life=0.5), fit.error(log_half_life=1)),
     )
+    powers = (1, 1, 2, 2, 2)
     return Strengths(
         Beliefs(*(each[:, 0] * unit**power for each, power in zip(now, powers, strict=True))),
         None if fit is steady else found,
-        unit * advantage if advantage**2 * information / 2 > EVIDENCE else 0.0,
+        unit * advantage if (advantage / error) ** 2 / 2 > EVIDENCE else 0.0,
+        unit * error,
     )
 
 
@@ -82,6 +87,12 @@ class _Fit(NamedTuple):
     has_own_levels: bool | None  # None for steady strengths
     position: Array  # of the `Terms`
     loss: float  # the negative log likelihood
+    covariance: Array
+
+    def error(self, **multiples: float) -> float:
+        """The standard error of this sum of terms."""
+        along = np.array([multiples.get(name, 0) for name in Terms._fields])
+        return sqrt(along @ self.covariance @ along)
 
 
 class _Model:
@@ -92,11 +103,12 @@ class _Model:
         self._starts = (ratings - np.median(ratings))[:, None] / unit
         span = float(seats.times[-1] - seats.times[0])
         self._span, self.can_drift = span or 1.0, span > 0
-        self._first_round = max(len(seats.rounds) - MOST_ROUNDS, 0)
+        self._first_batch = max(len(self._filter.batches) - MOST_BATCHES, 0)
         # Later games count more, since the world goes on from the last. On this scale the weights
         # add up as their squares do, so that chance gains as much likelihood as without them.
-        self.weights = 1.5 * np.arange(1, len(seats) + 1) / len(seats)
-        self.weights /= 1 - self._filter.steadiness
+        pairs = seats.record.pairs
+        self._weights = 1.5 * (pairs.games + 1) / len(seats) * pairs.weights
+        self._weights /= 1 - self._filter.steadiness
         games = seats.games_from(0)
         usual_games = (games @ games) / games.sum()  # of the player in a random seat
         shortest = log(FEWEST_GAMES_IN_A_HALF_LIFE / usual_games)
@@ -106,17 +118,18 @@ class _Model:
     def fit(self, has_own_levels: bool | None, start: Array) -> _Fit:
         def forecast(positions: Array) -> Array:
             self._report(f"fitting strengths, pass {next(self._passes)}")
-            return self.follow(has_own_levels, positions, self._first_round)[0].T
+            return self.follow(has_own_levels, positions, self._first_batch)[0].T
 
-        best, forecasts = least_loss(
+        best, forecasts, information = least_loss(
             forecast, self._points, start, self._low, self._high,
-            prior=(USUAL, LEEWAY), weights=self.weights, rows_are_cheap=True,
+            prior=(USUAL, LEEWAY), weights=self._weights, rows_are_cheap=True,
         )  # fmt: skip
-        loss = float(self.weights @ log_losses(self._points, forecasts))
-        return _Fit(has_own_levels, np.where(np.isnan(best), start, best), loss)
+        loss = float(self._weights @ log_losses(self._points, forecasts))
+        position = np.where(np.isnan(best), start, best)
+        return _Fit(has_own_levels, position, loss, np.linalg.inv(information))
 
     def follow(
-        self, has_own_levels: bool | None, positions: Array, first_round: int = 0
+        self, has_own_levels: bool | None, positions: Array, first_batch: int = 0
     ) -> tuple[Array, Beliefs, Drift]:
         spread, newcomer_spread, lead, worth, advantage, wander, life = positions.T
         prior = Beliefs.on_entering(
@@ -128,4 +141,4 @@ class _Model:
         else:
             variance = np.exp(2 * wander + life) / (2 * log(2))
             drift = Drift(variance, self._span * np.exp(life), has_own_levels)
-        return *self._filter.follow(prior, drift, advantage, first_round), drift
+        return *self._filter.follow(prior, drift, advantage, first_batch), drift

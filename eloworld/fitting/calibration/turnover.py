@@ -3,7 +3,7 @@
 Time is counted here in games, everybody's, so that a summer without any is no absence.
 """
 
-from math import expm1
+from math import ceil, expm1
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,7 @@ from eloworld.history.log import Array
 USUAL_RESTS, OWN_RESTS = 0.9, 2
 # Less turnover than this is what players who seldom play would seem to give.
 FEWEST_PLAYERS, LEAST_SHARE_OF_SEATS = 2, 0.01
+LATELY = 1 / 3  # of the recent games: a club that was relegated before then plays little
 
 
 class Newcomers(NamedTuple):
@@ -48,9 +49,13 @@ class Turnover:
         self._watched_from = max(start - self._usual_rest, 0)
         self.is_recent_newcomer = self.is_newcomer & (self._since >= start)
 
+    def close(self) -> None:
+        """Keep everybody, and let nobody in."""
+        self.has_left = self.is_recent_newcomer = np.zeros_like(self.has_left)
+
     def activity(self) -> Array:
         """The seats that each player has lately taken, for each game."""
-        return self._activity(self._start)
+        return self._activity(len(self._seats) - ceil(LATELY * (len(self._seats) - self._start)))
 
     def stay(self) -> float | None:
         """The mean time for which the player in a random seat will stay."""
@@ -80,9 +85,8 @@ class Turnover:
         """Drawn toward the mean as far as chance explains the differences, by a gamma prior."""
         times = (self._until - np.maximum(self._since, start)).clip(0)
         # A newcomer's first game starts its clock, and so says nothing of its pace.
-        games = (self._seats.games_from(start) - (self.is_newcomer & (self._since >= start))).clip(
-            0
-        )
+        is_new = self.is_newcomer & (self._since >= start)
+        games = (self._seats.games_from(start) - is_new).clip(0)
         total = max(float(times.sum()), 1)
         mean = max(float(games.sum()), 1) / total
         excess = ((games - mean * times) ** 2).sum() - games.sum()
@@ -108,9 +112,9 @@ class Turnover:
 
 def _longest_rests(seats: Seats) -> tuple[int, Array]:
     """The longest absence that is still a rest: for anybody, and for each player."""
-    rests = (np.arange(len(seats))[:, None] - seats.previous).ravel()
+    rests = seats.games - seats.previous
     ordered = np.sort(rests)
     usual = int(ordered[ordered.cumsum().searchsorted(USUAL_RESTS * ordered.sum())]) or len(seats)
     own = np.zeros(len(seats.first), np.intp)
-    np.maximum.at(own, seats.players.ravel(), rests)
+    np.maximum.at(own, seats.players, rests)
     return usual, np.maximum(usual, OWN_RESTS * own)
