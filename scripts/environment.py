@@ -33,6 +33,7 @@ IGNORED_PIP_VARIABLES = {
 INSTALL_HERE = "--python=", "install", "--no-user", "--target=", "--root=/", f"--prefix={VENV}"
 # The pinned packages that are not imported by their own names.
 MODULES = {
+    "backports-zstd": "backports",
     "fonttools": "fontTools",
     "markdown-it-py": "markdown_it",
     "pillow": "PIL",

@@ -1,10 +1,14 @@
 """One real use of each dependency. scripts/compatibility.py runs these, at the lowest versions."""
 
+from importlib import import_module
+from io import BytesIO
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 
 import eloworld
+from eloworld.imports.formats.packing import ZSTD
 from tests.support.service import read, serving
 from tests.support.terminal import assert_refused, json_rows, printed
 
@@ -22,6 +26,24 @@ def test_a_run_is_stored_resumed_verified_and_exported(cli, location, monkeypatc
     games = json_rows(cli, "sql", "-- all\nselect * from games order by seq")
     assert read_table("x/games.parquet").to_pylist() == games != []
     assert_refused(cli("sql", "select 1; select 2"), "only a single read-only query")
+
+
+def test_a_compressed_workbook_is_imported():
+    rows = "".join(
+        "<table:table-row>"
+        + "".join(
+            f'<table:table-cell office:value-type="string" office:string-value="{cell}"/>'
+            for cell in row.split()
+        )
+        + "</table:table-row>"
+        for row in ("winner loser", "Ann Bo", "Bo Cy")
+    )
+    with ZipFile(data := BytesIO(), "w") as book:
+        book.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        book.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        book.writestr("content.xml", f'<table:table table:name="Games">{rows}</table:table>')
+    Path("games.ods.zst").write_bytes(import_module(ZSTD).compress(data.getvalue()))
+    assert eloworld.import_games("games.ods.zst").totals.games == 2
 
 
 def test_help_and_refusals(cli):

@@ -1,7 +1,7 @@
 """Making a run from files of real games."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from eloworld.api.finding import Db, opened
@@ -23,6 +23,7 @@ def import_games(
     settings: Mapping[str, Any] | None = None,
     encoding: str | None = None,
     team_separator: str | None = None,
+    sheet: str | Sequence[str] = (),
     skip_bad_rows: bool = False,
     keep_repeats: bool = False,
     blank_is_draw: bool = False,
@@ -34,6 +35,7 @@ def import_games(
         date_format=date_format,
         encoding=encoding,
         team_separator=team_separator,
+        sheets=[sheet] if isinstance(sheet, str) else sheet,
         skip_bad_rows=skip_bad_rows,
         keep_repeats=keep_repeats,
         blank_is_draw=blank_is_draw,

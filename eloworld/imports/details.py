@@ -8,7 +8,7 @@ from math import nan
 
 from eloworld.files.cells import BLANKS, tidy
 from eloworld.imports.columns.rounds import counts_down, parse_round, parse_season
-from eloworld.imports.columns.times import parse_time
+from eloworld.imports.columns.times import are_shares_of_days, days_to_the_second, parse_time
 from eloworld.imports.columns.venues import Venues
 from eloworld.imports.game_file import GameFile
 from eloworld.imports.memo import Memo
@@ -16,7 +16,7 @@ from eloworld.imports.played_game import Clues, PlayedGame
 from eloworld.imports.tally import ImportTally
 
 MOST_VARIANTS = 5
-STANDARD = {"", "?", "standard", "chess", "normal", "from position"}
+STANDARD = {"", "?", "standard", "chess", "normal", "from position", "fromposition"}
 _LINK = re.compile(r"https?://[^?#]*?([\w-]{4,})(?:/white|/black)?/?(?:[?#].*)?")
 LONGEST_LINK = 300
 
@@ -27,7 +27,8 @@ class Details:
     def __init__(self, file: GameFile, tally: ImportTally) -> None:
         self._file, self._tally, at = file, tally, file.positions
         self._at = at
-        self._times = Memo(self._parse_time)
+        are_shares = are_shares_of_days(file.column("time"))
+        self._times = Memo(days_to_the_second if are_shares else self._parse_time)
         self._rounds = Memo(partial(parse_round, is_knockout=counts_down(file.column("round"))))
         self._seasons = Memo(parse_season)
         title = file.sheet.titles[at["venue"]] if "venue" in at else ""

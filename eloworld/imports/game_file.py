@@ -24,14 +24,14 @@ from eloworld.imports.columns.roles import (
     looks_like_data,
 )
 from eloworld.imports.columns.unread import doubts_of_order
-from eloworld.imports.formats import open_sheet
+from eloworld.imports.formats.pgn import TAG_BY_ROLE, PgnSheet
+from eloworld.imports.formats.sheets import open_sheet
+from eloworld.imports.formats.text import TextFile
 from eloworld.imports.memo import Value
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.outcomes import Outcomes
-from eloworld.imports.pgn import TAG_BY_ROLE, PgnSheet
 from eloworld.imports.players import PlayerNames
 from eloworld.imports.teams.placings import Placings
-from eloworld.imports.text import TextFile
 from eloworld.scenario.limits import MAX_RATING
 
 SAMPLE = 1_000  # rows from which a column's kind is learnt
@@ -71,9 +71,9 @@ class GameFile:
         self.variant_at = variants[0] if variants else None
         # An import may have thousands of files, so only what is needed later is kept.
         self.sample_size = len(sample)
-        kept = at.keys() & {"result", "round", "venue"}
+        kept = at.keys() & {"result", "round", "venue", "time"}
         self._columns = {role: Counter(cells[at[role]] for cells in sample) for role in kept}
-        self.has_sure_ids = self.is_pgn or bool(chosen.get("id"))
+        self.has_sure_ids = self.sheet.has_pgn_tags or bool(chosen.get("id"))
         self.outcomes = Outcomes(
             self.path, layout, sample, self.sheet.delimiter, options, self.refusal,
             has_teams=self.has_teams,
@@ -104,7 +104,7 @@ class GameFile:
                     yield line, self.padded(cells)
 
     def column(self, role: str) -> Counter[str]:
-        """The results, rounds or venues that are in the first rows."""
+        """The results, rounds, times or venues that are in the first rows."""
         return self._columns.get(role, Counter())
 
     def padded(self, cells: list[str]) -> list[str]:
@@ -162,10 +162,11 @@ class GameFile:
 
     def _layout(self, chosen: RoleChoices, sample: Sample) -> RoleLayout:
         titles = self.sheet.titles
+        # A site's JSON also has its own keys, and whoever names the players by those has no tags.
+        if self.is_pgn or (self.sheet.has_pgn_tags and "first" not in chosen):
+            chosen = {**TAG_BY_ROLE, **chosen}
         try:
-            layout = RoleLayout(
-                titles, {**TAG_BY_ROLE, **chosen} if self.is_pgn else chosen, sample
-            )
+            layout = RoleLayout(titles, chosen, sample)
             guess_roles(layout, sample)
         except NoPlayersError as error:
             raise InputError(f"{self.path}: {why_no_players(titles, sample, str(error))}") from None

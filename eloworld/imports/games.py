@@ -10,6 +10,8 @@ from eloworld.errors import InputError
 from eloworld.files.tables import BadRowError
 from eloworld.imports.columns.results import parse_neutral
 from eloworld.imports.details import Details
+from eloworld.imports.formats.packing import open_texts
+from eloworld.imports.formats.text import without_copies
 from eloworld.imports.game_file import GameFile
 from eloworld.imports.limits import MAX_BYTES, MAX_IMPORTED_GAMES, MAX_PLAYERS_IN_A_GAME
 from eloworld.imports.memo import MOST_REMEMBERED, Memo
@@ -19,7 +21,6 @@ from eloworld.imports.played_game import NO_CLUES, PlayedGame, game_between
 from eloworld.imports.tally import ImportTally
 from eloworld.imports.teams.placed_games import PlacedGames
 from eloworld.imports.teams.two_teams import games_of_two_teams
-from eloworld.imports.text import TextFile, check_files, without_copies
 from eloworld.imports.unplayed import UnplayedRows, why_no_game
 
 
@@ -65,8 +66,7 @@ def read_games(
     """Settles each file's columns. Its rows are checked as they are read."""
     options = options or ReadingOptions()
     options.check()
-    texts = [TextFile(Path(path), options.encoding) for path in paths]
-    check_files([text.path for text in texts], most_bytes)
+    texts = open_texts(list(map(Path, paths)), options, most_bytes)
     distinct = texts if options.keep_repeats else without_copies(texts)
     return GameSource([GameFile(text, options) for text in distinct], options)
 

@@ -1,6 +1,7 @@
 """What a user may say about how files of games are read."""
 
 import io
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from eloworld.errors import InputError
@@ -10,14 +11,25 @@ from eloworld.option_names import option
 
 
 @dataclass(frozen=True, kw_only=True)
+class UsualChoices:
+    """Those of the import that files are added to. Each holds only where it fits."""
+
+    columns: RoleChoices = field(default_factory=dict)
+    sheets: Sequence[str] = ()
+    is_day_first: bool | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ReadingOptions:
     columns: RoleChoices = field(default_factory=dict)
     date_format: str | None = None
     encoding: str | None = None
     team_separator: str | None = None
+    sheets: Sequence[str] = ()
     skip_bad_rows: bool = False
     keep_repeats: bool = False
     blank_is_draw: bool = False
+    earlier: UsualChoices = UsualChoices()
 
     def check(self) -> None:
         check_choices(self.columns)

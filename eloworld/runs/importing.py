@@ -14,6 +14,7 @@ from eloworld.engine.records import AgentRow, Keyframe, Log
 from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
 from eloworld.errors import InputError, notices
+from eloworld.imports.formats.packing import unpacked_name
 from eloworld.imports.games import GameSource
 from eloworld.imports.ordering.ordered_games import GivenSeat, OrderedGames
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
@@ -71,7 +72,7 @@ def checked_import(
 
 
 def _title(path: Path) -> str:
-    stem = Path(path.name.removesuffix(".gz")).stem
+    stem = unpacked_name(path).stem
     return "".join(filter(str.isprintable, stem))[:MAX_NAME].strip() or "import"
 
 

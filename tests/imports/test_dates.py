@@ -63,7 +63,7 @@ def test_a_given_format(date_format, texts, source):
         (["23-01-15"], None, "could begin or end with its year"),
         (["13/02/2024", "02/14/2024"], None, "line 3, column 'date': '02/14/2024' is not a date"),
         (["2024-02-30"], None, "line 2, column 'date': '2024-02-30' is not a date"),
-        (["45000"], None, "'45000' is not a date of a usual form"),
+        (["4500"], None, "'4500' is not a date of a usual form"),
         (["2024-02-01"], "%Y%m%d", "does not fit --date-format %Y%m%d"),
         (["2024-02-01"], "DD/MM/YYYY", "is not a format with a year"),
     ],

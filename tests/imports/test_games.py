@@ -101,9 +101,9 @@ def test_files_follow_each_other_and_a_copy_is_read_once(caplog):
         ("home,away,result\na,b,1\nSource: the club", "line 3: this is not a game"),
         ("home,away,result\na,b,*", "no game with two players and a result in games.csv"),
         ('{"winner": "a", "loser": "b"}\n{"winner": ', "line 2: not valid JSON"),
-        ('{"winner": "a", "loser": "b"}\n3', "line 2: each line must be a JSON object"),
+        ('{"winner": "a", "loser": "b"}\n3', "line 2: each game must be a JSON object"),
         ('{"winner": [["a"]], "loser": "b"}', "line 1: 'winner' is a list or an object"),
-        ('[\n{"winner": "a", "loser": "b"}]', "is JSON, not JSON Lines"),
+        ('[\n{"winner": "a", "loser": "b"}', "line 2: not valid JSON, or cut short"),
         ("winner,loser\nZoë,b".encode("cp1252"), "save it as UTF-8"),
         (gzip.compress(b"winner,loser\na,b", mtime=0)[:-5], "damaged or unfinished gzip"),
         ("", "is empty"),
@@ -116,10 +116,10 @@ def test_bad_input_is_named(content, message, source):
 
 @pytest.mark.parametrize(
     ("path", "message"),
-    [("missing.csv", "cannot read missing.csv"), (".", "is a folder"), ("a.zip", "unpack it")],
+    [("missing.csv", "cannot read missing.csv"), (".", "is a folder"), ("a.7z", "unpack it")],
 )
 def test_what_is_no_file_of_games(path, message):
-    Path("a.zip").touch()
+    Path("a.7z").touch()
     with pytest.raises(InputError, match=message):
         read_games([path])
 
@@ -127,14 +127,14 @@ def test_what_is_no_file_of_games(path, message):
 @pytest.mark.parametrize(
     ("limit", "message"),
     [
-        ("formats.MAX_COLUMNS", "over 2 columns"),
-        ("text.MAX_LINE", "a line of over 2 characters"),
+        ("formats.sheets.MAX_COLUMNS", "over 2 columns"),
+        ("formats.text.MAX_LINE", "a line of over 2 characters"),
         ("games.MAX_IMPORTED_GAMES", "line 4: past the limit of 2 games"),
         ("players.MAX_PLAYERS", "at most 2 players"),
     ],
 )
 def test_limits(limit, message, source, monkeypatch):
-    monkeypatch.setattr("eloworld.imports.text.BLOCK", 1)
+    monkeypatch.setattr("eloworld.imports.formats.text.BLOCK", 1)
     monkeypatch.setattr(f"eloworld.imports.{limit}", 2)
     with pytest.raises(InputError, match=message):
         list(source("winner,loser,x\na,b\nb,c\nc,a\n"))
@@ -154,7 +154,7 @@ def test_the_limit_counts_unpacked_bytes_before_any_row_is_read():
 def test_memory_does_not_grow_with_the_games(source, monkeypatch):
     for module in ("games", "memo"):
         monkeypatch.setattr(f"eloworld.imports.{module}.MOST_REMEMBERED", 100)
-    monkeypatch.setattr("eloworld.imports.text.BLOCK", 1000)
+    monkeypatch.setattr("eloworld.imports.formats.text.BLOCK", 1000)
     rows = (f"{1_700_000_000_000 + n},a,b,{n},7\n" for n in range(10_000))
     games = source("tstamp,team1,team2,score1,score2\n" + "".join(rows))
     tracemalloc.start()

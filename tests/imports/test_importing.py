@@ -150,7 +150,7 @@ def test_a_setting_that_changes_nothing_is_named(settings, message, caplog):
 def test_memory_does_not_grow_with_the_games(monkeypatch):
     monkeypatch.setattr(spool, "CHUNK_GAMES", 200)
     monkeypatch.setattr(importing, "BATCH_EVENTS", 200)
-    monkeypatch.setattr("eloworld.imports.text.BLOCK", 1000)
+    monkeypatch.setattr("eloworld.imports.formats.text.BLOCK", 1000)
     eloworld.import_games(CLUB)  # warms the caches
     peaks = []
     for games in (1_200, 6_000):

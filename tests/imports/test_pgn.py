@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from eloworld import InputError
-from eloworld.imports.pgn import parse_pgn
+from eloworld.imports.formats.pgn import parse_pgn
 
 MIXED = r"""% written by a program
 [Event "Rated blitz"]

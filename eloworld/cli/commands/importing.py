@@ -18,7 +18,10 @@ commands = typer.Typer()
 def import_(
     files: Annotated[
         list[str],
-        typer.Argument(metavar="FILE...", help="CSV, TSV, JSON Lines or PGN; gzipped or not."),
+        typer.Argument(
+            metavar="FILE...",
+            help="A table, a spreadsheet, JSON or PGN; compressed, zipped or not.",
+        ),
     ],
     name: o.RunName = None,
     columns: Annotated[
@@ -36,6 +39,10 @@ def import_(
     team_separator: Annotated[
         str | None,
         typer.Option(metavar="MARK", help="What stands between a team's members in one cell."),
+    ] = None,
+    sheets: Annotated[
+        list[str] | None,
+        typer.Option("--sheet", metavar="NAME", help="A workbook's sheet of games; repeatable."),
     ] = None,
     skip_bad_rows: Annotated[
         bool, typer.Option("--skip-bad-rows", help="Leave bad rows out, and count them.")
@@ -67,6 +74,7 @@ def import_(
         date_format=date_format,
         encoding=encoding,
         team_separator=team_separator,
+        sheets=sheets or (),
         skip_bad_rows=skip_bad_rows,
         keep_repeats=keep_repeats,
         blank_is_draw=blank_is_draw,

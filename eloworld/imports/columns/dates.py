@@ -13,6 +13,7 @@ from eloworld.imports.columns.times import (
     CLOCK,
     FURTHEST_ZONE,
     RANGE_END,
+    days_to_the_second,
     may_be_range,
     time_of_day,
 )
@@ -20,6 +21,7 @@ from eloworld.imports.memo import Memo
 from eloworld.option_names import option
 
 UNIX_EPOCH = datetime(1970, 1, 1)
+SERIAL_EPOCH = datetime(1899, 12, 30)  # of a spreadsheet's days
 LAST_SHORT_YEAR = 2049  # 50 is 1950
 MONTHS = (
     *("january", "february", "march", "april", "may", "june", "july"),
@@ -29,6 +31,7 @@ SAMPLE = 1_000  # cells that settle a doubtful form
 LONGEST_DATE = 100
 _CLOCK = re.compile(f"(?:t|,? ){CLOCK}{RANGE_END}$")
 _STAMP = re.compile(r"((?:19|20)\d\d(?:0[1-9]|1[0-2])(?:0[1-9]|[12]\d|3[01]))(\d{1,6})(?:\.0+)?")
+_SERIAL = re.compile(r"[1-6]\d{4}(?:[.,]\d+)?")  # 1927 to 2091
 _WEEKDAY = re.compile(r"^\(?(mon|tue|wed|thu|fri|sat|sun)[a-z]*[.,)]* ")
 _YEAR_FIRST = re.compile(r"(\d{4})[-./]([\d?]{1,2})(?:[-./]([\d?]{1,2}))?")
 _COMPACT = re.compile(r"(\d{4})(\d\d)(\d\d)(?:\.0+)?")
@@ -58,7 +61,9 @@ def check_date_format(date_format: str) -> None:
     )
 
 
-def looks_like_date(text: str) -> bool:
+def looks_like_date(text: str, title: str) -> bool:
+    if _SERIAL.fullmatch(text.strip()):  # only its title tells it from any other number
+        return bool(re.search("dat|fecha|when", title.lower()))
     try:
         return DateReader("%d/%m/%Y", list)[text] is not None
     except ValueError:
@@ -77,9 +82,10 @@ class DateReader(Memo[str, datetime | None]):
         column: Callable[[], Iterable[str]],
         *,
         is_strict: bool = True,
+        is_usually_day_first: bool | None = None,
     ) -> None:
         super().__init__(self._parse)
-        self._is_strict = is_strict
+        self._is_strict, self._is_usually_day_first = is_strict, is_usually_day_first
         self.partial: str | None = None  # the first with no day
         self.has_whole_dates = False
         # Whether the form left the century to be guessed, as Unix time and short years do.
@@ -175,6 +181,9 @@ class DateReader(Memo[str, datetime | None]):
         return are_days and len(ends) > 2 * len(starts)
 
     def _from_number(self, text: str) -> datetime:
+        if _SERIAL.fullmatch(text):
+            self.has_guessed = self.has_whole_dates = True
+            return SERIAL_EPOCH + days_to_the_second(text)
         stamp = _STAMP.fullmatch(text)
         if stamp is None or not self._are_stamps:
             self.has_guessed = True
@@ -213,6 +222,8 @@ class DateReader(Memo[str, datetime | None]):
             found = _YEAR_LAST.fullmatch(_split(tidy(text))[0])
             if found and (int(found[1]) > 12) != (int(found[3]) > 12):
                 return int(found[1]) > 12
+        if self._is_usually_day_first is not None:
+            return self._is_usually_day_first
         day_first, month_first = (mark.join((*two, year)) for two in (("%d", "%m"), ("%m", "%d")))
         raise UnclearDatesError(
             f"'{example}' could have the day or the month first, and no date in the file settles "

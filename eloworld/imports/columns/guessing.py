@@ -13,7 +13,7 @@ from eloworld.imports.columns.players import Sample
 from eloworld.imports.columns.results import DRAWN_STATUSES, scoreline
 from eloworld.imports.columns.roles import SCORELINE_TITLES, RoleLayout, flag
 from eloworld.imports.columns.rounds import parse_round, parse_season
-from eloworld.imports.columns.times import parse_time
+from eloworld.imports.columns.times import are_shares_of_days, parse_time
 from eloworld.imports.columns.venues import Venues
 
 # Patterns of title keys, likeliest first.
@@ -50,7 +50,11 @@ def guess_roles(layout: RoleLayout, sample: Sample) -> None:
     def has_numbers(parse: Callable[[str], float]) -> Callable[[int], bool]:
         return lambda at: not all(isnan(parse(cell)) for cell in set(column(at)))
 
-    dated = [at for at in layout.doubtful_dates() if any(map(looks_like_date, column(at)[:1]))]
+    dated = [
+        at
+        for at in layout.doubtful_dates()
+        if any(looks_like_date(cell, layout.titles[at]) for cell in column(at)[:1])
+    ]
     layout.settle("date", dated)
     if "date" in layout.positions:
         guess("time", TIME_TITLES, lambda at: _are_times(layout.titles[at], column(at)))
@@ -90,11 +94,16 @@ def _may_be_duration(cell: str) -> bool:
 
 def _are_times(title: str, cells: list[str]) -> bool:
     cells = [cell for cell in cells if any(map(str.isdigit, cell))]
+    if are_shares_of_days(cells):
+        return True
     if title_key(title) != "hour" and all(map(_may_be_duration, cells)):
         return False
     moments = DateReader("%d/%m/%Y", list)
     return _mostly(parse_time, cells) or _mostly(
-        lambda cell: (moments[cell] or datetime.min).time() != time.min, cells
+        lambda cell: (
+            looks_like_date(cell, "") and (moments[cell] or datetime.min).time() != time.min
+        ),
+        cells,
     )
 
 

@@ -1,6 +1,7 @@
 """Times of day, after a date or in a column of their own."""
 
 import re
+from collections.abc import Iterable
 from datetime import timedelta
 
 # Of text in lower case. What follows a minus may be a zone, or the end of a range of times.
@@ -34,6 +35,20 @@ def time_of_day(clock: re.Match[str], *, is_range: bool) -> timedelta:
         offset = 60 * int(clock["zone"]) + int(clock["zone_minutes"] or 0)
         minutes -= offset if clock["sign"] == "+" else -offset
     return timedelta(hours=hours, minutes=minutes, seconds=seconds)
+
+
+def are_shares_of_days(cells: Iterable[str]) -> bool:
+    """As a spreadsheet holds times. With only two decimals, 0.30 may be half past midnight."""
+    filled = [cell.strip() for cell in cells if cell.strip()]
+    are_shares = all(re.fullmatch(r"0([.,]\d+)?", cell) for cell in filled)
+    return are_shares and any(len(cell) not in (len("0"), len("0.30")) for cell in filled)
+
+
+def days_to_the_second(text: str) -> timedelta:
+    days = float(text.replace(",", "."))
+    if not 0 <= days < 100_000:
+        raise ValueError(f"'{text:.40}' is not a number of days")
+    return timedelta(seconds=round(days * 24 * 60 * 60))
 
 
 def parse_time(cell: str) -> timedelta | None:

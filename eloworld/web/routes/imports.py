@@ -17,7 +17,7 @@ from eloworld.web.tasks.uploading import Preview, Upload, preview_games, store_g
 router = APIRouter(prefix="/imports", tags=["Real games"])
 FILE_AS_BODY = {
     "requestBody": {
-        "description": "CSV, TSV, JSON Lines or PGN; gzipped or not.",
+        "description": "A table, a spreadsheet, JSON or PGN; compressed, zipped or not.",
         "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
     }
 }
@@ -40,6 +40,7 @@ def _upload(
     date_format: Annotated[str | None, Query(description="Such as %d/%m/%Y.")] = None,
     encoding: Annotated[str | None, Query(description="If not UTF-8; such as cp1252.")] = None,
     team_separator: Annotated[str | None, Query(description="Between members, as +.")] = None,
+    sheet: Annotated[tuple[str, ...], Query(description="Of a workbook; repeatable.")] = (),
     skip_bad_rows: Annotated[bool, Query(description="Leave them out, and count them.")] = False,
     keep_repeats: Annotated[bool, Query(description="Count a game as often as given.")] = False,
     blank_is_draw: Annotated[bool, Query(description="Read a blank result as a draw.")] = False,
@@ -54,6 +55,7 @@ def _upload(
             date_format=date_format,
             encoding=encoding,
             team_separator=team_separator,
+            sheets=sheet,
             skip_bad_rows=skip_bad_rows,
             keep_repeats=keep_repeats,
             blank_is_draw=blank_is_draw,

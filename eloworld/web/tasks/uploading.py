@@ -11,10 +11,10 @@ from pydantic import BaseModel, Field
 
 from eloworld.errors import InputError
 from eloworld.imports.columns.roles import parse_choices
-from eloworld.imports.formats import DelimitedSheet, open_sheet
+from eloworld.imports.formats.packing import open_texts
+from eloworld.imports.formats.sheets import DelimitedSheet, open_sheet
 from eloworld.imports.games import GameSource, read_games
 from eloworld.imports.options import ReadingOptions
-from eloworld.imports.text import TextFile, check_files
 from eloworld.option_names import as_parameter, naming_options
 from eloworld.runs.importing import CheckedImport, checked_import
 from eloworld.store.database import Database
@@ -66,7 +66,7 @@ def preview_games(_: Database, upload: Upload, limits: Limits) -> Preview:
         try:
             _sample(upload, preview, limits)
             source = _source(upload, limits)
-            [file] = source.files
+            file = source.files[0]
             titles, places = file.sheet.titles, file.layout.by_public_role()
             preview.roles = {
                 role: "+".join(titles[at] for at in own) for role, own in places.items()
@@ -117,8 +117,8 @@ def _checked(
 
 def _sample(upload: Upload, preview: Preview, limits: Limits) -> None:
     (options := _options(upload)).check()
-    check_files([path := Path(upload.path.name)], limits.upload_bytes)
-    sheet = open_sheet(TextFile(path, options.encoding), options.columns)
+    text, *_ = open_texts([Path(upload.path.name)], options, limits.upload_bytes)
+    sheet = open_sheet(text, options.columns)
     preview.titles = sheet.titles[:MOST_COLUMNS]
     preview.header_line = sheet.header_line if isinstance(sheet, DelimitedSheet) else None
     width = len(preview.titles)

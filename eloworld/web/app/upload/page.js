@@ -12,7 +12,7 @@ import { field, keysBox, linesOf, nameInput, sender, tick } from "../lib/forms.j
 import { columnsTable, corrected } from "./columns.js";
 
 const TYPING_MS = 500;
-const OPTION = /(column|_format|encoding|_separator|_rows|_repeats|_draw)=/;
+const OPTION = /(column|_format|encoding|_separator|sheet|_rows|_repeats|_draw)=/;
 const WHERE_OPTIONS_ARE =
   "Here, column=ROLE=HEADER is the menu over that column, and the other options are below.";
 
@@ -26,6 +26,7 @@ export function uploadPage({ service: { limits }, signal }) {
   const dateFormat = h("input.code", { placeholder: "automatic, or as %d/%m/%Y", oninput });
   const encoding = h("input.code", { placeholder: "UTF-8, or as cp1252", oninput });
   const separator = h("input.code", { placeholder: "none, or as + in Ann+Bo", oninput });
+  const sheet = h("input.code", { placeholder: "automatic", oninput });
   const readAgain = () => choose(chosen);
   const skipBadRows = tick("Skip bad rows", false, readAgain);
   const keepRepeats = tick("Keep repeats", false, readAgain);
@@ -42,6 +43,7 @@ export function uploadPage({ service: { limits }, signal }) {
     date_format: dateFormat.value.trim() || undefined,
     encoding: encoding.value.trim() || undefined,
     team_separator: separator.value || undefined,
+    sheet: sheet.value.trim() || undefined,
     skip_bad_rows: skipBadRows.box.checked,
     keep_repeats: keepRepeats.box.checked,
     blank_is_draw: blankIsDraw.box.checked,
@@ -124,7 +126,7 @@ export function uploadPage({ service: { limits }, signal }) {
     "form.card.stack",
     { onsubmit: store.onsubmit, hidden: true },
     h("div.varied", {}, field("Date format", dateFormat), field("Encoding", encoding)),
-    field("Team separator", separator),
+    h("div.varied", {}, field("Team separator", separator), field("Sheet", sheet)),
     h("div.stack", {}, skipBadRows.element, keepRepeats.element, blankIsDraw.element),
     field("Name", name),
     field("Rating rules, one on each line; by default Elo with K = 20", keys),
@@ -136,7 +138,7 @@ export function uploadPage({ service: { limits }, signal }) {
     {},
     intro(
       "Bring your own games",
-      `CSV, TSV, JSON Lines or PGN, gzipped or not, up to ${most}. `,
+      `A table, a spreadsheet, JSON or PGN, zipped or not, up to ${most}. `,
       "Nothing is stored until you have checked how the file is read.",
     ),
     h("div.card", {}, field("File of games", picker)),

@@ -8,15 +8,18 @@ from typing import Protocol
 from eloworld.errors import InputError
 from eloworld.files.tables import NumberedRow, OnBadRow, find_table
 from eloworld.imports.columns.roles import RoleChoices, header_likeness
-from eloworld.imports.json_lines import JsonLinesSheet
+from eloworld.imports.formats.json_arrays import is_document
+from eloworld.imports.formats.json_games import JsonSheet
+from eloworld.imports.formats.packing import unpacked_name
+from eloworld.imports.formats.pgn import PgnSheet
+from eloworld.imports.formats.text import TextFile
 from eloworld.imports.limits import MAX_COLUMNS
-from eloworld.imports.pgn import PgnSheet
-from eloworld.imports.text import TextFile
 
 
 class Sheet(Protocol):
     titles: list[str]
     delimiter: str
+    has_pgn_tags: bool
 
     def rows(self, wanted: Collection[int] | None, on_bad: OnBadRow) -> Iterator[NumberedRow]:
         """From the start. Columns that are not wanted may be left blank. None samples them all."""
@@ -25,6 +28,8 @@ class Sheet(Protocol):
 
 
 class DelimitedSheet:
+    has_pgn_tags = False
+
     def __init__(self, text: TextFile, chosen: RoleChoices) -> None:
         self._table = find_table(text.path, text.blocks, partial(header_likeness, chosen))
         self.titles = self._table.titles
@@ -46,14 +51,9 @@ def open_sheet(text: TextFile, chosen: RoleChoices) -> Sheet:
 
 def _sheet_of_its_kind(text: TextFile, chosen: RoleChoices) -> Sheet:
     """The text decides the kind, since a download's name often says nothing."""
-    path, start = text.path, next(text.blocks(), "")
-    is_named_pgn = path.name.lower().endswith((".pgn", ".pgn.gz"))
+    start, is_named_pgn = text.start(), unpacked_name(text.path).suffix.lower() == ".pgn"
     if is_named_pgn or re.match(r'(\s|[;%].*\n)*+\[ *\w+ *"', start):
         return PgnSheet(text)
-    if re.match(r"\s*(\[\s*[{\[]|\{\s*\n)", start):
-        raise InputError(
-            f"{path} is JSON, not JSON Lines; write one game a line, as jq -c '.[]' does"
-        )
-    if re.match(r"\s*\{", start):
-        return JsonLinesSheet(text)
+    if is_document(start) or re.match(r"\s*\{", start):
+        return JsonSheet(text)
     return DelimitedSheet(text, chosen)

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from eloworld.errors import InputError
 from eloworld.files.tables import HEADER_WITHIN, BadRowError, NumberedRow, OnBadRow
+from eloworld.imports.formats.text import TextFile
 from eloworld.imports.limits import MAX_LINE
-from eloworld.imports.text import TextFile
 
 TAG_BY_ROLE = {
     "first": "White",
@@ -83,7 +83,7 @@ def _main_line(moves: str) -> str:
 
 
 class PgnSheet:
-    delimiter = ","
+    delimiter, has_pgn_tags = ",", True
 
     def __init__(self, text: TextFile) -> None:
         self._text = text

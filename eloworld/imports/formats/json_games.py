@@ -1,32 +1,39 @@
-"""JSON Lines as rows. A nested value's title is its path, such as `white.username`."""
+"""Games in JSON as rows. A nested value's title is its path, such as `white.username`."""
 
 import json
 from collections import deque
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import islice
 from typing import Any
 
 from eloworld.errors import InputError
 from eloworld.files.tables import HEADER_WITHIN, BadRowError, NumberedRow, OnBadRow, lines_of
-from eloworld.imports.text import TextFile
+from eloworld.imports.formats.chess_sites import site_of
+from eloworld.imports.formats.json_arrays import DECODER, JsonDocument, is_document
+from eloworld.imports.formats.text import TextFile
 
 MAX_DEPTH = 4
 NAME_KEYS = ("name", "username", "player", "id")
-# Numbers stay as they were written, since one may be a name.
-_DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 
 KeyPath = tuple[str, ...]
 
 
-class JsonLinesSheet:
+class JsonSheet:
     delimiter = ","
 
     def __init__(self, text: TextFile) -> None:
         self._text, problems = text, deque[InputError](maxlen=1)
+        self._values = self._in_document if is_document(text.start()) else self._in_lines
+        self._tags_of: Callable[[dict[str, Any]], dict[str, Any]] | None = None
+        for _, game in islice(self._objects(problems.append), 1):
+            self._tags_of = site_of(game)
+        self.has_pgn_tags = self._tags_of is not None
         first_games = islice(self._objects(problems.append), HEADER_WITHIN)
         self._keys = list(dict.fromkeys(key for _, game in first_games for key in _leaves(game)))
         if problems and not self._keys:
             raise problems[0]
+        if not self._keys:
+            raise InputError(f"{text.path} is empty")
         self.titles = [".".join(key) for key in self._keys]
 
     def rows(self, wanted: Collection[int] | None, on_bad: OnBadRow) -> Iterator[NumberedRow]:
@@ -58,19 +65,27 @@ class JsonLinesSheet:
         return True
 
     def _objects(self, on_bad: OnBadRow) -> Iterator[tuple[int, dict[str, Any]]]:
+        for line, game in self._values(on_bad):
+            if not isinstance(game, dict):
+                on_bad(self._bad(line, "each game must be a JSON object"))
+            else:
+                yield line, self._tags_of(game) | game if self._tags_of else game
+
+    def _in_document(self, on_bad: OnBadRow) -> Iterator[tuple[int, Any]]:
+        with self._text.opened() as file:
+            yield from JsonDocument(self._text.path, file)
+
+    def _in_lines(self, on_bad: OnBadRow) -> Iterator[tuple[int, Any]]:
         for line, text in enumerate(lines_of(self._text.blocks), 1):
             if text.isspace():
                 continue
             try:
-                game = _DECODER.decode(text.lstrip("\ufeff"))
+                game = DECODER.decode(text.lstrip("\ufeff"))
             except (ValueError, RecursionError) as error:
                 problem = getattr(error, "msg", "nested too deeply")
                 on_bad(self._bad(line, f"not valid JSON: {problem}"))
-                continue
-            if isinstance(game, dict):
-                yield line, game
             else:
-                on_bad(self._bad(line, "each line must be a JSON object"))
+                yield line, game
 
     def _bad(self, line: int, problem: str) -> BadRowError:
         return BadRowError(f"{self._text.path}, line {line}: {problem}")

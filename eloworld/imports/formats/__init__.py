@@ -1,0 +1,1 @@
+"""Files of every kind, packed or not, as titles and rows of text."""
