@@ -156,16 +156,20 @@ def rate(
     settings: Mapping[str, Any] | None = None,
     vary: Mapping[str, Sequence[Any]] | None = None,
     tune: bool = False,
+    save: str | None = None,
     db: Db = None,
 ) -> Records:
-    """Score rating systems on a run's recorded games, or tune their settings."""
+    """Score rating systems on a run's recorded games, or tune their settings.
+
+    `save` names a new imported run, which gets the games as the best row rates them.
+    """
     from eloworld.fitting import rerating
 
     load_installed_plugins()
     with found_run(run, db) as (database, found), Stage(at_once=True) as stage:
         rows = rerating.rate(
             database, found, systems=_listed(system) or None, settings=settings, vary=vary,
-            tune=tune, on_progress=stage.say,
+            tune=tune, save=save, on_progress=stage.say,
         )  # fmt: skip
     return Records(rows)
 

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from eloworld.engine.records import Log
 from eloworld.engine.scorekeeper import Scorekeeper
 from eloworld.events import HowPlayed, HowSeated
-from eloworld.model.rating_book import Forecast, Scorecard
+from eloworld.model.rating_book import Forecast, Scorecard, Scores
 from eloworld.model.ratings.base import points_against
 from eloworld.scenario.settings import Scenario
 
-Scores = Sequence[float | None]  # of each side
 NO_SCORES = None, None
 
 
@@ -53,7 +52,8 @@ class Recount:
             self.reach(time)
         first, second = self.players[first_id], self.players[second_id]
         how = HowPlayed(time, None, None, None, scores[0], scores[1], neutral=is_neutral or None)
-        return self._keeper.record_duel(first, second, points, time, how)
+        weight = self._keeper.book.weight_of(scores)
+        return self._keeper.record_duel(first, second, points, time, how, weight)
 
     def play_sides(
         self,
@@ -75,5 +75,6 @@ class Recount:
         seated = [
             HowSeated(score=score) for side, score in zip(sides, scores, strict=True) for _ in side
         ]
-        settled = self._keeper.record_team_game(teams, ranks, time, how, seated)
+        weight = self._keeper.book.weight_of(scores)
+        settled = self._keeper.record_team_game(teams, ranks, time, how, seated, weight)
         return [each for number, side in enumerate(settled) for each in side.forecasts[number:]]

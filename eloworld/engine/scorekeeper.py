@@ -25,11 +25,17 @@ class Scorekeeper:
         self._apply_floor(player, time)
 
     def record_duel(
-        self, first: Competitor, second: Competitor, points: float, time: float, how: HowPlayed
+        self,
+        first: Competitor,
+        second: Competitor,
+        points: float,
+        time: float,
+        how: HowPlayed,
+        weight: float = 1.0,
     ) -> float:
         """Rate and log a game in which `first` took `points`. Give the points that it expected."""
         totals, before, other_before = self._totals, first.rating, second.rating
-        expected, k, other_k = self.book.settle(first, second, points, time, how.neutral)
+        expected, k, other_k = self.book.settle(first, second, points, time, how.neutral, weight)
         totals.events += 1
         totals.games += 1
         if points == 0.5:
@@ -53,11 +59,12 @@ class Scorekeeper:
         time: float,
         how: HowPlayed,
         seated: Sequence[HowSeated],
+        weight: float = 1.0,
     ) -> list[SettledSide]:
         """Rate and log any game but a duel. `seated` has the players of all sides, in order."""
         totals, players = self._totals, [player for team in teams for player in team]
         befores = [player.rating for player in players]
-        settled = self.book.settle_sides(teams, ranks, time, how.neutral)
+        settled = self.book.settle_sides(teams, ranks, time, how.neutral, weight)
         totals.events += 1
         totals.games += 1
         totals.draws += ranks.count(1) > 1

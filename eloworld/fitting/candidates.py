@@ -17,7 +17,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.scenario.toml_text import toml_value
 
 AS_RUN = "as run"  # stands for a system, where the run changed from one to another
-SYSTEM = "rating.system"
+SYSTEM, MARGIN = "rating.system", "rating.margin"
 MOST_SETTINGS = 10_000
 
 
@@ -27,6 +27,8 @@ class Candidate:
     system: str
     settings: dict[str, Any]
     labels: dict[str, Any]  # each varied key's value, or None if the system ignores the key
+    has_scores: bool = False  # whether the games do
+    fits_margin: bool = False
 
     @cached_property
     def scenario(self) -> Scenario:
@@ -38,6 +40,10 @@ class Candidate:
             change["set"] = kept
         return build_scenario(Scenario.from_data(data), settings)
 
+    @property
+    def name(self) -> str:
+        return self.system + "+margin" * self.fits_margin
+
     def with_settings(self, settings: Mapping[str, Any]) -> Self:
         return replace(self, settings={**self.settings, **settings})
 
@@ -46,7 +52,9 @@ class Candidate:
         return any(path[: len(given)] == given for given in _paths(self.settings))
 
     def why_it_ignores(self, key: str, value: Any) -> str | None:
-        reasons = [why_ignored(self.scenario, path) for path in _paths({key: value})]
+        reasons = [
+            why_ignored(self.scenario, path, self.has_scores) for path in _paths({key: value})
+        ]
         return reasons[0] if reasons and all(reasons) else None
 
 
@@ -55,6 +63,7 @@ def list_candidates(
     systems: Sequence[str] | None,
     settings: Mapping[str, Any],
     vary: Mapping[str, Sequence[Any]],
+    has_scores: bool = False,
 ) -> list[Candidate]:
     fixed, varied = plain(settings), plain(vary)
     _check_variety(fixed, varied)
@@ -64,15 +73,24 @@ def list_candidates(
     candidates: dict[str, Candidate] = {}
     for name, values in product(names, product(*varied.values())):
         labels = dict(zip(varied, values, strict=True))
-        candidate = _labelled(Candidate(run, name, fixed | labels, labels))
+        candidate = _labelled(Candidate(run, name, fixed | labels, labels, has_scores))
         candidates.setdefault(toml_value([name, candidate.labels]), candidate)
     found = list(candidates.values())
     idle = {k: v[0] for k, v in varied.items() if all(c.labels[k] is None for c in found)}
-    warn_of_ignored_keys([each.scenario for each in found], fixed | idle)
+    warn_of_ignored_keys([each.scenario for each in found], fixed | idle, has_scores)
     for key in varied:
         if key not in idle and (blind := {c.system: 0 for c in found if c.labels[key] is None}):
             notices.info(f"{key} is left blank where it has no effect: {', '.join(blind)}")
     return found
+
+
+def fitting_margins(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A twin for each one that could use the margin of victory, and is not told how."""
+    return [
+        replace(each, fits_margin=True)
+        for each in candidates
+        if not each.fixes(MARGIN) and not each.why_it_ignores(MARGIN, 1)
+    ]
 
 
 def rules_with(run: Scenario, settings: Mapping[str, Any]) -> Scenario:

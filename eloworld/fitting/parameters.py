@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from math import exp, floor, log, log10
 from typing import Any, NamedTuple
 
-from eloworld.fitting.candidates import Candidate
+from eloworld.fitting.candidates import MARGIN, Candidate
 from eloworld.fitting.recorded import RecordedGames
-from eloworld.scenario.limits import MAX_TIME, TICK
+from eloworld.scenario.limits import MAX_MARGIN, MAX_TIME, TICK
 from eloworld.scenario.overrides import dotted
 
-USUAL_K = 20.0
+USUAL_K, USUAL_MARGIN = 20.0, 0.5
 VOLATILITY_HEADROOM = 2
 
 
@@ -66,6 +66,8 @@ def _every_parameter(
     scenario = candidate.scenario
     rating, scale = scenario.rating, scenario.rating.scale
     yield Parameter("rating.k", rating.k or USUAL_K * scale / 400, scale / 4000, scale)
+    if candidate.fits_margin:
+        yield Parameter(MARGIN, rating.margin or USUAL_MARGIN, 0, MAX_MARGIN, 0.5)
     if not record.games["neutral"].all():
         yield Parameter("rating.advantage", rating.advantage, -2 * scale, 2 * scale, scale / 2)
     yield Parameter("rating.deviation", rating.deviation, scale / 100, 2.5 * scale)

@@ -2,9 +2,10 @@
 
 from math import exp, log, pi, sqrt
 
-from eloworld.engine.recount import NO_SCORES, Recount, Scores
+from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.model.agent import Rated
 from eloworld.model.curve import expected_points
+from eloworld.model.rating_book import Scores
 from eloworld.model.ratings.base import RatingSystem, Settlement
 from eloworld.model.ratings.glicko2 import Glicko2
 from eloworld.model.ratings.weng_lin import WengLin
@@ -93,7 +94,7 @@ class QuickRecount(Recount):
         if self._changes:
             self.reach(time)
         book, first, second = self._keeper.book, self.players[first_id], self.players[second_id]
-        expected = book.settle(first, second, points, time, is_neutral)[0]
+        expected = book.settle(first, second, points, time, is_neutral, book.weight_of(scores))[0]
         if book.floor is not None:
             book.lift(first)
             book.lift(second)

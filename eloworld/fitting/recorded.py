@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, pairwise, starmap
+from math import isnan
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from eloworld.engine.records import AgentRow
-from eloworld.engine.recount import Recount
+from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.history.log import Array, Columns, LogReader
 from eloworld.history.seats import Opponents, read_seats
 from eloworld.model.curve import LEAST_CHANCE
 from eloworld.model.rating_book import Scorecard
 from eloworld.scenario.limits import TICK
+from eloworld.store.runs.catalog import is_import
 
-GAME_FIELDS = {"ended_at": np.float64, "neutral": np.bool_}
+# `margin` is the difference in scores in a real game of two sides, and otherwise NaN.
+GAME_FIELDS = {"ended_at": np.float64, "neutral": np.bool_, "margin": np.float64}
 SEAT_FIELDS = {"game": np.int32, "side": np.int32, "rank": np.int32, "agent_id": np.int32}
 GAMES_AT_ONCE = 1_000
 
@@ -44,7 +47,8 @@ class RecordedGames:
 
     @classmethod
     def read(cls, log: LogReader) -> Self:
-        columns = read_seats(log, ["time", "neutral", "rank", "agent_id"], log.whole)
+        fields = ["time", "neutral", "rank", "agent_id", *["score"] * is_import(log.run)]
+        columns = read_seats(log, fields, log.whole)
         return cls.of(list(log.read(AgentRow)), columns, log.run.time)
 
     @classmethod
@@ -58,6 +62,9 @@ class RecordedGames:
         games["ended_at"] = columns["time"][is_first]
         games["neutral"] = columns["neutral"][is_first] == 1
         games["neutral"][seats["game"][seats["side"] > 2]] = True
+        scores, is_last = columns.get("score", is_first * np.nan), np.roll(is_first, -1)
+        margins = np.abs(scores[is_first] - scores[is_last])
+        games["margin"] = np.where(seats["side"][is_last] == 2, margins, np.nan)
         return cls(agents, games, seats, end)
 
     def __len__(self) -> int:
@@ -66,6 +73,10 @@ class RecordedGames:
     @property
     def has_only_duels(self) -> bool:
         return len(self.seats) == 2 * len(self)
+
+    @cached_property
+    def has_scores(self) -> bool:
+        return not np.isnan(self.games["margin"]).all()
 
     @cached_property
     def sides(self) -> tuple[Array, Array]:
@@ -155,6 +166,12 @@ class RecordedGames:
     def _arguments(self, games: slice) -> Iterator[tuple[Any, ...]]:
         """For the recount's `play` if all games are duels, and else for its `play_sides`."""
         settings = [self.games[name][games].tolist() for name in ("ended_at", "neutral")]
+        if self.has_scores:  # only their difference counts
+            margins, unknown = (
+                self.games["margin"][games].tolist(),
+                NO_SCORES if self.has_only_duels else (),
+            )
+            settings.append([unknown if isnan(each) else (each, 0.0) for each in margins])
         if self.has_only_duels:
             firsts, seconds = self.seats["agent_id"].reshape(-1, 2)[games].T.tolist()
             return zip(firsts, seconds, self.points[games].tolist(), *settings, strict=True)

@@ -6,11 +6,12 @@ from typing import Any
 
 from eloworld.engine.recount import Recount
 from eloworld.errors import notices, require_extra
-from eloworld.fitting.candidates import Candidate, list_candidates
+from eloworld.fitting.candidates import Candidate, fitting_margins, list_candidates
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.fitting.scores import score
 from eloworld.fitting.tuning import earlier_games, tuned_score
-from eloworld.history.log import LogReader
+from eloworld.history.log import open_log
+from eloworld.runs.saving import check_saving, save_rated
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
 
@@ -23,26 +24,32 @@ def rate(
     settings: Mapping[str, Any] | None = None,
     vary: Mapping[str, Sequence[Any]] | None = None,
     tune: bool = False,
+    save: str | None = None,
     on_progress: Callable[[str], None] = lambda _: None,
 ) -> list[dict[str, Any]]:
     """A row for each system and each combination of the varied values.
 
     With `tune`, the keys that are not given are fitted on the first 80% of the games, and only
-    the rest are scored.
+    the rest are scored. `save` names a new run for the games, rated as in the best row.
     """
     if tune:
         require_extra("analysis", "scipy")
-    candidates = list_candidates(run.settings, systems, settings or {}, vary or {})
-    with database.read() as connection:
-        record = RecordedGames.read(LogReader(connection, run))
+    if save is not None:
+        check_saving(database, run, save)
+    with open_log(database, run) as log:
+        record = RecordedGames.read(log)
+    candidates = list_candidates(
+        run.settings, systems, settings or {}, vary or {}, record.has_scores
+    )
     if tune:
+        candidates += fitting_margins(candidates)
         split = len(earlier_games(record))
         notices.info(
             f"fitting on the first {split:,} games, scoring the last {len(record) - split:,}"
         )
 
     def report(number: int, candidate: Candidate, doing: str) -> None:
-        on_progress(f"{candidate.system} ({number} of {len(candidates)}): {doing}")
+        on_progress(f"{candidate.name} ({number} of {len(candidates)}): {doing}")
 
     rows = []
     for number, candidate in enumerate(candidates, 1):
@@ -52,8 +59,15 @@ def rate(
         else:
             report(number, candidate, "scoring")
             scores = score(record, record.rerate(Recount(candidate.scenario)), candidate.scenario)
-        rows.append({"system": candidate.system, **candidate.labels, **scores})
+        rows.append({"system": candidate.name, **candidate.labels, **scores})
     _warn_of_idle_keys(rows, list(candidates[0].labels))
+    if save is not None:
+        row, best = min(zip(rows, candidates, strict=True), key=lambda pair: pair[0]["log_loss"])
+        on_progress(f"saving {save}")
+        scenario = best.with_settings(row.get("settings", {})).scenario
+        saved = save_rated(database, run, scenario, save)
+        labels = "".join(f", {k}={v}" for k, v in best.labels.items() if v is not None)
+        notices.info(f"Saved run {saved.id} ({save}), rated as in the row {best.name}{labels}.")
     return rows
 
 

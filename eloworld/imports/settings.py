@@ -34,15 +34,32 @@ def _bears_on_ratings(key: Key) -> bool:
 
 
 def import_scenario(
-    settings: Mapping[str, Any], name: str, players: int, end: float, is_all_neutral: bool
+    settings: Mapping[str, Any],
+    name: str,
+    players: int,
+    end: float,
+    is_all_neutral: bool,
+    has_scores: bool = False,
 ) -> Scenario:
     facts = {"name": name, "description": "Imported games.", f"cohorts.{COHORT}.count": players}
     scenario = build_scenario(build_scenario("flat", DEFAULTS | facts), settings, end)
     warn_of_clashes(scenario, settings, None, None)
-    warn_of_ignored_keys([scenario], settings)
+    warn_of_ignored_keys([scenario], settings, has_scores)
     if is_all_neutral and any(rules.rating.advantage for rules in scenario.timeline.rules):
         notices.warning("rating.advantage has no effect: every game is neutral")
     for label, change in scenario.changes.items():
         if change.at >= end:
             notices.warning(f"changes.{label} has no effect: it comes after the last game")
     return scenario
+
+
+def as_import(simulated: Scenario, players: int, end: float) -> Scenario:
+    """All of a simulation's rules that bear on ratings."""
+    data = import_scenario({}, simulated.name, players, end, False).model_dump()
+    rules = simulated.model_dump(include={"rating", "grades", "changes"})
+    for change in rules["changes"].values():
+        kept = {
+            dotted(key): value for key, value in leaves(change["set"]) if _bears_on_ratings(key)
+        }
+        change.update(set=nest(kept), seed=None)
+    return Scenario.from_data(data | rules)

@@ -11,6 +11,7 @@ from eloworld.model.agent import Rated
 from eloworld.model.grades import GradeScale
 from eloworld.model.ratings.base import Settlement, Side, points_against
 from eloworld.model.registry import make_rating_system
+from eloworld.scenario.limits import MAX_RATING
 from eloworld.scenario.rules import Rules
 
 
@@ -20,6 +21,7 @@ class Competitor(Rated, Protocol):
 
 
 Teams = Sequence[Sequence[Competitor]]
+Scores = Sequence[float | None]  # of each side
 Forecast = tuple[float, float]  # of one side against another: the points taken, and those expected
 
 
@@ -61,6 +63,7 @@ class RatingBook:
         self.system = make_rating_system(scenario)
         self.floor = scenario.rating.floor
         self._advantage, self._has_periods = scenario.rating.advantage, bool(scenario.rating.period)
+        self._margin = scenario.rating.margin if scenario.rating.system == "elo" else 0
         scale = GradeScale(scenario.grades)
         self._tops, self._bands = scale.tops, [(*band,) for band in scale.bands]
 
@@ -84,6 +87,13 @@ class RatingBook:
             bisect_left(self._tops, rating)
         ]
 
+    def weight_of(self, scores: Scores) -> float:
+        """What K is multiplied by, in a real game of two sides with these scores."""
+        if not self._margin or len(scores) != 2 or scores[0] is None or scores[1] is None:
+            return 1.0
+        gap = abs(scores[0] - scores[1])
+        return min(gap, MAX_RATING) ** self._margin if gap > 1 else 1.0
+
     def settle(
         self,
         first: Competitor,
@@ -91,18 +101,24 @@ class RatingBook:
         points: float,
         time: float = 0.0,
         is_neutral: bool | None = False,
+        weight: float = 1.0,
     ) -> Settlement:
         """Rate a duel in which `first` took `points`: `settle_sides`, made quick."""
         if self._has_periods:
             self.system._age(first, time)
             self.system._age(second, time)
+        rating, other = first.rating, second.rating
         if self._advantage and not is_neutral:
-            rating, raised = first.rating, first.rating + self._advantage
-            first.rating = raised
+            first.rating = raised = rating + self._advantage
             settlement = self.system._settle(first, second, points)
             first.rating = rating + (first.rating - raised)
         else:
             settlement = self.system._settle(first, second, points)
+        if weight != 1.0:
+            first.rating = rating + weight * (first.rating - rating)
+            second.rating = other + weight * (second.rating - other)
+            expected, k, other_k = settlement
+            settlement = expected, k and k * weight, other_k and other_k * weight
         tops, bands = self._tops, self._bands
         first.grade, first.grade_k, first.differential = bands[bisect_left(tops, first.rating)]
         second.grade, second.grade_k, second.differential = bands[bisect_left(tops, second.rating)]
@@ -120,7 +136,12 @@ class RatingBook:
         return settlement
 
     def settle_sides(
-        self, teams: Teams, ranks: Sequence[int], time: float, is_neutral: bool | None
+        self,
+        teams: Teams,
+        ranks: Sequence[int],
+        time: float,
+        is_neutral: bool | None,
+        weight: float = 1.0,
     ) -> list[SettledSide]:
         """Rate any other game. Only one of two sides has an advantage."""
         system = self.system
@@ -138,13 +159,14 @@ class RatingBook:
         settled = []
         for team, rank, its in zip(teams, ranks, forecasts, strict=True):
             points, expected = (sum(each) / len(its) for each in zip(*its, strict=True))
-            ks = [system.k(player) for player in team]
+            ks = [k and k * weight for k in map(system.k, team)]
             settled.append(SettledSide(Side(team, rank, points, expected), its, ks))
         sides = [each.side for each in settled]
         for team, side, updates in zip(teams, sides, system.rate(sides), strict=True):
             outcome = outcome_of(side.rank, side.points)
             for player, (rating, player.rating_state) in zip(team, updates, strict=True):
-                self.set_rating(player, rating - advantage)
+                more = (weight - 1) * (rating - player.rating)
+                self.set_rating(player, rating + more - advantage)
                 player.games += 1
                 player.wins += outcome == 1
                 player.draws += outcome == 0.5

@@ -8,7 +8,7 @@ from math import isnan, nan
 from operator import itemgetter
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from eloworld.engine.records import AgentRow, Keyframe, Log
 from eloworld.engine.recount import NO_SCORES, Recount
@@ -16,7 +16,7 @@ from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AG
 from eloworld.errors import InputError, notices
 from eloworld.imports.formats.packing import unpacked_name
 from eloworld.imports.games import GameSource
-from eloworld.imports.ordering.ordered_games import GivenSeat, OrderedGames
+from eloworld.imports.ordering.ordered_games import GivenSeat, OrderedGames, TimedGame
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.registry import check_plugins
@@ -32,13 +32,22 @@ from eloworld.store.writer import store_import
 BATCH_EVENTS = 16_384
 
 
+class History(Protocol):
+    """In the order of play. A player is a place in `names`."""
+
+    names: list[str]
+    end: float
+
+    def __iter__(self) -> Iterator[TimedGame]: ...
+
+
 class CheckedImport(NamedTuple):
     """Games that have all been read, and the rules that will rate them."""
 
     games: OrderedGames
     scenario: Scenario
     name: str | None
-    history: "_RatedHistory"
+    history: "RatedHistory"
 
     def store(self, database: Database, on_share: Callable[[float], None] = lambda _: None) -> Run:
         logs = self.history.logs(self.games, on_share)
@@ -66,9 +75,10 @@ def checked_import(
             games.players,
             games.end,
             games.is_all_neutral,
+            games.has_scores,
         )
         check_plugins(scenario)
-        yield CheckedImport(games, scenario, name, _RatedHistory(scenario))
+        yield CheckedImport(games, scenario, name, RatedHistory(scenario))
 
 
 def _title(path: Path) -> str:
@@ -94,14 +104,14 @@ def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Ma
     return nested
 
 
-class _RatedHistory:
+class RatedHistory:
     def __init__(self, scenario: Scenario) -> None:
         self._recount, self._end = Recount(scenario), scenario.until
         self._usual_rating = scenario.cohorts[COHORT].rating.typical
         self._entries: list[tuple[float, float]] = []  # each player's time and rating on joining
         self._keyframe_due = KEYFRAME_LEAST_ROWS
 
-    def logs(self, games: OrderedGames, on_share: Callable[[float], None]) -> Iterator[Log]:
+    def logs(self, games: History, on_share: Callable[[float], None]) -> Iterator[Log]:
         """The log, a part at a time. The last part lists the players."""
         log, play, names = self._recount.log, self._recount.play, games.names
         totals, ids, now, batch_due = log.totals, [0] * len(names), 0.0, BATCH_EVENTS

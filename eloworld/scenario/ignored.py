@@ -31,10 +31,12 @@ PLANE_KEYS = (
 BUILT_IN_STRATEGIES = {"climber", "farmer", "peer", "random", "protector", "sandbagger"}
 
 
-def why_ignored(scenario: Scenario, key: Key) -> str | None:
-    """Why the key plays no part at any time."""
+def why_ignored(scenario: Scenario, key: Key, has_scores: bool = False) -> str | None:
+    """Why the key plays no part at any time. Only real games may have scores."""
     if matches(key, "changes.*.set"):
-        return why_ignored(scenario, key[3:])
+        return why_ignored(scenario, key[3:], has_scores)
+    if matches(key, "rating.margin") and not has_scores:
+        return "the games are simulated, or lack two sides' scores"
     reasons = [_why_idle(rules, key) for rules in scenario.timeline.rules]
     return reasons[-1] if all(reasons) else None
 
@@ -47,7 +49,9 @@ def _why_idle(scenario: Rules, key: Key) -> str | None:
     return next(reasons, None)
 
 
-def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, Any]) -> None:
+def warn_of_ignored_keys(
+    scenarios: Sequence[Scenario], settings: Mapping[str, Any], has_scores: bool = False
+) -> None:
     """Name the keys that none of the scenarios uses, and the strategies that a queue overrules."""
     for way, name in sorted(
         {
@@ -75,7 +79,7 @@ def warn_of_ignored_keys(scenarios: Sequence[Scenario], settings: Mapping[str, A
     for warning in dict.fromkeys(each for rules in scenarios for each in _small_parties(rules)):
         notices.warning(warning)
     for key, value in leaves(nest(settings)):
-        if all(reasons := [why_ignored(each, key) for each in scenarios]):
+        if all(reasons := [why_ignored(each, key, has_scores) for each in scenarios]):
             notices.warning(f"{dotted(key)} has no effect: {reasons[0]}")
         elif matches(key, "cohorts.*.count") and value == 0:
             if value_at(nest(settings), (*key[:2], "arrivals")):
@@ -139,6 +143,8 @@ def _idle(scenario: Rules) -> Iterator[tuple[str, str]]:
     unused = {"elo": GLICKO_KEYS, "glicko2": ELO_KEYS, "weng-lin": f"{ELO_KEYS} {GLICKO_KEYS}"}
     if system in unused:
         yield f"{unused[system]} rating.options", f"rating.system is {system}"
+    if system != "elo":
+        yield "rating.margin", f"rating.system is {system}"
     if system == "elo" and scenario.rating.k is not None:
         yield "grades.*.k", "rating.k gives everybody one K"
     of_other_dice = "game.draw_margin" if dice == "logistic" else "game.draw_rate game.advantage"

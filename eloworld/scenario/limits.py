@@ -6,6 +6,7 @@ TICK = 1 / TICKS_PER_UNIT
 MAX_AGENTS = 1_000_000  # present at one time
 MAX_SIDE = 1_000_000
 MAX_TIME = 1_000_000_000  # up to here a double still tells neighbouring ticks apart
+MAX_MARGIN = 2  # the power of a difference in scores
 MAX_RATING = 1_000_000_000
 MAX_GAMES = 1_000_000_000
 MIN_ACTIVITY, MAX_ACTIVITY = 0.000001, 1_000_000

@@ -6,7 +6,14 @@ from pydantic import Field, field_validator, model_validator
 
 from eloworld.scenario import fields as f
 from eloworld.scenario.fields import OrNone, Section, SettingError, later, setting
-from eloworld.scenario.limits import MAX_AGENTS, MAX_ITEMS, MAX_SEATS, MAX_SEED, MAX_SIDE
+from eloworld.scenario.limits import (
+    MAX_AGENTS,
+    MAX_ITEMS,
+    MAX_MARGIN,
+    MAX_SEATS,
+    MAX_SEED,
+    MAX_SIDE,
+)
 from eloworld.scenario.overrides import nest, without_nulls
 
 Cells = Annotated[int, Field(ge=0, le=MAX_SIDE)]
@@ -81,6 +88,12 @@ class Rating(Section):
         None, "glicko2: deviation grows with time, by one rating period in this span"
     )
     advantage: f.Points = later(0, "points added to the challenger's rating when a game is rated")
+    margin: float = later(
+        0,
+        "elo, on imports: K is multiplied by the winning margin to this power",
+        ge=0,
+        le=MAX_MARGIN,
+    )
 
     @property
     def newcomer_k(self) -> float:

@@ -4,6 +4,7 @@ import typer
 
 import eloworld
 from eloworld.cli.commands import options as o
+from eloworld.cli.commands.analysing import caveats_last
 from eloworld.words import counted, printable
 
 commands = typer.Typer()
@@ -16,7 +17,9 @@ def verify(run: o.RunArgument = None, plugins: o.Plugins = None, db: o.Db = None
     from eloworld.store.runs.catalog import has_map, has_waits
 
     o.load_plugins(plugins)
-    verdict = eloworld.verify(run, db=db)._analysis
+    with caveats_last() as caveats:
+        caveats += (failures := eloworld.verify(run, db=db)).caveats
+    verdict = failures._analysis
     checked = verdict.run
     if verdict.discrepancies:
         print(f"Run {checked.id} failed verification.")

@@ -39,6 +39,10 @@ def rate(
         bool,
         typer.Option("--tune", help="Fit settings on the first 80% of games, and score the rest."),
     ] = False,
+    save: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Store the games as a new run, rated as the best row."),
+    ] = None,
     plugins: o.Plugins = None,
     form: o.FormatOption = Format.table,
     db: o.Db = None,
@@ -59,7 +63,9 @@ def rate(
         raise InputError(f"'{words[1]}' is not a rating system; choose from {', '.join(known)}")
     varied = {key: [*map(parse_value, texts)] for key, texts in parse_varied(vary or ()).items()}
     run, settings = words[0] if words else None, parse_assignments(assignments or ())
-    rows = eloworld.rate(run, system=systems, settings=settings, vary=varied, tune=tune, db=db)
+    rows = eloworld.rate(
+        run, system=systems, settings=settings, vary=varied, tune=tune, save=save, db=db
+    )
     if tune and form is Format.table:
         print_tuned(rows)
     else:

@@ -39,6 +39,11 @@ def findings(name: str, ladder: FittedLadder, trial: Trial) -> Iterator[str]:
         yield f"- strengths drift, {sd} around {level}, with a half-life of {half_life}"
     else:
         yield "- no change in strength shows in these games, which favours a low K"
+    if ladder.k_factor != 1:
+        yield (
+            f"- simulated games have no margin, so K is multiplied by {ladder.k_factor:.3g}, "
+            "which is what rating.margin did on average"
+        )
     yield from _first_seat(ladder, world)
     yield from _turnover(ladder, world, days)
     yield from _matching(ladder, world)

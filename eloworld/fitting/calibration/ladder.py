@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from math import ceil, floor
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from eloworld.fitting.calibration.strengths import Report, fit_strengths
 from eloworld.fitting.calibration.turnover import Turnover
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.history.log import Array
+from eloworld.model.rating_book import RatingBook
 from eloworld.scenario.limits import MAX_SEATS, MAX_TIME, ticks
 from eloworld.scenario.overrides import Data
 from eloworld.scenario.sections import MatchSettings
@@ -40,6 +42,7 @@ class FittedLadder:
         self.recent = find_recent(self.seats, settings.changes, has_dates)
         self.turnover = Turnover(self.seats, self.recent.start)
         self.recent_games = self.seats.games_from(self.recent.start)
+        self.k_factor = self._mean_weight()
         self.match, self.is_model_game = self._choose_match()
         staying = np.count_nonzero(self.recent_games[~self.turnover.has_left])
         if not self.match.is_duel and staying < 2 * self.match.seats:
@@ -60,6 +63,15 @@ class FittedLadder:
         self.zero = float((self.ratings - now)[present].mean())
         self.rated = RatedGames.of(record, recount, forecasts, self.is_model_game)
         self.measures = Measures.of(self.rated, float(self.ratings[present].std()))
+
+    def _mean_weight(self) -> float:
+        """What the margin lately multiplied K by. Simulated games have none, so they get this."""
+        book, margins = RatingBook(self.rules), self.record.games["margin"][self.recent.start :]
+        return fmean(book.weight_of((each, 0)) for each in margins.tolist())
+
+    def _without_margin(self, keys: Data) -> Data:
+        ks = (key for key in ("k", "provisional_k") if keys.get(key) and self.k_factor != 1)
+        return keys | {key: rough(keys[key] * self.k_factor) for key in ks}
 
     def _choose_match(self) -> tuple[MatchSettings, Array]:
         """The world's shape of match, and whether each game is a recent one of that shape."""
@@ -107,7 +119,11 @@ class FittedLadder:
 
     def tables(self, cohorts: dict[str, Data], draw_rate: float, has_advantage: bool) -> Data:
         (low, high), rating = self.skill_range, self.rules.rating
-        unused = set() if has_advantage else {"advantage"}
+        unused = {"margin"} if has_advantage else {"margin", "advantage"}
+        rating_keys = rating.model_dump(exclude_defaults=True, exclude=unused)
+        if self.k_factor != 1 and rating.k is None:
+            rating_keys["provisional_k"] = rating.newcomer_k
+        grades = {n: g.model_dump(exclude_none=True) for n, g in self.rules.grades.items()}
         advantage = round(self.strengths.advantage) * has_advantage
         of_two_sides = {"draw_rate": draw_rate, "advantage": advantage}
         return {
@@ -123,11 +139,8 @@ class FittedLadder:
                 if self.match.is_duel
                 else {"match": self.match.model_dump()}
             ),
-            "rating": {
-                "system": rating.system,
-                **rating.model_dump(exclude_defaults=True, exclude=unused),
-            },
-            "grades": {n: g.model_dump(exclude_none=True) for n, g in self.rules.grades.items()},
+            "rating": {"system": rating.system, **self._without_margin(rating_keys)},
+            "grades": {name: self._without_margin(keys) for name, keys in grades.items()},
             "cohorts": {name: cohort | self._drift() for name, cohort in cohorts.items()},
             "changes": {
                 name: change.model_dump(exclude_none=True, exclude={"set"})

@@ -6,10 +6,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from eloworld.engine.recount import NO_SCORES, Recount, Scores
+from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.fitting.recorded import RecordedGames, log_losses
 from eloworld.history.log import Array
-from eloworld.model.rating_book import Forecast
+from eloworld.model.rating_book import Forecast, Scores
 from eloworld.scenario.settings import Scenario
 
 

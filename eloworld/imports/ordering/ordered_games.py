@@ -74,7 +74,9 @@ class OrderedGames:
     def _measure(self) -> None:
         plays = np.zeros(len(self.names), bool)  # a repeat may have spelt a name differently
         self.count, self.is_all_neutral, earliest, latest = 0, True, None, 0
+        self.has_scores = False
         for records in self._chunks():
+            self.has_scores = self.has_scores or self._has_scores(records)
             plays[self._spool.players_of(records)[1]] = True
             self.count += len(records)
             self.is_all_neutral &= bool(records["neutral"].all())
@@ -88,6 +90,11 @@ class OrderedGames:
             if is_dated
             else self.count + 1.0
         )
+
+    def _has_scores(self, records: Records) -> bool:
+        """In any game of two sides."""
+        scored = records[~np.isnan(records["first_score"] + records["second_score"])]
+        return any(not seats or seats[-1][1] == 1 for seats in self._seats_of(scored))
 
     def _is_in_order(self) -> bool:
         return not any(each.ticks.back or each.has_late_rounds for each in self._files) and all(

@@ -32,10 +32,10 @@ from eloworld.events import (
     seats_by_side,
 )
 from eloworld.history.log import LogReader
-from eloworld.model.rating_book import Scorecard
+from eloworld.model.rating_book import Scorecard, Scores
 from eloworld.runs.verification.discrepancy import Discrepancy, about, blaming
 from eloworld.scenario.timeline import Era
-from eloworld.store.runs.catalog import has_map
+from eloworld.store.runs.catalog import has_map, is_import
 
 
 class WayOfMeeting(Protocol):
@@ -113,8 +113,12 @@ class Auditor:
             require_equal(column_of(seat, "game"), seat.game, agent.card.games)
             self._keeper.book.set_rating(agent.card, seat.after)
 
+    def _weight_of(self, scores: Scores) -> float:
+        return self._keeper.book.weight_of(scores) if is_import(self._run) else 1.0
+
     def _rate_duel(self, game: Game, first: Scorecard, second: Scorecard) -> None:
-        due = self._keeper.book.settle(first, second, game.result, game.time, game.neutral)
+        weight = self._weight_of([game.challenger_score, game.opponent_score])
+        due = self._keeper.book.settle(first, second, game.result, game.time, game.neutral, weight)
         for name, value in zip(("expected", "challenger_k", "opponent_k"), due, strict=True):
             require_equal(name, getattr(game, name), value)
 
@@ -122,7 +126,8 @@ class Auditor:
         sides = seats_by_side(game)
         teams = [[self._state.agent(seat.agent_id).card for seat in side] for side in sides]
         ranks = [1 + sum(other[0].rank < side[0].rank for other in sides) for side in sides]
-        settled = self._keeper.book.settle_sides(teams, ranks, game.time, game.neutral)
+        weight = self._weight_of([side[0].score for side in sides])
+        settled = self._keeper.book.settle_sides(teams, ranks, game.time, game.neutral, weight)
         seats = (
             (number, *side[1:], *forecast_errors(forecasts), k)
             for number, (side, forecasts, ks) in enumerate(settled, 1)
