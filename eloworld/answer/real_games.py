@@ -5,6 +5,7 @@ from typing import Any
 
 from eloworld.analysis.intervals import mean_interval
 from eloworld.answer.changes import edits_between
+from eloworld.answer.margins import FoldedMargin
 from eloworld.engine.recount import Recount
 from eloworld.fitting.candidates import AS_RUN, Candidate
 from eloworld.fitting.recorded import RecordedGames, log_losses
@@ -19,7 +20,7 @@ from eloworld.sweeps.grid import Grid, describe
 
 
 def score_on_real_games(
-    database: Database, run: Run, rules: Scenario, grid: Grid, at: float | None
+    database: Database, run: Run, rules: Scenario, grid: Grid, folded: FoldedMargin
 ) -> dict[str, Data]:
     """By setting, for those that change only how games are rated. Each rule is in force from the
     first game on, as in `rate`. `rules` are today's."""
@@ -27,10 +28,11 @@ def score_on_real_games(
         record = RecordedGames.read(LogReader(connection, run))
 
     def losses(keys: Data) -> Array:
+        keys = {key: folded.as_asked(key, value) for key, value in keys.items()}
         recount = Recount(Candidate(rules, AS_RUN, keys, {}).scenario)
         return log_losses(record.points, record.rerate(recount).forecasts)
 
-    time, (unchanged, *changed) = at or TICK, grid.settings
+    time, (unchanged, *changed) = folded.question.at or TICK, grid.settings
     scores, baseline = {}, None
     with Stage("rating the real games") as stage:
         for done, setting in enumerate(changed):

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from eloworld.answer.margins import FoldedMargin
 from eloworld.answer.planning import Plan, plan_futures, plan_whole_runs
 from eloworld.answer.question import Question
 from eloworld.answer.real_games import score_on_real_games
@@ -40,14 +41,16 @@ def plan_for_run(
     pairing, (today, question) = ("fixtures", "queue")[has_queue], question.without_rating_rules()
     with Stage("calibrating", at_once=True) as stage:
         made = fit_world(database, run, pairing, today, on_progress=stage.say)
-    plan = plan_whole_runs(made.scenario, question, vet)
+    folded = FoldedMargin(question, made.k_factor)
+    plan = plan_whole_runs(made.scenario, folded.question, vet)
+    plan.idle.extend(folded.notes)
     if plan.grid is None:
         return plan
     rules = rules_with(run.settings, today) if today else run.settings
     games = counted(run.totals.games, "game")
     facts = {
         "subject": f"a world fitted to the {games} of '{run.scenario}'",
-        "real": score_on_real_games(database, run, rules, plan.grid, question.at),
+        "real": score_on_real_games(database, run, rules, plan.grid, folded),
         "has_real_games": True,
         "has_dates": run.epoch is not None,
         "doubts": made.doubts,

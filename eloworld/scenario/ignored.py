@@ -36,7 +36,7 @@ def why_ignored(scenario: Scenario, key: Key, has_scores: bool = False) -> str |
     if matches(key, "changes.*.set"):
         return why_ignored(scenario, key[3:], has_scores)
     if matches(key, "rating.margin") and not has_scores:
-        return "the games are simulated, or lack two sides' scores"
+        return "the games are simulated, or lack two sides' scores (rate tries it on real ones)"
     reasons = [_why_idle(rules, key) for rules in scenario.timeline.rules]
     return reasons[-1] if all(reasons) else None
 

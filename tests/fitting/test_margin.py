@@ -129,3 +129,15 @@ def test_calibrating_folds_the_margin_into_k():
     assert (rating.k, rating.margin) == (30, 0)
     with open("world.toml", encoding="utf-8") as file:
         assert "K is multiplied by 3," in file.read()
+
+
+@pytest.mark.slow
+def test_a_what_if_folds_it_into_the_k_that_is_asked_about():
+    games = [(*game[:3], 9 * (game[3] > 50), 9 * (game[3] <= 50)) for game in scored_games(40)]
+    run = import_rows(DUELS, games, MARGIN)
+    answer = eloworld.whatif(run, settings={"rating.k": 16}, seeds=2, jobs=1)
+    assert {row["setting"] for row in answer} == {"rating.k=48.0"}
+    assert "48 for 16" in answer._repr_html_()
+    real = next(row for row in answer if row["source"] == "real")
+    scores = eloworld.rate(run, system="elo", vary={"rating.k": [10, 16]})
+    assert [real["baseline_mean"], real["mean"]] == pytest.approx([s["log_loss"] for s in scores])

@@ -41,6 +41,7 @@ class Calibration:
     doubts: list[str]  # what the world gets wrong, or rests on few games
     renamed: list[str]  # the names that a roster cannot hold, and what each became
     tables: Data  # the keys of the scenario that a file needs
+    k_factor: float  # what its K was multiplied by, in place of rating.margin
 
 
 def calibrate(
@@ -107,6 +108,7 @@ def fit_world(
         ],
         caveats.renamed(ladder),
         tables,
+        ladder.k_factor,
     )
 
 
