@@ -41,8 +41,8 @@ class Stage:
         self._line: _StatusLine = outer._line if outer else _StatusLine(log_seconds)
         self._title: str = (outer._title if outer else "") + (title and f"{title}: ")
         self._readings = deque[tuple[float, float]](maxlen=PACE_READINGS)
-        if at_once:
-            self._line.hurry()
+        if at_once and self._line.is_live:
+            self._line.due = 0
 
     def __enter__(self) -> Self:
         self._token = _current.set(self)
@@ -94,9 +94,6 @@ class _StatusLine:
         self._interval = REDRAW_SECONDS if self.is_live else log_seconds
         self.due = monotonic() + (QUIET_SECONDS if self.is_live else log_seconds)
         self._cells = 0
-
-    def hurry(self) -> None:
-        self.due = 0 if self.is_live else self.due
 
     def write(self, title: str, share: float | None, text: str) -> None:
         self.due = monotonic() + self._interval

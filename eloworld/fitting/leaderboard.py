@@ -12,9 +12,10 @@ from eloworld.analysis.sampling.groups import number_by_size
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import InputError
 from eloworld.fitting.bradley_terry import Contests, fit_strengths, intervals
+from eloworld.fitting.recorded import RecordedGames
 from eloworld.history.career import agent_names
-from eloworld.history.log import Array, Columns, open_log
-from eloworld.history.seats import Sides, read_seats
+from eloworld.history.log import Array, open_log
+from eloworld.history.seats import read_seats
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run
@@ -38,13 +39,14 @@ def rank_players(
     on_draw: Callable[[int, int], None] = lambda done, total: None,
 ) -> Leaderboard:
     """All who played in the span are fitted. Those with enough games are listed and ranked."""
-    seats = _seats_within(database, run, span)
+    record = _games_within(database, run, span)
+    seats = record.seats
     ids, players, games = np.unique(seats["agent_id"], return_inverse=True, return_counts=True)
     if not (listed := np.flatnonzero(games >= min_games)).size:
         played = counted(max(min_games, 1), "game")
         raise InputError(f"nobody in run {run.id} played {played} or more {span.describe(run)}")
     unit = run.settings.timeline.rules_at(span.end).rating.scale / log(10)
-    contests = _contests(run, seats, players, unit)
+    contests = _contests(run, record, players, unit)
     links = abs(contests.design)
     groups = number_by_size(connected_components(links.T @ links, directed=False)[1]) - 1
     strengths = fit_strengths(contests)
@@ -70,30 +72,22 @@ def rank_players(
     return Leaderboard(Rows(list(columns), rows), list(_caveats(contests, groups, listed)))
 
 
-def _seats_within(database: Database, run: Run, span: TimeSpan) -> Columns:
+def _games_within(database: Database, run: Run, span: TimeSpan) -> RecordedGames:
     with open_log(database, run) as reader:
         seats = read_seats(reader, ["agent_id", "rank", "time", "neutral"], reader.around(*span))
     is_within = (span.start <= seats["time"]) & (seats["time"] < span.end)
-    return {name: column[is_within] for name, column in seats.items()}
+    return RecordedGames.of([], {name: each[is_within] for name, each in seats.items()}, span.end)
 
 
-def _contests(run: Run, seats: Columns, players: Array, unit: float) -> Contests:
+def _contests(run: Run, record: RecordedGames, players: Array, unit: float) -> Contests:
     """A side is as strong as its players' mean."""
-    sides = Sides(seats)
-    members = sparse.csr_array((1 / sides.sizes[sides.of_seat], (sides.of_seat, players)))
-    pairs = sides.opponents
-    ones, others = (each[pairs.ones < pairs.others] for each in (pairs.ones, pairs.others))
-    ranks, times, neutral = (sides.greatest(seats[name]) for name in ("rank", "time", "neutral"))
-    eras, in_game = run.settings.timeline.eras, 1 + pairs.counts[ones]
-    in_force = np.searchsorted([era.time for era in eras], times[ones], "right") - 1
+    (_, sizes), pairs, eras = record.sides, record.pairs, run.settings.timeline.eras
+    members = sparse.csr_array((1 / sizes.repeat(sizes), players, np.append(0, sizes.cumsum())))
+    games = record.games[pairs.games]
+    in_force = np.searchsorted([era.time for era in eras], games["ended_at"], "right") - 1
     advantages = np.array([era.rules.rating.advantage for era in eras])[in_force] / unit
-    return Contests(
-        members[ones] - members[others],
-        advantages * (in_game == 2) * (neutral[ones] != 1),
-        (1 + np.sign(ranks[others] - ranks[ones])) / 2,
-        # One good race beats many at once. Among equals, this undoes that double counting exactly.
-        3 / (in_game + 1),
-    )
+    design = members[pairs.ones] - members[pairs.others]
+    return Contests(design, advantages * ~games["neutral"], pairs.points, pairs.weights)
 
 
 def _count_above(lows: Array, highs: Array, groups: Array) -> Array:

@@ -36,6 +36,8 @@ class Pairs(NamedTuple):
     games: Array  # the number of its game, from 0
     points: Array  # the first side's
     weights: Array  # how much it tells: the pairs of one race are not independent
+    ones: Array  # the two sides, as places in `sides`
+    others: Array
 
 
 @dataclass(frozen=True)
@@ -92,7 +94,7 @@ class RecordedGames:
         ones, others = opponents.ones[in_order], opponents.others[in_order]
         points = (1 + np.sign(firsts["rank"][others] - firsts["rank"][ones])) / 2
         # Among n equals, a side's points vary (n + 1) / 3 times as much as in separate games.
-        return Pairs(firsts["game"][ones], points, 3 / (opponents.counts[ones] + 2))
+        return Pairs(firsts["game"][ones], points, 3 / (opponents.counts[ones] + 2), ones, others)
 
     @property
     def points(self) -> Array:

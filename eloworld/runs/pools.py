@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
-from typing import Any, Protocol
+from typing import Any
 
 from eloworld.errors import InputError, require_extra
 from eloworld.runs.workers import Crew, Worker, usable_cores
@@ -19,23 +19,10 @@ JOB_MODULES = ("eloworld.sweeps.sweep", "eloworld.analysis.metrics.survey")
 Job = Callable[[Any], Any]  # a module-level function
 
 
-class WorkerPool(Protocol):
-    def submit(self, job: Job, task: object) -> Future[Any]: ...
-
-    def describe(self) -> str: ...
-
-
 def count_jobs(wanted: int | None, runs: int) -> int:
     if wanted is not None and not 1 <= wanted <= MAX_JOBS:
         raise InputError(f"jobs: must be from 1 to {MAX_JOBS}, not {wanted}")
     return min(wanted or usable_cores(), runs)
-
-
-def open_pool(jobs: int, scheduler: str | None = None) -> AbstractContextManager[WorkerPool]:
-    """Leaving the block stops whatever is still running, each run at a snapshot."""
-    if scheduler is not None:
-        return _cluster(scheduler)
-    return closing(LocalPool(jobs, Crew(*JOB_MODULES, ready=jobs)))
 
 
 class LocalPool:
@@ -93,6 +80,16 @@ class ClusterPool:
         if not workers:
             return "a cluster that has no workers yet"
         return f"a cluster of {workers} worker{'s' * (workers > 1)}"
+
+
+WorkerPool = LocalPool | ClusterPool
+
+
+def open_pool(jobs: int, scheduler: str | None = None) -> AbstractContextManager[WorkerPool]:
+    """Leaving the block stops whatever is still running, each run at a snapshot."""
+    if scheduler is not None:
+        return _cluster(scheduler)
+    return closing(LocalPool(jobs, Crew(*JOB_MODULES, ready=jobs)))
 
 
 @contextmanager

@@ -101,20 +101,9 @@ def _cohorts(summary: Summary) -> None:
 
 
 def _ladder(summary: Summary) -> None:
-    rows = [
-        (
-            rank,
-            a["id"],
-            a["name"],
-            round(a["rating"], 1),
-            a["grade"],
-            a["wins"],
-            a["draws"],
-            a["losses"],
-        )
-        for rank, a in enumerate(summary.top, 1)
-    ]
-    _section(("rank", "id", "name", "rating", "grade", "wins", "draws", "losses"), rows)
+    columns = ("rank", "id", "name", "rating", "grade", "wins", "draws", "losses")
+    top = (a | {"rank": n, "rating": round(a["rating"], 1)} for n, a in enumerate(summary.top, 1))
+    _section(columns, [[agent[name] for name in columns] for agent in top])
     if summary.riser or summary.faller:
         say()
     for label, agent in (("riser: ", summary.riser), ("faller:", summary.faller)):
