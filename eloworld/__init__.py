@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from eloworld.api.analysing import report as report
     from eloworld.api.asking import whatif as whatif
     from eloworld.api.importing import import_games as import_games
+    from eloworld.api.managing import copy as copy
     from eloworld.api.managing import database_status as database_status
     from eloworld.api.managing import delete as delete
     from eloworld.api.managing import export as export

@@ -3,24 +3,18 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from statistics import fmean
 from typing import Any, NamedTuple
 
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval, without_noise
-from eloworld.analysis.metrics.built_in import load_metrics
-from eloworld.analysis.metrics.by_group import AnyRow, measure_groups
-from eloworld.analysis.metrics.custom import CustomMetrics
 from eloworld.analysis.metrics.definitions import Metric
-from eloworld.analysis.metrics.notes import GRADES_OF_A_SWEEP, MissingValues
+from eloworld.analysis.metrics.notes import GRADES_OF_A_SWEEP
 from eloworld.analysis.metrics.queries import Query
 from eloworld.analysis.metrics.registry import CUSTOM, NO_ANSWER
 from eloworld.analysis.metrics.selection import Measure, Selection
-from eloworld.analysis.metrics.survey import scattered_times
-from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.sweep_groups import SweepGroups
-from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed, read_settings
+from eloworld.analysis.sweep_measuring import SweepMeasurer
+from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed
 from eloworld.analysis.tables import Table, as_html, title_of
-from eloworld.errors import InputError
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, When
@@ -32,7 +26,6 @@ COLUMNS = (
     *("setting", "cohort", "grade", "metric", "n", "mean", "low", "high"),
     *("pairs", "difference", "difference_low", "difference_high"),
 )
-MOST_NAMED_RUNS = 10
 BySeed = dict[int, float | None]
 
 
@@ -184,37 +177,20 @@ def compare(
     `sql` adds a metric named "sql". Those named in `over_time` get `courses` too. With
     `averaged`, a metric that describes a moment is its mean over the span, and not its last value.
     """
-    settings = read_settings(database, sweep, start, end)
-    baselines = find_baselines(settings, baseline)
-    if not (runs := [(setting, run) for setting in settings for run in setting.runs]):
-        advice = "repeat its command to finish it" if end is None else "give an earlier --to"
-        problem = f"sweep {sweep.id} ({sweep.name}) has no finished run to compare; {advice}."
-        raise InputError(" ".join([problem, *_exclusions(settings)]))
     query: dict[str, Metric[Any]] = {}
     if sql is not None:
         query["sql"] = Metric(
             "The query's value", Query(sql), family=CUSTOM, undefined_if=NO_ANSWER
         )
-    examples = [setting.runs[0] for setting in settings if setting.runs]
-    selection = Selection(examples, metrics, cohorts, by_grade, query, by)
-    groups = SweepGroups(database, sweep, settings, by)
-    means = {name for name, each in selection.metrics.items() if averaged and each.is_momentary}
-    custom, missing = CustomMetrics(database, selection.metrics), MissingValues(selection)
+    measurer = SweepMeasurer(database, sweep, metrics, cohorts, by_grade, by, start, end, query)
+    settings, selection = measurer.settings, measurer.selection
+    baselines = find_baselines(settings, baseline)
 
     # By measure and time, then by setting. The final values have no time, as horizons may differ.
     values: defaultdict[tuple[Measure, float | None], defaultdict[SettingRuns, BySeed]]
     values = defaultdict(lambda: defaultdict(dict))
-    for done, (setting, run) in enumerate(runs):
-        on_run(done, len(runs))
-        seed, span = pairing_seed(sweep, run), setting.span
-        rows: list[AnyRow] = [*custom.rows(run, span)]
-        if (fixed := groups.of(run)) or averaged:
-            times = scattered_times(span) if averaged else ()
-            rows += measure_groups(database, run, selection.metrics, span, fixed, times)
-        else:
-            rows += load_metrics(database, run, not over_time, selection.metrics, *span)
-        rows = [row for row in rows if Measure.of(row) in selection]
-        missing.add(run, finals := _finals(rows, span, means))
+    for setting, run, finals, rows in measurer.measure(bool(over_time), averaged, on_run):
+        seed = pairing_seed(sweep, run)
         for row in finals:
             values[Measure.of(row), None][setting][seed] = row.value
         for row in (row for row in rows if row.name in over_time):
@@ -228,8 +204,8 @@ def compare(
             estimates[measure] = found
         else:
             courses[measure][time] = found
-    caveats = [*_exclusions(settings), *_doubts(settings, baselines), *custom.problems]
-    caveats += [*groups.caveats, *(gaps := list(missing.notes(custom.troubled)))]
+    gaps = measurer.gaps()
+    caveats = [*measurer.exclusions(), *_doubts(settings, baselines), *measurer.problems(), *gaps]
     if baselines and any(measure.grade for measure in estimates):
         caveats.append(GRADES_OF_A_SWEEP)
     return Comparison(
@@ -242,21 +218,8 @@ def compare(
         dict(courses),
         caveats,
         gaps,
-        groups,
+        measurer.groups,
     )
-
-
-def _finals(rows: Sequence[AnyRow], span: TimeSpan, averaged: Collection[str]) -> list[AnyRow]:
-    """The last rows; those of the averaged metrics have the mean of the times within the span."""
-    within: defaultdict[Measure, list[float]] = defaultdict(list)
-    for row in rows:
-        if row.name in averaged and span.start < row.time < span.end and row.value is not None:
-            within[Measure.of(row)].append(row.value)
-    return [
-        row._replace(value=fmean(values)) if (values := within.get(Measure.of(row))) else row
-        for row in rows
-        if row.time == span.end
-    ]
 
 
 def _estimate(
@@ -279,18 +242,6 @@ def _estimate(
         )
         for setting in settings
     ]
-
-
-def _exclusions(settings: list[SettingRuns]) -> list[str]:
-    by_reason: defaultdict[str, list[int]] = defaultdict(list)
-    for run_id, reason in sorted(each for s in settings for each in s.left_out.items()):
-        by_reason[reason].append(run_id)
-    parts = [
-        f"{len(ids):,} {reason} (run{'s' * (len(ids) > 1)} "
-        f"{', '.join(map(str, ids[:MOST_NAMED_RUNS]))}{', ...' * (len(ids) > MOST_NAMED_RUNS)})"
-        for reason, ids in by_reason.items()
-    ]
-    return [f"Runs excluded: {'; '.join(parts)}."] if parts else []
 
 
 def _doubts(settings: list[SettingRuns], baselines: Mapping[SettingRuns, SettingRuns]) -> list[str]:

@@ -43,7 +43,7 @@ def why_idle(baseline: Scenario, changed: Scenario, time: float) -> str | None:
 
 def as_question(edits: list[Edit], label: str) -> str:
     """The label stands in for edits that are too many or too long to read."""
-    text = " and ".join(_clause(*edit) for edit in edits)
+    text = ", and ".join(_clause(*edit) for edit in edits)
     return f"What if {text if 0 < len(text) <= LONGEST_QUESTION else label}?"
 
 

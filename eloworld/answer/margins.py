@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
-from eloworld.answer.question import Question
+from eloworld.answer.question import WhatIf
 from eloworld.fitting.calibration.ladder import rough
 from eloworld.scenario.overrides import dotted, leaves, matches, nest, parse_value
 from eloworld.sweeps.values import spell_varied
@@ -14,7 +14,7 @@ K_KEYS = ("rating.k", "rating.provisional_k", "grades.*.k")
 class FoldedMargin:
     """The world's K is the ladder's times a factor, so each K that is asked about must be too."""
 
-    def __init__(self, question: Question, factor: float) -> None:
+    def __init__(self, question: WhatIf, factor: float) -> None:
         self._factor, self._as_asked = factor, dict[tuple[str, float], Any]()
         self.question, self.notes = question, list[str]()
         if factor == 1:

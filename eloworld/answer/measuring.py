@@ -12,7 +12,7 @@ from eloworld.analysis.sampling.fixed_groups import NEWCOMERS
 from eloworld.analysis.sweep_runs import SettingRuns, parting_time, read_settings
 from eloworld.answer.changes import edits_between
 from eloworld.answer.choosing import choose_groups, choose_metrics
-from eloworld.answer.findings import REAL, SIMULATED, Finding, with_verdicts
+from eloworld.answer.effects import REAL, SIMULATED, Effect, with_verdicts
 from eloworld.scenario.limits import TICK, ticks
 from eloworld.scenario.timeline import Edit
 from eloworld.store.database import Database
@@ -23,7 +23,7 @@ from eloworld.store.runs.sweeps import Sweep
 class Evidence:
     comparison: Comparison
     time: float  # at which the settings part
-    findings: list[Finding]  # in the order in which they are told
+    effects: list[Effect]  # in the order in which they are told
     measures: dict[tuple[str, str | None], Measure]  # by metric and group
 
     @property
@@ -43,9 +43,9 @@ class Evidence:
         """Each changed setting with its baseline, if both have runs."""
         return {a: b for a, b in self.comparison.baselines.items() if a.runs and b.runs}
 
-    def course(self, setting: SettingRuns, finding: Finding) -> dict[float, Estimate]:
+    def course(self, setting: SettingRuns, effect: Effect) -> dict[float, Estimate]:
         """By the time since the change."""
-        rows = self.comparison.courses.get(self.measures[finding.name, finding.group], {})
+        rows = self.comparison.courses.get(self.measures[effect.name, effect.group], {})
         place = self.comparison.settings.index(setting)
         return {time - self.time: row[place] for time, row in rows.items()}
 
@@ -80,8 +80,8 @@ def gather(
     keys: list[tuple[str, str | None]] = [(name, None) for name in overall if (name, None) in found]
     keys += [key for name in grouped for key in found if key[0] == name and key[1]]
     measures = {key: found[key] for key in keys}
-    findings = [*_real(comparison), *_simulated(comparison, measures)]
-    return Evidence(comparison, time, with_verdicts(findings), measures)
+    effects = [*_real(comparison), *_simulated(comparison, measures)]
+    return Evidence(comparison, time, with_verdicts(effects), measures)
 
 
 def _group_of(measure: Measure, comparison: Comparison) -> str | None:
@@ -91,11 +91,11 @@ def _group_of(measure: Measure, comparison: Comparison) -> str | None:
     return measure.cohort or measure.group
 
 
-def _real(comparison: Comparison) -> Iterator[Finding]:
+def _real(comparison: Comparison) -> Iterator[Effect]:
     scores = (comparison.sweep.question or {}).get("real", {})
     for setting, baseline in comparison.baselines.items():
         if baseline.is_unchanged and (score := scores.get(setting.description)):
-            yield Finding(
+            yield Effect(
                 *(REAL, setting.description, "log_loss", METRICS["log_loss"], None, ""),
                 *(score["baseline_mean"], score["mean"], Interval(*score["difference"])),
             )
@@ -103,7 +103,7 @@ def _real(comparison: Comparison) -> Iterator[Finding]:
 
 def _simulated(
     comparison: Comparison, measures: Mapping[tuple[str, str | None], Measure]
-) -> Iterator[Finding]:
+) -> Iterator[Effect]:
     for setting, baseline in comparison.baselines.items():
         is_testable = not (has_one_luck(setting) or has_one_luck(baseline))
         places = [comparison.settings.index(each) for each in (baseline, setting)]
@@ -111,7 +111,7 @@ def _simulated(
             before, after = (comparison.estimates[measure][place] for place in places)
             if after.difference.n:
                 who = _label(measure, comparison.groups.by)
-                yield Finding(
+                yield Effect(
                     *(SIMULATED, setting.description, name, METRICS[name], group, who),
                     *(before.value.mean, after.value.mean, after.difference, is_testable),
                 )

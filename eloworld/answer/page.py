@@ -7,10 +7,10 @@ from dataclasses import replace
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.report.page import STYLE, Report
 from eloworld.answer import plots, wording
-from eloworld.answer.findings import REAL, Finding
+from eloworld.answer.effects import REAL, Effect
 from eloworld.answer.measuring import Evidence
-from eloworld.answer.sections import Section
-from eloworld.answer.summary import Summary
+from eloworld.answer.sections import AnswerSection
+from eloworld.answer.summary import AnswerSummary
 from eloworld.scenario.key_names import describe_key
 from eloworld.scenario.overrides import dotted
 from eloworld.scenario.rules import Rules
@@ -39,7 +39,7 @@ table { width: 100% }
     footer = f"Made by Eloworld {__version__}, a simulator of rating ladders."
 
 
-def answer_page(summary: Summary, file_name: str) -> AnswerPage:
+def answer_page(summary: AnswerSummary, file_name: str) -> AnswerPage:
     sections, evidence = summary.sections, summary.evidence
     is_one = len(sections) == 1
     page = AnswerPage(sections[0].question if is_one else f"What if? {len(sections)} changes")
@@ -88,15 +88,20 @@ def _introduce(page: Report, evidence: Evidence) -> None:
 
 
 def _details(
-    page: Report, evidence: Evidence, section: Section, question: str, suffix: str, has_plots: bool
+    page: Report,
+    evidence: Evidence,
+    section: AnswerSection,
+    question: str,
+    suffix: str,
+    has_plots: bool,
 ) -> None:
     assert section.setting is not None
     by_metric = _by_metric(section.grouped) if has_plots else {}
     overall, grouped = section.table_for_everybody, section.table_by_group
     if grouped:
         page.heading(f"{question}Who gains and who pays")
-        for name, findings in by_metric.items():
-            plots.who_gains(page, f"who_gains:{name}{suffix}", findings)
+        for name, effects in by_metric.items():
+            plots.who_gains(page, f"who_gains:{name}{suffix}", effects)
         rows = [[cell.replace(" *", "\N{NO-BREAK SPACE}*") for cell in row] for row in grouped.rows]
         page.table(replace(grouped, rows=rows, note=""))
         page.paragraph(f"Each figure is the change from now; * marks a clear one. {grouped.note}")
@@ -112,24 +117,24 @@ def _details(
         return
     page.heading(f"{question}The effect over time")
     followed = [e for e in section.overall if e.name in METRICS.built_in]
-    for finding in sorted(followed, key=lambda each: not each.metric.is_momentary)[:1]:
-        plots.over_time(page, f"over_time{suffix}", evidence, section.setting, finding)
-    for findings in [f for name, f in by_metric.items() if name in METRICS.built_in][:1]:
-        plots.groups_over_time(page, f"by_group{suffix}", evidence, section.setting, findings)
+    for effect in sorted(followed, key=lambda each: not each.metric.is_momentary)[:1]:
+        plots.over_time(page, f"over_time{suffix}", evidence, section.setting, effect)
+    for effects in [f for name, f in by_metric.items() if name in METRICS.built_in][:1]:
+        plots.groups_over_time(page, f"by_group{suffix}", evidence, section.setting, effects)
 
 
 def _lower(sentence: str) -> str:
     return sentence[:1].lower() + sentence[1:]
 
 
-def _by_metric(findings: Iterable[Finding]) -> dict[str, list[Finding]]:
-    found: dict[str, list[Finding]] = {}
-    for each in findings:
+def _by_metric(effects: Iterable[Effect]) -> dict[str, list[Effect]]:
+    found: dict[str, list[Effect]] = {}
+    for each in effects:
         found.setdefault(each.name, []).append(each)
     return found
 
 
-def _method(page: Report, summary: Summary, evidence: Evidence) -> None:
+def _method(page: Report, summary: AnswerSummary, evidence: Evidence) -> None:
     page.heading("Method")
     page.paragraph(
         f"{summary.notes[0]} A seed is one throw of all the luck, and each is played with the "
@@ -140,14 +145,14 @@ def _method(page: Report, summary: Summary, evidence: Evidence) -> None:
         "A group holds the same players under both rules; a fifth is 20% of them, and newcomers "
         "are those who join later. Ratings and their errors are averaged over the whole time, "
         "among those still playing. A difference is called clear only after allowing for all "
-        f"{len(evidence.findings):,} that were looked at (Holm's method), so that chance alone "
+        f"{len(evidence.effects):,} that were looked at (Holm's method), so that chance alone "
         "gives a verdict in about one answer in twenty, or fewer."
     )
-    if any(each.source == REAL for each in evidence.findings):
+    if any(each.source == REAL for each in evidence.effects):
         page.paragraph(
             "The real games were rated again from the first, under each rule, and each result "
             "was set against the forecast made just before it."
         )
     with page.folded("What each measure means"):
-        for name, (finding, *_) in _by_metric(evidence.findings).items():
-            page.paragraph(f"{wording.label(finding)} [{name}]: {finding.metric.explanation}")
+        for name, (effect, *_) in _by_metric(evidence.effects).items():
+            page.paragraph(f"{wording.label(effect)} [{name}]: {effect.metric.explanation}")

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eloworld.answer.changes import why_idle
-from eloworld.answer.question import Question
+from eloworld.answer.question import WhatIf
 from eloworld.errors import InputError
 from eloworld.runs.forking import as_change, change_name, changed_scenario, fork_time
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_later_changes
@@ -32,12 +32,12 @@ from eloworld.sweeps.grid import (
 CHOOSING_KEYS = {"queue", "schedule", "schedule.pairing", "schedule.fixtures"}
 
 
-class Plan(NamedTuple):
+class SweepPlan(NamedTuple):
     grid: Grid | None  # None if the change can do nothing
     idle: list[str]  # a sentence for each part of the change that can do nothing
 
 
-def plan_whole_runs(source: Scenario | str, question: Question, vet: Vet) -> Plan:
+def plan_whole_runs(source: Scenario | str, question: WhatIf, vet: Vet) -> SweepPlan:
     """They differ from time 0, or from the question's time."""
     at, now = question.at or 0.0, dict(question.now)
     resets = _take_resets(now)
@@ -47,7 +47,7 @@ def plan_whole_runs(source: Scenario | str, question: Question, vet: Vet) -> Pla
         raise InputError(f"at: must be from 0 to before the end, {base.until:,.15g}, not {at:g}")
     varied, idle = _without_absent_tables(base, question.varied)
     if not varied:
-        return Plan(None, idle)
+        return SweepPlan(None, idle)
     # At time 0 nobody has joined yet, so a reset waits a tick. All settings have the change,
     # or a comparison would take those that do for runs that were altered afterwards.
     when = at or TICK
@@ -71,7 +71,7 @@ def plan_whole_runs(source: Scenario | str, question: Question, vet: Vet) -> Pla
     return plan
 
 
-def plan_futures(database: Database, run: Run, question: Question, vet: Vet) -> Plan:
+def plan_futures(database: Database, run: Run, question: WhatIf, vet: Vet) -> SweepPlan:
     """From the run's end, for as long again."""
     if question.agents is not None:
         raise InputError(f"agents: the futures of run {run.id} keep its agents")
@@ -81,7 +81,7 @@ def plan_futures(database: Database, run: Run, question: Question, vet: Vet) -> 
     until = max(2 * at, run.time) if question.until is None else question.until
     varied, idle = _without_absent_tables(run.settings, question.varied)
     if not varied:
-        return Plan(None, idle)
+        return SweepPlan(None, idle)
     grid = make_futures(database, run, at, varied, question.seeds, {}, until, vet, question.now)
     return _unless_idle(grid, at, idle)
 
@@ -102,9 +102,11 @@ def _without_absent_tables(world: Scenario, varied: Varied) -> tuple[Varied, lis
     return {key: texts for key, texts in varied.items() if key not in tables}, idle
 
 
-def _unless_idle(grid: Grid, at: float, idle: list[str]) -> Plan:
+def _unless_idle(grid: Grid, at: float, idle: list[str]) -> SweepPlan:
     unchanged, *changed = grid.scenarios
     reasons = [why_idle(unchanged, each, at or TICK) for each in changed]
     if all(reasons):
-        return Plan(None, [*idle, *(f"This does nothing: {r}." for r in dict.fromkeys(reasons))])
-    return Plan(replace(grid, metrics=[]), idle)  # the answer measures what it needs
+        return SweepPlan(
+            None, [*idle, *(f"This does nothing: {r}." for r in dict.fromkeys(reasons))]
+        )
+    return SweepPlan(replace(grid, metrics=[]), idle)  # the answer measures what it needs

@@ -14,7 +14,7 @@ RATING_TABLES = {"rating", "grades", "changes"}
 
 
 @dataclass(frozen=True)
-class Question:
+class WhatIf:
     """`settings` and `vary` are the change, and `now` corrects today's rules."""
 
     settings: Mapping[str, Any] = field(default_factory=dict)

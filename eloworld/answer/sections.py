@@ -8,7 +8,7 @@ from eloworld.analysis.tables import Table
 from eloworld.answer import sentences, wording
 from eloworld.answer.changes import as_question, why_idle
 from eloworld.answer.choosing import ERROR, ERROR_LESS_SHIFT
-from eloworld.answer.findings import REAL, SIMULATED, Finding
+from eloworld.answer.effects import REAL, SIMULATED, Effect
 from eloworld.answer.measuring import Evidence
 
 # These keep the answer to one screen.
@@ -17,25 +17,25 @@ LEADING = 2  # so many metrics are shown even if they are unclear
 
 
 @dataclass(frozen=True)
-class Section:
+class AnswerSection:
     question: str
     sentences: list[str]
     table_for_everybody: Table | None = None  # a table's note names what it leaves out
     table_by_group: Table | None = None
     setting: SettingRuns | None = None
-    overall: list[Finding] = field(default_factory=list)  # those in the tables
-    grouped: list[Finding] = field(default_factory=list)
+    overall: list[Effect] = field(default_factory=list)  # those in the tables
+    grouped: list[Effect] = field(default_factory=list)
 
 
-def section_for(evidence: Evidence, setting: SettingRuns) -> Section:
+def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
     question = as_question(evidence.edits(setting), setting.description)
-    own = [each for each in evidence.findings if each.setting == setting.description]
+    own = [each for each in evidence.effects if each.setting == setting.description]
     if all(each.is_same for each in own):
         before, after = (each.runs[0].settings for each in (evidence.pairs[setting], setting))
         why = (
             why_idle(before, after, evidence.time) or "all that was measured stays exactly the same"
         )
-        return Section(question, [f"This does nothing: {why}."])
+        return AnswerSection(question, [f"This does nothing: {why}."])
     real = [each for each in own if each.source == REAL]
     overall = [each for each in own if each.source == SIMULATED and each.group is None]
     overall = _with_one_error(overall)
@@ -51,25 +51,25 @@ def section_for(evidence: Evidence, setting: SettingRuns) -> Section:
     ]
     is_judged = any(each.verdict in sentences.JUDGEMENTS for each in (*real, *overall))
     if moved and not is_judged and not any(sentences.disagree(each, overall) for each in real):
-        told += sentences.how_unclear(moved[0], len(evidence.findings))
+        told += sentences.how_unclear(moved[0], len(evidence.effects))
     in_table = _groups_to_show(grouped)
     first = _table_for_everybody([*real, *shown], overall) if real or shown else None
     second = _table_by_group(in_table, grouped, evidence) if in_table else None
-    return Section(question, told, first, second, setting, shown, in_table)
+    return AnswerSection(question, told, first, second, setting, shown, in_table)
 
 
-def _with_one_error(findings: Sequence[Finding]) -> list[Finding]:
+def _with_one_error(effects: Sequence[Effect]) -> list[Effect]:
     """The error less the shift is told only if a shift of all ratings makes most of the change."""
-    errors = {each.name: each.change for each in findings if each.name in (ERROR, ERROR_LESS_SHIFT)}
+    errors = {each.name: each.change for each in effects if each.name in (ERROR, ERROR_LESS_SHIFT)}
     if len(errors) < 2:
-        return list(findings)
-    shift = next((each for each in findings if each.name == "mean_rating"), None)
+        return list(effects)
+    shift = next((each for each in effects if each.name == "mean_rating"), None)
     is_shift = abs(errors[ERROR] - errors[ERROR_LESS_SHIFT]) > abs(errors[ERROR]) / 2
     untold = ERROR if is_shift and shift and shift.is_clear else ERROR_LESS_SHIFT
-    return [each for each in findings if each.name != untold]
+    return [each for each in effects if each.name != untold]
 
 
-def _table_for_everybody(shown: Sequence[Finding], overall: Sequence[Finding]) -> Table:
+def _table_for_everybody(shown: Sequence[Effect], overall: Sequence[Effect]) -> Table:
     has_real = any(each.source == REAL for each in shown)
     rows = [
         [
@@ -89,16 +89,16 @@ def _table_for_everybody(shown: Sequence[Finding], overall: Sequence[Finding]) -
     return Table("", ["everybody", "now", "changed", "difference", "verdict"], rows, note=note)
 
 
-def _label(finding: Finding, beside_real: bool = False) -> str:
-    if finding.source == REAL:
-        return f"{wording.name(finding)}, real games"
-    is_twin = beside_real and finding.name == "log_loss"
-    return f"{wording.name(finding)}, simulated" if is_twin else wording.label(finding)
+def _label(effect: Effect, beside_real: bool = False) -> str:
+    if effect.source == REAL:
+        return f"{wording.name(effect)}, real games"
+    is_twin = beside_real and effect.name == "log_loss"
+    return f"{wording.name(effect)}, simulated" if is_twin else wording.label(effect)
 
 
 def side_by_side(evidence: Evidence) -> Table:
     """A row for each change, with the real games and the first metrics that judge any of them."""
-    overall = [e for e in evidence.findings if e.group is None and e.name != ERROR_LESS_SHIFT]
+    overall = [e for e in evidence.effects if e.group is None and e.name != ERROR_LESS_SHIFT]
     judged = {_label(e) for e in overall if e.verdict in sentences.JUDGEMENTS or e.source == REAL}
     moved = dict.fromkeys(_label(each) for each in overall if not each.is_same)
     labels = sorted(moved, key=lambda each: each not in judged)[:MOST_SIDE_BY_SIDE]
@@ -110,23 +110,21 @@ def side_by_side(evidence: Evidence) -> Table:
     return Table("", [", ".join(evidence.comparison.keys), *labels], rows)
 
 
-def _groups_to_show(findings: Sequence[Finding]) -> list[Finding]:
+def _groups_to_show(effects: Sequence[Effect]) -> list[Effect]:
     """Those with a verdict are the last to be left out."""
 
     def chosen(every: Iterable[str | None], clear: set[str | None], most: int) -> list[str | None]:
         return sorted(dict.fromkeys(every), key=lambda each: each not in clear)[:most]
 
-    clear = [each for each in findings if each.is_clear]
-    moved = (each.name for each in findings if not each.is_same)
+    clear = [each for each in effects if each.is_clear]
+    moved = (each.name for each in effects if not each.is_same)
     names: set[str | None] = {each.name for each in clear}
     metrics = chosen(moved, names, min(max(len(names), LEADING), MOST_GROUP_METRICS))
-    groups = chosen((e.group for e in findings), {each.group for each in clear}, MOST_GROUPS)
-    return [each for each in findings if each.name in metrics and each.group in groups]
+    groups = chosen((e.group for e in effects), {each.group for each in clear}, MOST_GROUPS)
+    return [each for each in effects if each.name in metrics and each.group in groups]
 
 
-def _table_by_group(
-    shown: Sequence[Finding], every: Sequence[Finding], evidence: Evidence
-) -> Table:
+def _table_by_group(shown: Sequence[Effect], every: Sequence[Effect], evidence: Evidence) -> Table:
     labels = {each.name: wording.label(each) for each in shown}
     cells = {(e.who, e.name): wording.difference(e) + " *" * e.is_clear for e in shown}
     rows = [

@@ -7,13 +7,13 @@ from eloworld.analysis.intervals import Interval, show_number
 from eloworld.analysis.sweep_runs import SettingRuns
 from eloworld.answer import wording
 from eloworld.answer.choosing import ERROR, ERROR_LESS_SHIFT
-from eloworld.answer.findings import ADVISED_SEEDS, Finding
+from eloworld.answer.effects import ADVISED_SEEDS, Effect
 from eloworld.answer.measuring import Evidence
 
 JUDGEMENTS = ("better", "worse")
 
 
-def on_real_games(evidence: Evidence, real: Finding, overall: Sequence[Finding]) -> Iterator[str]:
+def on_real_games(evidence: Evidence, real: Effect, overall: Sequence[Effect]) -> Iterator[str]:
     games = f"On the {real.difference.n:,} real games"
     if real.is_same:
         yield f"{games}, every forecast stays the same."
@@ -28,27 +28,27 @@ def on_real_games(evidence: Evidence, real: Finding, overall: Sequence[Finding])
         yield "The simulation points the other way. The real games count for more."
 
 
-def disagree(real: Finding, overall: Sequence[Finding]) -> bool:
+def disagree(real: Effect, overall: Sequence[Effect]) -> bool:
     """In their verdicts on the ratings, or by more than the intervals of their forecasts."""
     for each in overall:
         if each.name in (real.name, ERROR, ERROR_LESS_SHIFT) and each.change * real.change < 0:
-            lower, higher = sorted((each, real), key=lambda finding: finding.change)
+            lower, higher = sorted((each, real), key=lambda effect: effect.change)
             is_apart = higher.difference.is_above(lower.difference.high or 0)
             if (each.is_clear and real.is_clear) or (each.name == real.name and is_apart):
                 return True
     return False
 
 
-def _log_loss(finding: Finding) -> str:
-    return f"their error (log loss) changes by {wording.difference(finding)}"
+def _log_loss(effect: Effect) -> str:
+    return f"their error (log loss) changes by {wording.difference(effect)}"
 
 
-def for_everybody(findings: Sequence[Finding], time_unit: str, is_second: bool) -> Iterator[str]:
+def for_everybody(effects: Sequence[Effect], time_unit: str, is_second: bool) -> Iterator[str]:
     """After the real games, the simulated forecasts are told last."""
     where = " in the simulation" * is_second
-    findings = sorted(findings, key=lambda each: is_second and each.name == "log_loss")
+    effects = sorted(effects, key=lambda each: is_second and each.name == "log_loss")
     told = {
-        verdict: wording.clauses([e for e in findings if e.verdict == verdict], time_unit)
+        verdict: wording.clauses([e for e in effects if e.verdict == verdict], time_unit)
         for verdict in JUDGEMENTS
     }
     if not any(told.values()):
@@ -61,23 +61,23 @@ def for_everybody(findings: Sequence[Finding], time_unit: str, is_second: bool) 
 
 
 def for_groups(
-    evidence: Evidence, grouped: Sequence[Finding], overall: Sequence[Finding]
+    evidence: Evidence, grouped: Sequence[Effect], overall: Sequence[Effect]
 ) -> Iterator[str]:
     shared = {each.name: each.change for each in overall if each.is_clear}
 
-    def stands_out(finding: Finding) -> bool:
+    def stands_out(effect: Effect) -> bool:
         """From what happens to everybody, which has been told."""
-        usual = shared.get(finding.name, 0)
-        if finding.change > 0:
-            return finding.difference.is_above(usual)
-        return finding.difference.is_below(usual)
+        usual = shared.get(effect.name, 0)
+        if effect.change > 0:
+            return effect.difference.is_above(usual)
+        return effect.difference.is_below(usual)
 
     def told(is_gain: bool) -> str:
         """Of each metric, the group that it moves most."""
-        most: dict[str, Finding] = {}
+        most: dict[str, Effect] = {}
         for each in (e for e in grouped if wording.is_gain(e) is is_gain and stands_out(e)):
             most[each.name] = max(most.get(each.name, each), each, key=lambda e: abs(e.change))
-        by_group: dict[str, list[Finding]] = {}
+        by_group: dict[str, list[Effect]] = {}
         for each in list(most.values())[: wording.MOST_CLAUSES]:
             by_group.setdefault(each.who, []).append(each)
         by, unit = evidence.comparison.groups.by, evidence.time_unit
@@ -95,7 +95,7 @@ def for_groups(
         yield "No group clearly gains or pays more than the rest."
 
 
-def over_time(evidence: Evidence, setting: SettingRuns, found: Sequence[Finding]) -> Iterator[str]:
+def over_time(evidence: Evidence, setting: SettingRuns, found: Sequence[Effect]) -> Iterator[str]:
     """An average hides an effect that fades. Of the largest in the first clear metric."""
     clear = [each for each in found if each.is_clear and each.metric.is_momentary]
     if not clear:
@@ -119,7 +119,7 @@ def over_time(evidence: Evidence, setting: SettingRuns, found: Sequence[Finding]
         )
 
 
-def how_unclear(lead: Finding, rows: int) -> Iterator[str]:
+def how_unclear(lead: Effect, rows: int) -> Iterator[str]:
     """What is ruled out, and what it would take to tell more."""
     _, _, low, high = lead.difference
     if lead.is_clear or not lead.is_testable or low is None or high is None:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from eloworld.answer.margins import FoldedMargin
-from eloworld.answer.planning import Plan, plan_futures, plan_whole_runs
-from eloworld.answer.question import Question
+from eloworld.answer.planning import SweepPlan, plan_futures, plan_whole_runs
+from eloworld.answer.question import WhatIf
 from eloworld.answer.real_games import score_on_real_games
 from eloworld.fitting.calibration.calibrating import fit_world
 from eloworld.fitting.candidates import rules_with
@@ -19,8 +19,8 @@ from eloworld.words import counted
 
 
 def plan_for_scenario(
-    source: Scenario | str, question: Question, words: Sequence[str], vet: Vet = lambda _: None
-) -> Plan:
+    source: Scenario | str, question: WhatIf, words: Sequence[str], vet: Vet = lambda _: None
+) -> SweepPlan:
     """`words` ask the question in a command."""
     name = source.name if isinstance(source, Scenario) else source
     plan = plan_whole_runs(source, question, vet)
@@ -30,10 +30,10 @@ def plan_for_scenario(
 def plan_for_run(
     database: Database,
     run: Run,
-    question: Question,
+    question: WhatIf,
     words: Sequence[str],
     vet: Vet = lambda _: None,
-) -> Plan:
+) -> SweepPlan:
     if not is_import(run):
         plan = plan_futures(database, run, question, vet)
         return _remembering(plan, words, {"subject": f"the run '{run.name}'"})
@@ -58,7 +58,7 @@ def plan_for_run(
     return _remembering(plan, words, facts)
 
 
-def _remembering(plan: Plan, words: Sequence[str], facts: Data) -> Plan:
+def _remembering(plan: SweepPlan, words: Sequence[str], facts: Data) -> SweepPlan:
     """These are stored with the sweep, so that it gives the same answer whoever asks."""
     facts = {"real": {}, "words": list(words), "idle": plan.idle} | facts
     return plan._replace(grid=plan.grid and replace(plan.grid, question=facts))

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 
 from eloworld.analysis.tables import Table
 from eloworld.answer import trust
-from eloworld.answer.findings import COLUMNS
+from eloworld.answer.effects import COLUMNS
 from eloworld.answer.measuring import Evidence
-from eloworld.answer.question import Question
-from eloworld.answer.sections import Section, section_for, side_by_side
+from eloworld.answer.question import WhatIf
+from eloworld.answer.sections import AnswerSection, section_for, side_by_side
 from eloworld.store.rows import Rows
 
 
 @dataclass(frozen=True)
-class Summary:
-    sections: list[Section]  # one for each change
+class AnswerSummary:
+    sections: list[AnswerSection]  # one for each change
     command: str  # that gives it again
     warnings: list[str] = field(default_factory=list)  # to be read first
     notes: list[str] = field(default_factory=list)  # how far to trust it
@@ -29,7 +29,7 @@ class Summary:
 
     def rows(self) -> Rows:
         return Rows(
-            COLUMNS, (each.row() for each in self.evidence.findings) if self.evidence else ()
+            COLUMNS, (each.row() for each in self.evidence.effects) if self.evidence else ()
         )
 
     @property
@@ -38,7 +38,7 @@ class Summary:
         return [*self.warnings, *told, *self.notes]
 
 
-def summarise(evidence: Evidence, options: Sequence[str] = ()) -> Summary:
+def summarise(evidence: Evidence, options: Sequence[str] = ()) -> AnswerSummary:
     """`options` are the command's words for how the sweep was measured."""
     comparison = evidence.comparison
     if words := evidence.facts.get("words"):
@@ -48,9 +48,9 @@ def summarise(evidence: Evidence, options: Sequence[str] = ()) -> Summary:
         words = ["compare", comparison.sweep.name, "--summary"]
     sections = [section_for(evidence, setting) for setting in evidence.pairs]
     if not sections:
-        sections = [Section("No change", ["No setting can be set against another."])]
+        sections = [AnswerSection("No change", ["No setting can be set against another."])]
     is_asked = "--metric" in options  # only then is a metric without a value missed
-    return Summary(
+    return AnswerSummary(
         sections,
         shlex.join(["eloworld", *words, *options]),
         list(trust.warnings(evidence)),
@@ -60,8 +60,8 @@ def summarise(evidence: Evidence, options: Sequence[str] = ()) -> Summary:
     )
 
 
-def idle_summary(question: Question, words: Sequence[str], reasons: list[str]) -> Summary:
+def idle_summary(question: WhatIf, words: Sequence[str], reasons: list[str]) -> AnswerSummary:
     """For a change that can do nothing, which is not worth simulating."""
     asked = " and ".join(f"{key} is {' or '.join(v)}" for key, v in question.varied.items())
     command = shlex.join(["eloworld", "whatif", *words])
-    return Summary([Section(f"What if {asked}?", reasons)], command)
+    return AnswerSummary([AnswerSection(f"What if {asked}?", reasons)], command)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from eloworld.analysis.sampling.segments import anyone_drifts, anyone_learns
 from eloworld.answer.choosing import anyone_quits, is_of_rating
-from eloworld.answer.findings import REAL
+from eloworld.answer.effects import REAL
 from eloworld.answer.measuring import Evidence, has_one_luck
 from eloworld.answer.wording import length_of
 from eloworld.scenario.limits import TICK
@@ -35,7 +35,7 @@ def method(evidence: Evidence) -> str:
     return (
         f"Simulated: {evidence.subject}, with {counted(seeds, 'seed')}, averaged over {span}."
         f"{groups} ± is a 95% interval. A verdict or * needs more than that, as "
-        f"{len(evidence.findings):,} figures were looked at."
+        f"{len(evidence.effects):,} figures were looked at."
     )
 
 
@@ -47,7 +47,7 @@ def reservations(evidence: Evidence) -> Iterator[str]:
     if check := runs[0].settings.calibration:
         if check.verdict != "disagrees":
             yield check.summary
-        scored = {each.setting for each in evidence.findings if each.source == REAL}
+        scored = {each.setting for each in evidence.effects if each.source == REAL}
         if evidence.facts.get("has_real_games") and not scored:
             yield "Past games cannot test this change, so only the simulation speaks."
         yield f"It assumes, untested: {' '.join(check.untested)}"

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from eloworld.analysis.intervals import Interval
 from eloworld.analysis.sampling.fixed_groups import FIFTHS, TOP
-from eloworld.answer.findings import Finding
+from eloworld.answer.effects import Effect
 
 
 class Wording(NamedTuple):
@@ -80,58 +80,56 @@ WORDINGS = {
 WANTED = ("mean_rating", "points_per_game", "games_per_agent")
 
 
-def wording_of(finding: Finding) -> Wording:
-    title = finding.metric.title.replace("{", "{{").replace("}", "}}")
-    general = Wording(
-        finding.metric.label, f"'{title}' is {{way}} by {{size}}", ("lower", "higher")
-    )
-    return WORDINGS.get(finding.name, general)
+def wording_of(effect: Effect) -> Wording:
+    title = effect.metric.title.replace("{", "{{").replace("}", "}}")
+    general = Wording(effect.metric.label, f"'{title}' is {{way}} by {{size}}", ("lower", "higher"))
+    return WORDINGS.get(effect.name, general)
 
 
-def label(finding: Finding) -> str:
-    return wording_of(finding).label
+def label(effect: Effect) -> str:
+    return wording_of(effect).label
 
 
-def name(finding: Finding) -> str:
+def name(effect: Effect) -> str:
     """Its label, without the unit."""
-    return label(finding).partition(" (")[0]
+    return label(effect).partition(" (")[0]
 
 
-def scaled(finding: Finding, interval: Interval) -> Interval:
+def scaled(effect: Effect, interval: Interval) -> Interval:
     """In the units of its label."""
-    scale = wording_of(finding).scale
+    scale = wording_of(effect).scale
     return Interval(interval.n, *(None if each is None else each * scale for each in interval[1:]))
 
 
-def number(finding: Finding, value: float | None) -> str:
+def number(effect: Effect, value: float | None) -> str:
     """To as many decimals as its difference."""
-    decimals = len(difference(finding).partition(" ")[0].partition(".")[2])
-    return "" if value is None else f"{value * wording_of(finding).scale:z,.{decimals}f}"
+    decimals = len(difference(effect).partition(" ")[0].partition(".")[2])
+    return "" if value is None else f"{value * wording_of(effect).scale:z,.{decimals}f}"
 
 
-def difference(finding: Finding) -> str:
-    return scaled(finding, finding.difference).show(signed=True)
+def difference(effect: Effect) -> str:
+    return scaled(effect, effect.difference).show(signed=True)
 
 
-def clause(finding: Finding, time_unit: str) -> str:
+def clause(effect: Effect, time_unit: str) -> str:
     """What happens, with its size and interval."""
-    wording, size = wording_of(finding), difference(finding).lstrip("+-")
-    return wording.clause.format(size=size, way=wording.ways[finding.change > 0], time=time_unit)
+    wording, size = wording_of(effect), difference(effect).lstrip("+-")
+    return wording.clause.format(size=size, way=wording.ways[effect.change > 0], time=time_unit)
 
 
-def clauses(findings: Sequence[Finding], time_unit: str) -> str:
+def clauses(effects: Sequence[Effect], time_unit: str) -> str:
     """The first few, without saying twice whom they are about."""
-    texts = [clause(each, time_unit) for each in findings[:MOST_CLAUSES]]
+    texts = [clause(each, time_unit) for each in effects[:MOST_CLAUSES]]
     if all(text.startswith(start := "ratings are ") for text in texts):
         return " and ".join([*texts[:1], *(text.removeprefix(start) for text in texts[1:])])
     return ", and ".join(texts)
 
 
-def whom(finding: Finding, by: str | None) -> str:
+def whom(effect: Effect, by: str | None) -> str:
     """Its group, in a sentence."""
-    if finding.who in (*FIFTHS, TOP):
-        return f"the {finding.who}" + f" by {'games played' if by == 'games' else by}" * bool(by)
-    return finding.who
+    if effect.who in (*FIFTHS, TOP):
+        return f"the {effect.who}" + f" by {'games played' if by == 'games' else by}" * bool(by)
+    return effect.who
 
 
 def length_of(time: float, unit: str) -> str:
@@ -140,8 +138,8 @@ def length_of(time: float, unit: str) -> str:
     return f"{round(time, 2 if time >= 1 else 6):,.15g} {unit}"
 
 
-def is_gain(finding: Finding) -> bool | None:
+def is_gain(effect: Effect) -> bool | None:
     """For a group. None if it is unclear, or neither a gain nor a loss."""
-    if finding.is_clear and finding.metric.better:
-        return finding.verdict == "better"
-    return finding.change > 0 if finding.is_clear and finding.name in WANTED else None
+    if effect.is_clear and effect.metric.better:
+        return effect.verdict == "better"
+    return effect.change > 0 if effect.is_clear and effect.name in WANTED else None

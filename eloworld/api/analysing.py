@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
-from eloworld.analysis.metrics.registry import choose_metrics
+from eloworld.analysis.metrics.registry import CUSTOM, METRICS, choose_metrics
 from eloworld.analysis.sampling.fixed_groups import check_grouping
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.api.answers import answer_of
@@ -34,8 +34,9 @@ Names = str | Iterable[str] | None
 
 
 def metrics(
-    run: AnyRun = None,
+    run: AnyRun | Sweep = None,
     *,
+    sweep: AnySweep | None = None,
     metric: Names = None,
     cohort: Names = None,
     by_grade: bool = False,
@@ -46,11 +47,19 @@ def metrics(
     end: When | None = None,
     db: Db = None,
 ) -> Records:
-    """A run's metrics. `metric` names metrics or families, built in or your own."""
+    """A run's metrics, or those of a sweep's runs beside their settings.
+
+    `metric` names metrics or families, built in or your own.
+    """
     check_grouping(by)
     chosen = metrics_named(metric)
     from eloworld.analysis.measurements import measure
 
+    run, sweep = run_or_sweep(run, sweep)
+    if sweep is not None:
+        if per_agent:
+            raise InputError("rows per agent are for one run, not for a sweep")
+        return _of_sweep(sweep, chosen, _listed(cohort), by_grade, by, over_time, start, end, db)
     if per_agent and (metric or cohort or by_grade or by or over_time):
         raise InputError("rows per agent cannot also be by metric, cohort, grade, group or time")
     with found_run(run, db) as (database, found):
@@ -62,6 +71,25 @@ def metrics(
             by=by, over_time=over_time, start=start, end=end,
         )  # fmt: skip
     return Records.of(result.rows(), result, "" if over_time else result.html())
+
+
+def _of_sweep(
+    sweep: AnySweep, names: list[str], cohorts: list[str], by_grade: bool, by: str | None,
+    over_time: bool, start: When | None, end: When | None, db: Db,
+) -> Records:  # fmt: skip
+    from eloworld.analysis.sweep_measuring import SweepMeasurer
+    from eloworld.analysis.sweep_rows import tidy_rows
+
+    with opened(db, sweep) as database, Stage("measuring") as stage:
+        found, groupings = sweep_in(database, sweep), [by] if by else []
+        if not names and found.metrics:
+            names = [*found.metrics, *(n for n, m in METRICS.plugins.items() if m.family == CUSTOM)]
+        measurer = SweepMeasurer(database, found, names, cohorts, by_grade, groupings, start, end)
+        rows = tidy_rows(found, measurer, over_time, stage.show_runs)
+    caveats = [*measurer.exclusions(), *measurer.problems(), *measurer.gaps()]
+    records = Records(rows.dicts(), caveats)
+    records._columns = rows.columns
+    return records
 
 
 def compare(

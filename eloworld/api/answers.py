@@ -12,13 +12,13 @@ from eloworld.store.runs.sweeps import Sweep
 
 if TYPE_CHECKING:
     from eloworld.answer.page import AnswerPage
-    from eloworld.answer.summary import Summary
+    from eloworld.answer.summary import AnswerSummary
 
 
 class Answer(Records):
     """The rows, with the `sentences` that they lead to. A notebook shows the page."""
 
-    def __init__(self, summary: "Summary") -> None:
+    def __init__(self, summary: "AnswerSummary") -> None:
         rows = summary.rows()
         super().__init__(rows.dicts(), summary.caveats)
         self._columns, self._analysis = rows.columns, summary

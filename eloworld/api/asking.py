@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eloworld.analysis.sampling.fixed_groups import check_grouping
-from eloworld.answer.question import Question
+from eloworld.answer.question import WhatIf
 from eloworld.api.analysing import Names, metrics_named
 from eloworld.api.answers import Answer, answer_of
 from eloworld.api.finding import Db, found_run, opened
@@ -27,7 +27,7 @@ from eloworld.sweeps.completion import check_options, run_grid
 from eloworld.sweeps.values import USUAL_SEEDS, Vary
 
 if TYPE_CHECKING:
-    from eloworld.answer.planning import Plan
+    from eloworld.answer.planning import SweepPlan
 
 File = str | os.PathLike[str]
 Subject = Run | Scenario | int | File | Iterable[File]
@@ -57,7 +57,7 @@ def whatif(
     The subject is a file of games or several, a run, a preset or a scenario. `now` corrects
     today's rules, and `reading` is for `import_games`. Repeat the call to resume, or to add seeds.
     """
-    question = Question(settings or {}, vary or {}, now or {}, at, until, agents, seeds)
+    question = WhatIf(settings or {}, vary or {}, now or {}, at, until, agents, seeds)
     for unknown in reading.keys() - {each.name for each in fields(ReadingOptions)}:
         raise TypeError(f"whatif() got an unexpected keyword argument '{unknown}'")
     with naming_options(as_argument):
@@ -66,7 +66,7 @@ def whatif(
 
 def ask(
     subject: Subject,
-    question: Question,
+    question: WhatIf,
     reading: Mapping[str, Any],
     by: str | None,
     metric: Names,
@@ -157,8 +157,8 @@ def _names(found: Run | Scenario | str | list[Path]) -> list[str]:
 
 
 def _imported(
-    files: list[Path], question: Question, reading: Mapping[str, Any], db: Db
-) -> tuple[Run, Question]:
+    files: list[Path], question: WhatIf, reading: Mapping[str, Any], db: Db
+) -> tuple[Run, WhatIf]:
     """Today's rules of rating go to the import, and are left out of the question.
 
     The run is named after all that decides its ratings, so that a repeated question finds it.
@@ -176,7 +176,9 @@ def _imported(
     return run, question
 
 
-def _plan(found: Run | Scenario | str, question: Question, words: Sequence[str], db: Db) -> "Plan":
+def _plan(
+    found: Run | Scenario | str, question: WhatIf, words: Sequence[str], db: Db
+) -> "SweepPlan":
     from eloworld.answer.subjects import plan_for_run, plan_for_scenario
 
     if not isinstance(found, Run):

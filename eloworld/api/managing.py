@@ -1,4 +1,4 @@
-"""Taking data out, deleting runs, and asking about the schema."""
+"""Taking data out, copying and deleting runs, and asking about the schema."""
 
 import os
 from pathlib import Path
@@ -15,15 +15,19 @@ from eloworld.api.finding import (
 )
 from eloworld.api.results import Records
 from eloworld.errors import InputError, notices, suggest
+from eloworld.option_names import as_argument, naming_options
+from eloworld.progress import Stage
 from eloworld.store import export as files
 from eloworld.store import schema
+from eloworld.store.database import Database
 from eloworld.store.location import Location
 from eloworld.store.opening import connect, revision
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.runs.current import current_run, current_runs
 from eloworld.store.runs.deletion import delete_run
 from eloworld.store.runs.status import Status
-from eloworld.store.runs.sweeps import Sweep
+from eloworld.store.runs.sweeps import Sweep, read_members
+from eloworld.store.runs.transfer import Transfer
 from eloworld.words import counted
 
 
@@ -63,6 +67,48 @@ def export(
             f"{counted(unfinished, 'run')} had not finished; the files hold what was saved."
         ]
     return Records(({"file": name, "rows": count} for name, count in counts.items()), caveats)
+
+
+def copy(
+    run: AnyRun | Sweep = None,
+    *,
+    to: Database | str | os.PathLike[str],
+    sweep: AnySweep | None = None,
+    name: str | None = None,
+    db: Db = None,
+) -> Run | Sweep:
+    """Copy a run, or a sweep with its runs, into another database: all of it, or nothing."""
+    run, sweep = run_or_sweep(run, sweep)
+    if not to:
+        raise InputError("to: name the database to copy into")
+    with opened(db, run, sweep) as database:
+        found = run_in(database, run) if sweep is None else sweep_in(database, sweep)
+        with opened(to, create=True) as target:
+            with (
+                naming_options(as_argument),
+                Stage("copying") as stage,
+                target.write() as writing,
+                database.read() as reading,
+            ):
+                transfer = Transfer(reading, writing, lambda rows: stage.say(f"{rows:,} rows"))
+                if isinstance(found, Run):
+                    runs = [read_run(reading, found.id)]
+                    new_id = transfer.run(runs[0], name)
+                else:
+                    runs = [read_run(reading, each.run_id) for each in read_members(reading, found)]
+                    new_id = transfer.sweep(found, runs, name)
+            made = run_in(target, new_id) if sweep is None else sweep_in(target, new_id)
+    kind, members = (
+        ("run", "") if sweep is None else ("sweep", f", with {counted(len(runs), 'run')}")
+    )
+    notices.info(
+        f"Copied {kind} {found.id} to {target.label}, as {kind} {made.id} ({made.name}){members}."
+    )
+    if unfinished := sum(each.status.is_pending for each in runs):
+        notices.warning(
+            f"{counted(unfinished, 'run')} had not finished; what was saved is copied, as stopped"
+        )
+    return made
 
 
 def delete(run: Run | int | str, *, db: Db = None) -> None:

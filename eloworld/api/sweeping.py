@@ -17,6 +17,7 @@ from eloworld.store.runs.sweeps import Sweep
 from eloworld.sweeps.completion import run_grid
 from eloworld.sweeps.futures import make_futures
 from eloworld.sweeps.grid import make_grid
+from eloworld.sweeps.points import Points
 from eloworld.sweeps.values import USUAL_SEEDS, Vary
 
 
@@ -24,6 +25,7 @@ def sweep(
     scenario: Scenario | str | os.PathLike[str] = "classic",
     vary: Vary | None = None,
     *,
+    points: Points | None = None,
     seeds: int = USUAL_SEEDS,
     settings: Mapping[str, Any] | None = None,
     until: float | None = None,
@@ -34,9 +36,14 @@ def sweep(
     jobs: int | None = None,
     scheduler: str | None = None,
 ) -> Sweep:
-    """Run every combination of values with the seeds 1 to `seeds`. Repeat the call to resume."""
+    """Run every combination of values, or each of the `points`, with the seeds 1 to `seeds`.
+
+    Repeat the call to resume.
+    """
     metrics = [metric] if isinstance(metric, str) else list(metric)
-    grid = make_grid(scenario, vary, seeds, settings, until=until, agents=agents, metrics=metrics)
+    grid = make_grid(
+        scenario, vary, seeds, settings, until=until, agents=agents, points=points, metrics=metrics
+    )
     return run_grid(grid, db, name, jobs, scheduler)
 
 

@@ -18,6 +18,7 @@ POSTGRES_TYPES = {
     sa.Double: "float8",
     sa.Text: "text",
     sa.Boolean: "bool",
+    sa.LargeBinary: "bytea",
 }
 
 

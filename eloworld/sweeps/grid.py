@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import product
+from itertools import product, zip_longest
 from math import prod
 from typing import Any
 
@@ -15,12 +15,22 @@ from eloworld.runs.lifecycle import Plan
 from eloworld.scenario.fields import unused_later_keys
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, why_ignored
 from eloworld.scenario.loading import build_scenario
-from eloworld.scenario.overrides import Key, dotted, leaves, matches, nest, overruled, parse_value
+from eloworld.scenario.overrides import (
+    Key,
+    dotted,
+    leaves,
+    matches,
+    nest,
+    overruled,
+    parse_value,
+    value_at,
+)
 from eloworld.scenario.settings import Scenario
-from eloworld.sweeps.values import Vary, spell_varied
+from eloworld.scenario.toml_text import toml_value
+from eloworld.sweeps.points import ListedPoint, Points, read_points
+from eloworld.sweeps.values import MAX_SETTINGS, Vary, spell_varied
 from eloworld.words import counted
 
-MAX_SETTINGS = 10_000
 MAX_RUNS = 100_000
 
 Varied = Mapping[str, Sequence[str]]
@@ -42,6 +52,7 @@ class Grid:
     metrics: list[str] | None = field(default=None, kw_only=True)
     # What the answer of a what-if needs besides the runs.
     question: dict[str, Any] | None = field(default=None, kw_only=True)
+    is_listed: bool = field(default=False, kw_only=True)  # its settings are not every combination
 
     def __len__(self) -> int:
         return len(self.settings) * self.seeds
@@ -70,7 +81,8 @@ class Grid:
             # Without keys that a stored sweep could not have had, so that it is still found.
             text = setting.scenario.model_dump_json(exclude=unused_later_keys(setting.scenario))
             digest.update(json.dumps([setting.labels, text]).encode())
-        optional = {"metrics": self.metrics, "question": self.question}
+        listed = [setting.labels for setting in self.settings] if self.is_listed else None
+        optional = {"metrics": self.metrics, "question": self.question, "settings": listed}
         if self.question is not None:
             digest.update(json.dumps(self.question["real"]).encode())
         return {name: value for name, value in optional.items() if value is not None} | {
@@ -89,25 +101,41 @@ def make_grid(
     *,
     until: float | None = None,
     agents: int | None = None,
+    points: Points | None = None,
     metrics: Sequence[str] = (),
     vet: Vet = lambda _: None,
 ) -> Grid:
-    """Each setting is the scenario that `run` makes of the same options."""
+    """Each setting is the scenario that `run` makes of the same options.
+
+    Each of the `points` is tried with each combination in `vary`.
+    """
     varied, fixed = spell_varied(vary), fixed or {}
+    listed = [] if points is None else read_points(points)
     stored = [name for name in choose_metrics(metrics) if name in METRICS.built_in]
 
     def load(keys: Mapping[str, Any]) -> Scenario:
         vet(scenario := build_scenario(source, keys, until, agents))
-        for path, count in leaves(nest({key: keys[key] for key in varied})):
+        for path, count in leaves(nest({key: keys[key] for key in keys if key not in fixed})):
             is_scaled = agents is not None and matches(path, "cohorts.*.count")
             if is_scaled and scenario.cohorts[path[1]].count != count:
                 raise _false_label(path, "--agents")
         warn_of_clashes(scenario, keys, until, agents)
         return scenario
 
-    settings = make_settings(varied, seeds, fixed, until, load)
-    warn_of_idle_settings(settings, varied, fixed)
-    return Grid(label_values(varied), settings, seeds, metrics=stored if metrics else None)
+    settings = make_settings(varied, seeds, fixed, until, load, listed)
+    warn_of_idle_settings(settings, _values_in(listed) | varied, fixed)
+    labels = _values_in([ListedPoint(each.labels) for each in settings])
+    is_listed = any(
+        mine is None or list(mine.labels.values()) != list(its or ())
+        for mine, its in zip_longest(settings, product(*labels.values()))
+    )
+    return Grid(labels, settings, seeds, metrics=stored if metrics else None, is_listed=is_listed)
+
+
+def _values_in(points: Sequence[ListedPoint]) -> dict[str, list[str]]:
+    """Each key's distinct ones, in order."""
+    keys = dict.fromkeys(key for point in points for key in point.texts)
+    return {k: list(dict.fromkeys(p.texts[k] for p in points if k in p.texts)) for k in keys}
 
 
 def make_settings(
@@ -116,25 +144,42 @@ def make_settings(
     fixed: Mapping[str, Any],
     until: float | None,
     load: Callable[[Mapping[str, Any]], Scenario],
+    points: Sequence[ListedPoint] = (),
 ) -> list[Setting]:
-    _check_size(varied, seeds)
-    _check_keys(varied, {*fixed, *(() if until is None else ("until",))})
+    listed = _values_in(points)
+    for key in listed.keys() & varied.keys():
+        raise InputError(f"{key}: cannot be both varied and among the points")
+    _check_size(max(len(points), 1) * prod(map(len, varied.values())), seeds)
+    _check_keys(keys := {**listed, **varied}, {*fixed, *(() if until is None else ("until",))})
     settings: dict[str, Setting] = {}
-    for texts in product(*varied.values()):
-        labels = dict(zip(varied, map(_label, texts), strict=True))
-        values = dict(zip(varied, map(parse_value, texts), strict=True))
+    for point, combination in product(points or [ListedPoint({})], product(*varied.values())):
+        texts = point.texts | dict(zip(varied, combination, strict=True))
+        labels = {key: _label(text) for key, text in texts.items()}
+        values = {key: parse_value(text) for key, text in texts.items()}
         try:
             for path, _, _ in overruled(values):
                 raise _false_label(path, "another varied key")
             scenario = load({**fixed, **values})
             Plan(scenario, seed=1)  # only the engine knows which strategies exist
         except InputError as error:
+            if point.place:
+                raise InputError(f"{point.place}: {error}") from None
             where = f" (in the setting {describe(labels)})" if labels else ""
             raise InputError(f"{error}{where}") from None
+        labels = {key: labels[key] if key in labels else _used(scenario, key) for key in keys}
         setting = Setting(labels, scenario)
-        if (first := settings.setdefault(describe(labels), setting)) is not setting:
+        if (first := settings.setdefault(describe(labels), setting)) is setting:
+            continue
+        if not point.place:
             raise InputError(f"the setting {describe(first.labels)} is listed twice")
+        notices.info(f"{point.place} repeats an earlier row, so it is run only once")
     return list(settings.values())
+
+
+def _used(scenario: Scenario, key: str) -> str:
+    """The label of a key that a point leaves as the scenario has it."""
+    [(path, _)] = leaves(nest({key: 0}))
+    return _label(toml_value(value_at(scenario.model_dump(include={path[0]}), path)))
 
 
 def label_values(varied: Varied) -> dict[str, list[str]]:
@@ -166,20 +211,22 @@ def warn_of_idle_settings(
             both = f"{describe(twin.labels)} and {describe(setting.labels)}"
             notices.warning(f"the settings {both} are the same")
     for key, texts in varied.items():
-        for text in texts:
-            warn_of_ignored_keys(scenarios, {key: parse_value(text)})
+        # Every number but 0 gets the same warnings, and a sample may have thousands.
+        values = [parse_value(text) for text in texts]
+        kinds = {"" if type(v) in (int, float) and v else repr(v): v for v in values}
+        for value in kinds.values():
+            warn_of_ignored_keys(scenarios, {key: value})
         for path, _ in leaves(nest({key: parse_value(texts[-1])})):
             reasons = {why_ignored(scenario, path) for scenario in scenarios}
             for reason in reasons - {None} if None in reasons else ():
                 notices.warning(f"{dotted(path)} has no effect where {reason}")
 
 
-def _check_size(varied: Varied, seeds: int) -> None:
+def _check_size(settings: int, seeds: int) -> None:
     if isinstance(seeds, bool) or not hasattr(seeds, "__index__"):
         raise InputError(f"seeds: must be a whole number, not {seeds!r:.60}")
     if seeds < 1:
         raise InputError(f"seeds: must be at least 1, not {seeds}")
-    settings = prod(map(len, varied.values()))
     if settings > MAX_SETTINGS:
         raise InputError(f"the grid has {settings:,} settings; the limit is {MAX_SETTINGS:,}")
     if settings * seeds > MAX_RUNS:

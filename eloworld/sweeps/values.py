@@ -10,6 +10,7 @@ from eloworld.scenario.overrides import plain
 from eloworld.scenario.toml_text import toml_key, toml_value
 
 USUAL_SEEDS = 10
+MAX_SETTINGS = 10_000
 # A quote opens a string only where a TOML value can begin, so that a bare O'Brien stays a word.
 TOKEN = re.compile(r"""(?<![^\s,=\[{])(?:"(?:\\.|[^"\\])*"|'[^']*')|.""", re.DOTALL)
 

@@ -15,12 +15,12 @@ from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.sampling.fixed_groups import FIFTHS
 from eloworld.analysis.sweep_runs import read_settings
 from eloworld.answer import measuring
-from eloworld.answer.findings import Finding, with_verdicts
+from eloworld.answer.effects import Effect, with_verdicts
 
 
-def finding(differences, name="rating_error"):
+def effect(differences, name="rating_error"):
     interval = mean_interval(differences)
-    return Finding("simulated", "x", name, METRICS[name], None, "", 0, 0, interval)
+    return Effect("simulated", "x", name, METRICS[name], None, "", 0, 0, interval)
 
 
 def without_courses(*arguments, over_time, **options):
@@ -50,20 +50,20 @@ def test_verdicts_are_holms():
     p_values = [stats.ttest_1samp(each, 0).pvalue for each in samples]
     passed = [p <= 0.05 / (30 - rank) for rank, p in enumerate(sorted(p_values))]
     limit = sorted(p_values)[passed.index(False)]
-    verdicts = [each.verdict for each in with_verdicts(list(map(finding, samples)))]
+    verdicts = [each.verdict for each in with_verdicts(list(map(effect, samples)))]
     assert verdicts == ["worse" if p < limit else "unclear" for p in p_values]
     assert 5 < verdicts.count("worse") < sum(p < 0.05 for p in p_values)
 
 
 def test_a_count_that_two_seeds_share_is_no_verdict():
-    [few], [many] = (with_verdicts([finding([1] * n, "games_per_agent")]) for n in (2, 10))
+    [few], [many] = (with_verdicts([effect([1] * n, "games_per_agent")]) for n in (2, 10))
     assert (few.verdict, many.verdict) == ("unclear", "higher")
 
 
 def test_the_advised_seeds_mostly_find_a_difference_of_the_size_seen():
-    seen = finding([-0.5, 1.5] * 5)
+    seen = effect([-0.5, 1.5] * 5)
     seeds, draw = seen.seeds_to_settle(rows=20), random.Random(1)
-    trials = [finding([draw.gauss(0.5, 1.054) for _ in range(seeds)]) for _ in range(200)]
+    trials = [effect([draw.gauss(0.5, 1.054) for _ in range(seeds)]) for _ in range(200)]
     assert seeds == 100
     assert fmean(each.p_value < 0.05 / 20 for each in trials) > 0.8
 
@@ -104,7 +104,7 @@ def test_at_most_one_answer_in_twenty_has_a_verdict_by_chance(sqlite, monkeypatc
         pair = [replace(s, runs=[s.runs[n] for n in seeds]) for s in draw.sample(settings, 2)]
         for module in (comparison, measuring):
             monkeypatch.setattr(module, "read_settings", lambda *_, pair=pair: pair)
-        found = measuring.gather(sqlite, sweep).findings
+        found = measuring.gather(sqlite, sweep).effects
         assert len(found) > 30
         with_any += any(each.is_clear for each in found)
         with_stars += any(each.p_value < 0.05 for each in found)

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import eloworld
-from eloworld.answer.findings import COLUMNS
+from eloworld.answer.effects import COLUMNS
 from eloworld.cli.terminal.text import wrap
 from tests.support.terminal import assert_refused, json_rows, printed
 

@@ -42,6 +42,8 @@ READERS = {
     ),
     "leaderboard 1 --from 5": lambda: ew.leaderboard(1, start=5),
     "reproduce --claim one-group --seeds 2": lambda: ew.reproduce("one-group", seeds=2),
+    "metrics --sweep k --metric games": lambda: ew.metrics(sweep="k", metric="games"),
+    "whatif 1 --at 2 --set rating.k=9 --seeds 2": lambda: ew.whatif(1, K, at=2, seeds=2),
     "scenarios": ew.scenarios,
     "items duel": lambda: ew.items("duel"),
     "db status": ew.database_status,
@@ -60,6 +62,7 @@ WRITERS = {
         "flat", {"rating.k": [8, 9]}, seeds=1, db=db, **SMALL
     ),
     f"import '{CLUB}' --set rating.k=9": lambda db: ew.import_games(CLUB, settings=K, db=db),
+    "copy 1 --name again --to a.db": lambda db: ew.copy(1, to=db, name="again", db=db),
     "stop 1": lambda db: ew.stop(1, db=db),
     "delete 1 --yes": lambda db: ew.delete(1, db=db),
     "db upgrade": lambda db: ew.open_database(db).close(),

@@ -97,7 +97,9 @@ def _introduce(page: Report, comparison: Comparison) -> None:
     runs, sweep = comparison.runs, comparison.sweep
     if description := runs[0].settings.description:
         page.paragraph(description)
-    varied = (f"{key} over {', '.join(values)}" for key, values in sweep.varied.items() if values)
+    varied = [f"{key} over {', '.join(values)}" for key, values in sweep.varied.items() if values]
+    if not sweep.is_grid:
+        varied = [f"{', '.join(sweep.varied)} at {len(sweep.settings):,} points"]
     seeds = {pairing_seed(sweep, run) for run in runs}
     page.paragraph(
         f"Scenario {runs[0].scenario}, varying {'; '.join(varied) or 'only the seed'}. "

@@ -21,7 +21,7 @@ from eloworld.scenario.overrides import parse_value
 
 TALLEST = 40.0  # inches
 FEWEST_ON_A_CURVE = 3
-MOST_LABELLED_POINTS = 12
+MOST_LABELLED_POINTS = MOST_PANELS = 12
 
 
 class Line(NamedTuple):
@@ -39,17 +39,42 @@ class SweepPlots:
         self._keys = ", ".join(map(short, self._varied))
         numeric = {key: _numbers(labels) for key, labels in self._varied.items()}
         curves = [key for key in numeric if len(numeric[key]) >= FEWEST_ON_A_CURVE]
+        curves *= comparison.sweep.is_grid
+        self._numeric = numeric
         self._along = max(curves, key=lambda key: len(numeric[key]), default=None)
         self._number = numeric[self._along] if self._along else {}
 
     def final(self, name: str) -> None:
         """Whichever suit the varied keys."""
+        if not self._comparison.sweep.is_grid:
+            self.scatter(name)
+            return
         if len(self._varied) == 2 and all(len(each) > 1 for each in self._varied.values()):
             self.heatmap(name)
         if self._along and len(self._varied) <= 2:
             self.curve(name)
         else:
             self.means(name)
+
+    def scatter(self, name: str) -> None:
+        """Of listed points, in which all the keys differ at once: a panel for each key."""
+        (measure, estimates), *_ = self._measured[name].items()
+        keys, known = list(self._varied)[:MOST_PANELS], [e for e in estimates if e.value.n]
+        caption = (
+            f"{self._metric(name).title} [{name}] of {measure.who} against each key: a point for "
+            f"each setting, at its mean over seeds.{_only(len(keys), len(self._varied), 'keys')}"
+        )
+        across, means = min(len(keys), 4), as_arrays(each.value for each in known)[0]
+        size = len(keys), 2.2 * -(-len(keys) // across), across
+        with self._page.plot(f"scatter:{name}", caption, *size, sharey=True) as panels:
+            for key, panel in zip(keys, panels, strict=False):
+                labels, numbers = [each.setting.values[key] for each in known], self._numeric[key]
+                places = numbers or {label: n for n, label in enumerate(self._varied[key])}
+                panel.plot([places[each] for each in labels], means, "o", markersize=3)
+                if not numbers:
+                    panel.set_xticks(list(places.values()), list(map(short, places)), rotation=30)
+                panel.set_xlabel(short(key))
+            panels[0].set_ylabel(drawing.axis_label(self._metric(name).label))
 
     def means(self, name: str) -> None:
         settings, measures = self._comparison.settings, self._measured[name]

@@ -59,6 +59,10 @@ Sql = Annotated[
 @commands.command()
 def metrics(
     run: o.RunArgument = None,
+    sweep: Annotated[
+        str | None,
+        typer.Option("--sweep", metavar="SWEEP", help="Every run of this sweep, with its setting."),
+    ] = None,
     names: Metrics = None,
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
@@ -80,11 +84,11 @@ def metrics(
     o.load_plugins(plugins)
     with caveats_last() as caveats:
         rows = eloworld.metrics(
-            run, metric=names, cohort=cohorts, by_grade=by_grade, over_time=over_time,
+            run, sweep=sweep, metric=names, cohort=cohorts, by_grade=by_grade, over_time=over_time,
             by=by, per_agent=per_agent, start=start, end=end, db=db,
         )  # fmt: skip
         caveats += rows.caveats
-        if over_time or per_agent or form is not Format.table:
+        if sweep is not None or over_time or per_agent or form is not Format.table:
             print_records(rows, form)
         else:
             print_tables(rows._analysis.heading, rows._analysis.tables())

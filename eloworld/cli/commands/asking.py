@@ -83,12 +83,12 @@ def whatif(
     with interruptible(advice), naming_options(as_flag):
         with Stage(at_once=True) as stage:
             stage.say("starting")
-            from eloworld.answer.question import Question
+            from eloworld.answer.question import WhatIf
             from eloworld.api.asking import ask
             from eloworld.imports.columns.roles import parse_choices
 
         files = o.load_plugins(plugins)
-        question = Question(
+        question = WhatIf(
             parse_assignments(assignments or ()), parse_varied(vary or ()),
             parse_assignments(now or ()), at, until, agents, seeds,
         )  # fmt: skip

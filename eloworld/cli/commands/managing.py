@@ -12,6 +12,7 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
+from eloworld.option_names import as_flag, naming_options
 from eloworld.words import counted, printable
 
 commands = typer.Typer()
@@ -41,6 +42,21 @@ def export(
 ) -> None:
     """Write a run or a sweep as files, one for each table or view."""
     eloworld.export(run, out=out, sweep=sweep, format=form.value, force=force, db=db)
+
+
+@commands.command()
+def copy(
+    to: Annotated[str, typer.Option(metavar="DB", help="A SQLite file or a Postgres URL.")],
+    run: o.RunArgument = None,
+    sweep: Annotated[
+        str | None, typer.Option("--sweep", metavar="SWEEP", help="Copy this sweep and its runs.")
+    ] = None,
+    name: Annotated[str | None, typer.Option(metavar="S", help="A name for the copy.")] = None,
+    db: o.Db = None,
+) -> None:
+    """Copy a run or a sweep into another database, where it can be resumed."""
+    with naming_options(as_flag):
+        eloworld.copy(run, to=to, sweep=sweep, name=name, db=db)
 
 
 @commands.command()

@@ -20,6 +20,10 @@ commands = typer.Typer()
 def sweep(
     scenario: Annotated[str, typer.Argument(help="A preset or a TOML file.")] = "classic",
     vary: o.Vary = None,
+    points: Annotated[
+        str | None,
+        typer.Option(metavar="FILE.csv", help="A setting for each row, with keys as titles."),
+    ] = None,
     seeds: Annotated[
         int, typer.Option(metavar="N", help="Run every setting with the seeds 1 to N.")
     ] = USUAL_SEEDS,
@@ -44,8 +48,9 @@ def sweep(
         varied, settings = parse_varied(vary or ()), parse_assignments(assignments or ())
         files = o.load_plugins(plugins)
         grid = make_grid(
-            scenario, varied, seeds, settings, until=until, agents=agents, metrics=metrics or ()
-        )
+            scenario, varied, seeds, settings, until=until, agents=agents, points=points,
+            metrics=metrics or (),
+        )  # fmt: skip
         announce(run_grid(grid, db, name, jobs, scheduler, files), grid, Hints(db, plugins))
 
 

@@ -8,7 +8,7 @@ from eloworld.cli.terminal.text import note, say
 
 if TYPE_CHECKING:
     from eloworld.analysis.tables import Table
-    from eloworld.answer.summary import Summary
+    from eloworld.answer.summary import AnswerSummary
     from eloworld.api.answers import Answer
 
 MOST_CHANGES_WITH_TABLES, MOST_CHANGES_IN_WORDS = 3, 8
@@ -16,7 +16,7 @@ MOST_CHANGES_WITH_TABLES, MOST_CHANGES_IN_WORDS = 3, 8
 
 def print_answer(answer: "Answer", form: Format) -> None:
     """Beside CSV or JSON, the sentences go to standard error."""
-    summary: Summary = answer._analysis
+    summary: AnswerSummary = answer._analysis
     if form is not Format.table:
         print_records(answer, form)
         for sentence in summary.sentences:

@@ -60,7 +60,8 @@ def _headline(summary: Summary) -> None:
     reach = world_time(run.time) + ("" if run.time == run.until else f" of {world_time(run.until)}")
     say(f"Run {run.id} ({run.name}), seed {run.seed}: {run.status} at time {reach}", heading=True)
     if run.forked_at is not None:
-        say(f"Forked from run {run.parent_id} at time {world_time(run.forked_at)}")
+        parent = f"run {run.parent_id}" if run.parent_id else "a run of another database"
+        say(f"Forked from {parent} at time {world_time(run.forked_at)}")
     if run.error:
         say(f"Cause: {run.error}")
     agents = counted(summary.present, "agent")

@@ -209,7 +209,7 @@ def add_named(
     connection: sa.Connection, table: sa.Table, row: dict[str, Any], name: str | None, stem: str
 ) -> int:
     """Insert a run or a sweep; return its id. Without a name it is called STEM-ID."""
-    row = row | {"name": name or uuid.uuid4().hex, "created_at": timestamp()}
+    row = {"created_at": timestamp()} | row | {"name": name or uuid.uuid4().hex}
     new_id: int = connection.execute(table.insert().returning(table.c.id), row).scalar_one()
     if name is None:
         name = f"{stem}-{new_id}"

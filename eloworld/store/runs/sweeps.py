@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import product
 from typing import Any, cast
 
@@ -30,19 +31,31 @@ class Sweep:
     _home: str = field(repr=False, compare=False)
 
     def _defined(self, key: str, default: Any = None) -> Any:
-        return json.loads(self.definition).get(key, default)
+        return self._parsed.get(key, default)
+
+    @cached_property
+    def _parsed(self) -> dict[str, Any]:
+        """It may list thousands of settings, and is asked about each run."""
+        return dict(json.loads(self.definition))
 
     @property
     def varied(self) -> dict[str, list[str]]:
         """Each varied key with its values, in the order in which they were given."""
-        return dict(self._defined("vary", {}))
+        return {key: list(values) for key, values in self._defined("vary", {}).items()}
 
     @property
     def settings(self) -> list[dict[str, str]]:
         """The varied keys' values in each setting, in order."""
+        if not self.is_grid:
+            return list(map(dict, self._defined("settings")))
         varied = self.varied
         grid = [dict(zip(varied, each, strict=True)) for each in product(*varied.values())]
         return [dict.fromkeys(varied, UNCHANGED), *grid] if self.starts_unchanged else grid
+
+    @property
+    def is_grid(self) -> bool:
+        """Whether it has every combination of the varied values, and not a list of points."""
+        return self._defined("settings") is None
 
     @property
     def starts_unchanged(self) -> bool:
@@ -52,6 +65,11 @@ class Sweep:
     def question(self) -> dict[str, Any] | None:
         """In a what-if, what its answer needs besides the runs."""
         return cast(dict[str, Any] | None, self._defined("question"))
+
+    @property
+    def metrics(self) -> list[str]:
+        """Those that it was asked to store, if it was not to store them all."""
+        return list(self._defined("metrics", ()))
 
     @property
     def horizons(self) -> list[float] | None:

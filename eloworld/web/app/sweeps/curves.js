@@ -18,7 +18,8 @@ export function curves({ varied }, { settings, measures, cohorts }, shown) {
   const [along] = keys
     .filter(([, labels]) => labels.length >= FEWEST_ON_A_CURVE && labels.every(isNumber))
     .sort(([, one], [, other]) => other.length - one.length);
-  if (!along || keys.length > 2) return [];
+  const combinations = keys.reduce((count, [, labels]) => count * labels.length, 1);
+  if (!along || keys.length > 2 || settings.length < combinations) return [];
   const [key, labels] = [along[0], along[1].toSorted((one, other) => Number(one) - Number(other))];
   const across = keyAcross(key, labels);
   /** @param {Strand["look"]} look @param {Cell[]} cells @param {(setting: ComparedSetting) => boolean} isIts @returns {Strand} */

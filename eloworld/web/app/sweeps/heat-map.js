@@ -12,6 +12,7 @@ export function heatMaps(sweep, { settings, measures }) {
   if (!down || !across || others.length || down[1].length < 2 || across[1].length < 2) return [];
   const [[rowKey, rows], [columnKey, columns]] = [down, across];
   const skipped = settings.filter((each) => each.is_unchanged).length;
+  if (settings.length - skipped !== rows.length * columns.length) return []; // listed points
   return measures.map(({ who, cells }) => {
     const means = cells.slice(skipped).flatMap(({ value }) => value.mean ?? []);
     const [least, most] = [Math.min(...means), Math.max(...means)];

@@ -20,7 +20,7 @@ ADVISED_SEEDS = (5, 10, 20, 30, 50, 100, 200, 300, 500, 1000)
 FEWEST_ALIKE = 5  # seeds with one difference in a count, for that to be more than chance
 
 
-class Finding(NamedTuple):
+class Effect(NamedTuple):
     source: str
     setting: str
     name: str
@@ -69,15 +69,15 @@ class Finding(NamedTuple):
         return None
 
 
-def with_verdicts(findings: Sequence[Finding]) -> list[Finding]:
+def with_verdicts(effects: Sequence[Effect]) -> list[Effect]:
     """By Holm's method: from the surest down, until one is not sure enough for those left."""
-    judged = list(findings)
+    judged = list(effects)
     for rank, place in enumerate(sorted(range(len(judged)), key=lambda n: judged[n].p_value)):
-        finding = judged[place]
-        if finding.p_value > RISK / (len(judged) - rank):
+        effect = judged[place]
+        if effect.p_value > RISK / (len(judged) - rank):
             break
-        verdict = "higher" if finding.change > 0 else "lower"
-        if finding.metric.better:
-            verdict = "better" if verdict == finding.metric.better else "worse"
-        judged[place] = finding._replace(verdict=verdict)
+        verdict = "higher" if effect.change > 0 else "lower"
+        if effect.metric.better:
+            verdict = "better" if verdict == effect.metric.better else "worse"
+        judged[place] = effect._replace(verdict=verdict)
     return judged
