@@ -7,7 +7,7 @@ from eloworld.errors import InputError, NotFoundError
 from eloworld.store.database import Database
 from eloworld.store.location import Location, locate
 from eloworld.store.opening import open_database
-from eloworld.store.runs.catalog import Reference, Run, read_entry, whole
+from eloworld.store.runs.catalog import Reference, Run, is_import, read_entry, whole
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep, find_sweep
 
@@ -66,6 +66,8 @@ def found_run(run: AnyRun, db: Db) -> Iterator[tuple[Database, Run]]:
 
 def _is_same(held: Run, found: Run) -> bool:
     """By all that resuming leaves as it was. Two databases may get a run in the same second."""
+    if is_import(held) and held.totals.games < found.totals.games:  # games have been added
+        return (held.name, held.created_at, None) == (found.name, found.created_at, found.seed)
     has_one_end = held.status == found.status == Status.FINISHED and held.time == found.time
 
     def identity(run: Run) -> tuple[object, ...]:

@@ -4,11 +4,13 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from eloworld.api.finding import Db, opened
+from eloworld.api.finding import AnyRun, Db, found_run, opened
+from eloworld.errors import InputError
 from eloworld.imports.games import read_games
 from eloworld.imports.options import ReadingOptions
-from eloworld.option_names import as_argument, naming_options
+from eloworld.option_names import as_argument, naming_options, option
 from eloworld.progress import Stage
+from eloworld.runs.adding_games import add_games
 from eloworld.runs.importing import checked_import
 from eloworld.store.runs.catalog import Run
 
@@ -18,6 +20,7 @@ def import_games(
     *,
     db: Db = None,
     name: str | None = None,
+    into: AnyRun = None,
     columns: Mapping[str, str] | None = None,
     date_format: str | None = None,
     settings: Mapping[str, Any] | None = None,
@@ -28,7 +31,10 @@ def import_games(
     keep_repeats: bool = False,
     blank_is_draw: bool = False,
 ) -> Run:
-    """Rate the games in one or more files, and store them as a run. `columns` is role to header."""
+    """Rate the games in one or more files, and store them as a run, or add them `into` one.
+
+    `columns` is role to header.
+    """
     paths = [files] if isinstance(files, str | os.PathLike) else files
     options = ReadingOptions(
         columns=columns or {},
@@ -40,10 +46,22 @@ def import_games(
         keep_repeats=keep_repeats,
         blank_is_draw=blank_is_draw,
     )
-    with (
-        naming_options(as_argument),
-        checked_import(read_games(paths, options), settings or {}, name) as checked,
-        opened(db, create=True) as database,
-        Stage("rating") as stage,
-    ):
-        return checked.store(database, stage.show)
+    with naming_options(as_argument):
+        if into is not None:
+            _refuse_with_into(name, settings)
+            with found_run(into, db) as (database, run), Stage("rating") as stage:
+                return add_games(database, run.id, paths, options, stage.show)
+        with (
+            checked_import(read_games(paths, options), settings or {}, name) as checked,
+            opened(db, create=True) as database,
+            Stage("rating") as stage,
+        ):
+            return checked.store(database, stage.show)
+
+
+def _refuse_with_into(name: str | None, settings: Mapping[str, Any] | None) -> None:
+    if name is not None or settings:
+        raise InputError(
+            f"with {option('into', 'RUN')} a run keeps its name and its settings; to rate its "
+            "games in another way, as a new run, use: eloworld rate RUN --set KEY=VALUE --save NAME"
+        )

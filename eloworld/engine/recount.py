@@ -1,30 +1,44 @@
 """Rating games whose results are given, under a scenario's rules and its changes."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-from eloworld.engine.records import Log
+from eloworld.engine.records import Log, Totals
 from eloworld.engine.scorekeeper import Scorekeeper
 from eloworld.events import HowPlayed, HowSeated
 from eloworld.model.rating_book import Forecast, Scorecard, Scores
 from eloworld.model.ratings.base import points_against
+from eloworld.scenario.limits import ticks
 from eloworld.scenario.settings import Scenario
 
 NO_SCORES = None, None
 
 
 class Recount:
-    """Call it in order of time, and enrol players in order of id."""
+    """Call it in order of time."""
 
     def __init__(self, scenario: Scenario) -> None:
         self.log, self.players = Log(), dict[int, Scorecard]()
         self._keeper = Scorekeeper(scenario, self.log)
-        self._changes = deque(scenario.timeline.changes())
+        self._timeline, self._changes = scenario.timeline, deque(scenario.timeline.changes())
+
+    def go_on(self, time: float, players: Iterable[Scorecard], totals: Totals) -> None:
+        """Begin where an earlier count ended, with the changes before that time already made."""
+        self.log = Log(replace(totals))
+        self._keeper = Scorekeeper(self._timeline.before(ticks(time)).rules, self.log)
+        self._changes = deque(self._timeline.changes(time))
+        for player in players:
+            self.players[player.id] = player
+            self._keeper.book.set_rating(player, player.rating)  # for its grade
+
+    def by_id(self) -> list[Scorecard]:
+        return [self.players[each] for each in sorted(self.players)]
 
     def reach(self, time: float) -> None:
         """Make the changes that are due by this time."""
         while self._changes and self._changes[0].time <= time:
-            self._keeper.change(self._changes.popleft(), self.players.values())
+            self._keeper.change(self._changes.popleft(), self.by_id())
 
     def enrol(self, player: Scorecard, time: float) -> None:
         self.reach(time)

@@ -30,7 +30,7 @@ from eloworld.events import (
 from eloworld.store import keyframes, schema
 from eloworld.store.database import Database
 from eloworld.store.rows import Query, fetch
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, is_import
 
 Array = NDArray[Any]
 Columns = dict[str, Array]  # doubles of one length, in which NULL is NaN
@@ -200,6 +200,8 @@ class LogReader:
         table = TABLES[kind]
         _, key, *_ = table.primary_key.columns
         query = sa.select(*(table.c[name] for name in fields)).where(table.c.run_id == self.run.id)
+        if span is not None and kind is AgentRow and is_import(self.run):
+            key = table.c.joined_at  # a game that was added late may bring a player with a high id
         if span is not None and isinstance(key.type, sa.Double):
             query = query.where(key >= span.start.time, key < span.end.time)
         elif span is not None:

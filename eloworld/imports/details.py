@@ -33,6 +33,7 @@ class Details:
         self._seasons = Memo(parse_season)
         title = file.sheet.titles[at["venue"]] if "venue" in at else ""
         self._venues = Memo(Venues(title, file.column("venue")).parse)
+        self._events = Memo(_id_code)
         self._variants = Memo(_variant)
         self._last = datetime.min
         self.are_needed = bool(
@@ -57,7 +58,7 @@ class Details:
         clues = (
             _id_code(cells[at["id"]]) if "id" in at else 0,
             self._round(cells),
-            hash(cells[at["event"]].strip(" ?")) if "event" in at else 0,
+            self._events[cells[at["event"]]] if "event" in at else 0,
             venue == "away",
         )
         neutral, new = game.neutral or venue == "neutral", tuple.__new__

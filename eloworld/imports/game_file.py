@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import islice
@@ -20,6 +21,8 @@ from eloworld.imports.columns.roles import (
     NoPlayersError,
     RoleChoices,
     RoleLayout,
+    check_choices,
+    columns_titled,
     flag,
     looks_like_data,
 )
@@ -30,8 +33,10 @@ from eloworld.imports.formats.text import TextFile
 from eloworld.imports.memo import Value
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.outcomes import Outcomes
+from eloworld.imports.played_game import FileTraits
 from eloworld.imports.players import PlayerNames
 from eloworld.imports.teams.placings import Placings
+from eloworld.option_names import option
 from eloworld.scenario.limits import MAX_RATING
 
 SAMPLE = 1_000  # rows from which a column's kind is learnt
@@ -41,8 +46,10 @@ LONGEST_SAMPLE_CELL = 300
 class GameFile:
     def __init__(self, text: TextFile, options: ReadingOptions) -> None:
         self.path, chosen = text.path, options.columns
-        self.sheet = open_sheet(text, chosen)
+        self.sheet = open_sheet(text, chosen, options.earlier.columns)
         self.is_pgn = isinstance(self.sheet, PgnSheet)
+        if options.earlier.columns:
+            options = replace(options, columns=(chosen := self._with_earlier_choices(options)))
         first_rows = [
             (line, [cell[:LONGEST_SAMPLE_CELL] for cell in cells])
             for line, cells in islice(self.rows(None), SAMPLE)
@@ -51,7 +58,10 @@ class GameFile:
         self.layout = layout = self._layout(chosen, sample)
         self.positions = at = layout.positions
         self.dates = DateReader(
-            options.date_format, partial(self._cells, "date"), is_strict=not self.is_pgn
+            options.date_format,
+            partial(self._cells, "date"),
+            is_strict=not self.is_pgn,
+            is_usually_day_first=options.earlier.is_day_first,
         )
         self.moments = DateReader(
             options.date_format, partial(self._cells, "time"), is_strict=False
@@ -82,6 +92,7 @@ class GameFile:
         wanted = [*at.values(), *self.further.columns, *self.player_ids.values(), *variants]
         self.wanted = None if self.has_teams else wanted
         self.first_date = self._first_date()
+        self._digest = None if self.first_date else text.digest()
         if doubt := next(doubts_of_order(self.layout, sample, self._dates_of(sample)), None):
             notices.warning(f"{self.path}: games may be rated out of order: {doubt}")
 
@@ -95,6 +106,15 @@ class GameFile:
             None: "",
         }
         return f"{self.path}: {columns}{order[self.dates.is_day_first]}"
+
+    def traits(self) -> FileTraits:
+        """Whether dates were guessed is known only when the games have been read."""
+        layout = self.layout
+        return FileTraits(
+            self.path, set(self.positions), self.first_date is not None, self.has_teams,
+            layout.has_fixed_seats, layout.is_one_sided, self.has_sure_ids, self.dates.has_guessed,
+            self._digest,
+        )  # fmt: skip
 
     def rows(self, wanted: Collection[int] | None) -> Iterator[NumberedRow]:
         """For a look ahead, which passes over bad rows."""
@@ -159,6 +179,19 @@ class GameFile:
                 "puts its game first in the month or year; complete it, or add "
                 f"{flag('date', '')} to keep the order of the file"
             )
+
+    def _with_earlier_choices(self, options: ReadingOptions) -> RoleChoices:
+        """A file with other titles than the run's is read by its own."""
+        earlier = options.earlier.columns
+        try:
+            for role, title in earlier.items():
+                if title:
+                    columns_titled(self.sheet.titles, role, title)
+            check_choices(chosen := {**earlier, **options.columns})
+        except (ValueError, InputError):
+            notices.info(f"{self.path} is not read as before, with {option('columns', earlier)}")
+            return options.columns
+        return chosen
 
     def _layout(self, chosen: RoleChoices, sample: Sample) -> RoleLayout:
         titles = self.sheet.titles

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,10 @@ class GameSource:
         self._first_date = next(filter(None, (file.first_date for file in files)), None)
         self.is_dated = self._first_date is not None
         self.tally = ImportTally()
+
+    def follow(self, last_date: datetime | None) -> None:
+        """Games without a date take this one, that of the game before them all."""
+        self._first_date, self.is_dated = last_date, last_date is not None
 
     def describe(self) -> list[str]:
         return [file.describe() for file in self.files]

@@ -1,6 +1,6 @@
 """A game as a row gives it, whatever the file's format and layout."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import datetime
 from math import nan
 from pathlib import Path
@@ -10,13 +10,32 @@ from typing import NamedTuple
 class Clues(NamedTuple):
     """What orders a game, and tells it from a repeat. Texts are kept as hashes, with 0 for none."""
 
-    id: int  # the same in every process, unlike the other hashes
+    id: int
     round: float
     event: int
     is_swapped: bool  # whether the row named the second player first
 
 
 NO_CLUES = Clues(0, nan, 0, False)
+
+
+class FileTraits(NamedTuple):
+    """What ordering games and telling repeats need to know of where the games come from."""
+
+    path: Path
+    roles: Collection[str]
+    has_dates: bool
+    has_teams: bool
+    has_fixed_seats: bool
+    is_one_sided: bool = False
+    has_sure_ids: bool = False
+    has_guessed_dates: bool = False
+    digest: str | None = None  # of its text, if it has no dates
+    unit: str = "line"
+
+    @property
+    def has_rounds(self) -> bool:
+        return "round" in self.roles or "season" in self.roles
 
 
 class GivenSide(NamedTuple):

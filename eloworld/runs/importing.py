@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
 from itertools import groupby
 from math import isnan, nan
@@ -14,20 +15,23 @@ from eloworld.engine.records import AgentRow, Keyframe, Log
 from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
 from eloworld.errors import InputError, notices
+from eloworld.history.log import LogReader
 from eloworld.imports.formats.packing import unpacked_name
 from eloworld.imports.games import GameSource
+from eloworld.imports.options import UsualChoices
 from eloworld.imports.ordering.ordered_games import GivenSeat, OrderedGames, TimedGame
+from eloworld.imports.remembered import LASTING_OPTIONS, Remembered
 from eloworld.imports.settings import COHORT, check_keys, import_scenario
 from eloworld.model.rating_book import Scorecard
 from eloworld.model.registry import check_plugins
-from eloworld.runs.plugins import load_installed_plugins
-from eloworld.scenario.limits import MAX_NAME, TICK
+from eloworld.runs.plugins import fingerprints_of, load_installed_plugins
+from eloworld.scenario.limits import MAX_NAME, TICK, TICKS_PER_UNIT, ticks
 from eloworld.scenario.overrides import nest
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs import catalog
 from eloworld.store.runs.catalog import Run
-from eloworld.store.writer import store_import
+from eloworld.store.writer import store_import, store_snapshot
 
 BATCH_EVENTS = 16_384
 
@@ -44,6 +48,7 @@ class History(Protocol):
 class CheckedImport(NamedTuple):
     """Games that have all been read, and the rules that will rate them."""
 
+    source: GameSource
     games: OrderedGames
     scenario: Scenario
     name: str | None
@@ -53,6 +58,8 @@ class CheckedImport(NamedTuple):
         logs = self.history.logs(self.games, on_share)
         with database.write() as connection:
             run_id = store_import(connection, self.scenario, self.name, self.games.epoch, logs)
+            remembered = self.history.noted_in(remember(self.source, self.games))
+            store_snapshot(connection, run_id, remembered.to_bytes())
             return catalog.read_run(connection, run_id)
 
 
@@ -78,7 +85,28 @@ def checked_import(
             games.has_scores,
         )
         check_plugins(scenario)
-        yield CheckedImport(games, scenario, name, RatedHistory(scenario))
+        yield CheckedImport(source, games, scenario, name, RatedHistory(scenario))
+
+
+def remember(source: GameSource, games: OrderedGames) -> Remembered:
+    options, clues = source.options, games.clues()
+    if options.keep_repeats:
+        clues.pop("id", None)
+    orders = {file.dates.is_day_first for file in source.files} - {None}
+    choices = UsualChoices(
+        columns=dict(options.columns),
+        sheets=list(options.sheets),
+        is_day_first=orders.pop() if len(orders) == 1 else None,
+    )
+    return Remembered(
+        games=games.count,
+        options={name: value for name in LASTING_OPTIONS if (value := getattr(options, name))},
+        choices=vars(choices),
+        has_fixed_seats=all(file.has_fixed_seats for file in games.traits),
+        are_newest_first=games.are_newest_first,
+        digests=[file.digest for file in games.traits if file.digest],
+        clues=clues,
+    )
 
 
 def _title(path: Path) -> str:
@@ -105,16 +133,39 @@ def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Ma
 
 
 class RatedHistory:
-    def __init__(self, scenario: Scenario) -> None:
-        self._recount, self._end = Recount(scenario), scenario.until
-        self._usual_rating = scenario.cohorts[COHORT].rating.typical
-        self._entries: list[tuple[float, float]] = []  # each player's time and rating on joining
-        self._keyframe_due = KEYFRAME_LEAST_ROWS
+    def __init__(self, scenario: Scenario, ids: Mapping[str, int] | None = None) -> None:
+        """`ids` are those that players are to keep, by name."""
+        self._scenario, self._recount, self._end = scenario, Recount(scenario), scenario.until
+        self._usual_rating, self._ids = scenario.cohorts[COHORT].rating.typical, dict(ids or {})
+        self._entries: dict[int, tuple[float, float]] = {}  # by id, its time and rating on joining
+        self._keyframe_due, self._now = KEYFRAME_LEAST_ROWS, 0.0
+
+    def go_on(self, log: LogReader, agents: list[AgentRow], remembered: Remembered) -> None:
+        """Begin where a stored run ends."""
+        cards = []
+        for row, (place_points, state) in zip(agents, remembered.players or (), strict=True):
+            self._entries[row.id] = row.joined_at, row.initial_rating
+            card = Scorecard(row.id, row.name, row.cohort, row.rating, row.games, state)
+            card.wins, card.draws, card.losses = row.wins, row.draws, row.losses
+            card.place_points = place_points
+            cards.append(card)
+        self._recount.go_on(log.run.time, cards, log.run.totals)
+        self._now = ticks(log.run.time - 1) / TICKS_PER_UNIT
+        if (mark := log.span_at(log.run.time).start).seq:
+            self._plan_keyframe(mark.seq, mark.last_agent_id)
+
+    def noted_in(self, remembered: Remembered) -> Remembered:
+        """With what `go_on` needs, once the games have been rated."""
+        players = [(each.place_points, each.rating_state) for each in self._recount.by_id()]
+        plugins = list(fingerprints_of(self._scenario).values())
+        return replace(remembered, players=players, plugins=plugins)
 
     def logs(self, games: History, on_share: Callable[[float], None]) -> Iterator[Log]:
         """The log, a part at a time. The last part lists the players."""
         log, play, names = self._recount.log, self._recount.play, games.names
-        totals, ids, now, batch_due = log.totals, [0] * len(names), 0.0, BATCH_EVENTS
+        totals, now, batch_due = log.totals, self._now, log.totals.events + BATCH_EVENTS
+        known = [self._ids.get(name, 0) for name in names]
+        ids = [each if each in self._entries else 0 for each in known]  # 0 until it has joined
         for (
             time, first, second, points, neutral,
             first_rating, second_rating, first_score, second_score, seats,
@@ -140,7 +191,7 @@ class RatedHistory:
                 on_share(time / games.end)
                 yield log.take()
         self._recount.reach(games.end)
-        log.retired.extend(map(self._describe, self._recount.players.values()))
+        log.retired.extend(map(self._describe, self._recount.by_id()))
         yield log
 
     def _play_sides(
@@ -156,22 +207,26 @@ class RatedHistory:
         totals = self._recount.log.totals
         rating = self._usual_rating if isnan(rating) else rating
         totals.joined += 1
-        self._entries.append((time, rating))
-        self._recount.enrol(Scorecard(totals.joined, name, COHORT, rating, 0), time)
-        return totals.joined
+        player_id = self._ids.setdefault(name, len(self._ids) + 1)
+        self._entries[player_id] = time, rating
+        self._recount.enrol(Scorecard(player_id, name, COHORT, rating, 0), time)
+        return player_id
 
     def _add_keyframe(self, time: float) -> None:
         self._recount.reach(time - TICK / 2)
-        log, players = self._recount.log, self._recount.players
+        log, players = self._recount.log, self._recount.by_id()
         seq, nowhere = log.totals.events, [0] * len(players)
-        ratings = [player.rating for player in players.values()]
-        games = [player.games for player in players.values()]
-        states = list(players), nowhere, nowhere, ratings, games, [nan] * len(players)
+        ids, ratings = [player.id for player in players], [player.rating for player in players]
+        games = [player.games for player in players]
+        states = ids, nowhere, nowhere, ratings, games, [nan] * len(players)
         log.keyframes.append(Keyframe(time, seq, len(players), *states, []))
-        self._keyframe_due = seq + max(KEYFRAME_ROWS_PER_AGENT * len(players), KEYFRAME_LEAST_ROWS)
+        self._plan_keyframe(seq, len(players))
+
+    def _plan_keyframe(self, seq: int, players: int) -> None:
+        self._keyframe_due = seq + max(KEYFRAME_ROWS_PER_AGENT * players, KEYFRAME_LEAST_ROWS)
 
     def _describe(self, player: Scorecard) -> tuple[Any, ...]:
-        joined_at, rating = self._entries[player.id - 1]
+        joined_at, rating = self._entries[player.id]
         entry: dict[str, float | None]
         entry = {"joined_at": joined_at, "initial_rating": rating, "initial_games": 0}
         entry["deviation"] = self._recount.deviation(player, self._end)

@@ -9,6 +9,7 @@ from eloworld.errors import InputError, notices
 from eloworld.events import AnyGame, Game
 from eloworld.history.log import LogReader, open_log
 from eloworld.imports.ordering.ordered_games import GivenSeat, TimedGame
+from eloworld.imports.remembered import Remembered
 from eloworld.imports.settings import as_import
 from eloworld.runs.importing import RatedHistory
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
@@ -16,7 +17,8 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs import catalog
 from eloworld.store.runs.catalog import Run, is_import
-from eloworld.store.writer import store_import
+from eloworld.store.runs.lease import lock_run
+from eloworld.store.writer import read_snapshot, store_import, store_snapshot
 
 
 class StoredGames:
@@ -62,6 +64,9 @@ def check_saving(database: Database, run: Run, name: str) -> None:
 
 def save_rated(database: Database, run: Run, scenario: Scenario, name: str) -> Run:
     with open_log(database, run) as log, database.write() as connection:
+        lock_run(connection, run.id)
+        if is_import(run) and catalog.read_run(connection, run.id).totals != run.totals:
+            raise InputError(f"games have just been added to run {run.id}; repeat the command")
         games = StoredGames(log)
         if not is_import(run):
             scenario = as_import(scenario, games.players, games.end)
@@ -70,5 +75,15 @@ def save_rated(database: Database, run: Run, scenario: Scenario, name: str) -> R
                 "earlier games, and never leave; so its forecasts may differ from those scored"
             )
         epoch = None if run.epoch is None else date.fromisoformat(run.epoch)
-        logs = RatedHistory(scenario).logs(games, lambda _: None)
-        return catalog.read_run(connection, store_import(connection, scenario, name, epoch, logs))
+        ids = {name: at for at, name in enumerate(games.names, 1)} if is_import(run) else None
+        history = RatedHistory(scenario, ids)
+        run_id = store_import(
+            connection, scenario, name, epoch, history.logs(games, lambda _: None)
+        )
+        # Games can be added to it as to the run that it is made from.
+        earlier = read_snapshot(connection, run.id) if is_import(run) else None
+        remembered = (
+            Remembered.from_bytes(earlier) if earlier else Remembered(games=run.totals.games)
+        )
+        store_snapshot(connection, run_id, history.noted_in(remembered).to_bytes())
+        return catalog.read_run(connection, run_id)

@@ -60,18 +60,51 @@ def store_import(
     epoch: date | None,
     logs: Iterable[Log],
 ) -> int:
-    """Store a finished run in the caller's one transaction; return its id. It has no snapshot."""
+    """Store a finished run in the caller's one transaction; return its id."""
     run_id = add_run(connection, scenario, None, (), name=name, origin=IMPORT)
+    _store_logs(connection, run_id, scenario, epoch, logs)
+    return run_id
+
+
+def extend_import(
+    connection: sa.Connection,
+    run_id: int,
+    scenario: Scenario,
+    epoch: date | None,
+    logs: Iterable[Log],
+    keeps_log: bool,
+) -> None:
+    """Add to an import's log, or replace it, in the caller's one transaction."""
+    log_tables = () if keeps_log else (*schema.events.values(), schema.keyframes)
+    with caching_for(connection, scenario.starting_agents):
+        for table in (schema.agents, schema.metrics, *log_tables):
+            connection.execute(table.delete().where(table.c.run_id == run_id))
+    _store_logs(connection, run_id, scenario, epoch, logs)
+    update_run(connection, run_id, config=scenario.to_json(), until=scenario.until)
+
+
+def store_snapshot(connection: sa.Connection, run_id: int, state: bytes) -> None:
+    snapshots = schema.snapshots
+    connection.execute(snapshots.delete().where(snapshots.c.run_id == run_id))
+    connection.execute(snapshots.insert(), {"run_id": run_id, "state": state})
+
+
+def _store_logs(
+    connection: sa.Connection,
+    run_id: int,
+    scenario: Scenario,
+    epoch: date | None,
+    logs: Iterable[Log],
+) -> None:
     with caching_for(connection, scenario.starting_agents):
         for log in logs:
             _store_log(connection, run_id, log, lambda: None)
     ending = {"status": Status.FINISHED, "time": scenario.until}
     update_run(connection, run_id, epoch=epoch and epoch.isoformat(), **ending)
-    return run_id
 
 
 def _store(connection: sa.Connection, run_id: int, batch: Batch, pause: Callable[[], None]) -> None:
-    agents, snapshots = schema.agents, schema.snapshots
+    agents = schema.agents
     present = agents.c.run_id == run_id, agents.c.left_at.is_(None)
     connection.execute(agents.delete().where(*present))
     for event, table in schema.events.items():
@@ -79,8 +112,7 @@ def _store(connection: sa.Connection, run_id: int, batch: Batch, pause: Callable
     _store_log(connection, run_id, batch.log, pause)
     insert_rows(connection, agents, AgentRow._fields, run_id, batch.present, pause)
     pause()
-    connection.execute(snapshots.delete().where(snapshots.c.run_id == run_id))
-    connection.execute(snapshots.insert(), {"run_id": run_id, "state": batch.snapshot})
+    store_snapshot(connection, run_id, batch.snapshot)
     update_run(connection, run_id, time=batch.time)
 
 

@@ -79,6 +79,9 @@ class AgentColumns:
             name: np.concatenate([self._columns.get(name, column[:0]), column])
             for name, column in columns.items()
         }
+        if (np.diff(self["id"]) < 0).any():  # as after late games were added to an import
+            order = np.argsort(self["id"])
+            self._columns = {name: column[order] for name, column in self._columns.items()}
 
     def drop(self, gone: Array) -> None:
         if gone.any():

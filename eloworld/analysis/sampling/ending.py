@@ -48,4 +48,5 @@ def _present(log: LogReader, time: float) -> Columns:
         parts.append({name: column[is_present] for name, column in agents.items()})
         if span.end.time >= time:
             break
-    return {name: np.concatenate([part[name] for part in parts]) for name in FIELDS}
+    order = np.argsort(np.concatenate([part["id"] for part in parts]))
+    return {name: np.concatenate([part[name] for part in parts])[order] for name in FIELDS}

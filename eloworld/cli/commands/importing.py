@@ -7,7 +7,6 @@ import typer
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.hints import Hints
 from eloworld.cli.terminal.text import note
-from eloworld.progress import Stage
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.words import counted
 
@@ -24,6 +23,9 @@ def import_(
         ),
     ],
     name: o.RunName = None,
+    into: Annotated[
+        str | None, typer.Option(metavar="RUN", help="Add the games to this imported run.")
+    ] = None,
     columns: Annotated[
         list[str] | None,
         typer.Option(
@@ -58,35 +60,34 @@ def import_(
     db: o.Db = None,
 ) -> None:
     """Rate a history of real games, and store it as a run."""
+    from eloworld.api.importing import import_games
     from eloworld.cli.terminal.summary import print_summary
     from eloworld.history.finding import reference_to
     from eloworld.history.summary import summarise
     from eloworld.imports.columns.roles import parse_choices
-    from eloworld.imports.games import read_games
-    from eloworld.imports.options import ReadingOptions
-    from eloworld.runs.importing import checked_import
+    from eloworld.option_names import as_flag, naming_options
     from eloworld.store.opening import open_database
 
     o.load_plugins(plugins)
-    settings = parse_assignments(assignments or ())
-    options = ReadingOptions(
-        columns=parse_choices(columns or ()),
-        date_format=date_format,
-        encoding=encoding,
-        team_separator=team_separator,
-        sheets=sheets or (),
-        skip_bad_rows=skip_bad_rows,
-        keep_repeats=keep_repeats,
-        blank_is_draw=blank_is_draw,
-    )
-    source = read_games(files, options)
-    with (
-        checked_import(source, settings, name) as checked,
-        open_database(db, create=True) as database,
-    ):
-        with Stage("rating") as stage:
-            run = checked.store(database, stage.show)
-        note(f"Imported {counted(run.totals.games, 'game')} into {database.label}.")
+    with naming_options(as_flag):
+        run = import_games(
+            files,
+            db=db,
+            name=name,
+            into=into,
+            columns=parse_choices(columns or ()),
+            date_format=date_format,
+            settings=parse_assignments(assignments or ()),
+            encoding=encoding,
+            team_separator=team_separator,
+            sheet=sheets or (),
+            skip_bad_rows=skip_bad_rows,
+            keep_repeats=keep_repeats,
+            blank_is_draw=blank_is_draw,
+        )
+    with open_database(db) as database:
+        if into is None:
+            note(f"Imported {counted(run.totals.games, 'game')} into {database.label}.")
         note("")
         summary = summarise(database, run.id)
         print_summary(summary, in_full=False)

@@ -121,7 +121,7 @@ def looks_like_data(title: str) -> bool:
     return bool(re.fullmatch(r"\d[\d\s.,:/-]*", title))
 
 
-def _columns_titled(titles: Sequence[str], role: str, wanted: str) -> list[int]:
+def columns_titled(titles: Sequence[str], role: str, wanted: str) -> list[int]:
     """A title may itself have a plus in it."""
     try:
         return [titled(titles, wanted)]
@@ -140,7 +140,7 @@ class RoleLayout:
         self._barred = {role for role, title in chosen.items() if not title}
         self.positions: dict[str, int] = {}
         self._groups: dict[str, list[int]] = {}
-        given = {role: _columns_titled(titles, role, text) for role, text in chosen.items() if text}
+        given = {role: columns_titled(titles, role, text) for role, text in chosen.items() if text}
         for role, columns in (usual_players(titles, sample, given) | given).items():
             self.assign(role, columns)
         self.are_players_chosen = len(chosen.keys() & {"first", "second", "winner", "loser"}) > 1

@@ -1,8 +1,7 @@
 """Every kind of file, seen as titles and rows of text."""
 
 import re
-from collections.abc import Collection, Iterator
-from functools import partial
+from collections.abc import Collection, Iterator, Sequence
 from typing import Protocol
 
 from eloworld.errors import InputError
@@ -30,8 +29,11 @@ class Sheet(Protocol):
 class DelimitedSheet:
     has_pgn_tags = False
 
-    def __init__(self, text: TextFile, chosen: RoleChoices) -> None:
-        self._table = find_table(text.path, text.blocks, partial(header_likeness, chosen))
+    def __init__(self, text: TextFile, choices: Sequence[RoleChoices]) -> None:
+        def likeness(titles: list[str]) -> float:
+            return max(header_likeness(chosen, titles) for chosen in choices)
+
+        self._table = find_table(text.path, text.blocks, likeness)
         self.titles = self._table.titles
         self.delimiter, self.header_line = self._table.delimiter, self._table.header_line
 
@@ -42,18 +44,18 @@ class DelimitedSheet:
         return self._table.holds_data(line, cells)
 
 
-def open_sheet(text: TextFile, chosen: RoleChoices) -> Sheet:
-    sheet = _sheet_of_its_kind(text, chosen)
+def open_sheet(text: TextFile, chosen: RoleChoices, earlier: RoleChoices) -> Sheet:
+    sheet = _sheet_of_its_kind(text, [chosen, {**earlier, **chosen}] if earlier else [chosen])
     if len(sheet.titles) > MAX_COLUMNS:
         raise InputError(f"{text.path} has over {MAX_COLUMNS:,} columns, tags or keys")
     return sheet
 
 
-def _sheet_of_its_kind(text: TextFile, chosen: RoleChoices) -> Sheet:
+def _sheet_of_its_kind(text: TextFile, choices: Sequence[RoleChoices]) -> Sheet:
     """The text decides the kind, since a download's name often says nothing."""
     start, is_named_pgn = text.start(), unpacked_name(text.path).suffix.lower() == ".pgn"
     if is_named_pgn or re.match(r'(\s|[;%].*\n)*+\[ *\w+ *"', start):
         return PgnSheet(text)
     if is_document(start) or re.match(r"\s*\{", start):
         return JsonSheet(text)
-    return DelimitedSheet(text, chosen)
+    return DelimitedSheet(text, choices)

@@ -22,10 +22,10 @@ def warn_of_lookalikes(spool: Spool) -> None:
 
 def _of_mirrored_rows(spool: Spool) -> str | None:
     """A row for each side, in files whose titles do not say so. Or two rounds that went alike."""
-    layouts = [each.file.layout for each in spool.files]
+    files = [each.file for each in spool.files]
     if spool.size < FEWEST_MIRRORED or len(spool.names) < 3:
         return None
-    if any(each.is_one_sided or each.has_fixed_seats or "id" in each.positions for each in layouts):
+    if any(each.is_one_sided or each.has_fixed_seats or "id" in each.roles for each in files):
         return None
     # If each row has its mirror image, the hashes of the rows and of their images have one sum.
     balance = 0
@@ -46,9 +46,9 @@ def _of_doubled_rows(spool: Spool) -> str | None:
     games = next(spool.chunks())
     games = games[games["file"] == games["file"][0]]
     file = spool.files[games["file"][0]].file
-    if not file.first_date or "id" in file.positions:
+    if not file.has_dates or "id" in file.roles:
         return None
-    is_one_sided = file.layout.is_one_sided
+    is_one_sided = file.is_one_sided
     sources = owners(games) if is_one_sided else games["file"]
     keys = combined(games["tick"], sources, result_key(games))
     _, groups, sizes = np.unique(keys, return_inverse=True, return_counts=True)
@@ -68,7 +68,7 @@ def _of_overlap(spool: Spool) -> str | None:
     files = [
         number
         for number, each in enumerate(spool.files)
-        if not each.file.first_date and "id" not in each.file.positions
+        if not each.file.has_dates and "id" not in each.file.roles
     ]
     if len(files) < 2 or spool.size > MOST_UNDATED_COMPARED or len(spool.names) <= 3:
         return None

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from datetime import date, timedelta
 from itertools import pairwise
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from eloworld.errors import notices
 from eloworld.imports.games import GameSource
@@ -15,7 +16,9 @@ from eloworld.imports.ordering.far_dates import MOST_NAMED
 from eloworld.imports.ordering.keys import Indices, Records
 from eloworld.imports.ordering.lookalikes import warn_of_lookalikes
 from eloworld.imports.ordering.repeats import Repeats, may_have_repeats
-from eloworld.imports.ordering.spool import CHUNK_GAMES, GAME_FIELDS, Spool
+from eloworld.imports.ordering.spool import CHUNK_GAMES, GAME_FIELDS, Spool, SpooledFile
+from eloworld.imports.played_game import FileTraits
+from eloworld.imports.remembered import CLUES
 from eloworld.scenario.limits import TICKS_PER_UNIT
 
 # A player, their side and its rank, and the rating and the score that were given.
@@ -26,6 +29,8 @@ TimedGame = tuple[float, int, int, float, bool, float, float, float, float, Sequ
 
 class OrderedGames:
     """Time is days since the start of `epoch`, or without dates the game's number."""
+
+    are_newest_first: bool | None = False  # of all its files; None if nothing tells
 
     def __init__(self, source: GameSource, storage: IO[bytes]) -> None:
         self._spool = spool = Spool(source, storage)
@@ -40,24 +45,43 @@ class OrderedGames:
             order = order[np.argsort(records["tick"][order], kind="stable")]
             if drops_repeats:
                 order = Repeats(spool, records, order).order
-            if any(each.file.has_rounds for each in self._files):
-                sort_by_round(spool, records, order)
+            self._sort_by_round(records, order)
             self._sorted = records, order
         self.names = spool.names
+        self._games_before = 0
         self._measure()
-        self.are_all_duels = not len(spool.seats)
         if repeats := spool.size - self.count:
             source.tally.left_out["repeat"] = repeats
         source.tally.note_left_out()
 
     def __iter__(self) -> Iterator[TimedGame]:
-        played = 0
+        played = self._games_before
         for records in self._chunks():
             numbers = np.arange(played + 1.0, played + 1 + len(records))
             times = (records["tick"] - self._zero) / TICKS_PER_UNIT if self.epoch else numbers
             played += len(records)
             fields = [records[name].tolist() for name in GAME_FIELDS]
             yield from zip(times.tolist(), *fields, self._seats_of(records), strict=True)
+
+    def player_names(self) -> set[str]:
+        return {self.names[player] for player in np.flatnonzero(self._plays)}
+
+    def clues(self) -> dict[str, NDArray[Any]]:
+        """Those of CLUES that any game has."""
+        found = {}
+        for name, (_, none) in CLUES.items() if self._spool.has_clues else ():
+            values = np.concatenate([records[name].copy() for records in self._chunks()])
+            if not np.array_equal(values, np.full_like(values, none), equal_nan=True):
+                found[name] = values
+        return found
+
+    @property
+    def traits(self) -> list[FileTraits]:
+        return [each.file for each in self._files]
+
+    def _sort_by_round(self, records: Records, order: Indices) -> None:
+        if any(each.file.has_rounds for each in self._files):
+            sort_by_round(self._spool, records, order)
 
     def _seats_of(self, records: Records) -> list[Sequence[GivenSeat]]:
         if not self._spool.has_teams:
@@ -71,9 +95,11 @@ class OrderedGames:
         records, order = self._sorted
         return (records[order[at : at + CHUNK_GAMES]] for at in range(0, len(order), CHUNK_GAMES))
 
-    def _measure(self) -> None:
-        plays = np.zeros(len(self.names), bool)  # a repeat may have spelt a name differently
-        self.count, self.is_all_neutral, earliest, latest = 0, True, None, 0
+    def _measure(self, earliest: int | None = None) -> None:
+        self._plays = plays = np.zeros(
+            len(self.names), bool
+        )  # a repeat may have spelt a name differently
+        self.count, self.is_all_neutral, latest = 0, True, 0
         self.has_scores = False
         for records in self._chunks():
             self.has_scores = self.has_scores or self._has_scores(records)
@@ -88,7 +114,7 @@ class OrderedGames:
         self.end = (
             (latest - self._zero + TICKS_PER_UNIT) / TICKS_PER_UNIT
             if is_dated
-            else self.count + 1.0
+            else self._games_before + self.count + 1.0
         )
 
     def _has_scores(self, records: Records) -> bool:
@@ -103,17 +129,22 @@ class OrderedGames:
             for one, other in pairwise(self._files)
         )
 
-    def _order_of_files(self) -> Indices:
-        """What decides between games of one date and time."""
+    def _order_of_files(
+        self, stored: SpooledFile | None = None, were_newest_first: bool | None = None
+    ) -> Indices:
+        """What decides between games of one date and time. Stored games are in order already."""
         files = sorted(self._files, key=lambda each: (each.earliest, each.latest))
         if any(one.latest > other.latest for one, other in pairwise(files)):
             files = self._files  # they run side by side, and not one after another
         # A page with one day's games runs the way that the other pages do.
-        are_all_backward = {each.is_newest_first for each in files} - {None} == {True}
+        ways = {were_newest_first if each is stored else each.is_newest_first for each in files}
+        self.are_newest_first = ways - {None} == {True} if ways - {None} else None
         parts = []
         for each in files:
-            is_backward = each.is_newest_first or (are_all_backward and bool(each.file.first_date))
-            if each.is_newest_first:
+            is_backward = each is not stored and (
+                each.is_newest_first or (self.are_newest_first and each.file.has_dates)
+            )
+            if is_backward and each.is_newest_first:
                 notices.info(
                     f"{each.file.path} has its newest games first, and is read from its end"
                 )
@@ -128,7 +159,7 @@ class OrderedGames:
             if fewer <= len(calendar.strays) < more:  # the file is in order, but for them
                 problems.setdefault(stray, "is far from the dates before and after it")
         latest = calendar.latest()
-        if files[latest.file].file.dates.has_guessed and latest.date.year > date.today().year + 1:
+        if files[latest.file].file.has_guessed_dates and latest.date.year > date.today().year + 1:
             problems[latest] = "is in the future, so a short year or a number may be misread"
         for found, problem in problems.items():
             notices.warning(

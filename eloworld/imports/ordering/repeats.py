@@ -34,16 +34,16 @@ MINUTES_A_DAY = 24 * 60
 def may_have_repeats(spool: Spool) -> bool:
     """Tells without loading the games."""
     files = [each for each in spool.files if each.stop > each.start]
-    if any(each.file.layout.is_one_sided for each in files):
+    if any(each.file.is_one_sided for each in files):
         return True
     spans = sorted(
         (each.earliest // TICKS_PER_UNIT, each.latest // TICKS_PER_UNIT)
         for each in files
-        if each.file.first_date
+        if each.file.has_dates
     )
     if any(start <= end for (_, end), (start, _) in pairwise(spans)):
         return True
-    if not any("id" in each.file.positions for each in files):
+    if not any("id" in each.file.roles for each in files):
         return False
     ids = np.concatenate([games["id"][games["id"] != 0] for games in spool.chunks()])
     ids.sort()
@@ -91,7 +91,7 @@ class Repeats:
         self._drop(places, originals, "under the same id")
 
     def _drop_other_sides(self) -> None:
-        places = self._in_files(lambda each: each.file.layout.is_one_sided)
+        places = self._in_files(lambda each: each.file.is_one_sided)
         if not len(places):
             return
         games = self._games(places)
@@ -106,7 +106,7 @@ class Repeats:
         # A team from outside the league has no rows of its own.
         is_lone = ~is_paired & np.isin(other, owner)
         share = is_paired.sum() / (is_paired.sum() + is_lone.sum())
-        has_venue = self._of_files(lambda each: "venue" in each.file.positions)[games["file"]]
+        has_venue = self._of_files(lambda each: "venue" in each.file.roles)[games["file"]]
         # Without a venue a twin may be a return game, and without dates it often is.
         sure, doubtful = (NEARLY_ALL, 0.5) if self._spool.is_dated else (1, NEARLY_ALL)
         if not has_venue.all() and share < sure:
@@ -128,10 +128,10 @@ class Repeats:
         self._drop(places, originals, "from the other side")
 
     def _drop_across_files(self) -> None:
-        files = [each for each in self._spool.files if each.file.first_date]
+        files = [f for f in self._spool.files if f.file.has_dates and f.stop > f.start]
         if len(files) < 2:
             return
-        places = self._in_files(lambda each: each.file.first_date)
+        places = self._in_files(lambda each: each.file.has_dates)
         games = self._games(places)
         alike = combined(days(games), result_key(games))
         # Whatever else all the files know must agree, to spare the games of a match on one day.
@@ -181,10 +181,10 @@ def _shared_clues(files: list[SpooledFile], games: Records) -> list[NDArray[Any]
     clues = []
     if all(each.has_times for each in files):  # to the minute, as some exports have no seconds
         clues.append((games["tick"] % TICKS_PER_UNIT + 1) * MINUTES_A_DAY // TICKS_PER_UNIT)
-    if all(each.file.layout.has_fixed_seats for each in files):
+    if all(each.file.has_fixed_seats for each in files):
         clues.append(games["first"])
-    if all("first_score" in each.file.positions for each in files):
+    if all("first_score" in each.file.roles for each in files):
         clues.append(scores_key(games))
-    if all("round" in each.file.positions for each in files):
+    if all("round" in each.file.roles for each in files):
         clues.append(np.nan_to_num(games["round"]).astype(np.int64))
     return clues

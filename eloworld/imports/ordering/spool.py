@@ -5,19 +5,20 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import count, islice
+from os import SEEK_END
 from tempfile import TemporaryFile
 from typing import IO, Any
+from weakref import finalize
 
 import numpy as np
 from numpy.typing import NDArray
 
 from eloworld.imports.columns.seats import SEATS
-from eloworld.imports.game_file import GameFile
 from eloworld.imports.games import GameSource
 from eloworld.imports.memo import Memo
 from eloworld.imports.ordering.far_dates import Calendar
 from eloworld.imports.ordering.keys import Indices, Records
-from eloworld.imports.played_game import NO_CLUES, Clues, PlayedGame
+from eloworld.imports.played_game import NO_CLUES, Clues, FileTraits, PlayedGame
 from eloworld.scenario.limits import TICKS_PER_UNIT
 
 CHUNK_GAMES = 4_096
@@ -51,7 +52,7 @@ class Steps:
 
 @dataclass
 class SpooledFile:
-    file: GameFile
+    file: FileTraits
     start: int
     stop: int
     earliest: int = 2**62
@@ -85,25 +86,45 @@ class SpooledFile:
 
 
 class Spool:
-    def __init__(self, source: GameSource, storage: IO[bytes]) -> None:
+    def __init__(self, source: GameSource, storage: IO[bytes], *later: FileTraits) -> None:
+        """`later` are those whose games will be added."""
         self._storage, self.is_dated = storage, source.is_dated
-        self.has_clues = len(source.files) > 1 or any(
-            file.has_rounds or file.layout.is_one_sided or "id" in file.positions
-            for file in source.files
+        files = [*(file.traits() for file in source.files), *later]
+        self.has_clues = len(files) > 1 or any(
+            file.has_rounds or file.is_one_sided or "id" in file.roles for file in files
         )
         fields = GAME_FIELDS | PLACE_FIELDS | (CLUE_FIELDS if self.has_clues else {})
-        self.has_teams = any(file.has_teams for file in source.files)
+        self.has_teams = any(file.has_teams for file in files)
         self._record = np.dtype(list((fields | (SEATS_FIELDS if self.has_teams else {})).items()))
         self._places: defaultdict[str, int] = defaultdict(count().__next__)
         self._ticks = Memo[datetime, int](lambda when: (when - datetime.min) // TICK_LENGTH)
         self.files: list[SpooledFile] = []
         self.calendar, self.size = Calendar(), 0
-        with TemporaryFile() as self._seat_file:
-            for number, games in enumerate(source.by_file()):
-                self._add_file(source.files[number], games)
-            has_seats = self._seat_file.tell() > 0
-            self.seats = np.memmap(self._seat_file, SEAT, "r") if has_seats else np.empty(0, SEAT)
-        self.names = list(self._places)
+        self.seats: NDArray[Any] = np.empty(0, SEAT)
+        if self.has_teams:
+            self._seat_file = TemporaryFile()  # noqa: SIM115 - it lasts as long as this does
+            finalize(self, self._seat_file.close)
+        for number, games in enumerate(source.by_file()):
+            self.add(files[number], games).file = source.files[number].traits()
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._places)
+
+    def add(self, file: FileTraits, games: Iterator[PlayedGame]) -> SpooledFile:
+        spooled, previous = SpooledFile(file, self.size, self.size), np.empty(0, self._record)
+        self._storage.seek(0, SEEK_END)
+        while chunk := list(islice(games, CHUNK_GAMES)):
+            records = self._records(chunk, len(self.files))
+            spooled.add(records, previous)
+            self.calendar.add(records)
+            self._storage.write(records.tobytes())
+            previous = records[-1:]
+        self.files.append(spooled)
+        self.size = spooled.stop
+        if self.has_teams and self._seat_file.tell():
+            self.seats = np.memmap(self._seat_file, SEAT, "r")
+        return spooled
 
     def chunks(self) -> Iterator[Records]:
         self._storage.seek(0)
@@ -115,7 +136,8 @@ class Spool:
         return np.fromfile(self._storage, self._record)
 
     def place(self, record: Any) -> str:
-        return f"{self.files[record['file']].file.path}, line {record['line']}"
+        file = self.files[record["file"]].file
+        return f"{file.path}, {file.unit} {record['line']}"
 
     def players_of(self, games: Records) -> tuple[Indices, NDArray[Any]]:
         """For each seat, in order: which of these games it is in, and its player."""
@@ -127,17 +149,6 @@ class Spool:
             seats = (games["seats_from"][which] + within)[are_in_teams]
             players[are_in_teams] = self.seats["player"][seats]
         return which, players
-
-    def _add_file(self, file: GameFile, games: Iterator[PlayedGame]) -> None:
-        spooled, previous = SpooledFile(file, self.size, self.size), np.empty(0, self._record)
-        while chunk := list(islice(games, CHUNK_GAMES)):
-            records = self._records(chunk, len(self.files))
-            spooled.add(records, previous)
-            self.calendar.add(records)
-            self._storage.write(records.tobytes())
-            previous = records[-1:]
-        self.files.append(spooled)
-        self.size = spooled.stop
 
     def _seat(self, game: PlayedGame) -> tuple[int, int, int, int]:
         """Its first and second, and SEATS_FIELDS."""

@@ -55,13 +55,16 @@ class Auditor:
         # The rows that the changes so far must have left, and that have not been met yet.
         self._due: dict[type, deque[Logged]] = {Adjustment: deque(), SettingChange: deque()}
         self._longest_game = max(each.timing.game.high for each in scenario.timeline.rules)
-        self._newcomers = log.read(AgentRow)
+        self._newcomers = self._in_order_of_joining()
         self._next_in = next(self._newcomers, None)
         self._departures: list[tuple[float, int]] = []
         self._seq, self._time = 0, 0.0
 
     def _way_of_meeting(self) -> WayOfMeeting:
         return kind_of(self._state.rules).audit(self._state)
+
+    def _in_order_of_joining(self) -> Iterator[AgentRow]:
+        return self._log.read(AgentRow)
 
     def audit(self, on_time: Callable[[float], None]) -> None:
         """Raise the first `Discrepancy`, if there is one."""
@@ -170,7 +173,7 @@ class Auditor:
 
     def _begin(self, era: Era) -> None:
         self._admit(lambda joined_at: joined_at < era.time, era.time)
-        present = self._state.present.values()
+        present = [agent for _, agent in sorted(self._state.present.items())]
         for agent in present:
             recent = (
                 each

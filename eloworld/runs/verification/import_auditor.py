@@ -1,12 +1,14 @@
 """The audit of an import. With no seed to simulate again, it also covers what a seed would."""
 
 from collections import deque
+from collections.abc import Iterator
 from dataclasses import asdict
 from itertools import product
 from math import isnan
+from operator import attrgetter
 
 from eloworld.engine.audits.state import AuditedAgent, require, require_equal
-from eloworld.engine.records import Totals
+from eloworld.engine.records import AgentRow, Totals
 from eloworld.events import Adjustment, AnyGame, HowPlayed, HowSeated, Logged, TeamGame
 from eloworld.history.log import LogReader, Mark
 from eloworld.runs.verification.auditor import Auditor
@@ -46,6 +48,10 @@ class ImportAuditor(Auditor):
 
     def _way_of_meeting(self) -> GivenGames:
         return GivenGames()
+
+    def _in_order_of_joining(self) -> Iterator[AgentRow]:
+        """A game that was added late may have brought a player with a high id."""
+        return iter(sorted(self._log.read(AgentRow), key=attrgetter("joined_at")))
 
     def check(self, event: Logged) -> None:
         while self._marks and self._marks[0].time <= event.time:
@@ -94,7 +100,7 @@ class ImportAuditor(Auditor):
         with blaming(mark.time, f"the keyframe at time {mark.time}"):
             require_equal("seq", mark.seq, self._seq)
             require_equal("last_agent_id", mark.last_agent_id, len(present))
-            require(frame.ids == list(present), "it does not list the players so far")
+            require(frame.ids == sorted(present), "it does not list the players so far")
             require(all(map(isnan, frame.skills)), "it holds a skill, which nobody knows")
             for player, rating, games in zip(frame.ids, frame.ratings, frame.games, strict=True):
                 require_equal(f"agent {player}'s rating", rating, present[player].card.rating)

@@ -118,7 +118,7 @@ def _checked(
 def _sample(upload: Upload, preview: Preview, limits: Limits) -> None:
     (options := _options(upload)).check()
     text, *_ = open_texts([Path(upload.path.name)], options, limits.upload_bytes)
-    sheet = open_sheet(text, options.columns)
+    sheet = open_sheet(text, options.columns, {})
     preview.titles = sheet.titles[:MOST_COLUMNS]
     preview.header_line = sheet.header_line if isinstance(sheet, DelimitedSheet) else None
     width = len(preview.titles)
