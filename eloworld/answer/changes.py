@@ -30,10 +30,12 @@ def _rules_from(scenario: Scenario, time: float) -> Data:
     return rules
 
 
-def why_idle(baseline: Scenario, changed: Scenario, time: float) -> str | None:
+def why_idle(
+    baseline: Scenario, changed: Scenario, time: float, has_scores: bool = False
+) -> str | None:
     """Why the two must give the same runs, if they must."""
     edits = edits_between(baseline, changed, time)
-    reasons = {dotted(key): why_ignored(changed, key) for key, _, _ in edits}
+    reasons = {dotted(key): why_ignored(changed, key, has_scores) for key, _, _ in edits}
     if not reasons:
         return "the rules are the same as now"
     if all(reasons.values()):

@@ -1,13 +1,17 @@
 """Asking about K on a ladder that rates by the margin, which simulated games do not have."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
 from eloworld.answer.question import WhatIf
 from eloworld.fitting.calibration.ladder import rough
-from eloworld.scenario.overrides import dotted, leaves, matches, nest, parse_value
+from eloworld.scenario.overrides import dotted, leaves, matches, nest, parse_value, value_at
+from eloworld.scenario.rules import Rules
+from eloworld.scenario.timeline import Edit
 from eloworld.sweeps.values import spell_varied
 
+MARGIN = "rating.margin"
 K_KEYS = ("rating.k", "rating.provisional_k", "grades.*.k")
 
 
@@ -17,6 +21,8 @@ class FoldedMargin:
     def __init__(self, question: WhatIf, factor: float) -> None:
         self._factor, self._as_asked = factor, dict[tuple[str, float], Any]()
         self.question, self.notes = question, list[str]()
+        if any(dotted(path) == MARGIN for path in question.paths()):
+            self.notes.append("Simulated games have no margin, so only the real ones can test it.")
         if factor == 1:
             return
         settings = {key: self._fold(key, value) for key, value in question.settings.items()}
@@ -29,12 +35,22 @@ class FoldedMargin:
             pairs = ", ".join(f"{k:g} for {asked:g}" for (_, k), asked in self._as_asked.items())
             self.notes.append(
                 f"This ladder's margins multiply K by {factor:.3g} on average, and simulated games "
-                f"have none. So each K below includes that factor: {pairs}."
+                f"have none. So the simulation's K includes that factor: {pairs}."
             )
 
     def as_asked(self, key: str, value: Any) -> Any:
         """For the real games, which have their margins."""
         return self._as_asked.get((key, value), value) if isinstance(value, float) else value
+
+    def unfolded(self, edits: Iterable[Edit], today: Rules) -> list[Edit]:
+        """With each K as the ladder's designer knows it."""
+        rules = today.model_dump(include={"rating", "grades"})
+        return [
+            (key, value_at(rules, key), self.as_asked(dotted(key), new))
+            if any(matches(key, each) for each in K_KEYS)
+            else (key, old, new)
+            for key, old, new in edits
+        ]
 
     def _fold(self, key: str, value: Any) -> Any:
         if isinstance(value, dict):

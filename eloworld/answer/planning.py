@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from eloworld.answer.changes import why_idle
+from eloworld.answer.margins import MARGIN
 from eloworld.answer.question import WhatIf
 from eloworld.errors import InputError
 from eloworld.runs.forking import as_change, change_name, changed_scenario, fork_time
@@ -37,8 +38,13 @@ class SweepPlan(NamedTuple):
     idle: list[str]  # a sentence for each part of the change that can do nothing
 
 
-def plan_whole_runs(source: Scenario | str, question: WhatIf, vet: Vet) -> SweepPlan:
-    """They differ from time 0, or from the question's time."""
+def plan_whole_runs(
+    source: Scenario | str, question: WhatIf, vet: Vet, has_scores: bool = False
+) -> SweepPlan:
+    """They differ from time 0, or from the question's time.
+
+    With real games that have scores, the margin does something even though no run shows it.
+    """
     at, now = question.at or 0.0, dict(question.now)
     resets = _take_resets(now)
     base = load_scenario(source, now, until=question.until, agents=question.agents)
@@ -65,9 +71,10 @@ def plan_whole_runs(source: Scenario | str, question: WhatIf, vet: Vet) -> Sweep
 
     changed = make_settings(varied, question.seeds, {}, None, load)
     settings = [Setting(dict.fromkeys(varied, UNCHANGED), load({})), *changed]
-    plan = _unless_idle(Grid(label_values(varied), settings, question.seeds), at, idle)
+    plan = _unless_idle(Grid(label_values(varied), settings, question.seeds), at, idle, has_scores)
     if plan.grid:
-        warn_of_idle_settings(changed, varied, {})
+        simulated = {key: v for key, v in varied.items() if not (has_scores and key == MARGIN)}
+        warn_of_idle_settings(changed, simulated, {})
     return plan
 
 
@@ -102,9 +109,9 @@ def _without_absent_tables(world: Scenario, varied: Varied) -> tuple[Varied, lis
     return {key: texts for key, texts in varied.items() if key not in tables}, idle
 
 
-def _unless_idle(grid: Grid, at: float, idle: list[str]) -> SweepPlan:
+def _unless_idle(grid: Grid, at: float, idle: list[str], has_scores: bool = False) -> SweepPlan:
     unchanged, *changed = grid.scenarios
-    reasons = [why_idle(unchanged, each, at or TICK) for each in changed]
+    reasons = [why_idle(unchanged, each, at or TICK, has_scores) for each in changed]
     if all(reasons):
         return SweepPlan(
             None, [*idle, *(f"This does nothing: {r}." for r in dict.fromkeys(reasons))]

@@ -30,7 +30,7 @@ def score_on_real_games(
     def losses(keys: Data) -> Array:
         keys = {key: folded.as_asked(key, value) for key, value in keys.items()}
         recount = Recount(Candidate(rules, AS_RUN, keys, {}).scenario)
-        return log_losses(record.points, record.rerate(recount).forecasts)
+        return record.by_game(log_losses(record.points, record.rerate(recount).forecasts))
 
     time, (unchanged, *changed) = folded.question.at or TICK, grid.settings
     scores, baseline = {}, None

@@ -29,6 +29,7 @@ class AnswerSection:
 
 def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
     question = as_question(evidence.edits(setting), setting.description)
+    question = evidence.facts.get("questions", {}).get(setting.description, question)
     own = [each for each in evidence.effects if each.setting == setting.description]
     if all(each.is_same for each in own):
         before, after = (each.runs[0].settings for each in (evidence.pairs[setting], setting))
@@ -40,6 +41,9 @@ def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
     overall = [each for each in own if each.source == SIMULATED and each.group is None]
     overall = _with_one_error(overall)
     grouped = [each for each in own if each.group is not None]
+    if all(each.is_same for each in (*overall, *grouped)):
+        told = [text for each in real for text in sentences.on_real_games(evidence, each, [])]
+        return AnswerSection(question, told, _table_for_everybody(real, []))
     moved = [each for each in overall if not each.is_same]
     shown = [e for n, e in enumerate(moved) if e.is_clear or n < LEADING]
     shown = shown[: MOST_METRICS - len(real)]

@@ -3,18 +3,21 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from eloworld.answer.margins import FoldedMargin
+from eloworld.answer.changes import as_question, edits_between
+from eloworld.answer.margins import MARGIN, FoldedMargin
 from eloworld.answer.planning import SweepPlan, plan_futures, plan_whole_runs
 from eloworld.answer.question import WhatIf
 from eloworld.answer.real_games import score_on_real_games
 from eloworld.fitting.calibration.calibrating import fit_world
 from eloworld.fitting.candidates import rules_with
 from eloworld.progress import Stage
+from eloworld.scenario.limits import TICK
+from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.overrides import Data
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, is_import
-from eloworld.sweeps.grid import Vet
+from eloworld.sweeps.grid import Vet, describe
 from eloworld.words import counted
 
 
@@ -41,20 +44,31 @@ def plan_for_run(
     pairing, (today, question) = ("fixtures", "queue")[has_queue], question.without_rating_rules()
     with Stage("calibrating", at_once=True) as stage:
         made = fit_world(database, run, pairing, today, on_progress=stage.say)
-    folded = FoldedMargin(question, made.k_factor)
-    plan = plan_whole_runs(made.scenario, folded.question, vet)
+    rules = rules_with(run.settings, today) if today else run.settings
+    last, folded = rules.timeline.rules_at(run.time), FoldedMargin(question, made.k_factor)
+    world = made.scenario
+    if last.rating.margin:  # no run reads it, but a change to it must be told from today's
+        world = build_scenario(world, {MARGIN: last.rating.margin})
+    plan = plan_whole_runs(world, folded.question, vet, has_scores=True)
     plan.idle.extend(folded.notes)
     if plan.grid is None:
         return plan
-    rules = rules_with(run.settings, today) if today else run.settings
     games = counted(run.totals.games, "game")
-    facts = {
+    facts: Data = {
         "subject": f"a world fitted to the {games} of '{run.scenario}'",
         "real": score_on_real_games(database, run, rules, plan.grid, folded),
         "has_real_games": True,
         "has_dates": run.epoch is not None,
         "doubts": made.doubts,
     }
+    if made.k_factor != 1:
+        unchanged, *changed = plan.grid.settings
+        for each in changed:
+            edits = edits_between(unchanged.scenario, each.scenario, question.at or TICK)
+            label = describe(each.labels)
+            facts.setdefault("questions", {})[label] = as_question(
+                folded.unfolded(edits, last), label
+            )
     return _remembering(plan, words, facts)
 
 

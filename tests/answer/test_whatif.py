@@ -74,6 +74,22 @@ def test_a_fading_effect_is_said_to_fade(club):
     )
 
 
+@pytest.mark.parametrize(("now", "new"), [(0, 0.5), (0.5, 0)])
+def test_only_the_real_games_test_a_margin(club, now, new):
+    answer = eloworld.whatif(club, {"rating.margin": new}, now={"rating.margin": now}, seeds=2)
+    rated = eloworld.rate(1, system="elo", vary={"rating.margin": [now, new]})
+    real = row_of(answer, "log_loss", "real")
+    assert [real["baseline_mean"], real["mean"]] == pytest.approx([r["log_loss"] for r in rated])
+    note, question, told, *_ = answer.sentences
+    assert question == f"What if rating.margin is {new}, not {now}?"
+    assert "only the real ones" in note and told.startswith("On the 455 real games")
+
+
+def test_k_is_asked_about_as_the_ladder_has_it_whatever_the_margins_add(club):
+    answer = eloworld.whatif(club, {"rating.k": 30}, now={"rating.margin": 1}, seeds=2)
+    assert "What if rating.k is 30, not 20?" in answer.sentences
+
+
 def test_it_reads_a_file_with_imports_options(cli, club):
     Path("spiele.csv").write_text(Path(club).read_text().replace("date,", "Spieltäg,", 1), "utf-16")
     reading = "--encoding", "utf-16", "--column", "date=Spieltäg"
