@@ -43,7 +43,7 @@ READERS = {
     "leaderboard 1 --from 5": lambda: ew.leaderboard(1, start=5),
     "reproduce --claim one-group --seeds 2": lambda: ew.reproduce("one-group", seeds=2),
     "metrics --sweep k --metric games": lambda: ew.metrics(sweep="k", metric="games"),
-    "whatif 1 --at 2 --set rating.k=9 --seeds 2": lambda: ew.whatif(1, K, at=2, seeds=2),
+    "whatif league --set rating.k=9 --seeds 2": lambda: ew.whatif("league", K, seeds=2),
     "scenarios": ew.scenarios,
     "items duel": lambda: ew.items("duel"),
     "db status": ew.database_status,
