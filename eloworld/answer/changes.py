@@ -57,7 +57,9 @@ def _clause(key: tuple[str, ...], old: Any, new: Any) -> str:
     if key[0] == "changes" and len(key) == 2:
         new = {name: value for name, value in new.items() if value not in (None, {})}
         if old is None and new.keys() == {"at", "every", "reset"}:
-            return _reset(Reset(**new["reset"]), f"every {new['every']:g}, from time {new['at']:g}")
+            return _reset(
+                Reset(**new["reset"]), f"at time {new['at']:g} and then every {new['every']:g}"
+            )
     was = "" if old is None else f", not {_shown(old)}"
     return f"{dotted(key)} is {_shown(new)}{was}"
 

@@ -76,11 +76,9 @@ def answer_page(summary: AnswerSummary, file_name: str) -> AnswerPage:
 
 def _introduce(page: Report, evidence: Evidence) -> None:
     keys = dict.fromkeys(key for each in evidence.pairs for key, _, _ in evidence.edits(each))
-    meanings = [
-        f"{dotted(key)} means: {text}." for key in keys if (text := describe_key(Rules, key))
-    ]
-    for meaning in meanings[:MOST_EXPLAINED_KEYS]:
-        page.paragraph(meaning, "term")
+    meanings = [f"{dotted(key)} ({text})" for key in keys if (text := describe_key(Rules, key))]
+    if meanings:
+        page.paragraph(f"This changes {', and '.join(meanings[:MOST_EXPLAINED_KEYS])}.", "term")
     page.paragraph(
         f"To find out, {evidence.subject} was simulated many times, with the change and without. "
         "Each figure is probably right to within its ±."
@@ -142,7 +140,8 @@ def _method(page: Report, summary: AnswerSummary, evidence: Evidence) -> None:
         "against it."
     )
     page.paragraph(
-        "A group holds the same players under both rules; a fifth is 20% of them, and newcomers "
+        "Groups are fixed when the rules part, so each holds the same players under both. "
+        "A fifth is 20% of them, and newcomers "
         "are those who join later. Ratings and their errors are averaged over the whole time, "
         "among those still playing. A difference is called clear only after allowing for all "
         f"{len(evidence.effects):,} that were looked at (Holm's method), so that chance alone "

@@ -51,6 +51,7 @@ def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
         *(text for each in real for text in sentences.on_real_games(evidence, each, overall)),
         *sentences.for_everybody(overall, evidence.time_unit, is_second=bool(real)),
         *sentences.for_groups(evidence, grouped, overall),
+        *sentences.perhaps_more(evidence, grouped, overall),
         *sentences.over_time(evidence, setting, [*grouped, *overall]),
     ]
     is_judged = any(each.verdict in sentences.JUDGEMENTS for each in (*real, *overall))

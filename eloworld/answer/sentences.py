@@ -7,7 +7,7 @@ from eloworld.analysis.intervals import Interval, show_number
 from eloworld.analysis.sweep_runs import SettingRuns
 from eloworld.answer import wording
 from eloworld.answer.choosing import ERROR, ERROR_LESS_SHIFT
-from eloworld.answer.effects import ADVISED_SEEDS, Effect
+from eloworld.answer.effects import ADVISED_SEEDS, RISK, Effect
 from eloworld.answer.measuring import Evidence
 
 JUDGEMENTS = ("better", "worse")
@@ -95,6 +95,23 @@ def for_groups(
         yield "No group clearly gains or pays more than the rest."
 
 
+def perhaps_more(
+    evidence: Evidence, grouped: Sequence[Effect], overall: Sequence[Effect]
+) -> Iterator[str]:
+    """A small group is noisy, so the one that a clear effect hits hardest may have no verdict."""
+    for shared in (each for each in overall if each.verdict == "worse"):
+        alike = [e for e in grouped if e.name == shared.name and e.change * shared.change > 0]
+        most = max(alike, key=lambda each: abs(each.change), default=None)
+        if most and not most.is_clear and most.p_value < RISK and most.change / shared.change > 2:
+            seeds = most.seeds_to_settle(len(evidence.effects))
+            yield (
+                f"It may be worst for {wording.whom(most, evidence.comparison.groups.by)} "
+                f"({wording.clause(most, evidence.time_unit)})"
+                + (f": about {seeds:,} seeds would settle that." if seeds else ".")
+            )
+            return
+
+
 def over_time(evidence: Evidence, setting: SettingRuns, found: Sequence[Effect]) -> Iterator[str]:
     """An average hides an effect that fades. Of the largest in the first clear metric."""
     clear = [each for each in found if each.is_clear and each.metric.is_momentary]
@@ -104,18 +121,17 @@ def over_time(evidence: Evidence, setting: SettingRuns, found: Sequence[Effect])
     course = [each.difference for each in evidence.course(setting, lead).values()]
     if len(course) < 3:
         return
-    first, last = course[1], course[-1]  # the very first is from before the change
-    if None in (first.high, last.high) or first.mean is None or last.mean is None:
+    early = course[1 : len(course) // 2 + 1]  # the very first is from before the change
+    peak, last = max(early, key=lambda each: (each.mean or 0) * lead.change), course[-1]
+    if None in (peak.high, last.high) or peak.mean is None or last.mean is None:
         return
-    noise = 3 * hypot(first.standard_error, last.standard_error)
-    if abs(first.mean) - abs(last.mean) > max(noise, abs(lead.change) / 2):
+    noise = 3 * hypot(peak.standard_error, last.standard_error)
+    if abs(peak.mean - last.mean) > noise and abs(last.mean) < abs(peak.mean) / 2:
         whose = f"for {wording.whom(lead, None)}, " * bool(lead.group)
-        start, end = (
-            show_number(wording.scaled(lead, each).mean, "+", 2) for each in (first, last)
-        )
+        start, end = (show_number(wording.scaled(lead, each).mean, "+", 2) for each in (peak, last))
         yield (
             f"The effect fades: {whose}{wording.name(lead)} changes by "
-            f"{start} at first, and {end} at the end."
+            f"{start} at its peak, and {end} at the end."
         )
 
 
@@ -125,11 +141,12 @@ def how_unclear(lead: Effect, rows: int) -> Iterator[str]:
     if lead.is_clear or not lead.is_testable or low is None or high is None:
         return
     seeds, bound = lead.seeds_to_settle(rows), max(-low, high)
-    share = f" ({bound / abs(lead.baseline_mean):.1%})" if lead.baseline_mean else ""
+    label = wording.label(lead)
+    share = f", or {bound / abs(lead.baseline_mean):.1%}" if lead.baseline_mean else ""
     advice = (
         f"About {seeds:,} seeds would" if seeds else f"Even {ADVISED_SEEDS[-1]:,} seeds may not"
     )
     yield (
-        f"The simulation rules out a change of more than {wording.number(lead, bound)}{share} in "
-        f"{wording.label(lead)}. {advice} settle one of the size seen here."
+        f"The simulation rules out a change in {label} of more than {wording.number(lead, bound)}"
+        f"{share * ('%' not in label)}. {advice} settle one of the size seen here."
     )

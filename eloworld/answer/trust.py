@@ -30,8 +30,8 @@ def method(evidence: Evidence) -> str:
     (start, end), *others = {each.span for each in comparison.settings}
     span = "each setting's whole time" if others else length_of(end - start, unit)
     span += f" from time {start:,.15g}" * (start > TICK)
-    when = f"at time {evidence.time:,.15g}" if evidence.time > TICK else "at the start"
-    groups = f" Groups are fixed {when}." * bool(comparison.groups.by)
+    is_earlier = comparison.groups.by and abs(evidence.time - start) > TICK
+    groups = f" Groups are fixed at time {evidence.time:,.15g}." if is_earlier else ""
     return (
         f"Simulated: {evidence.subject}, with {counted(seeds, 'seed')}, averaged over {span}."
         f"{groups} ± is a 95% interval. A verdict or * needs more than that, as "
@@ -52,9 +52,8 @@ def reservations(evidence: Evidence) -> Iterator[str]:
             yield "Past games cannot test this change, so only the simulation speaks."
         yield f"It assumes, untested: {' '.join(check.untested)}"
         return
-    assumed = ["players do not adapt to the change"]
+    yield "No real games are behind this. It assumes that players do not adapt to the change."
     if any(anyone_quits(run.settings) for run in runs):
-        assumed.append("they quit by the scenario's own odds, and then count no more")
+        yield "They quit by the scenario's own odds, and then count no more."
     if is_of_rating(edits) and not any(anyone_drifts(r) or anyone_learns(r) for r in runs):
-        assumed.append("skill never changes, which favours slow ratings")
-    yield f"No real games are behind this. It assumes that {', and that '.join(assumed)}."
+        yield "Skill never changes here, which favours slow ratings."

@@ -72,7 +72,9 @@ class MatchSettings(Section):
 class Rating(Section):
     system: f.Label = setting("elo", "elo, glicko2, weng-lin or a plugin's name")
     scale: f.Scale = setting(400, "the rating gap that means odds of 10 to 1")
-    k: Annotated[f.Gap | None, OrNone] = setting(None, "elo: one K for all; overrides grades")
+    k: Annotated[f.Gap | None, OrNone] = setting(
+        None, "elo: how far a game can move a rating; overrides grades"
+    )
     provisional_k: Annotated[f.Gap | None, OrNone] = setting(
         None, "elo: a newcomer's K; defaults to k, or to 64 if k is unset"
     )

@@ -67,7 +67,7 @@ def test_a_seasons_reset_is_scored_on_the_real_games_and_a_single_one_cannot_be(
 def test_a_fading_effect_is_said_to_fade(club):
     answer = eloworld.whatif(club, {"reset.keep": 0.5}, seeds=3)
     [(first, last)] = re.findall(
-        r"(-[\d.]+) at first, and (-[\d.]+) at", " ".join(answer.sentences)
+        r"(-[\d.]+) at its peak, and (-[\d.]+) at", " ".join(answer.sentences)
     )
     assert (
         float(first) < row_of(answer, "mean_rating", group="top fifth")["difference"] < float(last)
@@ -130,7 +130,7 @@ def test_a_change_that_does_nothing_is_said_to(cli, preset, change, why):
 def test_an_unclear_answer_says_what_it_rules_out_and_what_would_settle_it(cli):
     text = printed(cli("whatif", "queue", "--set", "queue.window=101", *SMALL))
     assert "nothing is clearly better or worse" in text
-    assert re.search(r"rules out a change of more than [\d.]+ .* in mean wait\. .* seeds", text)
+    assert re.search(r"rules out a change in mean wait of more than [\d.]+, or .* seeds", text)
 
 
 @pytest.mark.parametrize(
