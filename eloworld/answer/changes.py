@@ -12,6 +12,7 @@ from eloworld.scenario.timeline import Edit
 from eloworld.scenario.toml_text import toml_value
 
 LONGEST_QUESTION = 150
+LIMITS = {"idle_for": "idle for", "cohort": "in cohort"}  # of whom a reset covers
 
 
 def edits_between(baseline: Scenario, changed: Scenario, time: float) -> list[Edit]:
@@ -67,7 +68,8 @@ def _clause(key: tuple[str, ...], old: Any, new: Any) -> str:
 def _reset(reset: Reset, when: str) -> str:
     toward = "the mean" if reset.toward == "mean" else f"{reset.toward:g}"
     only = reset.model_dump(exclude={"toward", "keep"}, exclude_none=True)
-    whose = f"ratings with {_shown(only)}" if only else "all ratings"
+    limits = (f"{LIMITS.get(key, key)} {_shown(value)}" for key, value in only.items())
+    whose = f"ratings {' and '.join(limits)}" if only else "all ratings"
     return f"{whose} are reset {when}, {100 * (1 - reset.keep):.4g}% of the way to {toward}"
 
 

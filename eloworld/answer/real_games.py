@@ -18,6 +18,8 @@ from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
 from eloworld.sweeps.grid import Grid, describe
 
+REPEATED_RESET = {"at", "every", "reset"}  # the keys of a change that is no more than that
+
 
 def score_on_real_games(
     database: Database, run: Run, rules: Scenario, grid: Grid, folded: FoldedMargin
@@ -65,7 +67,7 @@ def _real_keys(
             yield None, None
         elif (change := after.changes.get(key[1])) is None:
             yield dotted(key[:2]), False
-        elif not (change.every and change.reset) or change.set or change.until is not None:
+        elif not change.reset or change.model_dump(exclude_defaults=True).keys() != REPEATED_RESET:
             yield None, None
         else:
             yield dotted((*key[:2], "reset")), change.reset.model_dump()

@@ -13,6 +13,8 @@ from eloworld.answer.measuring import Evidence
 
 # These keep the answer to one screen.
 MOST_METRICS, MOST_GROUP_METRICS, MOST_GROUPS, MOST_SIDE_BY_SIDE = 5, 3, 10, 3
+NEARLY_ALL = 0.9
+NEED_CARE = (ERROR_LESS_SHIFT, "games_to_settle")  # told only where they do not mislead
 LEADING = 2  # so many metrics are shown even if they are unclear
 
 
@@ -33,13 +35,12 @@ def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
     own = [each for each in evidence.effects if each.setting == setting.description]
     if all(each.is_same for each in own):
         before, after = (each.runs[0].settings for each in (evidence.pairs[setting], setting))
-        why = (
-            why_idle(before, after, evidence.time) or "all that was measured stays exactly the same"
-        )
-        return AnswerSection(question, [f"This does nothing: {why}."])
+        why = why_idle(before, after, evidence.time)
+        same = "Nothing that was measured changed at all, in any seed."
+        return AnswerSection(question, [f"This does nothing: {why}." if why else same])
     real = [each for each in own if each.source == REAL]
     overall = [each for each in own if each.source == SIMULATED and each.group is None]
-    overall = _with_one_error(overall)
+    overall = _with_one_settling(_with_one_error(overall))
     grouped = [each for each in own if each.group is not None]
     if all(each.is_same for each in (*overall, *grouped)):
         told = [text for each in real for text in sentences.on_real_games(evidence, each, [])]
@@ -74,6 +75,14 @@ def _with_one_error(effects: Sequence[Effect]) -> list[Effect]:
     return [each for each in effects if each.name != untold]
 
 
+def _with_one_settling(effects: Sequence[Effect]) -> list[Effect]:
+    """Games are counted only for those who settle, which flatters a rule under which few do."""
+    shares = (e for e in effects if e.name == "settled_share")
+    do_settle = all(min(e.mean or 0, e.baseline_mean or 0) >= NEARLY_ALL for e in shares)
+    untold = "settled_share" if do_settle else "games_to_settle"
+    return [each for each in effects if each.name != untold]
+
+
 def _table_for_everybody(shown: Sequence[Effect], overall: Sequence[Effect]) -> Table:
     has_real = any(each.source == REAL for each in shown)
     rows = [
@@ -103,7 +112,7 @@ def _label(effect: Effect, beside_real: bool = False) -> str:
 
 def side_by_side(evidence: Evidence) -> Table:
     """A row for each change, with the real games and the first metrics that judge any of them."""
-    overall = [e for e in evidence.effects if e.group is None and e.name != ERROR_LESS_SHIFT]
+    overall = [e for e in evidence.effects if e.group is None and e.name not in NEED_CARE]
     judged = {_label(e) for e in overall if e.verdict in sentences.JUDGEMENTS or e.source == REAL}
     moved = dict.fromkeys(_label(each) for each in overall if not each.is_same)
     labels = sorted(moved, key=lambda each: each not in judged)[:MOST_SIDE_BY_SIDE]

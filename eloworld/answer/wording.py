@@ -66,6 +66,9 @@ WORDINGS = {
     "games_to_settle": Wording(
         "games to settle a rating", "a newcomer's rating settles in {size} {way} games", MORE
     ),
+    "settled_share": Wording(
+        "newcomers settled (%)", "{size} {way} newcomers in 100 reach their level", MORE, 100
+    ),
     "games_per_agent": Wording("games per player", "a player gets {size} {way} games", MORE),
     "mean_rating": Wording("mean rating", "ratings are {size} points {way}", HIGHER),
     "rating_sd": Wording(

@@ -108,6 +108,13 @@ def test_log_loss_judges_only_ratings_of_the_same_games():
         assert ("log_loss" in {row["metric"] for row in rows}) is is_judged
 
 
+def test_a_k_under_which_few_settle_is_not_praised_for_those_few():
+    answer = eloworld.whatif("queue", {"rating.k": 2}, agents=40, until=300, seeds=4)
+    assert row_of(answer, "settled_share")["verdict"] == "worse"
+    assert "Better: a newcomer" not in " ".join(answer.sentences)
+    assert "games to settle" not in str(answer._analysis.sections[0].table_for_everybody)
+
+
 def test_a_shift_of_all_ratings_is_no_loss_of_accuracy():
     answer = eloworld.whatif("league", {"reset.toward": 1000}, until=40, seeds=3)
     assert row_of(answer, "rating_error")["verdict"] == "worse"

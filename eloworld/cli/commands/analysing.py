@@ -126,7 +126,8 @@ def compare(
             return
         result: Comparison = found._analysis
         if form is Format.table:
-            opens = result.baselines and not (names or cohorts or sql)
+            has_pairs = any(one.runs and other.runs for one, other in result.baselines.items())
+            opens = has_pairs and not (names or cohorts or sql)
             if opens and len(result.runs) > MOST_RUNS_SUMMARISED:
                 note("--summary says who gains and who pays, but reads every run's games again")
             elif opens:
