@@ -40,7 +40,7 @@ MAX_SEEDS = 1_000
 IN_ONE_BATCH = Options(batch_rows=10**6, spare_core=False, owns_process=True)
 
 
-class Trial(NamedTuple):
+class Playout(NamedTuple):
     world: Testbed
     seed: int
     readings: set[Reading]
@@ -81,7 +81,7 @@ class TrialGrid(Grid):
         return iter(self.cells)
 
 
-Measured = tuple[Trial, dict[Reading, float]]
+Measured = tuple[Playout, dict[Reading, float]]
 
 
 def reproduce_claims(
@@ -111,7 +111,7 @@ def choose_claims(names: Sequence[str]) -> list[Claim]:
     return [claim for name, claim in CLAIMS.items() if name in names or not names]
 
 
-def plan_trials(claims: Iterable[Claim], seeds: int | None = None) -> list[Trial]:
+def plan_trials(claims: Iterable[Claim], seeds: int | None = None) -> list[Playout]:
     """Seed by seed. Without a number of seeds, each claim has its own."""
     if seeds is not None and not 2 <= seeds <= MAX_SEEDS:
         raise InputError(f"seeds: must be from 2 to {MAX_SEEDS:,}, not {seeds}")
@@ -120,10 +120,10 @@ def plan_trials(claims: Iterable[Claim], seeds: int | None = None) -> list[Trial
         its_seeds = range(1, (seeds or claim.seeds) + 1)
         for condition, reading, seed in product(claim.conditions, claim.readings, its_seeds):
             readings[Testbed(reading.variant, condition), seed].add(reading)
-    return sorted((Trial(*key, each) for key, each in readings.items()), key=attrgetter("seed"))
+    return sorted((Playout(*key, each) for key, each in readings.items()), key=attrgetter("seed"))
 
 
-def run_trials(pool: pools.WorkerPool, trials: Sequence[Trial]) -> list[Measured]:
+def run_trials(pool: pools.WorkerPool, trials: Sequence[Playout]) -> list[Measured]:
     # Made here, because a worker that is killed cannot remove its own files.
     with TemporaryDirectory(prefix="eloworld-", ignore_cleanup_errors=True) as scratch:
         empty = Path(scratch, "empty.db")  # copying it is quicker than making a schema
@@ -154,7 +154,7 @@ def conclude(
     return [find(claim, condition) for claim in claims for condition in claim.conditions]
 
 
-def as_grid(trials: Sequence[Trial]) -> Grid:
+def as_grid(trials: Sequence[Playout]) -> Grid:
     """The same runs as a sweep, for those who want to keep them."""
     worlds = dict.fromkeys(trial.world for trial in trials)
     settings = {world: Setting({"world": world.name}, world.scenario()) for world in worlds}
@@ -163,7 +163,7 @@ def as_grid(trials: Sequence[Trial]) -> Grid:
     return TrialGrid({"world": names}, list(settings.values()), trials[-1].seed, cells)
 
 
-def _measure(empty: Path, trial: Trial) -> dict[Reading, float]:
+def _measure(empty: Path, trial: Playout) -> dict[Reading, float]:
     plan = Plan(load_scenario(trial.world.scenario(), {"record.moves": False}), trial.seed)
     with TemporaryDirectory(dir=empty.parent) as own, open_database(copy(empty, own)) as db:
         return take_readings(db, start_run(db, plan, options=IN_ONE_BATCH), trial.readings)

@@ -44,7 +44,7 @@ class Pursuit:
         return x if 0 <= x <= self._last_x else me.x, y if 0 <= y <= self._last_y else me.y
 
 
-class Drift(Pursuit):
+class Drifting(Pursuit):
     """Peck's program: toward a fresh random point, and only while there is a target."""
 
     def step(self, me: Player, goal: Place | None) -> tuple[int, int]:
@@ -56,4 +56,4 @@ class Drift(Pursuit):
 
 
 def make_movement(world: WorldSettings, random: Callable[[], float]) -> Pursuit:
-    return (Drift if world.movement == "drift" else Pursuit)(world, random)
+    return (Drifting if world.movement == "drift" else Pursuit)(world, random)

@@ -154,7 +154,7 @@ class Frame(BaseModel):
     items: list[m.ItemAt]
 
 
-class Seat(BaseModel):
+class SeatInBrief(BaseModel):
     agent_id: int
     side: int
     rank: int = Field(description="Its side's place; sides that tie share the better one.")
@@ -164,7 +164,7 @@ class Seat(BaseModel):
 
 def seats_as_json(game: events.AnyGame) -> list[dict[str, Any]]:
     seats = game.rows if isinstance(game, events.TeamGame) else game.seats()
-    return [{name: getattr(seat, name) for name in Seat.model_fields} for seat in seats]
+    return [{name: getattr(seat, name) for name in SeatInBrief.model_fields} for seat in seats]
 
 
 # Private to a game's row, or of no use on a map.
@@ -179,7 +179,7 @@ EVENT_FIELDS[events.TeamGame] = {
     "time": float,
     "seq": int,
     "started_at": float,
-    "seats": list[Seat],
+    "seats": list[SeatInBrief],
 }
 
 
@@ -199,7 +199,7 @@ def _event_model(kind: Any) -> type[BaseModel]:
 Event: Any = Annotated[reduce(or_, map(_event_model, EVENT_FIELDS)), Field(discriminator="kind")]
 
 
-class PastSeat(Seat):
+class PastSeat(SeatInBrief):
     name: str
 
 

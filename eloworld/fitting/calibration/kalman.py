@@ -18,7 +18,7 @@ from eloworld.history.log import Array
 DOUBT = pi / 8  # a lead with variance v forecasts as a sure one of lead / sqrt(1 + DOUBT * v)
 
 
-class Drift(NamedTuple):
+class DriftModel(NamedTuple):
     """An Ornstein-Uhlenbeck process."""
 
     variance: Array
@@ -39,7 +39,7 @@ class Beliefs(NamedTuple):
     def on_entering(cls, means: Array, variances: Array) -> "Beliefs":
         return cls(means, means, variances, variances, variances)
 
-    def after(self, times: Array, drift: Drift) -> "Beliefs":
+    def after(self, times: Array, drift: DriftModel) -> "Beliefs":
         kept = np.exp2(times / -drift.half_life)
         now, covariance = kept * self.now, kept * self.covariance
         variance = drift.variance + kept * kept * (self.variance - drift.variance)
@@ -91,7 +91,7 @@ class Filter:
             )
 
     def follow(
-        self, prior: Beliefs, drift: Drift, advantage: Array, first_batch: int = 0
+        self, prior: Beliefs, drift: DriftModel, advantage: Array, first_batch: int = 0
     ) -> tuple[Array, Beliefs]:
         """Each pair's forecast, and the beliefs in each player just after its last game."""
         states, forecasts = np.array(prior), np.full((self._count, len(advantage)), 0.5)

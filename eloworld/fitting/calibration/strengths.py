@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from eloworld.fitting.calibration.kalman import Beliefs, Drift, Filter
+from eloworld.fitting.calibration.kalman import Beliefs, DriftModel, Filter
 from eloworld.fitting.calibration.seats import Seats
 from eloworld.fitting.recorded import log_losses
 from eloworld.fitting.search import least_loss
@@ -130,15 +130,15 @@ class _Model:
 
     def follow(
         self, has_own_levels: bool | None, positions: Array, first_batch: int = 0
-    ) -> tuple[Array, Beliefs, Drift]:
+    ) -> tuple[Array, Beliefs, DriftModel]:
         spread, newcomer_spread, lead, worth, advantage, wander, life = positions.T
         prior = Beliefs.on_entering(
             self._is_newcomer * lead + self._starts * worth,
             np.exp(2 * np.where(self._is_newcomer, newcomer_spread, spread)),
         )
         if has_own_levels is None:
-            drift = Drift(np.zeros(1), np.full(1, np.inf), False)
+            drift = DriftModel(np.zeros(1), np.full(1, np.inf), False)
         else:
             variance = np.exp(2 * wander + life) / (2 * log(2))
-            drift = Drift(variance, self._span * np.exp(life), has_own_levels)
+            drift = DriftModel(variance, self._span * np.exp(life), has_own_levels)
         return *self._filter.follow(prior, drift, advantage, first_batch), drift

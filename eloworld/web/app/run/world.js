@@ -1,6 +1,6 @@
 /**
  * The world at one time: a frame, with the events since then applied to it.
- * @import { AgentAt, Game, LogEvent, PastGame, Pickup, Rejection, Seat } from "../types.js"
+ * @import { AgentAt, Game, LogEvent, PastGame, Pickup, Rejection, SeatInBrief } from "../types.js"
  * @import { Reel } from "./playback/tape.js"
  */
 import { TICK } from "./calendar.js";
@@ -124,7 +124,7 @@ export class World {
     this.recent.push(event);
   }
 
-  /** @param {number} time @param {Seat[]} seats */
+  /** @param {number} time @param {SeatInBrief[]} seats */
   #score(time, seats) {
     const named = seats.map((seat) => {
       const agent = this.agents.get(seat.agent_id);
@@ -140,7 +140,7 @@ export class World {
   }
 }
 
-/** @param {Game} game @returns {Seat[]} */
+/** @param {Game} game @returns {SeatInBrief[]} */
 function duelSeats(game) {
   return /** @type {const} */ (["challenger", "opponent"]).map((seat, index) => ({
     agent_id: game[`${seat}_id`],
