@@ -41,6 +41,7 @@ if TYPE_CHECKING:
     from eloworld.api.sweeping import futures as futures
     from eloworld.api.sweeping import reproduce as reproduce
     from eloworld.api.sweeping import sweep as sweep
+    from eloworld.engine.world_view import WorldView as WorldView
     from eloworld.errors import EloworldError as EloworldError
     from eloworld.errors import InputError as InputError
     from eloworld.errors import PluginError as PluginError
@@ -50,9 +51,13 @@ if TYPE_CHECKING:
     from eloworld.model.field import Field as Field
     from eloworld.model.ratings.base import RatingSystem as RatingSystem
     from eloworld.model.ratings.base import Side as Side
+    from eloworld.model.registry import register_change as register_change
+    from eloworld.model.registry import register_pairing as register_pairing
     from eloworld.model.registry import register_rating_system as register_rating_system
     from eloworld.model.registry import register_strategy as register_strategy
     from eloworld.model.strategies import Strategy as Strategy
+    from eloworld.model.views import AgentView as AgentView
+    from eloworld.model.views import Round as Round
     from eloworld.runs.control import Progress as Progress
     from eloworld.scenario.loading import load_scenario as load_scenario
     from eloworld.scenario.settings import Scenario as Scenario

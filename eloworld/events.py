@@ -269,16 +269,28 @@ class Pickup(NamedTuple):
     rating: Annotated[float, "the agent's rating at the time"]
 
 
+RETIRED, NEW_STRATEGY = "retired", "strategy "
+
+
 @logged("adjustments", "rating change", "agent_id", is_public=False)
 class Adjustment(NamedTuple):
-    """A change of rating outside a game."""
+    """A change of rating outside a game, or another act of a plugin's change."""
 
     seq: int
     time: float
     agent_id: int
-    reason: str  # "floor" or "reset"
+    reason: str  # "floor", "reset", or the name of a change that called a plugin
     rating_before: float
     rating_after: float
+    act: str | None = None  # unless it set the rating: RETIRED, or NEW_STRATEGY and a name
+
+    @property
+    def is_by_plugin(self) -> bool:
+        return self.reason not in ("floor", "reset")
+
+    @property
+    def strategy(self) -> str | None:
+        return None if self.act in (None, RETIRED) else str(self.act).removeprefix(NEW_STRATEGY)
 
 
 @logged("moves", "move")

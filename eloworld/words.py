@@ -40,3 +40,8 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\xa0" else ascii(c)[1:-1] for c in text)
+
+
+def how_it_left(reason: str | None) -> str:
+    usual = {"quit": "quit", "lifetime": "retired", None: "retired"}
+    return usual.get(reason, f"was retired by {reason}")

@@ -16,9 +16,10 @@ from pathlib import Path
 from eloworld.cli.terminal.text import wrap
 
 ROOT = Path(__file__).resolve().parents[1]
-PAGES = ("README.md", "docs/tutorial.md", "docs/queue.md", "docs/teams.md")
+PAGES = ("README.md", "docs/tutorial.md", "docs/queue.md", "docs/teams.md", "docs/own-rules.md")
 WIDTH = 100  # of the terminal that the pages show
 STEP = re.compile(r'(?m)^\$ (?:scripts/)?eloworld ((?:"[^"]*"|.)*)\n((?:(?!\$|```).*\n)*)')
+FILE = re.compile(r"(?s)```\w+\n# (\w+\.\w+)\n(.*?)```")  # a block that begins with its name
 LEGEND = re.compile(r"\nEach mean over seeds.*\n")  # the pages explain it in their own words
 
 
@@ -42,6 +43,8 @@ def main() -> None:
         shown = path.read_text(encoding="utf-8")
         with tempfile.TemporaryDirectory() as folder:
             Path(folder, "docs").symlink_to(ROOT / "docs")
+            for name, text in FILE.findall(shown):
+                Path(folder, name).write_text(text, encoding="utf-8")
             real = STEP.sub(partial(with_output, folder), shown)
         if sys.argv[1:] != ["--check"]:
             path.write_text(real, encoding="utf-8")

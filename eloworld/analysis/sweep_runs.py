@@ -75,7 +75,7 @@ def parting_time(sweep: Sweep, settings: Sequence[SettingRuns]) -> float:
         return 0.0
     end = min(each.span.end for each in settings)
     futures = [
-        {(e.tick, repr((e.edits, e.change.reset, e.seeding))) for e in s.timeline.changes(0, end)}
+        {(e.tick, repr((e.effect, e.seeding))) for e in s.timeline.changes(0, end)}
         for s in scenarios
     ]
     tick, _ = min(set.union(*futures) - set.intersection(*futures), default=(0, ""))
@@ -156,7 +156,7 @@ def _changes_before(run: Run, end: float) -> tuple[tuple[str, str], ...]:
     """Each one's name and effect. Seeds are left out, since futures differ in them."""
     eras = run.settings.timeline.eras if _change_names(run) else []
     return tuple(
-        (era.name, repr((era.tick, era.edits, era.change.reset)))
+        (era.name, repr((era.tick, era.effect)))
         for era in eras
         if era.has_effect and era.time < end
     )

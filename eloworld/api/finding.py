@@ -75,7 +75,7 @@ def _is_same(held: Run, found: Run) -> bool:
 
     def past(run: Run) -> tuple[object, ...]:
         eras = run.settings.timeline.changes(0, min(held.time, found.time))
-        changes = [(era.tick, era.edits, era.change.reset, era.seeding) for era in eras]
+        changes = [(era.tick, era.effect, era.seeding) for era in eras]
         return run.settings.model_dump(exclude={"changes", "until"}), changes
 
     return identity(held) == identity(found) and (

@@ -40,7 +40,7 @@ class Habits:
             (chance and self._random() < chance)
             or self._strategies[agent.strategy].quits(agent, self._field)
         ):
-            agent.has_quit, agent.retires_at, agent.back_at = True, now, now + 1
+            agent.quit(now)
         return agent.has_quit
 
     def _take_break(self, agent: Agent, breaks: Breaks, now: int) -> None:

@@ -58,6 +58,19 @@ class Population:
         # A change comes first at its time, but the founders keep the lowest ids.
         return [*added, *kept] if era.tick else [*kept, *added]
 
+    def without_the_retired(
+        self, sleepers: list[Agent | CohortEntry], now: int
+    ) -> list[Agent | CohortEntry]:
+        """Those whom a change has retired leave now, or as their games end."""
+        retired = [agent for agent in self._world.agents.values() if agent.retired_by]
+        gone = {agent for agent in retired if not agent.partner}
+        for agent in retired:
+            if agent in gone:
+                self._matchmaker.dismiss(agent, now)
+            elif agent.wake < NEVER:
+                agent.wake, agent.next_turn = min(agent.wake, agent.busy_until), 0
+        return [each for each in sleepers if each not in gone]
+
     def start(self, sleeper: Agent | CohortEntry) -> None:
         """Give a new or restored agent, or entry, its process."""
         clock, wake = self._world.clock, sleeper.wake

@@ -46,7 +46,8 @@ class AgentRow(NamedTuple):
     x: Annotated[Int32 | None, "its latest cell; null where there is no map"]
     y: Annotated[Int32 | None, "its latest cell; null where there is no map"]
     left_reason: Annotated[
-        str | None, "why it retired: `lifetime` or `quit`; null while it is present"
+        str | None,
+        "why it retired: `lifetime`, `quit` or a change's name; null while present",
     ]
     waiting_since: Annotated[
         float | None, "when it entered the queue, if it is waiting now; otherwise null"
@@ -104,7 +105,7 @@ class Totals:
     exit_points: Annotated[float, "the rating points that agents retired with"] = 0.0
     game_points: Annotated[float, "the net rating points that games created"] = 0.0
     floor_points: Annotated[float, "the rating points that the floor added"] = 0.0
-    reset_points: Annotated[float, "the net rating points that resets added"] = 0.0
+    reset_points: Annotated[float, "the net rating points that resets and plugins added"] = 0.0
     waits: Annotated[int, "the waits in the queue that have ended"] = 0
     abandoned: Annotated[int, "the waits that ended in abandoning the queue"] = 0
     skipped: Annotated[int, "the scheduled games not played, since a player was absent"] = 0

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from eloworld.engine.records import Log, Totals
 from eloworld.engine.scorekeeper import Scorekeeper
+from eloworld.errors import InputError
 from eloworld.events import HowPlayed, HowSeated
 from eloworld.model.rating_book import Forecast, Scorecard, Scores
 from eloworld.model.ratings.base import points_against
@@ -19,6 +20,11 @@ class Recount:
     """Call it in order of time."""
 
     def __init__(self, scenario: Scenario) -> None:
+        for name in (name for name, change in scenario.changes.items() if change.call):
+            raise InputError(
+                f"changes.{name}.call: a plugin's change acts on a simulated world, and these "
+                "games are given; a reset works on them"
+            )
         self.log, self.players = Log(), dict[int, Scorecard]()
         self._keeper = Scorekeeper(scenario, self.log)
         self._timeline, self._changes = scenario.timeline, deque(scenario.timeline.changes())

@@ -97,13 +97,24 @@ class Scorekeeper:
                 self.book.take_over(player, time, earlier)
         mean = fsum(player.rating for player in players) / max(len(players), 1)
         for player in players:
-            if reset:
-                before, toward = player.rating, mean if reset.toward == "mean" else reset.toward
+            before = player.rating
+            if reset and reset.covers(before, time - (player.idle_since or 0), player.cohort):
+                toward = mean if reset.toward == "mean" else reset.toward
                 after = before if reset.keep == 1 else toward + reset.keep * (before - toward)
-                self.book.set_rating(player, after)
-                self._totals.reset_points += after - before
-                log.add(Adjustment(log.next_seq(), time, player.id, "reset", before, after))
-            self._apply_floor(player, time)
+                self.set_rating(player, after, time, "reset")
+            else:
+                self._apply_floor(player, time)
+
+    def set_rating(self, player: Competitor, rating: float, time: float, reason: str) -> None:
+        log, before = self._log, player.rating
+        self.book.set_rating(player, rating)
+        self._totals.reset_points += rating - before
+        log.add(Adjustment(log.next_seq(), time, player.id, reason, before, rating))
+        self._apply_floor(player, time)
+
+    def note_act(self, player: Competitor, act: str, time: float, reason: str) -> None:
+        log, rating = self._log, player.rating
+        log.add(Adjustment(log.next_seq(), time, player.id, reason, rating, rating, act))
 
     def _apply_floor(self, player: Competitor, time: float) -> None:
         before, log = player.rating, self._log

@@ -10,6 +10,7 @@ from eloworld.engine.population import CohortEntry, Population
 from eloworld.engine.records import Batch, ItemRow, Keyframe, Log, Origin, Totals
 from eloworld.engine.streams import Streams
 from eloworld.engine.world import World
+from eloworld.engine.world_view import call_change
 from eloworld.events import Row
 from eloworld.model.agent import Agent
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
@@ -40,10 +41,10 @@ class Simulation:
         self._origin = origin if isinstance(origin, Origin) else Origin(origin)
         self.log = Log(Totals(**state.get("totals", {})))
         self._changes = deque(scenario.timeline.changes(self.time))
-        self._make_world(scenario.timeline.before(self.tick), state)
-        if state:
-            self._start(snapshot.restore(state, self.world))
-        else:
+        sleepers = self._make_world(scenario.timeline.before(self.tick), state)
+        self._make_population()
+        self._start(sleepers)
+        if not state:
             self._population.schedule_cohorts()
 
     @property
@@ -101,13 +102,18 @@ class Simulation:
             [item.returns_at / TICKS_PER_UNIT for item in items],
         )
 
-    def _make_world(self, era: Era, state: snapshot.State) -> None:
+    def _make_world(self, era: Era, state: snapshot.State) -> list[Agent | CohortEntry]:
+        """Give those in it whose processes are to be started."""
         clock = Clock(self.tick, lambda: self.poll(), self.scenario.starting_agents)
         streams = Streams(self._origin.seed, state.get("drawn", {}), era.seeding)
-        self.world = world = World(era.rules, self._origin, clock, self.log, streams)
-        world.matchmaker_state = state.get("matchmaker", {})
-        matchmaker = kind_of(era.rules).make(world, era.rules.matchmaking)
-        self._population = Population(world, matchmaker)
+        self.world = World(era.rules, self._origin, clock, self.log, streams)
+        return snapshot.restore(state, self.world) if state else []
+
+    def _make_population(self) -> None:
+        rules = self.world.scenario
+        self._population = Population(
+            self.world, kind_of(rules).make(self.world, rules.matchmaking)
+        )
 
     def _start(self, sleepers: list[Agent | CohortEntry]) -> None:
         for sleeper in self.world.clock.polling(sleepers):
@@ -116,9 +122,12 @@ class Simulation:
     def _begin(self, era: Era) -> None:
         """A change is a resume under other rules, so nothing can remember the old ones."""
         state, earlier = snapshot.parse(self.save()), self.world.scenario
-        self._make_world(era, state if era.change.seed is None else state | {"drawn": {}})
-        sleepers = snapshot.restore(state, self.world)
+        sleepers = self._make_world(era, state | ({} if era.change.seed is None else {"drawn": {}}))
         self.world.begin(era, earlier)
+        call_change(self.world, era)
+        self._make_population()
+        if not (self._changes and self._changes[0].tick == era.tick):
+            sleepers = self._population.without_the_retired(sleepers, era.tick)
         self._start(self._population.with_new_entries(sleepers, era))
 
     def _sweep_avoidances(self) -> None:

@@ -1,7 +1,7 @@
 """A simulation's whole state as versioned JSON, and back."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, fields
 from operator import attrgetter
 from typing import Any, TypeVar
@@ -14,6 +14,7 @@ from eloworld.errors import EloworldError, InputError
 from eloworld.model.agent import Agent, Traits
 from eloworld.model.guards import GuardedRatingSystem, GuardedStrategy
 from eloworld.model.spite import Errand, Kit
+from eloworld.scenario.limits import TICKS_PER_UNIT
 
 VERSION = 1
 PARTS = {"tick", "totals", "drawn", "gates", "agents", "traits", "kits", "item_returns"}
@@ -30,6 +31,7 @@ def capture(world: World, population: Population, **marks: int) -> bytes:
         "totals": asdict(world.log.totals),
         "drawn": world.streams.positions(),
         "matchmaker": world.matchmaker_state,
+        "memory": world.memory,
         "gates": _table(CohortEntry, population.entries),
         "agents": _table(Agent, world.agents.values()),
         "traits": _table(Traits, world.traits.values()),
@@ -52,6 +54,19 @@ def parse(snapshot: bytes) -> State:
     return state
 
 
+def with_idle_times(snapshot: bytes, last_games: Callable[[], Mapping[int, float]]) -> bytes:
+    """Releases before 0.3 did not save when each agent last played, but their logs have it."""
+    state = parse(snapshot)
+    names, rows = state["agents"]["fields"], state["agents"]["rows"]
+    if "idle_since" in names:
+        return snapshot
+    times, id_at, joined_at = last_games(), names.index("id"), names.index("joined_at")
+    names.append("idle_since")
+    for row in rows:
+        row.append(times.get(row[id_at], row[joined_at] / TICKS_PER_UNIT))
+    return to_json(state)
+
+
 def essence(snapshot: bytes) -> State:
     """What decides the future, without what depends on how the run was cut into batches."""
     state = parse(snapshot)
@@ -71,6 +86,7 @@ def essence(snapshot: bytes) -> State:
 
 def restore(state: State, world: World) -> list[Agent | CohortEntry]:
     """Fill the world. Give its sleepers in the order in which their processes must start."""
+    world.matchmaker_state, world.memory = state.get("matchmaker", {}), state.get("memory", {})
     agents = list(world.clock.polling(_objects(Agent, state["agents"])))
     for agent, traits in zip(agents, _objects(Traits, state["traits"]), strict=True):
         agent.avoids = _by_id(agent.avoids)

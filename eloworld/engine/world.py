@@ -1,6 +1,7 @@
 """The state that every part of the engine shares."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 from eloworld.engine.clock import Clock
@@ -13,6 +14,7 @@ from eloworld.model.agent import WAITING, Agent, Traits
 from eloworld.model.dice import make_dice
 from eloworld.model.rating_book import points_of
 from eloworld.model.registry import make_strategies
+from eloworld.model.strategies import Strategy
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.quantity import Quantity
 from eloworld.scenario.rules import Rules
@@ -29,7 +31,7 @@ class World:
         self.traits: dict[int, Traits] = {}
         self.has_map = scenario.matchmaking.has_map
         self.matchmaker_state: dict[str, Any] = {}  # as JSON would give it back
-        self.strategies = make_strategies(scenario, self.agents)
+        self.memory: dict[str, Any] = {}  # of plugins' changes
         self.scorekeeper = Scorekeeper(scenario, log)
         self.dice = make_dice(scenario)
         self.foraging = (
@@ -37,6 +39,11 @@ class World:
             if scenario.resources
             else None
         )
+
+    @cached_property
+    def strategies(self) -> dict[str, Strategy]:
+        """Ask only once the agents are in."""
+        return make_strategies(self.scenario, self.agents)
 
     def duration(self, quantity: Quantity) -> Callable[[], int]:
         return quantity.whole_sampler(self.streams["timing"], TICKS_PER_UNIT)
@@ -58,7 +65,8 @@ class World:
         for name, cohort in self.scenario.cohorts.items():
             members = (agent for agent in self.agents.values() if agent.cohort == name)
             for agent in members if era.alters("cohorts", name) else ():
-                agent.strategy = cohort.strategy
+                if era.alters("cohorts", name, "strategy"):
+                    agent.strategy = cohort.strategy
                 agent.games_to_break *= not era.alters("cohorts", name, "breaks")
                 agent.losses_in_a_row *= cohort.quitting is not None
         if self.foraging and era.edits:
@@ -77,7 +85,8 @@ class World:
         traits, left_at = self.traits[agent.id], time if has_left else None
         places = traits.initial_x, traits.initial_y, agent.x, agent.y
         initial_x, initial_y, x, y = places if self.has_map else (None,) * 4
-        left_reason = None if left_at is None else "quit" if agent.has_quit else "lifetime"
+        why = agent.retired_by or ("quit" if agent.has_quit else "lifetime")
+        left_reason = why if has_left else None
         return (
             agent.id, agent.name, agent.cohort, agent.strategy, traits.skill, traits.initial_skill,
             self.dice.true_rating(traits.skill), agent.whim, traits.spite,

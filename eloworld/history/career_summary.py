@@ -7,6 +7,7 @@ from heapq import nsmallest
 from typing import Any, NamedTuple
 
 from eloworld.events import (
+    RETIRED,
     Adjustment,
     Game,
     Numbered,
@@ -143,7 +144,7 @@ class CareerSummary:
             case Adjustment() if is_told:
                 self._summit = None  # a slump is made of games
                 self._move(event.time, event.rating_after)
-                if event.reason == "reset":
+                if event.reason != "floor" and event.act != RETIRED:
                     self.counts["reset"] += 1
                     self.resets[RESETS - 1 :] = [event]
             case Adjustment():

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from eloworld.events import Adjustment
 from eloworld.history.career_summary import LOSS, RESULTS, WIN, CareerSummary, RatingPoint
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
-from eloworld.words import counted, some_names
+from eloworld.words import counted, how_it_left, some_names
 
 NEW_GRADES = 4
 SHORTEST_STREAK = 3
@@ -88,9 +89,10 @@ def _contests(career: CareerSummary) -> Told:
 def _incidents(career: CareerSummary) -> Told:
     resets = career.counts["reset"]
     for number, reset in zip((1, resets), career.resets, strict=False):
-        text = f"was reset from {reset.rating_before:.0f} to {reset.rating_after:.0f}"
+        text, noun = describe_adjustment(reset), "change" if reset.is_by_plugin else "reset"
+        text += "" if reset.act else f" from {reset.rating_before:.0f} to {reset.rating_after:.0f}"
         point = RatingPoint(reset.time, reset.rating_after, 0)
-        yield point, "reset", f"{text} (reset {number:,} of {resets:,})"
+        yield point, "reset", f"{text} ({noun} {number:,} of {resets:,})"
     if spiteful := career.counts["spite"]:
         text = f"first took an item only to deny it to others; {spiteful:,} in all"
         yield career.firsts["spite"], "spite", text
@@ -102,10 +104,18 @@ def _incidents(career: CareerSummary) -> Told:
 def _end(career: CareerSummary) -> Told:
     agent, now, left_at = career.agent, career.now, career.agent["left_at"]
     if left_at is not None and career.start <= left_at < career.end:
-        verb = "quit" if agent["left_reason"] == "quit" else "retired"
+        verb = how_it_left(agent["left_reason"])
         yield now._replace(time=left_at), "end", f"{verb}, rated {_graded(career, now)}"
     elif left_at is None or left_at >= career.end > agent["joined_at"]:
         yield now._replace(time=career.end), "end", f"is rated {_graded(career, now)} at the end"
+
+
+def describe_adjustment(event: Adjustment) -> str:
+    if not event.is_by_plugin:
+        return "was reset" if event.reason == "reset" else "was lifted to the floor"
+    if event.strategy:
+        return f"was given the strategy {event.strategy} by {event.reason}"
+    return f"was {'retired' if event.act else 'adjusted'} by {event.reason}"
 
 
 def describe_record(wins: int, draws: int, losses: int) -> str:

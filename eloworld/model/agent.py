@@ -61,6 +61,7 @@ class Agent:
     draws: int = 0
     losses: int = 0
     place_points: float = 0.0  # what its places in free-for-alls add to its wins and draws
+    idle_since: float | None = None  # the time, not the tick, of its last game or its joining
     party: int = 0  # the id of its party's first member, if it joined in one
     rating_state: Any = None
     memory: dict[str, Any] = field(default_factory=dict)
@@ -80,8 +81,13 @@ class Agent:
 
     back_at: int = 0  # if not 0, it is on a break until then, or has quit
     has_quit: bool = False
+    retired_by: str = ""  # the change that made it quit
     games_to_break: int = 0  # 0 until drawn
     losses_in_a_row: int = 0  # counted only while its cohort has `quitting`
+
+    def quit(self, now: int) -> None:
+        """Nobody can meet it from now on, and it retires as soon as it is free."""
+        self.has_quit, self.retires_at, self.back_at = True, now, now + 1
 
 
 @dataclass(slots=True, eq=False)

@@ -1,5 +1,6 @@
 """Wrappers that turn a plugin's exceptions and impossible answers into errors that name it."""
 
+import json
 import pickle
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -23,6 +24,7 @@ T = TypeVar("T")
 P = TypeVar("P")
 # A strategy may change its own agent's. Nothing else depends on these.
 TASTES = ("memory", "whim", "differential")
+PLAIN = "may contain only finite numbers, strings, and plain lists and dicts with string keys"
 WATCHED = [field.name for field in fields(Agent) if field.name != "memory"]
 
 
@@ -56,24 +58,9 @@ def _own_state(plugin: object) -> dict[str, bytes | None]:
     return state
 
 
-class PluginGuard(Generic[P]):
-    """Makes a plugin, and watches over it."""
-
-    def __init__(self, label: str, make: Callable[..., P], *arguments: object) -> None:
+class Guard:
+    def __init__(self, label: str) -> None:
         self._label = label
-        self.plugin = self.call(make, *arguments)
-        self._own_state = _own_state(self.plugin)
-
-    def check_own_state(self, proper_place: str) -> None:
-        """A snapshot holds nothing of the plugin itself. Each attribute is named once."""
-        for name, value in _own_state(self.plugin).items():
-            if self._own_state.get(name, b"") not in (value, None):
-                self._own_state[name] = None
-                notices.warning(
-                    f"the plugin {self._label} keeps state in self.{name}, which is not saved. "
-                    "If that affects its answers, a resumed run will differ and fail verify; "
-                    f"keep it in {proper_place}"
-                )
 
     def call(self, function: Callable[..., T], *arguments: Any) -> T:
         try:
@@ -97,11 +84,49 @@ class PluginGuard(Generic[P]):
     def plain(self, value: T, what: str) -> T:
         """A value that a snapshot would give back changed would make a resumed run differ."""
         if not _is_plain(value):
-            raise self.error(
-                f"{what} may contain only finite numbers, strings, and plain lists and dicts "
-                f"with string keys, not {value!r:.60}"
-            )
+            raise self.error(f"{what} {PLAIN}, not {value!r:.60}")
         return value
+
+
+class FunctionGuard(Guard):
+    def __init__(self, label: str, function: Callable[..., Any]) -> None:
+        super().__init__(label)
+        self.function = function
+
+    def wrong_answer(self, problem: str) -> PluginError:
+        """It has returned, so the line to name is its first."""
+        code = getattr(self.function, "__code__", None)
+        return self.error(
+            problem + (f" ({code.co_filename}, line {code.co_firstlineno})" if code else "")
+        )
+
+    def keep_memory(self, memory: Any, saved: dict[str, Any], name: str) -> None:
+        """The function may have put another dict in the place of the one that is saved."""
+        if type(memory) is not dict or not _is_plain(memory):
+            raise self.wrong_answer(f"{name} must be a dict, and {PLAIN}, not {memory!r:.60}")
+        copy = json.loads(json.dumps(memory))  # as after a resume, no two entries share a list
+        saved.clear()
+        saved.update(copy)
+
+
+class PluginGuard(Guard, Generic[P]):
+    """Makes a plugin from its class, and watches over it."""
+
+    def __init__(self, label: str, make: Callable[..., P], *arguments: object) -> None:
+        super().__init__(label)
+        self.plugin = self.call(make, *arguments)
+        self._own_state = _own_state(self.plugin)
+
+    def check_own_state(self, proper_place: str) -> None:
+        """A snapshot holds nothing of the plugin itself. Each attribute is named once."""
+        for name, value in _own_state(self.plugin).items():
+            if self._own_state.get(name, b"") not in (value, None):
+                self._own_state[name] = None
+                notices.warning(
+                    f"the plugin {self._label} keeps state in self.{name}, which is not saved. "
+                    "If that affects its answers, a resumed run will differ and fail verify; "
+                    f"keep it in {proper_place}"
+                )
 
 
 class GuardedStrategy(Strategy):

@@ -18,6 +18,7 @@ from eloworld.scenario.rules import Rules
 class Competitor(Rated, Protocol):
     differential: float
     place_points: float
+    idle_since: float | None
 
 
 Teams = Sequence[Sequence[Competitor]]
@@ -48,6 +49,7 @@ class Scorecard:
     draws: int = 0
     losses: int = 0
     place_points: float = 0.0
+    idle_since: float | None = None
 
     @property
     def points(self) -> float:
@@ -68,6 +70,8 @@ class RatingBook:
         self._tops, self._bands = scale.tops, [(*band,) for band in scale.bands]
 
     def enrol(self, player: Competitor, time: float = 0.0) -> None:
+        if player.idle_since is None:
+            player.idle_since = time
         self.set_rating(player, player.rating)
         player.rating_state = self.system.initial_state(player)
         self.system._age(player, time)
@@ -124,6 +128,7 @@ class RatingBook:
         second.grade, second.grade_k, second.differential = bands[bisect_left(tops, second.rating)]
         first.games += 1
         second.games += 1
+        first.idle_since = second.idle_since = time
         if points == 1.0:
             first.wins += 1
             second.losses += 1
@@ -168,6 +173,7 @@ class RatingBook:
                 more = (weight - 1) * (rating - player.rating)
                 self.set_rating(player, rating + more - advantage)
                 player.games += 1
+                player.idle_since = time
                 player.wins += outcome == 1
                 player.draws += outcome == 0.5
                 player.losses += outcome == 0

@@ -8,6 +8,12 @@ from eloworld.errors import InputError, suggest
 from eloworld.model import strategies
 from eloworld.model.agent import Agent
 from eloworld.model.guards import GuardedRatingSystem, GuardedStrategy
+from eloworld.model.pairings.base import Pairing, PairingContext
+from eloworld.model.pairings.custom import CustomRounds
+from eloworld.model.pairings.fixtures import Fixtures
+from eloworld.model.pairings.random_rounds import RandomRounds
+from eloworld.model.pairings.round_robin import RoundRobin
+from eloworld.model.pairings.swiss import Swiss
 from eloworld.model.ratings.base import RatingSystem
 from eloworld.model.ratings.elo import Elo
 from eloworld.model.ratings.glicko2 import Glicko2
@@ -19,6 +25,7 @@ from eloworld.scenario.settings import Scenario
 T = TypeVar("T")
 AnyStrategy = TypeVar("AnyStrategy", bound=type[Strategy])
 AnySystem = TypeVar("AnySystem", bound=type[RatingSystem])
+AnyFunction = TypeVar("AnyFunction", bound=Callable[..., Any])
 
 
 class Registry(Generic[T]):
@@ -58,6 +65,16 @@ class Registry(Generic[T]):
         return self.plugins[name]
 
 
+def _changes_called(scenario: Scenario) -> list[str]:
+    return [change.call for change in scenario.changes.values() if change.call]
+
+
+def _strategies_used(scenario: Scenario) -> Iterable[str]:
+    if _changes_called(scenario):  # which may give an agent any
+        return STRATEGIES.names
+    return (c.strategy for rules in scenario.timeline.rules for c in rules.cohorts.values())
+
+
 STRATEGIES: Registry[type[Strategy]] = Registry(
     "strategy",
     {
@@ -69,7 +86,7 @@ STRATEGIES: Registry[type[Strategy]] = Registry(
         "sandbagger": strategies.Sandbagger,
     },
     Strategy,
-    lambda scenario: (c.strategy for r in scenario.timeline.rules for c in r.cohorts.values()),
+    _strategies_used,
 )
 RATING_SYSTEMS: Registry[type[RatingSystem]] = Registry(
     "rating system",
@@ -77,9 +94,17 @@ RATING_SYSTEMS: Registry[type[RatingSystem]] = Registry(
     RatingSystem,
     lambda scenario: (rules.rating.system for rules in scenario.timeline.rules),
 )
+PAIRINGS: Registry[Callable[..., Any]] = Registry(
+    "pairing",
+    {"random": RandomRounds, "round-robin": RoundRobin, "swiss": Swiss, "fixtures": Fixtures},
+    names_in=lambda scenario: (r.schedule.pairing for r in scenario.timeline.rules if r.schedule),
+)
+CHANGES: Registry[Callable[..., Any]] = Registry("change", {}, names_in=_changes_called)
 # By kind, those whose plugins a run needs: they are sent to workers, and fingerprinted.
 # Metrics are taken by whoever reads it.
-REGISTRIES: dict[str, Registry[Any]] = {each.kind: each for each in (STRATEGIES, RATING_SYSTEMS)}
+REGISTRIES: dict[str, Registry[Any]] = {
+    each.kind: each for each in (STRATEGIES, RATING_SYSTEMS, PAIRINGS, CHANGES)
+}
 
 
 def register_strategy(name: str) -> Callable[[AnyStrategy], AnyStrategy]:
@@ -92,16 +117,32 @@ def register_rating_system(name: str) -> Callable[[AnySystem], AnySystem]:
     return partial(RATING_SYSTEMS.add, name)
 
 
+def register_change(name: str) -> Callable[[AnyFunction], AnyFunction]:
+    """A decorator that makes a function of the world available as `changes.NAME.call`."""
+    return partial(CHANGES.add, name)
+
+
+def register_pairing(name: str) -> Callable[[AnyFunction], AnyFunction]:
+    """A decorator that makes a function of a round's players available as `schedule.pairing`."""
+    return partial(PAIRINGS.add, name)
+
+
 def make_strategies(scenario: Rules, agents: Mapping[int, Agent]) -> dict[str, Strategy]:
-    made: dict[str, Strategy] = {}
-    for cohort_name, cohort in scenario.cohorts.items():
-        name = cohort.strategy
-        if name in STRATEGIES.built_in:
-            made[name] = STRATEGIES.built_in[name](scenario.strategies)
-        else:
-            plugin = STRATEGIES.plugin(name, f"cohorts.{cohort_name}.strategy")
-            made[name] = GuardedStrategy(name, plugin, scenario.strategies, agents)
-    return made
+    """The cohorts' own, and any other that a change has given to one of the agents."""
+    keys = {agent.strategy: "set_strategy" for agent in agents.values()}
+    keys |= {each.strategy: f"cohorts.{name}.strategy" for name, each in scenario.cohorts.items()}
+    return {
+        name: STRATEGIES.built_in[name](scenario.strategies)
+        if name in STRATEGIES.built_in
+        else GuardedStrategy(name, STRATEGIES.plugin(name, key), scenario.strategies, agents)
+        for name, key in keys.items()
+    }
+
+
+def pairing_named(name: str) -> Callable[[PairingContext], Pairing]:
+    return PAIRINGS.built_in.get(name) or partial(
+        CustomRounds, PAIRINGS.plugin(name, "schedule.pairing")
+    )
 
 
 def make_rating_system(rules: Rules) -> RatingSystem:
@@ -123,7 +164,10 @@ def plugins_used(scenario: Scenario) -> Iterator[tuple[str, str]]:
 
 
 def check_plugins(scenario: Scenario) -> None:
-    """Refuse now a change that names a strategy or a rating system that cannot be made."""
+    """Refuse now a change that names a plugin that cannot be made."""
+    for name, change in scenario.changes.items():
+        if change.call:
+            CHANGES.plugin(change.call, f"changes.{name}.call")
     checked = {id(scenario)}
     for era in scenario.timeline.eras:
         if id(era.rules) not in checked:
@@ -131,5 +175,7 @@ def check_plugins(scenario: Scenario) -> None:
             try:
                 make_strategies(era.rules, {})
                 make_rating_system(era.rules)
+                if era.rules.schedule:
+                    pairing_named(era.rules.schedule.pairing)
             except InputError as error:
                 raise InputError(f"changes.{era.name}: {error}") from None

@@ -7,7 +7,7 @@ since, and the second differs between processes, and with the cell or line of a 
 import copyreg
 import dis
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
 from hashlib import sha256
@@ -24,6 +24,7 @@ BOOKKEEPING = {
     "__cached__",
     "__path__",
 }
+Plugin = Callable[..., Any]  # a class or a function
 LOOKUPS = {"getattr", "vars"}
 LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
@@ -38,16 +39,18 @@ class Variable(NamedTuple):
     digest: str  # without the variables that the value reaches in turn
 
 
-def fingerprint(plugin: type) -> str:
-    """It is the same wherever the class is defined, under one version of Python."""
-    parts = sorted((each.holder, each.name, each.digest) for each in Reach(plugin).variables())
+def fingerprint(plugin: Plugin) -> str:
+    """It is the same wherever the plugin is defined, under one version of Python."""
+    reach = Reach(plugin)
+    parts = sorted((each.holder, each.name, each.digest) for each in reach.variables())
+    parts.append(("", "", reach.digest(plugin)))  # a function need not be any module's variable
     return sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 class Reach:
     """The user's own modules are the plugin's package, and all that are not installed."""
 
-    def __init__(self, plugin: type) -> None:
+    def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
         self._known: dict[int, tuple[object, str]] = {}  # each is held, so that no id recurs
         self._pending: list[tuple[str, str, str, Any]] = []

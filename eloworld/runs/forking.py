@@ -97,10 +97,7 @@ def changed_scenario(
     if changed.until < at:
         raise InputError(f"until: must not be before {at:.15g}, which the run has already reached")
     pasts = [
-        {
-            (e.tick, e.name): (e.edits, e.change.reset, e.seeding)
-            for e in each.timeline.changes(0, at)
-        }
+        {(e.tick, e.name): (e.effect, e.seeding) for e in each.timeline.changes(0, at)}
         for each in (scenario, changed)
     ]
     for tick, name in sorted({*pasts[0], *pasts[1]}):

@@ -22,6 +22,7 @@ from eloworld.runs.forking import (
     unless_repeated,
 )
 from eloworld.runs.plugins import fingerprints_of, load_installed_plugins, warn_of_edited_plugins
+from eloworld.runs.snapshots import current_snapshot
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, warn_of_later_changes
 from eloworld.scenario.limits import MAX_SEED
 from eloworld.scenario.settings import Scenario
@@ -31,7 +32,7 @@ from eloworld.store.runs import catalog, lease
 from eloworld.store.runs.catalog import Run, When, set_status
 from eloworld.store.runs.plugin_uses import Fingerprints, with_uses
 from eloworld.store.runs.status import Status
-from eloworld.store.writer import copy_past, read_snapshot
+from eloworld.store.writer import copy_past
 from eloworld.version import RULES_VERSION
 
 
@@ -151,7 +152,10 @@ def resume_run(
         with database.read() as connection:
             run = catalog.simulated(catalog.read_run(connection, run_id), "resumed")
             lease.refuse_if_held(connection, run)
-            saved, origin = read_snapshot(connection, run_id), LogReader(connection, run).origin()
+            saved, origin = (
+                current_snapshot(connection, run_id),
+                LogReader(connection, run).origin(),
+            )
         scenario = resumed_scenario(run, until, unless_repeated(run, until, settings))
         if run.status == Status.FINISHED and scenario == run.settings:
             return run

@@ -1,4 +1,4 @@
-"""Loading users' strategies and rating systems. Only the user's own command names them."""
+"""Loading users' plugins. Only the user's own command names them."""
 
 import os
 import sys
@@ -14,7 +14,7 @@ from weakref import WeakKeyDictionary
 from eloworld.errors import InputError, notices
 from eloworld.model.guards import describe_failure
 from eloworld.model.registry import REGISTRIES, plugins_used
-from eloworld.runs.fingerprints import fingerprint
+from eloworld.runs.fingerprints import Plugin, fingerprint
 from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.plugin_uses import Fingerprints, latest_fingerprints
@@ -22,9 +22,9 @@ from eloworld.words import world_time
 
 ENTRY_POINTS = "eloworld.plugins"
 # The file that gives a worker each class that was loaded here. An installed one needs none.
-LOADED_FROM: WeakKeyDictionary[type, dict[str, bytes]] = WeakKeyDictionary()
+LOADED_FROM: WeakKeyDictionary[Plugin, dict[str, bytes]] = WeakKeyDictionary()
 # In a worker, each class's fingerprint as its sender took it, so that all of a sweep's agree.
-SENT_AS: WeakKeyDictionary[type, str] = WeakKeyDictionary()
+SENT_AS: WeakKeyDictionary[Plugin, str] = WeakKeyDictionary()
 
 
 def load_plugins(files: Iterable[str | os.PathLike[str]]) -> dict[str, bytes]:
@@ -86,7 +86,7 @@ def warn_of_edited_plugins(run: Run, now: Fingerprints, outcome: str) -> None:
 
 @contextmanager
 def _noting_origin(files: dict[str, bytes]) -> Iterator[None]:
-    def registered() -> set[type]:
+    def registered() -> set[Plugin]:
         return {plugin for each in REGISTRIES.values() for plugin in each.plugins.values()}
 
     before = registered()

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple
 from eloworld.errors import InputError, require_extra
 from eloworld.model.guards import describe_failure
 from eloworld.model.registry import REGISTRIES, plugins_used
-from eloworld.runs.fingerprints import Reach, Variable, fingerprint
+from eloworld.runs.fingerprints import Plugin, Reach, Variable, fingerprint
 from eloworld.runs.plugins import (
     LOADED_FROM,
     SENT_AS,
@@ -142,11 +142,11 @@ def _caches(value: object) -> list[dict[Any, Any]]:
     return [each for each in held if type(each) is dict]
 
 
-def _received(sent: SentPlugin) -> type:
+def _received(sent: SentPlugin) -> Plugin:
     """The class as its sender has it, or else an error."""
     subject = f"the {sent.kind} '{sent.name}'"
     try:
-        plugin: type = (
+        plugin: Plugin = (
             pickle.loads(sent.pickled) if sent.pickled else REGISTRIES[sent.kind][sent.name]
         )
         differing = _match_variables(Reach(plugin), sent.variables)

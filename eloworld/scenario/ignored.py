@@ -37,6 +37,9 @@ def why_ignored(scenario: Scenario, key: Key, has_scores: bool = False) -> str |
         return why_ignored(scenario, key[3:], has_scores)
     if matches(key, "rating.margin") and not has_scores:
         return "the games are simulated, or lack two sides' scores (rate tries it on real ones)"
+    if matches(key, "changes.*.options"):
+        change = scenario.changes.get(key[1])
+        return None if change and change.call else "that change calls no plugin"
     reasons = [_why_idle(rules, key) for rules in scenario.timeline.rules]
     return reasons[-1] if all(reasons) else None
 
@@ -176,6 +179,8 @@ def _idle(scenario: Rules) -> Iterator[tuple[str, str]]:
     yield "calibration", "it only records what calibrate found"
     if not scenario.items:
         yield "spite cohorts.*.spite cohorts.*.pickup", "the scenario has no items"
+    if any(change.call for change in scenario.changes.values()):
+        return  # which may give any strategy
     for name in {"protector", "sandbagger"} - strategies:
         yield f"strategies.{name}", f"no cohort has the strategy {name}"
     if strategies <= BUILT_IN_STRATEGIES:

@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from math import inf
 from typing import Annotated, Any, ClassVar, Literal, Self
 
@@ -10,7 +10,7 @@ from pydantic import Field, model_validator
 
 from eloworld.scenario import fields as f
 from eloworld.scenario.fields import OrNone, Section, SettingError, later, setting
-from eloworld.scenario.limits import TICK
+from eloworld.scenario.limits import TICK, ticks
 from eloworld.scenario.sections import Timing
 
 UnusedKeys = Iterator[tuple[str, str]]  # patterns of keys between spaces, and why they are unused
@@ -45,6 +45,25 @@ class WalkSettings(Matchmaking):
         return timing.seek.typical + timing.step.typical
 
 
+class Traffic(Section):
+    period: f.PositiveTime = Field(description="the time after which the levels repeat")
+    levels: list[Annotated[float, Field(ge=0)]] = Field(
+        min_length=1, max_length=10_000, description="how busy each equal part of the period is"
+    )
+
+    @model_validator(mode="after")
+    def _somebody_comes(self) -> Self:
+        if not any(self.levels):
+            raise SettingError("levels", "must have one above 0")
+        return self
+
+    def chances(self) -> Callable[[int], float]:
+        """For any tick, the chance that one who is about to enter does so."""
+        period, highest = ticks(self.period), max(self.levels)
+        chances = [level / highest for level in self.levels]
+        return lambda tick: chances[tick % period * len(chances) // period]
+
+
 class QueueSettings(Matchmaking):
     name, has_waits = "queue", True
 
@@ -57,6 +76,9 @@ class QueueSettings(Matchmaking):
     rest: f.DrawnTime = setting(0, "time from the end of a game to entering again")
     balance: Literal["even", "random"] = later("even", "teams: even or random sides")
     party_handicap: f.Points = later(0, "points added to a party's rating, to match and balance")
+    traffic: Annotated[Traffic | None, OrNone] = later(
+        None, "quiet hours: { period = 24, levels = [1, 5, 10, 8] }"
+    )
 
     @property
     def plays_teams(self) -> bool:
@@ -68,9 +90,15 @@ class QueueSettings(Matchmaking):
             raise SettingError("max_window", f"must be at least the window, {self.window:g}")
         return self
 
+    @model_validator(mode="after")
+    def _quiet_hours_pass(self) -> Self:
+        if self.traffic and not self.rest.high:
+            raise SettingError("rest", "must be above 0: queue.traffic makes agents rest again")
+        return self
+
     def turn_time(self, timing: Timing) -> float:
         busy = min(timing.game.typical, self.patience.typical if self.patience else inf)
-        return busy + self.rest.typical + TICK
+        return (0 if self.traffic else busy) + self.rest.typical + TICK
 
     def unused_keys(self) -> UnusedKeys:
         if not self.widen:
@@ -89,9 +117,7 @@ class Fixture(Section):
 class ScheduleSettings(Matchmaking):
     name, avoids_rematches, fixed_keys = "schedule", False, ("fixtures", "repeat")
 
-    pairing: Literal["random", "round-robin", "swiss", "fixtures"] = setting(
-        "random", "random, round-robin, swiss or fixtures"
-    )
+    pairing: f.Label = setting("random", "random, round-robin, swiss, fixtures or a plugin's name")
     every: f.PositiveTime = setting(1, "time between rounds")
     rounds: int = setting(7, "swiss: the rounds of a tournament", ge=1, le=1000)
     fixtures: Annotated[Annotated[list[Fixture], Field(min_length=1)] | None, OrNone] = setting(
@@ -117,7 +143,7 @@ class ScheduleSettings(Matchmaking):
 
     @property
     def plays_teams(self) -> bool:
-        return self.pairing == "random"
+        return self.pairing not in ("round-robin", "swiss", "fixtures")
 
     def turn_time(self, timing: Timing) -> float:
         if self.pairing != "fixtures":

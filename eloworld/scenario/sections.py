@@ -13,6 +13,7 @@ from eloworld.scenario.limits import (
     MAX_SEATS,
     MAX_SEED,
     MAX_SIDE,
+    ticks,
 )
 from eloworld.scenario.overrides import nest, without_nulls
 
@@ -277,6 +278,32 @@ class Reset(Section):
         "mean", 'a rating, or "mean" for that of the agents present'
     )
     keep: f.Share = setting(0, "the share of its distance from that which a rating keeps")
+    above: Annotated[f.Points | None, OrNone] = later(None, "only those rated above this")
+    below: Annotated[f.Points | None, OrNone] = later(None, "only those rated below this")
+    idle_for: Annotated[f.Time | None, OrNone] = later(None, "only those with no game for so long")
+    cohort: Annotated[f.Label | None, OrNone] = later(None, "only this cohort")
+
+    @model_validator(mode="after")
+    def _covers_somebody(self) -> Self:
+        if self.above is not None and self.below is not None and self.below <= self.above:
+            raise SettingError("below", f"no rating is below that and above {self.above:g}")
+        return self
+
+    def covers(self, rating: float, idle_for: float, cohort: str) -> bool:
+        return (
+            (self.above is None or rating > self.above)
+            and (self.below is None or rating < self.below)
+            and (self.idle_for is None or ticks(idle_for) >= ticks(self.idle_for))
+            and self.cohort in (None, cohort)
+        )
+
+    def describe(self) -> str:
+        toward = "the mean" if self.toward == "mean" else f"{self.toward:g}"
+        limits = {"rated above": self.above, "rated below": self.below, "idle for": self.idle_for}
+        who = [f"in {self.cohort}"] * bool(self.cohort)
+        who += [f"{words} {limit:g}" for words, limit in limits.items() if limit is not None]
+        only = f", for those {' and '.join(who)}" if who else ""
+        return f"reset toward {toward}, keeping {self.keep:g}{only}"
 
 
 class Change(Section):
@@ -290,6 +317,8 @@ class Change(Section):
     seed: Annotated[Annotated[int, Field(ge=0, le=MAX_SEED)] | None, OrNone] = setting(
         None, "starts the random streams afresh"
     )
+    call: Annotated[f.Label | None, OrNone] = later(None, "the name of a plugin's change")
+    options: f.Options = later({}, "custom options for that plugin")
 
     @field_validator("set")
     @classmethod

@@ -7,7 +7,7 @@ from itertools import count
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from eloworld.errors import InputError
+from eloworld.errors import InputError, suggest
 from eloworld.scenario.fields import unused_later_keys
 from eloworld.scenario.limits import MAX_CHANGES, TICKS_PER_UNIT, ticks
 from eloworld.scenario.overrides import (
@@ -28,6 +28,7 @@ CHANGEABLE = (
     *("game.advantage", "game.carry", "game.party_bonus"),
     *(f"cohorts.*.{key}" for key in ("strategy", "quitting", "breaks", "arrivals")),
 )
+BUILT_IN_REASONS = ("game", "rejection", "pickup", "wait", "reset", "floor", "lifetime", "quit")
 Edit = tuple[Key, Any, Any]  # a key, with its old value and its new one
 
 
@@ -46,8 +47,14 @@ class Era(NamedTuple):
         return self.tick / TICKS_PER_UNIT
 
     @property
+    def effect(self) -> tuple[object, ...]:
+        """All that it does, but for a fresh seed."""
+        change = self.change
+        return self.edits, change.reset, change.call and (self.name, change.call, change.options)
+
+    @property
     def has_effect(self) -> bool:
-        return bool(self.edits or self.change.reset or self.change.seed is not None)
+        return any(self.effect) or self.change.seed is not None
 
     def describe(self) -> str:
         parts = [
@@ -55,8 +62,10 @@ class Era(NamedTuple):
             for key, _, new in self.edits
         ]
         if reset := self.change.reset:
-            toward = "the mean" if reset.toward == "mean" else f"{reset.toward:g}"
-            parts.append(f"reset toward {toward}, keeping {reset.keep:g}")
+            parts.append(reset.describe())
+        if call := self.change.call:
+            options = self.change.options
+            parts.append(f"call {call}" + f" with {toml_value(options)}" * bool(options))
         return "; ".join(parts + [f"seed {self.change.seed}"] * (self.change.seed is not None))
 
     def alters(self, *key: str) -> bool:
@@ -81,6 +90,8 @@ class Timeline:
         self.rules = list({id(era.rules): era.rules for era in eras}.values())
         self.cohorts = eras[-1].rules.cohorts
         self._eras = [era for era in eras if era.tick < ticks(scenario.until)]
+        for name, change in scenario.changes.items():
+            self._check(name, change)
 
     def before(self, tick: int) -> Era:
         return self._eras[bisect_left(self._eras, tick, key=attrgetter("tick")) - 1]
@@ -93,6 +104,17 @@ class Timeline:
         """The occurrences that have any effect, with start <= time < end."""
         within = (era for era in self._eras if end is None or era.tick < ticks(end))
         return [era for era in within if era.tick >= ticks(start) and era.has_effect]
+
+    def _check(self, name: str, change: Change) -> None:
+        key, cohort = dotted(("changes", name)), change.reset and change.reset.cohort
+        if cohort and cohort not in self.cohorts:
+            hint = suggest(cohort, self.cohorts)
+            raise InputError(f"{key}.reset.cohort: no cohort '{cohort}'; {hint}")
+        if change.call and name in BUILT_IN_REASONS:
+            raise InputError(
+                f"{key}: the log uses the word '{name}' itself, and a change's acts are logged "
+                "under its name; give it another"
+            )
 
     def _after(self, rules: Rules, name: str, change: Change) -> tuple[Rules, list[Edit]]:
         """Remembered, since changes that repeat lead through the same few sets of rules."""

@@ -264,7 +264,7 @@ rating_changes = _view(
         "seq": f"{SEQ}; a game's rows share it",
         "agent_id": AGENT,
         "time": "when the rating changed; for a game, its end",
-        "reason": "`game`, `floor` or `reset`",
+        "reason": "`game`, `floor`, `reset`, or the name of a change whose plugin set it",
         "rating_before rating_after": "its rating before and after",
         "grade_before grade_after": "the grades of those ratings",
         "game_number": "how many games it has now played; null outside games",
@@ -281,7 +281,10 @@ careers = _view(
         "agent_id": AGENT,
         "seq": f"{SEQ}; null for a wait",
         "time": "when it happened; for a game or a wait, its end",
-        "event": "`game`, `rejection`, `pickup`, `reset` or `wait`; a wait still open has no row",
+        "event": (
+            "`game`, `rejection`, `pickup`, `reset`, `wait`, or the name of a change whose plugin"
+            " acted; a wait still open has no row"
+        ),
         "role": "`challenger` or `target`; null outside duels and rejections",
         "other_id": "the other agent in a duel, a rejection or a wait for a duel; otherwise null",
         "points": "its points, as in `seats`; null outside games",
@@ -291,8 +294,8 @@ careers = _view(
         "x y": "the cell; null for a reset, and where there is no map",
         "score other_score": "its side's score in a game, and the other player's in a duel",
         "detail": (
-            "why a game was accepted or a challenge rejected, the item's name, or the wait's"
-            " outcome"
+            "why a game was accepted or a challenge rejected, the item's name, the wait's"
+            " outcome, or a change's act: `retired` or `strategy NAME`"
         ),
     },
 )

@@ -222,7 +222,7 @@ CREATE TABLE adjustments (
 	agent_id BIGINT NOT NULL,
 	reason TEXT NOT NULL,
 	rating_before DOUBLE NOT NULL,
-	rating_after DOUBLE NOT NULL,
+	rating_after DOUBLE NOT NULL, act TEXT,
 	PRIMARY KEY (run_id, seq)
 )
  WITHOUT ROWID
@@ -392,7 +392,7 @@ CREATE VIEW rating_changes as
         where b.run_id = g.run_id and (b.up_to is null or g.rating_after <= b.up_to)
         order by b.level limit 1),
             cast(null as bigint), cast(null as bigint), cast(null as double precision), cast(null as double precision), cast(null as double precision)
-        from adjustments g;
+        from adjustments g where g.act is null;
 CREATE VIEW careers as
         select g.run_id, g.challenger_id as agent_id, g.seq, g.ended_at as time,
             cast('game' as text) as event, cast('challenger' as text) as role, g.opponent_id as other_id,
@@ -424,8 +424,8 @@ CREATE VIEW careers as
             rating, rating, x, y, cast(null as double precision), cast(null as double precision), item
         from pickups union all
         select run_id, agent_id, seq, time, reason, cast(null as text), cast(null as bigint), cast(null as double precision),
-            rating_before, rating_after, cast(null as integer), cast(null as integer), cast(null as double precision), cast(null as double precision), cast(null as text)
-        from adjustments where reason = 'reset' union all
+            rating_before, rating_after, cast(null as integer), cast(null as integer), cast(null as double precision), cast(null as double precision), act
+        from adjustments where reason <> 'floor' union all
         select run_id, agent_id, cast(null as bigint), left_at, cast('wait' as text), cast(null as text), opponent_id,
             cast(null as double precision), rating, rating, cast(null as integer), cast(null as integer), cast(null as double precision), cast(null as double precision), outcome
         from wait_log;

@@ -69,6 +69,7 @@ def _shut_out_older_writers() -> None:
 
 
 def _add_columns() -> None:
+    op.add_column("adjustments", sa.Column("act", sa.Text))
     op.add_column("agents", sa.Column("activity", sa.Double))
     op.add_column("agents", sa.Column("party", sa.BigInteger))
     op.add_column("agents", sa.Column("points", sa.Double, nullable=False, server_default="0"))
@@ -177,7 +178,7 @@ def _rating_changes() -> list[str]:
         select g.run_id, g.seq, g.agent_id, g.time, g.reason, g.rating_before, g.rating_after,
             {_grade("g.rating_before")}, {_grade("g.rating_after")},
             {NO_ID}, {NO_ID}, {NO_NUMBER}, {NO_NUMBER}, {NO_NUMBER}
-        from adjustments g"""
+        from adjustments g where g.act is null"""
     return [*by_games, others]
 
 
@@ -203,8 +204,8 @@ def _careers() -> list[str]:
         from pickups"""
     resets = f"""
         select run_id, agent_id, seq, time, reason, {NO_TEXT}, {NO_ID}, {NO_NUMBER},
-            rating_before, rating_after, {NO_CELL}, {NO_CELL}, {NO_NUMBER}, {NO_NUMBER}, {NO_TEXT}
-        from adjustments where reason = 'reset'"""
+            rating_before, rating_after, {NO_CELL}, {NO_CELL}, {NO_NUMBER}, {NO_NUMBER}, act
+        from adjustments where reason <> 'floor'"""
     waits = f"""
         select run_id, agent_id, {NO_ID}, left_at, cast('wait' as text), {NO_TEXT}, opponent_id,
             {NO_NUMBER}, rating, rating, {NO_CELL}, {NO_CELL}, {NO_NUMBER}, {NO_NUMBER}, outcome

@@ -19,7 +19,7 @@ MOST_MARKS = 40  # more lines than this would hide the data, so they shrink to t
 
 def changes_in(run: Run, span: TimeSpan) -> list[Era]:
     """Fresh seeds alone change no rule."""
-    return [era for era in run.settings.timeline.changes(*span) if era.edits or era.change.reset]
+    return [era for era in run.settings.timeline.changes(*span) if any(era.effect)]
 
 
 class TimeAxis:

@@ -182,7 +182,8 @@ def _headline(event: Event, moment: Moment, me: int | None) -> str | None:
         case Wait() if me == event.agent_id:
             return f"waited {event.left_at - event.entered_at:.1f}: {event.outcome}"
         case Adjustment() if me == event.agent_id:
-            return f"{event.reason} {event.rating_after - event.rating_before:+.1f}"
+            gain = f"{event.rating_after - event.rating_before:+.1f}"
+            return f"{event.reason} {event.act or gain}"
         case Join() | Leave() if me == event.agent_id:
             return "joined" if isinstance(event, Join) else "retired"
     return None

@@ -24,11 +24,11 @@ from eloworld.events import (
 )
 from eloworld.history.career import career_events, check_span
 from eloworld.history.career_summary import CareerSummary, Story
-from eloworld.history.milestones import describe_record, milestones_of
+from eloworld.history.milestones import describe_adjustment, describe_record, milestones_of
 from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, has_map, is_import
-from eloworld.words import counted, some_names, world_time
+from eloworld.words import counted, how_it_left, some_names, world_time
 
 BLOCKS = "▁▂▃▄▅▆▇█"
 SPARK_CELLS = 24
@@ -89,7 +89,7 @@ def _traits(agent: dict[str, Any]) -> str:
         skill += f", activity {agent['activity']:.3g}"
     stay = f"joined at time {world_time(agent['joined_at'])}"
     if agent["left_at"] is not None:
-        verb = "quit" if agent["left_reason"] == "quit" else "retired"
+        verb = how_it_left(agent["left_reason"])
         stay += f", {verb} at {world_time(agent['left_at'])}"
     if agent["waiting_since"] is not None:
         stay += f", waiting since {world_time(agent['waiting_since'])}"
@@ -149,7 +149,7 @@ def _line(
             text = f"took {event.item}{_why_taken(event)}"
         case Adjustment():
             before, after = event.rating_before, event.rating_after
-            text = "was reset" if event.reason == "reset" else "was lifted to the floor"
+            text = describe_adjustment(event)
         case Wait():
             before = after = event.rating
             outcome = "was matched" if event.outcome == "matched" else event.outcome

@@ -25,6 +25,8 @@ class QueueAudit(MatchAudit):
         require_equal(
             "rating", wait.rating, max(agent.card.rating, -inf if floor is None else floor)
         )
+        if traffic := self.state.timeline.rules_at(wait.entered_at).queue.traffic:  # type: ignore[union-attr]
+            require(traffic.chances()(ticks(wait.entered_at)) > 0, "nobody enters at that time")
         has_opponent = wait.outcome == "matched" and self.state.rules.match.is_duel
         require(has_opponent == (wait.opponent_id is not None), "its opponent is wrong")
         if wait.outcome == "matched":

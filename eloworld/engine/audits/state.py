@@ -54,6 +54,7 @@ class AuditedAgent:
     before: tuple[Any, Any, float]
     drifted: tuple[float, float] | None = None  # the time and the skill of its last game
     free_from: float = -inf
+    had_own_strategy: bool = False  # from a plugin's change
     matched: Wait | None = None  # the wait that led to the game now under way
     earlier_choices: list[EarlierChoices] = field(default_factory=list)  # within a game's reach
 

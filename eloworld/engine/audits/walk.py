@@ -86,7 +86,8 @@ class WalkAudit(MatchAudit):
         accepted: bool,
     ) -> None:
         strategy = self.state.timeline.rules_at(time).cohorts[target.row.cohort].strategy
-        if strategy in STRATEGIES.built_in and reason in (USUAL_REASON, "whim"):
+        is_known = strategy in STRATEGIES.built_in and not target.had_own_strategy
+        if is_known and reason in (USUAL_REASON, "whim"):
             earlier_choices = target.choices_at(time)
             gap = abs(challenger.choices_at(time).rating - earlier_choices.rating)
             require(

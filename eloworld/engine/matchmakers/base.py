@@ -29,3 +29,7 @@ class Matchmaker(ABC):
 
         It keeps nothing in its frame across a yield: a restored agent re-enters at its `phase`.
         """
+
+    def dismiss(self, agent: Agent, now: int) -> None:
+        """Retire a restored agent that is in no game, instead of taking it in."""
+        self.world.retire(agent, now)

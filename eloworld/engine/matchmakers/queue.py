@@ -20,6 +20,7 @@ class Queue(Matchmaker):
         super().__init__(world, Ladder(world.streams["whim"]))  # in which nobody can be found
         self._rest = world.duration(settings.rest)
         self._patience = world.duration(settings.patience) if settings.patience else None
+        self._traffic = settings.traffic.chances() if settings.traffic else None
         self._sleep, self._totals = world.clock.sleep, world.log.totals
         self._waits = world.log.rows[Wait]
         self._alarms: dict[int, Alarm] = {}
@@ -27,6 +28,11 @@ class Queue(Matchmaker):
 
     def first_turn(self, now: int) -> int:
         return now
+
+    def dismiss(self, agent: Agent, now: int) -> None:
+        if agent.phase == WAITING:
+            self._give_up(agent, now)
+        super().dismiss(agent, now)
 
     @abstractmethod
     def _visit(self) -> None:
@@ -36,6 +42,9 @@ class Queue(Matchmaker):
         if tick < self._visits[-1]:
             self._visits.append(tick)
             self.world.clock.call_at(tick, LAST, self._visit)
+
+    def _stays_away(self, now: int) -> bool:
+        return self._traffic is not None and self.world.streams["traffic"]() >= self._traffic(now)
 
     def _end_wait(self, agent: Agent, outcome: str, opponent_id: int | None, now: int) -> None:
         agent.phase, entered_at = RESTING, agent.entered_at / TICKS_PER_UNIT
@@ -86,6 +95,8 @@ class DuelQueue(Queue):
             elif now >= agent.retires_at:
                 del self._alarms[agent.id]
                 return world.retire(agent, now)
+            elif self._traffic and self._stays_away(now):
+                self._send_away(agent, now)
             else:
                 totals.turns += 1
                 agent.phase, agent.entered_at, agent.busy_until = WAITING, now, agent.retires_at

@@ -7,19 +7,9 @@ from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.model.agent import NEVER, PLAYING, RESTING, Agent
 from eloworld.model.ladder import Ladder
-from eloworld.model.pairings.base import Pairing, PairingContext
-from eloworld.model.pairings.fixtures import Fixtures
-from eloworld.model.pairings.random_rounds import RandomRounds
-from eloworld.model.pairings.round_robin import RoundRobin
-from eloworld.model.pairings.swiss import Swiss
+from eloworld.model.pairings.base import PairingContext
+from eloworld.model.registry import pairing_named
 from eloworld.scenario.matchmaking import ScheduleSettings
-
-PAIRINGS: dict[str, type[Pairing]] = {
-    "random": RandomRounds,
-    "round-robin": RoundRobin,
-    "swiss": Swiss,
-    "fixtures": Fixtures,
-}
 
 
 class Schedule(Matchmaker):
@@ -34,7 +24,7 @@ class Schedule(Matchmaker):
         context = PairingContext(
             settings, world.scenario.match, world.agents, state, random, skip, now
         )
-        self._pairing = PAIRINGS[settings.pairing](context)
+        self._pairing = pairing_named(settings.pairing)(context)
         self._alarms: dict[int, Alarm] = {}
         self._departures: list[tuple[int, int]] = [(NEVER, 0)]  # a heap of ticks, with ids
         self._visits = [NEVER]  # the ticks for which `_visit` is scheduled, the next one last

@@ -36,7 +36,6 @@ class TeamQueue(Queue):
                 del self._alarms[agent.id]
                 return self.world.retire(agent, now)
             else:
-                self._totals.turns += 1
                 agent.phase, agent.entered_at = WAITING, now
                 self._entering.append(agent)
                 if self.world.clock.is_done_with(now):
@@ -50,6 +49,10 @@ class TeamQueue(Queue):
     def _attend(self, now: int) -> None:
         for party in _parties(self._entering):
             if party[0].entered_at == now:
+                if self._stays_away(now):
+                    self._send_party_away(party, now)
+                    continue
+                self._totals.turns += len(party)
                 deadline = now + self._patience() if self._patience else NEVER
                 for agent in party:
                     agent.busy_until = min(deadline, agent.retires_at)

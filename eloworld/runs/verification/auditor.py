@@ -20,6 +20,7 @@ from eloworld.engine.records import AgentRow, ItemRow, Log
 from eloworld.engine.scorekeeper import Scorekeeper, forecast_errors
 from eloworld.events import (
     KINDS,
+    RETIRED,
     UNNUMBERED,
     Adjustment,
     AnyGame,
@@ -57,6 +58,12 @@ class Auditor:
         self._longest_game = max(each.timing.game.high for each in scenario.timeline.rules)
         self._newcomers = self._in_order_of_joining()
         self._next_in = next(self._newcomers, None)
+        # A plugin's acts are read ahead, and taken as given: only simulating again can judge them.
+        may_act = any(change.call for change in scenario.changes.values())
+        self._acts = (
+            (each for each in log.read(Adjustment) if each.is_by_plugin) if may_act else iter(())
+        )
+        self._next_act = next(self._acts, None)
         self._departures: list[tuple[float, int]] = []
         self._seq, self._time = 0, 0.0
 
@@ -187,9 +194,23 @@ class Auditor:
         if era.edits:
             self._state.adopt(era.rules)
         self._keeper.change(era, [agent.card for agent in present])
+        while era.change.call and (act := self._next_act) and _is_of(era, act):
+            with blaming(era.time, f"event {act.seq}, an act of changes.{era.name}"):
+                self._repeat(act)
+            self._next_act = next(self._acts, None)
         for kind, due in self._due.items():
             due.extend(map(kind._make, self._expected.rows[kind]))  # type: ignore[attr-defined]
         self._expected.take()
+
+    def _repeat(self, act: Adjustment) -> None:
+        agent = self._state.agent(act.agent_id)
+        if act.act is None:
+            self._keeper.set_rating(agent.card, act.rating_after, act.time, act.reason)
+            return
+        self._keeper.note_act(agent.card, act.act, act.time, act.reason)
+        agent.had_own_strategy |= act.strategy is not None
+        if act.act == RETIRED and agent.row.left_at is not None:
+            require_equal("left_reason", agent.row.left_reason, act.reason)
 
     def _admit(self, has_joined: Callable[[float], bool], time: float) -> None:
         """Let in those who have joined, and let out those who left before this time."""
@@ -216,3 +237,7 @@ class Auditor:
         with blaming(time, f"agent {row.id}"):
             for column, value in due.items():
                 require_equal(column, getattr(row, column), value)
+
+
+def _is_of(era: Era, act: Adjustment) -> bool:
+    return act.time == era.time and act.reason == era.name

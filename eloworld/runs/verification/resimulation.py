@@ -15,10 +15,10 @@ from eloworld.errors import EloworldError
 from eloworld.events import NUMBERED, UNNUMBERED, Logged, Row, TeamGame, events_of, key_of
 from eloworld.history.log import LogReader
 from eloworld.model.grades import GradeScale
+from eloworld.runs.snapshots import current_snapshot
 from eloworld.runs.verification.discrepancy import Discrepancy, about
 from eloworld.store.runs.catalog import Run
 from eloworld.store.schema import agents, grades
-from eloworld.store.writer import read_snapshot
 
 SET_ON_JOINING = {"name", "cohort", "strategy", "whim", "spite", "joined_at"}
 
@@ -84,13 +84,15 @@ def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], N
         raise Discrepancy(run.time, f"agent {stranger}", "was never simulated")
     if changed := _changed(asdict(run.totals), asdict(totals)):
         raise Discrepancy(run.time, "run_totals", changed[1])
-    _check_snapshot(read_snapshot(connection, run.id), run, log.origin(), simulation)
+    _check_snapshot(connection, run, log.origin(), simulation)
 
 
-def _check_snapshot(saved: bytes | None, run: Run, origin: Origin, simulation: Simulation) -> None:
+def _check_snapshot(
+    connection: sa.Connection, run: Run, origin: Origin, simulation: Simulation
+) -> None:
     try:
         # Restored and saved again, so that one from an older release has today's fields.
-        stored = Simulation(run.settings, origin, saved).save()
+        stored = Simulation(run.settings, origin, current_snapshot(connection, run.id)).save()
     except EloworldError as error:
         raise Discrepancy(run.time, "the snapshot", str(error)) from None
     if snapshot.essence(stored) != snapshot.essence(simulation.save()):

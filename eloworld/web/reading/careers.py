@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from eloworld.events import Adjustment, Pickup, Wait, seats_by_agent
+from eloworld.events import NEW_STRATEGY, RETIRED, Adjustment, Pickup, Wait, seats_by_agent
 from eloworld.history.log import LogReader
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -57,14 +57,14 @@ def career_page(
     return pager.page(events)
 
 
-def strategies_of(run: Run, agent: Record) -> list[tuple[float, str]]:
+def strategies_of(database: Database, run: Run, agent: Record) -> list[tuple[float, str]]:
     """Each strategy that the agent has had, with the time since which it had it."""
     if agent["strategy"] is None:
         return []
     cohort, joined, timeline = agent["cohort"], agent["joined_at"], run.settings.timeline
     eras = timeline.changes(joined, run.time)
     switches = (era for era in eras if era.alters("cohorts", cohort, "strategy"))
-    return [
+    of_cohort = [
         (time, rules.cohorts[cohort].strategy)
         for time, rules in [
             (joined, timeline.rules_at(joined)),
@@ -72,6 +72,14 @@ def strategies_of(run: Run, agent: Record) -> list[tuple[float, str]]:
         ]
         if agent["left_at"] is None or time <= agent["left_at"]
     ]
+    acts = schema.events[Adjustment].c
+    query = sa.select(acts.time, acts.act).where(
+        acts.run_id == run.id, acts.agent_id == agent["id"]
+    )
+    with database.read() as connection:
+        rows = connection.execute(query.where(acts.act != RETIRED).order_by(acts.seq))
+        given = [(time, act.removeprefix(NEW_STRATEGY)) for time, act in rows]
+    return sorted(of_cohort + given, key=lambda each: each[0])
 
 
 def _add_details(connection: sa.Connection, run: Run, agent: Record, events: list[Record]) -> None:

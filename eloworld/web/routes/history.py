@@ -115,7 +115,7 @@ def list_agents(shared: Shared, run: NamedRun, pager: Paging, search: Sought = "
 def read_agent(shared: Shared, run: NamedRun, agent: NamedAgent) -> Any:
     """An agent's current state, with its record, peak, rivals and rating curve."""
     story = CareerSummary(shared.database, run, agent).story()
-    return {**agent, "story": story, "strategies": strategies_of(run, agent)}
+    return {**agent, "story": story, "strategies": strategies_of(shared.database, run, agent)}
 
 
 @router.get("/agents/{agent}/career", response_model=Page[responses.CareerEvent])

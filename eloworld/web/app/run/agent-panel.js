@@ -94,7 +94,8 @@ export function agentPanel(player, following, palette, signal, openRival) {
     if (told && !absence.hidden) {
       const { joined_at, left_at, left_reason } = told;
       const left = left_at !== null && time > left_at ? left_at : null;
-      const verb = left === null ? "Joins" : left_reason === "quit" ? "Quit" : "Retired";
+      const usual = left_reason === "lifetime" ? "Retired" : `Retired by ${left_reason}`;
+      const verb = left === null ? "Joins" : left_reason === "quit" ? "Quit" : usual;
       setText(absence, `${verb} ${calendar.when(left ?? joined_at)}. Go there`);
       absence.onclick = () => (left === null ? player.visit(joined_at) : player.pauseAt(left));
     }

@@ -132,7 +132,7 @@ function eventRow(event, player) {
     h("span.faint", {}, player.calendar.brief(event.time)),
     h(`span.mark.${kind}`),
     h("span.clip", {}, h("span.verb", {}, `${verb} `), object),
-    ["game", "reset", "floor"].includes(event.event) && h("span.gain", {}, change(gain)),
+    (event.event === "game" || (isAdjustment(event) && !event.detail)) && h("span.gain", {}, change(gain)),
   );
 }
 
@@ -162,5 +162,12 @@ function outcome(event, { calendar }) {
       if (event.sides !== 2) return [kind, `placed ${event.rank} against`, company];
       return [kind, { win: "beat", draw: "drew with", loss: "lost to" }[kind], company];
     }
+    default:
+      return ["change", `${event.event}:`, detail || `set to ${rating(event.rating_after)}`];
   }
+}
+
+/** A reset, a lift, or the act of a plugin's change. @param {CareerEvent} event */
+function isAdjustment(event) {
+  return !["game", "rejection", "pickup", "wait"].includes(event.event);
 }
