@@ -22,7 +22,7 @@ from eloworld.history.career import agent_names, career_events
 from eloworld.model.grades import GradeScale
 from eloworld.model.ratings.base import points_against
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, has_grades
 
 CURVE_POINTS = 1_000
 CLIMB_GROWTH = 1.05
@@ -86,7 +86,7 @@ class CareerSummary:
         end: float | None = None,
     ) -> None:
         self._database, self.run, self.agent = database, run, agent
-        self.scale = GradeScale(run.settings.grades)
+        self.scale, self.has_grades = GradeScale(run.settings.grades), has_grades(run)
         self.start, self.end = start or 0.0, run.time if end is None else min(end, run.time)
         self._begin(RatingPoint(agent["joined_at"], agent["initial_rating"], 0), agent["joined_at"])
         self.counts, self.snubs = Counter[str](), Counter[int]()
@@ -108,6 +108,9 @@ class CareerSummary:
 
     def name_of(self, other: int) -> str:
         return agent_names(self._database, self.run, [other])[other]
+
+    def graded(self, rating: float, decimals: int = 0) -> str:
+        return f"{rating:.{decimals}f}" + f" ({self.scale.band(rating).name})" * self.has_grades
 
     def story(self) -> Story:
         record, counts, last = self.record, self.counts, (self.now.time, self.now.rating)

@@ -39,11 +39,11 @@ def milestones_of(career: CareerSummary) -> list[Milestone]:
 def _arrival(career: CareerSummary) -> Told:
     joined = RatingPoint(career.agent["joined_at"], career.agent["initial_rating"], 0)
     if career.start <= joined.time < career.end:
-        yield joined, "arrival", f"joined, rated {_graded(career, joined)}"
+        yield joined, "arrival", f"joined, rated {career.graded(joined.rating)}"
 
 
 def _swings(career: CareerSummary) -> Told:
-    for point, has_risen in career.new_grades[-NEW_GRADES:]:
+    for point, has_risen in career.new_grades[-NEW_GRADES:] if career.has_grades else ():
         kind, verb = ("promotion", "rose") if has_risen else ("demotion", "fell")
         yield point, kind, f"first {verb} to grade {career.scale.band(point.rating).name}"
     first, least = career.first, LEAST_SWING * career.run.settings.rating.scale
@@ -55,7 +55,7 @@ def _swings(career: CareerSummary) -> Told:
         change = f"{abs(point.rating - first.rating):.0f} points"
         yield point, kind, f"had {verb} {change} after {counted(point.games, 'game')}"
     if career.peak is not first:
-        yield career.peak, "peak", f"peaked at {_graded(career, career.peak)}"
+        yield career.peak, "peak", f"peaked at {career.graded(career.peak.rating)}"
     top, bottom = career.slump
     if (depth := top.rating - bottom.rating) >= least:
         games = counted(bottom.games - top.games, "game")
@@ -105,9 +105,13 @@ def _end(career: CareerSummary) -> Told:
     agent, now, left_at = career.agent, career.now, career.agent["left_at"]
     if left_at is not None and career.start <= left_at < career.end:
         verb = how_it_left(agent["left_reason"])
-        yield now._replace(time=left_at), "end", f"{verb}, rated {_graded(career, now)}"
+        yield now._replace(time=left_at), "end", f"{verb}, rated {career.graded(now.rating)}"
     elif left_at is None or left_at >= career.end > agent["joined_at"]:
-        yield now._replace(time=career.end), "end", f"is rated {_graded(career, now)} at the end"
+        yield (
+            now._replace(time=career.end),
+            "end",
+            f"is rated {career.graded(now.rating)} at the end",
+        )
 
 
 def describe_adjustment(event: Adjustment) -> str:
@@ -120,10 +124,6 @@ def describe_adjustment(event: Adjustment) -> str:
 
 def describe_record(wins: int, draws: int, losses: int) -> str:
     return f"{wins:,} won, {draws:,} drawn, {losses:,} lost"
-
-
-def _graded(career: CareerSummary, point: RatingPoint) -> str:
-    return f"{point.rating:.0f} ({career.scale.band(point.rating).name})"
 
 
 def _odds(expected: float) -> str:

@@ -53,6 +53,19 @@ def test_once_upgraded_its_runs_go_on_and_verify(stored, stretch, location):
             assert eloworld.verify(run, db=database) == []
 
 
+@pytest.mark.parametrize("stored", ["0001", "d5362d7"])
+def test_a_run_stored_before_idle_times_were_saved_takes_a_decay(stored, location):
+    restore(RELEASED / stored, location)
+    with eloworld.open_database(location) as database:
+        run = eloworld.list_runs(db=database)[1]
+        decay = {"settings": {"reset": {"keep": 0.5, "idle_for": 2}}, "until": run.time + 5}
+        fork, resumed = eloworld.fork(run, at=run.time, **decay), eloworld.resume(run, **decay)
+        query = "select agent_id from rating_changes where reason = 'reset' and run_id = {}"
+        covered, due = (eloworld.query(query.format(r.id), db=database) for r in (resumed, fork))
+        assert covered == due
+        assert 0 < len(due) < len(eloworld.standings(run))
+
+
 def test_the_second_releases_database_has_a_run_of_every_kind(location):
     restore(RELEASED / "d5362d7", location)
     for rows in (

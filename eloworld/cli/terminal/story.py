@@ -25,7 +25,6 @@ from eloworld.events import (
 from eloworld.history.career import career_events, check_span
 from eloworld.history.career_summary import CareerSummary, Story
 from eloworld.history.milestones import describe_adjustment, describe_record, milestones_of
-from eloworld.model.grades import GradeScale
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, has_map, is_import
 from eloworld.words import counted, how_it_left, some_names, world_time
@@ -46,9 +45,9 @@ def print_career(
 ) -> None:
     check_span(run, start, end)
     career = CareerSummary(database, run, agent, start, end)
-    story, scale, when = career.story(), career.scale, "date" if run.epoch else "time"
+    story, when = career.story(), "date" if run.epoch else "time"
     _introduce(run, agent, start, end)
-    _summarise(run, story, scale)
+    _summarise(run, story, career)
     if as_story:
         say()
         # Rounded down, so that a replay from that time shows the event.
@@ -58,11 +57,11 @@ def print_career(
         ]
         print_rows((when, "story"), lines, Format.table)
         return
-    _list_rivals(run, story, scale)
+    _list_rivals(run, story, career)
     say()
     with closing(career_events(database, run, agent["id"], start, end)) as events:
         rows = (
-            (date_of(run, e.time) or round(e.time, 2), *_line(run, e, agent["id"], name_of, scale))
+            (date_of(run, e.time) or round(e.time, 2), *_line(career, e, name_of))
             for e, name_of in events
         )
         print_rows((when, "before", "after", "event"), rows, Format.table)
@@ -96,26 +95,24 @@ def _traits(agent: dict[str, Any]) -> str:
     return f"Cohort {agent['cohort']}, {agent['strategy']}, skill {skill}, {stay}"
 
 
-def _summarise(run: Run, story: Story, scale: GradeScale) -> None:
+def _summarise(run: Run, story: Story, career: CareerSummary) -> None:
     games = counted(story.wins + story.draws + story.losses, "game")
     say(f"Record      {games}: {describe_record(story.wins, story.draws, story.losses)}")
     if has_map(run):
         say(f"Rejections  {story.rejected:,} received, {story.refused:,} given")
     if run.settings.items:
         say(f"Pickups     {story.pickups:,}")
-    say(f"Rating      {_graded(story.first_rating, scale)} to {_graded(story.last_rating, scale)}")
+    first, last = (career.graded(each, 1) for each in (story.first_rating, story.last_rating))
+    say(f"Rating      {first} to {last}")
     if len(story.curve) > 1:
         say(f"            {sparkline(story.climb)}  game by game; later ones are compressed")
 
 
-def _graded(rating: float, scale: GradeScale) -> str:
-    return f"{rating:.1f} ({scale.band(rating).name})"
-
-
-def _list_rivals(run: Run, story: Story, scale: GradeScale) -> None:
-    say(f"Peak        {_graded(story.peak, scale)} {at_time(run, story.peak_time)}")
+def _list_rivals(run: Run, story: Story, career: CareerSummary) -> None:
+    say(f"Peak        {career.graded(story.peak, 1)} {at_time(run, story.peak_time)}")
     moves = f"{counted(story.promotions, 'promotion')}, {counted(story.demotions, 'demotion')}"
-    say(f"Grades      {moves}")
+    if career.has_grades:
+        say(f"Grades      {moves}")
     for title, others in (("Rivals", story.rivals), ("Teammates", story.teammates)):
         for position, other in enumerate(others):
             record = describe_record(other.wins, other.draws, other.losses)
@@ -130,9 +127,8 @@ def sparkline(ratings: Sequence[float], cells: int = SPARK_CELLS) -> str:
     return "".join(BLOCKS[round((len(BLOCKS) - 1) * (rating - low) / span)] for rating in shown)
 
 
-def _line(
-    run: Run, event: Numbered | Wait, me: int, name_of: Callable[[int], str], scale: GradeScale
-) -> Row:
+def _line(career: CareerSummary, event: Numbered | Wait, name_of: Callable[[int], str]) -> Row:
+    run, me, scale = career.run, career.agent["id"], career.scale
     match event:
         case Game() | TeamGame():
             seats = seats_by_agent(event)
@@ -157,7 +153,7 @@ def _line(
             text = f"waited {event.left_at - event.entered_at:.2f} and {outcome}"
         case _:
             return None, None, noun_of(event)
-    if rise := scale.level(after) - scale.level(before):
+    if career.has_grades and (rise := scale.level(after) - scale.level(before)):
         text += f"; {'promoted' if rise > 0 else 'demoted'} to {scale.band(after).name}"
     return round(before, 1), round(after, 1), text
 

@@ -7,7 +7,7 @@ from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import say
 from eloworld.history.summary import Summary
 from eloworld.scenario.timeline import Era
-from eloworld.store.runs.catalog import Run, date_of, has_map, has_waits, is_import
+from eloworld.store.runs.catalog import Run, date_of, has_grades, has_map, has_waits, is_import
 from eloworld.words import counted, world_time
 
 BAR_CELLS = 40
@@ -33,7 +33,8 @@ def _dotted(parts: dict[Any, Any], prefix: str = "") -> Iterator[tuple[str, Any]
 def print_summary(summary: Summary, *, in_full: bool) -> None:
     (_import_headline if is_import(summary.run) else _headline)(summary)
     if summary.present:
-        _grades(summary)
+        if has_grades(summary.run):
+            _grades(summary)
         if in_full:
             _cohorts(summary)
         _ladder(summary)
@@ -102,7 +103,8 @@ def _cohorts(summary: Summary) -> None:
 
 
 def _ladder(summary: Summary) -> None:
-    columns = ("rank", "id", "name", "rating", "grade", "wins", "draws", "losses")
+    grade = ["grade"] * has_grades(summary.run)
+    columns = ("rank", "id", "name", "rating", *grade, "wins", "draws", "losses")
     top = (a | {"rank": n, "rating": round(a["rating"], 1)} for n, a in enumerate(summary.top, 1))
     _section(columns, [[agent[name] for name in columns] for agent in top])
     if summary.riser or summary.faller:

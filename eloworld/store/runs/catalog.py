@@ -108,6 +108,14 @@ def has_waits(run: Run) -> bool:
     return run.settings.matchmaking.has_waits
 
 
+def has_grades(run: Run) -> bool:
+    """Whether grades are worth showing: they give the Ks, or they are the user's own."""
+    ratings = (rules.rating for rules in run.settings.timeline.rules)
+    if any(rating.system == "elo" and rating.k is None for rating in ratings):
+        return True
+    return "".join(sorted(run.settings.grades)) != "ABCDEF"
+
+
 def can_replay(run: Run) -> bool:
     return run.settings.record.moves or not has_map(run)
 

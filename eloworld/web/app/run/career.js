@@ -132,7 +132,8 @@ function eventRow(event, player) {
     h("span.faint", {}, player.calendar.brief(event.time)),
     h(`span.mark.${kind}`),
     h("span.clip", {}, h("span.verb", {}, `${verb} `), object),
-    (event.event === "game" || (isAdjustment(event) && !event.detail)) && h("span.gain", {}, change(gain)),
+    (event.event === "game" || (isAdjustment(event) && !event.detail)) &&
+      h("span.gain", {}, change(gain)),
   );
 }
 
