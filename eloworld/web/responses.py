@@ -125,7 +125,7 @@ class Overview(BaseModel, from_attributes=True):
 class CareerEvent(BaseModel):
     seq: int | None
     time: float
-    event: str = Field(description="As in the view `careers`, or `floor`.")
+    event: CareerKind | str = Field(description="As in the view `careers`, or `floor`.")
     role: Literal["challenger", "target"] | None
     other_id: int | None
     other_name: str | None

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from typer.testing import CliRunner
 
-from eloworld.cli.commands.describing import commands
+from eloworld.cli.commands.reading import commands
 from eloworld.errors import InputError, NotFoundError
 from eloworld.store.export import PUBLIC
 from eloworld.store.opening import open_database
@@ -54,9 +54,9 @@ def test_every_public_column_has_a_meaning(empty):
 
 
 def test_the_command_needs_no_database():
-    result = CliRunner().invoke(commands, ["WAITS", "--format", "json"])
+    result = CliRunner().invoke(commands, ["schema", "WAITS", "--format", "json"])
     assert json.loads(result.stdout) == describe_schema("waits").dicts()
-    assert "rating_changes" in CliRunner().invoke(commands, []).stdout
+    assert "rating_changes" in CliRunner().invoke(commands, ["schema"]).stdout
     assert not list(Path().iterdir())
 
 
