@@ -70,6 +70,7 @@ def _real_keys(
         elif not change.reset or change.model_dump(exclude_defaults=True).keys() != REPEATED_RESET:
             yield None, None
         else:
+            assert change.every
             yield dotted((*key[:2], "reset")), change.reset.model_dump()
             if not matches(key, "changes.*.reset") or key[1] not in history.changes:
                 yield dotted((*key[:2], "every")), change.every
