@@ -1,7 +1,8 @@
 """Rewrite the reference in docs/commands.md from the commands' own help."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -11,14 +12,17 @@ from eloworld.cli.app import app
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 MARK = "<!-- The rest is written by scripts/command_reference.py. -->\n"
+NEARLY_UNIVERSAL = "--db"
+Users = dict[tuple[str, str], list[str]]  # by an option's name and entry, the commands with it
 
 
 def updated_page() -> str:
     prose, _ = PAGE.read_text(encoding="utf-8").split(MARK)
     commands = dict(_commands(get_command(app)))
-    shared = _shared_entries(commands.values())
-    sections = (_section(name, command, shared) for name, command in commands.items())
-    return prose + MARK + "\n".join(["", "### Shared options", "", *shared, ""]) + "".join(sections)
+    users = _users_of_shared_entries(commands)
+    lines = ["", "### Shared options", "", *_shared_lines(users, commands), ""]
+    sections = (_section(name, command, users) for name, command in commands.items())
+    return prose + MARK + "\n".join(lines) + "".join(sections)
 
 
 def _commands(group: Any, prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -34,26 +38,43 @@ def _parameters(command: Any) -> list[Any]:
     return sorted(shown, key=lambda each: each.param_type_name != "argument")
 
 
-def _shared_entries(commands: Iterable[Any]) -> list[str]:
-    """For each name, the entry that most commands give it, if several do."""
-    uses = Counter(
-        (_name(each), _entry(each)) for command in commands for each in _parameters(command)
-    )
-    shared: dict[str, str] = {}
-    for (name, entry), count in uses.most_common():
-        if count > 1:
-            shared.setdefault(name, entry)
-    return [shared[name] for name in sorted(shared)]
+def _users_of_shared_entries(commands: dict[str, Any]) -> Users:
+    users: Users = {}
+    for name, command in commands.items():
+        for each in _parameters(command):
+            users.setdefault((_name(each), _entry(each)), []).append(name)
+    return {key: names for key, names in users.items() if len(names) > 1}
 
 
-def _section(name: str, command: Any, shared: list[str]) -> str:
-    parameters = _parameters(command)
-    usage = [_spelling(each) if each.required else f"[{_name(each)}]" for each in parameters]
-    lines = ["", f"### {name}", "", f"    {' '.join(['eloworld', name, *usage])}", ""]
-    lines.append(" ".join(command.help.split()))
-    if own := [entry for entry in map(_entry, parameters) if entry not in shared]:
-        lines += ["", *own]
-    return "\n".join(lines) + "\n"
+def _shared_lines(users: Users, commands: Iterable[str]) -> Iterator[str]:
+    """Each option once: its commonest meaning, and then any other that commands share."""
+    ranked = sorted(users, key=lambda key: (key[0], -len(users[key])))
+    for option, (usual, *others) in groupby(ranked, itemgetter(0)):
+        line = usual[1]
+        for other in others:
+            line += f" In {_listed(users[other])}: {other[1].partition('`: ')[2]}"
+        if option == NEARLY_UNIVERSAL:
+            lacking = (name for name in commands if name not in users[usual])
+            line += f" Every command takes it, except {_listed(lacking)}."
+        yield line
+
+
+def _listed(names: Iterable[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
+
+
+def _section(name: str, command: Any, shared: Users) -> str:
+    usage, own = ["eloworld", name], []
+    for each in _parameters(command):
+        is_shared = (_name(each), _entry(each)) in shared
+        if not is_shared:
+            own.append(_entry(each))
+        if each.required:
+            usage.append(_spelling(each))
+        elif each.param_type_name == "argument" or (is_shared and _name(each) != NEARLY_UNIVERSAL):
+            usage.append(f"[{_name(each)}]")
+    lines = ["", f"### {name}", "", f"    {' '.join(usage)}", "", " ".join(command.help.split())]
+    return "\n".join([*lines, "", *own] if own else lines) + "\n"
 
 
 def _name(parameter: Any) -> str:

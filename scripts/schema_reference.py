@@ -18,9 +18,12 @@ def updated_page() -> str:
     after = re.split(r"(?=\n## )", rest, maxsplit=1)[1]
     uses = Counter(column for table in NAMES.values() for column in table.columns.items())
     shared = [column for column, count in uses.items() if count > 2]
-    lines = ["", "Several tables share these columns:", "", *_entries(shared)]
+    lacking = " and ".join(f"`{name}`" for name in NAMES if "run_id" not in NAMES[name].columns)
+    opening = f"Every table but {lacking} has `run_id`. These columns are shared:"
+    named = [column for column in shared if column[0] != "run_id"]
+    lines = ["", opening, "", *_entries(shared)]
     for name, table in NAMES.items():
-        common = [f"`{column[0]}`" for column in table.columns.items() if column in shared]
+        common = [f"`{column[0]}`" for column in table.columns.items() if column in named]
         lines += ["", f"### {name}", "", table.rows, ""]
         if common:
             lines.append(f"- {', '.join(common)}")
