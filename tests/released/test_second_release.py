@@ -161,12 +161,18 @@ READINGS = [
 
 
 @pytest.fixture
-def make(cli, monkeypatch):
+def make(cli, monkeypatch, sqlite):
     def make(case):
         commands, signs = CASES[case]
         for command in commands:
             printed(cli(*split(command)))
         assert [sign for sign in signs if not eloworld.query(f"select 1 from {sign} limit 1")] == []
+        if case.startswith("import"):  # the release threw the scores away, and kept all else
+            assert not eloworld.query("select 1 from games where challenger_score is null")
+            with sqlite.write() as connection:
+                connection.exec_driver_sql(
+                    "update game_log set challenger_score = null, opponent_score = null"
+                )
 
     run_jobs_inline(monkeypatch)
     for name, text in FILES.items():
