@@ -71,7 +71,8 @@ class Recount:
         if self._changes:
             self.reach(time)
         first, second = self.players[first_id], self.players[second_id]
-        how = HowPlayed(time, None, None, None, scores[0], scores[1], neutral=is_neutral or None)
+        given = time, None, None, None, scores[0], scores[1], None, None, None, is_neutral or None
+        how = tuple.__new__(HowPlayed, given)  # quicker than calling it
         weight = self._keeper.book.weight_of(scores)
         return self._keeper.record_duel(first, second, points, time, how, weight)
 

@@ -19,6 +19,7 @@ MOST_VARIANTS = 5
 STANDARD = {"", "?", "standard", "chess", "normal", "from position", "fromposition"}
 _LINK = re.compile(r"https?://[^?#]*?([\w-]{4,})(?:/white|/black)?/?(?:[?#].*)?")
 LONGEST_LINK = 300
+LAST_DAY = datetime(9999, 12, 30)  # to which a time can be added
 
 
 class Details:
@@ -43,7 +44,7 @@ class Details:
         )
 
     def add_to(self, game: PlayedGame, cells: list[str]) -> PlayedGame:
-        at, file, path, line, date = self._at, self._file, game.path, game.line, game.date
+        at, file, line, date = self._at, self._file, game.line, game.date
         if "time" in at and date is not None:
             date = self._last = self._with_time(date, line, cells)
         venue = file.read("venue", self._venues.__getitem__, line, cells) if "venue" in at else None
@@ -52,7 +53,7 @@ class Details:
         if file.variant_at is not None:
             variant, variants = self._variants[cells[file.variant_at]], self._tally.variants
             if variant not in variants and len(variants) < MOST_VARIANTS:
-                variants[variant] = f"{path}, line {line}"
+                variants[variant] = f"{file.path}, line {line}"
         if venue == "away":
             game = game.swapped()
         clues = (
@@ -73,7 +74,7 @@ class Details:
             self._tally.bad_times.add(self._file.path, line)
             when = None
         if isinstance(when, timedelta):
-            return date + when if datetime.min < date < datetime(9999, 12, 30) else date
+            return date + when if datetime.min < date < LAST_DAY else date
         if when is not None and abs(when - date) < timedelta(2):
             return when
         return self._last if self._last.date() == date.date() else date  # it keeps its place

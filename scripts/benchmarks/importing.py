@@ -14,6 +14,7 @@ from pathlib import Path
 from measuring import ELOWORLD, Cost, fresh, measure, report
 
 GAMES, PLAYERS, GAMES_A_DAY = 1_000_000, 2_000, 300
+ADDED = 20_000
 FIRST_DAY = date(2010, 1, 1)
 COLUMNS = (
     "run_id, seq, ended_at, challenger_id, opponent_id, result, expected, challenger_before,"
@@ -42,6 +43,20 @@ def importing(options: Namespace, folder: Path) -> None:
         report(f"{label}: CPU", [(a, b) for (_, a), (_, b) in pairs])
     peaks = [(a.megabytes, b.megabytes) for (a, _), b in zip(ours, tenth, strict=True)]
     report(f"{GAMES:,} games / {GAMES // 10:,}: memory", peaks, "MB")
+
+
+def adding(options: Namespace, folder: Path) -> None:
+    """Adding later games to a run that is ten times larger, against importing them alone."""
+    header, *rows = _history(folder / "all.csv", 11 * ADDED).read_text().splitlines(keepends=True)
+    (earlier := folder / "earlier.csv").write_text("".join([header, *rows[:-ADDED]]))
+    (later := folder / "later.csv").write_text("".join([header, *rows[-ADDED:]]))
+    db, pairs = folder / "import.db", []
+    for _ in options.seeds:
+        _, alone = _with_cpu([*ELOWORLD, "import", later, "--db", fresh(db)])
+        measure([*ELOWORLD, "import", earlier, "--db", fresh(db)], quiet=True)
+        _, added = _with_cpu([*ELOWORLD, "import", later, "--into", 1, "--db", db])
+        pairs.append((added, alone))
+    report(f"adding {ADDED:,} games / importing them alone: CPU", pairs)
 
 
 def _with_cpu(command: Sequence[object]) -> tuple[Cost, float]:

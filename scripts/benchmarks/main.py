@@ -23,6 +23,7 @@ PARTS = {
     "queue": "queueing:queue",
     "teams": "queueing:teams",
     "importing": "importing:importing",
+    "adding": "importing:adding",
     "length": "writing:length",
     "reading": "reading:reading",
     "drawing": "drawing:drawing",
