@@ -73,13 +73,14 @@ class PlayerNames:
     def _warn_of_lookalikes(self) -> None:
         by_letters = defaultdict(list)
         for name in self._names:
-            letters = "".join(filter(str.isprintable, name.casefold())).replace(" ", "")
+            plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+            letters = "".join(filter(str.isprintable, plain)).replace(" ", "")
             by_letters[letters].append(name)
         groups = [names for names in by_letters.values() if len(names) > 1]
         for names in groups[:MOST_WARNINGS]:
             notices.warning(
-                f"{' and '.join(map(repr, names))} differ only in case or spacing, "
-                "and are rated as different players"
+                f"{' and '.join(map(repr, names))} differ only in case or spacing, or by a final "
+                "full stop, and are rated as different players"
             )
         if len(groups) > MOST_WARNINGS:
             notices.warning(f"{len(groups) - MOST_WARNINGS:,} more names have such a twin")

@@ -163,3 +163,21 @@ def test_memory_does_not_grow_with_the_games(source, monkeypatch):
         assert tracemalloc.get_traced_memory()[1] < 400_000
     finally:
         tracemalloc.stop()
+
+
+@pytest.mark.parametrize(
+    ("text", "points", "scores"),
+    [
+        ("home,away,home_goals,away_goals\nA,B,1,3", 0, (1, 3)),
+        ("home,away,result\nA,B,3-1", 1, (3, 1)),
+        ("home,away,result,score\nA,B,H,2:2", 1, (2, 2)),
+        ("white,black,result\nA,B,1-0", 1, (None, None)),
+        ("winner,loser,score\nA,B,7-10", 1, (10, 7)),
+        ("winner,loser,winner_score,loser_score\nA,B,2,2", 1, (2, 2)),
+        ("Winner,Loser,WPts,LPts\nA,B,900,4000", 1, (None, None)),
+        ("team,opponent,venue,score,opponent_score\nA,B,away,1,3", 1, (3, 1)),
+    ],
+)
+def test_scores_are_kept_whatever_decides(text, points, scores, source):
+    [game] = source(text)
+    assert (game.points, (game.first_score, game.second_score)) == (points, scores)

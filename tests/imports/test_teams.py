@@ -11,6 +11,7 @@ from tests.imports.histories import table
     [
         "winner1,winner2,loser1,loser2",
         "winner1_name,winner2_name,loser1_name,loser2_name",
+        "winner_name_1,winner_name_2,loser_name_1,loser_name_2",
         "w_player1,w_player2,l_player1,l_player2",
         "Winner A,Winner B,Loser A,Loser B",
         "win1,win2,lose1,lose2",
@@ -94,6 +95,12 @@ def test_singles_doubles_and_uneven_sides_in_one_file(history, caplog):
     assert "1 game with an unknown player" in caplog.text
 
 
+@pytest.mark.parametrize("twin", ["ANN", "Ann.", "\uff21nn"])
+def test_a_member_who_is_spelt_in_two_ways_gets_a_warning(twin, history, warned):
+    history(table("w1,w2,l1,l2", f"Ann,Bo,Cy,Di Bo,Cy,Di,{twin}"))
+    assert f"'Ann' and '{twin}' differ only" in warned()
+
+
 def test_bad_rows(history):
     text = table("w1,w2,l1,l2", "Ann,Bo,Cy,Di Ann,Bo,Cy,Bo Ann,Bo,,")
     with pytest.raises(InputError, match=r"line 3: 'Bo' is on both sides\n.*line 4.*nobody is"):
@@ -142,6 +149,7 @@ def test_names_come_before_ids_which_tell_of_namesakes(history, warned):
         ("Winner,Loser,W1,L1,W2,L2", "6,4,6,3"),
         ("home,away,result,home_1,away_1", "H,14,7"),
         ("home_team,away_team,result,home_player_1,home_player_2,away_player_1", "H,Cy,Di,Ed"),
+        ("home,away,result,home_goalie,away_goalie", "H,Cy,Di"),
         ("player1,player2,player3,player4,result", ",NA,1"),
         ("player1_name,player2_name,player1_id,player2_id,result", "x1,x2,1"),
         ("winner,loser,winner_first_name,loser_first_name", "Anna,Bob"),
@@ -160,6 +168,10 @@ def test_a_third_player_under_any_title_gets_a_warning(history, warned):
     assert not warned()
     history(text)
     assert "'also' names a third player" in warned()
+
+
+def test_standings_above_the_games_are_not_their_header(history):
+    assert history(table("player,points", "Ann,3 Bo,0 winner,loser Ann,Bo")) == "Ann>Bo"
 
 
 def test_a_player_and_an_opponent_are_no_race(history):

@@ -6,6 +6,7 @@ import pytest
 
 import eloworld
 from eloworld.web.limits import Limits
+from tests.imports.test_formats import workbook
 from tests.support.logs import stored_log
 from tests.support.service import read, refusal, serving, start, wait_for_status
 from tests.web.browsing import MARKUP, SMALL
@@ -158,6 +159,23 @@ def test_a_fork_names_a_later_change_that_undoes_it(lab):
         wish = {"at": 3, "set": {"rating.k": 99}, "strict": True}
         _, detail = refusal(lab.post(f"/api/runs/{run.id}/{path}", json=wish))
         assert "rating.k holds only until time 9, when changes.calm sets it again" in detail
+
+
+def test_a_workbook_of_races_is_uploaded(lab):
+    finishes = {"Spa": ["Ann", "Bo", "Cy"], "Monza": ["Cy", "Ann", "Bo"]}
+    rows = [
+        {"track": track, "driver": name, "place": place}
+        for track, names in finishes.items()
+        for place, name in enumerate(names, 1)
+    ]
+    book = workbook({"2023": rows[:3], "2024": rows})
+    assert "as in sheet=2023" in refusal(upload(lab, "", book))[1]
+    shown = upload(lab, "/preview", book, sheet="2024").json()
+    assert shown["roles"] == {"game": "track", "player": "driver", "rank": "place"}
+    assert [game["second"] for game in shown["contents"]["first_games"]] == ["Bo, Cy", "Ann, Bo"]
+    run = upload(lab, "", book, sheet="2024").json()["id"]
+    assert read(lab, f"runs/{run}")["totals"]["games"] == 2
+    assert read(lab, f"runs/{run}/summary")["top"][0]["name"] == "Ann"
 
 
 def test_an_upload_has_a_limit_and_names_no_path(lab):

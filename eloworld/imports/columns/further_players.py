@@ -7,7 +7,7 @@ from pathlib import Path
 from eloworld.errors import InputError, notices
 from eloworld.files.cells import BLANKS
 from eloworld.files.titles import listed, title_key
-from eloworld.imports.columns.members import team_columns
+from eloworld.imports.columns.members import POSITIONS, team_columns
 from eloworld.imports.columns.players import Sample
 from eloworld.imports.columns.roles import RoleLayout, flag
 from eloworld.imports.columns.seats import NOUNS, PLACES, SEATS, WINNER_FIRST
@@ -67,6 +67,8 @@ class FurtherPlayers:
 
         def is_of_players(at: int) -> bool:
             (stem, indices), key = parts[at], title_key(titles[at])
+            if "home" in seats and any(re.fullmatch(POSITIONS, index) for index in indices):
+                return False  # a club's goalie
             return bool(
                 (indices and stem in stems and (stem, indices) not in own)
                 or (_PARTNERS.intersection(stem) and _PLAYER_WORDS.issuperset(stem))

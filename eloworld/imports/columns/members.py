@@ -29,6 +29,7 @@ _LABEL = rf"(?P<label>\d\d?|[a-e]|one|two|three|four|five|{POSITIONS})"
 _ENDING = "(?:player)?(?P<ending>name|id)?"
 _FORMS = (
     re.compile(f"{_TEAM}{_SEAT}s?{_TEAM}{_MEMBER}?{_LABEL}?{_ENDING}"),  # team1_player2
+    re.compile(f"{_TEAM}{_SEAT}{_TEAM}{_MEMBER}?(?P<ending>name|id){_LABEL}"),  # winner_name_2
     re.compile(f"{_MEMBER}{_SEAT}{_LABEL}?{_ENDING}"),  # player1_partner
     re.compile(f"{_MEMBER}?{_LABEL}{_TEAM}{_SEAT}{_TEAM}{_ENDING}"),  # player2_team1
 )

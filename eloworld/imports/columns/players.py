@@ -12,13 +12,12 @@ Columns = dict[str, list[int]]  # by role
 PLACING_ROLES = {"game", "player", "rank", "side", "rating"}
 
 
-def may_name_players(titles: Sequence[str]) -> bool:
-    return bool(
-        entrants.has_row_for_each_player(titles)
-        or any(team_columns(titles))
-        or entrants.numbered_entrants(titles)
-        or entrants.finishing_order(titles)
-    )
+def likeness_without_pair(titles: Sequence[str]) -> float:
+    """How sure it is that these titles name players. A table of standings has places too."""
+    if entrants.has_row_for_each_player(titles):
+        return 1 if usual(titles, entrants.GAME_TITLES) else 0.9
+    is_wide = entrants.numbered_entrants(titles) or entrants.finishing_order(titles)
+    return float(bool(is_wide or any(team_columns(titles))))
 
 
 def usual_players(titles: Sequence[str], sample: Sample, chosen: Collection[str]) -> Columns:

@@ -6,7 +6,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from eloworld.errors import InputError, suggest
 from eloworld.files.titles import listed, title_key, titled, usual
 from eloworld.imports.columns.members import team_columns
-from eloworld.imports.columns.players import PLACING_ROLES, Sample, may_name_players, usual_players
+from eloworld.imports.columns.players import (
+    PLACING_ROLES,
+    Sample,
+    likeness_without_pair,
+    usual_players,
+)
 from eloworld.imports.columns.seats import (
     OPPONENT_TITLES,
     SCORE_NOUNS,
@@ -98,15 +103,15 @@ def check_choices(chosen: RoleChoices) -> None:
 def header_likeness(chosen: RoleChoices, titles: list[str]) -> float:
     """Players alone are not enough: a row of data may well hold 'Team A' and 'Team B'."""
     keys = set(map(title_key, titles)) - {""}
-    signs = [
+    signs: list[float] = [
         title_key(title) in keys or keys.issuperset(map(title_key, title.split("+")))
         for title in chosen.values()
         if title
     ]
     if not chosen.keys() & {"second", "loser", "player"}:
         pairs = name_pairs(titles)
-        if not pairs and len(keys) > 1 and may_name_players(titles):
-            signs.append(True)
+        if not pairs and len(keys) > 1 and (likeness := likeness_without_pair(titles)):
+            signs.append(likeness)
         else:
             signs.append(bool(pairs))
             if not chosen.keys() & {"result", "winner", "first_score"}:

@@ -11,8 +11,7 @@ from pathlib import Path
 from eloworld.errors import InputError, notices, suggest
 from eloworld.files.cells import tidy
 from eloworld.files.tables import HEADER_WITHIN
-from eloworld.files.titles import listed, usual
-from eloworld.imports.columns.entrants import GAME_TITLES, has_row_for_each_player
+from eloworld.files.titles import listed
 from eloworld.imports.columns.roles import header_likeness
 from eloworld.imports.formats.text import Opener, TextFile
 from eloworld.imports.options import ReadingOptions
@@ -56,12 +55,9 @@ def _named(path: Path, names: list[str], options: ReadingOptions) -> list[str]:
 
 def _sheet_of_games(path: Path, sheets: Mapping[str, Rows], options: ReadingOptions) -> str:
     def likeness(rows: Rows) -> float:
-        """A table of standings has players and ranks too, but no games."""
         headers = ([tidy(_text(cell)) for cell in row] for row in islice(rows, HEADER_WITHIN))
         return max(
-            header_likeness(options.columns or options.earlier.columns, titles)
-            * (0.9 if has_row_for_each_player(titles) and not usual(titles, GAME_TITLES) else 1)
-            for titles in headers
+            map(partial(header_likeness, options.columns or options.earlier.columns), headers)
         )
 
     filled = [name for name, rows in sheets.items() if rows]

@@ -161,7 +161,9 @@ class Spool:
         ]
         start = self._seat_file.tell() // SEAT.itemsize
         self._seat_file.write(np.array(seats, SEAT).tobytes())
-        teams: list[Hashable] = [frozenset(side.members) for side in game.sides]
+        teams: list[Hashable] = [
+            frozenset(map(self._places.__getitem__, side.members)) for side in game.sides
+        ]
         if len(teams) > 2:  # who played, and how they finished
             ranks = (side.rank for side in game.sides)
             teams = [frozenset(teams), frozenset(zip(teams, ranks, strict=True))]
@@ -181,7 +183,10 @@ class Spool:
             for seat in SEATS:
                 records[seat] = list(map(self._places.__getitem__, column[seat]))
         for name in GAME_FIELDS.keys() - SEATS:
-            records[name] = column[name]
+            values = column[name]  # NumPy is slow to turn each None into NaN
+            records[name] = (
+                np.nan if values[0] is None and values.count(None) == len(values) else values
+            )
         if self.has_clues:
             clues = NO_CLUES if chunk[0].clues is NO_CLUES else zip(*column["clues"], strict=True)
             for name, clue in zip(CLUE_FIELDS, clues, strict=True):

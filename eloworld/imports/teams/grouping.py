@@ -40,7 +40,7 @@ class Grouping:
         def key(row: NumberedRow) -> Hashable:
             for at in last:
                 if cell := row[1][at].strip():
-                    last[at] = cell
+                    last[at] = cell.casefold()
                     if at == self._date_at:
                         with suppress(ValueError):
                             last[at] = self._day_of(cell)
