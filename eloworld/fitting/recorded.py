@@ -100,6 +100,10 @@ class RecordedGames:
     def points(self) -> Array:
         return self.pairs.points
 
+    def is_worth(self, duels: int) -> bool:
+        """Whether it tells as much as so many duels. A race counts as five at most."""
+        return bool(min(self.pairs.weights.sum(), 5 * len(self)) >= duels)
+
     def by_game(self, of_pairs: Array) -> Array:
         """One value for each game, with the same mean. These can be taken as independent."""
         return np.bincount(self.pairs.games, of_pairs) * (len(self) / len(of_pairs))

@@ -24,7 +24,7 @@ FEWEST_GAMES = 50
 
 def earlier_games(record: RecordedGames) -> RecordedGames:
     """The first 80%, which are all that a fit may see."""
-    if len(record) < FEWEST_GAMES:
+    if not record.is_worth(FEWEST_GAMES):
         raise InputError(f"tuning needs at least {FEWEST_GAMES} games; the run has {len(record)}")
     return record.first(len(record) * 4 // 5)
 

@@ -60,7 +60,7 @@ def test_drift_advantage_and_turnover_come_back_within_their_errors(seen):
     [record] = simulate(scenario := world(True), 1, 1)
     strengths, found = fitted(seen(record), scenario)
     drift, newcomers = found.cohorts["players"].drift, found.cohorts["newcomers"]
-    sd_error, half_life_error = strengths.drift.log_errors
+    sd_error, half_life_error = strengths.drift.sd_error, strengths.drift.half_life_error
     assert abs(log(drift.sd / SD)) < 3 * sd_error < 0.6
     assert abs(log(drift.half_life / HALF_LIFE)) < 3 * half_life_error < 1.5
     assert abs(found.game.advantage - ADVANTAGE) < 3 * strengths.advantage_error < 10
@@ -88,7 +88,7 @@ def test_drift_comes_back_from_teams_and_races(match):
     [record] = simulate(scenario := world(True, match=match, until=600), 1, 1)
     strengths, found = fitted(record, scenario)
     assert found.match == scenario.match
-    assert abs(log(strengths.drift.sd / SD)) < 3 * strengths.drift.log_errors[0] < 1.2
+    assert abs(log(strengths.drift.sd / SD)) < 3 * strengths.drift.sd_error < 1.2
     truth = np.array([agent.true_rating for agent in record.agents if agent.left_at is None])
     stays = [agent.left_at is None for agent in record.agents]
     misses = strengths.beliefs.now[stays] - truth

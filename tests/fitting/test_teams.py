@@ -1,10 +1,15 @@
 """Rating, tuning and calibrating games that are not duels."""
 
+from pathlib import Path
+from random import Random
+from statistics import fmean
+
 import pytest
 
 import eloworld
 from eloworld.fitting.calibration import check, queue_world, trials
 from eloworld.fitting.calibration.calibrating import fit_world
+from eloworld.model.curve import log_loss
 
 pytestmark = pytest.mark.slow
 
@@ -43,6 +48,31 @@ def test_tuning_a_race_finds_a_k_that_no_neighbour_beats(sqlite):
         earlier, system="elo", vary={"rating.k": [0.8 * k, k, 1.25 * k]}, db=sqlite
     )
     assert fitted["log_loss"] < min(less["log_loss"], more["log_loss"])
+
+
+def test_a_season_of_races_is_enough_to_tune(sqlite):
+    run = played("race", sqlite, 2)
+    [row] = eloworld.rate(run, system="elo", tune=True, db=sqlite)
+    assert (run.totals.games, row["games"]) == (24, 5)
+    assert fit_world(sqlite, run).check.verdict == "too short"
+
+
+def test_a_mixed_history_is_scored_whole_and_its_commonest_shape_is_played(sqlite):
+    random, lines = Random(1), ["first,second,result"]
+    for sizes in [(2, 2), (1, 1), (2, 2), (2, 1)] * 25:
+        names = random.sample("abcdefghijkl", 4)
+        lines.append(
+            f"{'+'.join(names[: sizes[0]])},{'+'.join(names[-sizes[1] :])},{random.choice('01')}"
+        )
+    Path("games.csv").write_text("\n".join(lines))
+    run = eloworld.import_games("games.csv", team_separator="+", db=sqlite)
+    firsts = "select distinct seq, points, expected from seats where side = 1"
+    losses = [log_loss(g["points"], g["expected"]) for g in eloworld.query(firsts, db=sqlite)]
+    [row] = eloworld.rate(run, system="elo", db=sqlite)
+    assert (row["games"], row["log_loss"]) == (100, pytest.approx(fmean(losses)))
+    made = fit_world(sqlite, run)
+    assert made.scenario.match.size == 2
+    assert any("the commonest: 2 against 2, as in 50 of the last 100" in d for d in made.doubts)
 
 
 def test_parties_are_found_and_play_on_together(sqlite):

@@ -119,7 +119,7 @@ def _world(ladder: FittedLadder, pairing: str, report: Report) -> trials.Trial:
 def _check(whole: FittedLadder, pairing: str, report: Report) -> Check:
     """The world that is checked is the one that the first 80% of the games would have given."""
     record = whole.record
-    if len(record) < FEWEST_TO_CHECK:
+    if not record.is_worth(FEWEST_TO_CHECK):
         return UNCHECKED
     earlier = record.first(len(record) * 4 // 5)
     try:

@@ -9,6 +9,7 @@ import numpy as np
 from eloworld.fitting.calibration.ladder import NEWCOMERS, PLAYERS, FittedLadder, rough
 from eloworld.fitting.calibration.matching import find_matching, linked
 from eloworld.fitting.calibration.names import roster_names
+from eloworld.fitting.calibration.recent import YEAR
 from eloworld.fitting.calibration.trials import Trial
 from eloworld.scenario.settings import Scenario
 
@@ -31,14 +32,7 @@ def findings(name: str, ladder: FittedLadder, trial: Trial) -> Iterator[str]:
         f"{kept:,} of the {len(ladder.record.agents):,} players of the run '{name}' go on from "
         f"their ratings, for {world.until:,g}{days or ' time units'}. Ranges are 95% intervals."
     )
-    if drift := ladder.strengths.drift:
-        level = "each player's own level" if drift.has_own_levels else "a common level"
-        sd, half_life = map(
-            _estimate, (drift.sd, drift.half_life), drift.log_errors, (" points", days)
-        )
-        yield f"- strengths drift, {sd} around {level}, with a half-life of {half_life}"
-    else:
-        yield "- no change in strength shows in these games, which favours a low K"
+    yield _drift(ladder, days)
     if ladder.k_factor != 1:
         yield (
             f"- simulated games have no margin, so K is multiplied by {ladder.k_factor:.3g}, "
@@ -56,6 +50,21 @@ def findings(name: str, ladder: FittedLadder, trial: Trial) -> Iterator[str]:
 def _estimate(value: float, log_error: float, unit: str) -> str:
     middle, low, high = (f"{rough(value * exp(z * log_error)):,.12g}" for z in (0, -Z, Z))
     return f"{middle}{unit} ({low} to {high})"
+
+
+def _drift(ladder: FittedLadder, days: str) -> str:
+    if not (drift := ladder.strengths.drift):
+        return "- no change in strength shows in these games, which favours a low K"
+    if drift.half_life > ladder.record.end:  # then only its pace is known
+        time = YEAR if days else rough(ladder.recent.span)
+        move = _estimate(drift.move(time), drift.pace_error, " points")
+        period = "a year" if days else f"{time:,g} time units"
+        return f"- strengths drift, {move} in {period}, with little to pull them back"
+    level = "each player's own level" if drift.has_own_levels else "a common level"
+    return (
+        f"- strengths drift, {_estimate(drift.sd, drift.sd_error, ' points')} around {level}, "
+        f"with a half-life of {_estimate(drift.half_life, drift.half_life_error, days)}"
+    )
 
 
 def _first_seat(ladder: FittedLadder, world: Scenario) -> Iterator[str]:
@@ -95,6 +104,8 @@ def _turnover(ladder: FittedLadder, world: Scenario, days: str) -> Iterator[str]
 def _matching(ladder: FittedLadder, world: Scenario) -> Iterator[str]:
     if world.queue and find_matching(ladder) == "at random":
         yield "- opponents are about as far apart as random ones, so the queue ignores ratings"
+    elif world.queue and world.queue.wave:
+        yield "- opponents are closer than random ones, so the queue pairs the closest in waves"
     if world.queue and world.match.size > 1:
         in_parties = sum(each.starting_count for each in world.cohorts.values() if each.party > 1)
         yield f"- sides are {world.queue.balance}, and {in_parties:,} players keep their partners"

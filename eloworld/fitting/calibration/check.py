@@ -40,8 +40,9 @@ def check_world(tables: Data, later: RecordedGames, report: Report) -> Check:
     real, runs = np.array([*losses(later, "the real games")]), simulate(world, GAMES, MOST_SEEDS)
     parts = [np.array([*losses(run, f"simulation {n}")]) for n, run in enumerate(runs, 1)]
     simulated = np.hstack(parts).mean(axis=1).round(5)
+    can_tell = later.is_worth(FEWEST_GAMES)
     return Check(
-        verdict=judge(ks, real, int(simulated.argmin())),
+        verdict=judge(ks, real, int(simulated.argmin())) if can_tell else "too short",
         games=len(later),
         k=ks,
         real=real.mean(axis=1).round(5).tolist(),
@@ -52,8 +53,6 @@ def check_world(tables: Data, later: RecordedGames, report: Report) -> Check:
 def judge(ks: list[float], losses: Array, chosen: int) -> Verdict:
     """From each real game's loss under each K. Neither verdict is given on chance alone."""
     best, games = int(losses.mean(axis=1).argmin()), losses.shape[1]
-    if games < FEWEST_GAMES:
-        return "too short"
     costs = losses - losses[best]
     is_worse = costs.mean(axis=1) > 2 * costs.std(axis=1, ddof=1) / sqrt(games)
     if 1 / FACTOR <= ks[chosen] / ks[best] <= FACTOR and costs[chosen].mean() < COST:

@@ -90,7 +90,8 @@ class FittedLadder:
         beliefs, drift = self.strengths.beliefs, self.strengths.drift
         both = np.concatenate([beliefs.now, beliefs.entry, [0]]) + self.zero
         variance = max(beliefs.variance.max(), beliefs.entry_variance.max())
-        room = ROOM * np.sqrt(variance + (drift.sd**2 if drift else 0))
+        moves = drift.move(self.record.end) if drift else 0
+        room = ROOM * np.sqrt(variance + moves**2)
         return 100 * floor((both.min() - room) / 100), 100 * ceil((both.max() + room) / 100)
 
     def names(self, players: Array) -> list[str]:

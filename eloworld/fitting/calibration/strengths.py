@@ -18,6 +18,7 @@ from eloworld.history.log import Array
 EVIDENCE = 3.5
 FEWEST_GAMES_IN_A_HALF_LIFE = 5  # anything quicker is a game's own luck
 LONGEST_HALF_LIFE = 10  # histories
+MOST_NARROWING = 4  # of the variance of strengths, by drift toward one level
 MOST_BATCHES = 5_000  # the terms are fitted on the last ones, since a pass costs by the batch
 
 Report = Callable[[str], None]
@@ -44,7 +45,14 @@ class FittedDrift(NamedTuple):
     sd: float
     half_life: float
     has_own_levels: bool
-    log_errors: tuple[float, float]  # the standard errors of the logarithms of the first two
+    # Standard errors, of logarithms. The pace is sd / sqrt(half_life), which a short time shows.
+    sd_error: float
+    half_life_error: float
+    pace_error: float
+
+    def move(self, time: float) -> float:
+        """The deviation of a strength's change over so long."""
+        return self.sd * sqrt(1 - 4 ** (-time / self.half_life))
 
 
 class Strengths(NamedTuple):
@@ -72,7 +80,9 @@ def fit_strengths(seats: Seats, is_newcomer: Array, scale: float, report: Report
         unit * sqrt(drift.variance[0]),
         float(drift.half_life[0]),
         drift.has_own_levels,
-        (fit.error(log_wander=1, log_half_life=0.5), fit.error(log_half_life=1)),
+        fit.error(log_wander=1, log_half_life=0.5),
+        fit.error(log_half_life=1),
+        fit.error(log_wander=1),
     )
     powers = (1, 1, 2, 2, 2)
     return Strengths(
@@ -132,13 +142,13 @@ class _Model:
         self, has_own_levels: bool | None, positions: Array, first_batch: int = 0
     ) -> tuple[Array, Beliefs, DriftModel]:
         spread, newcomer_spread, lead, worth, advantage, wander, life = positions.T
-        prior = Beliefs.on_entering(
-            self._is_newcomer * lead + self._starts * worth,
-            np.exp(2 * np.where(self._is_newcomer, newcomer_spread, spread)),
-        )
         if has_own_levels is None:
             drift = DriftModel(np.zeros(1), np.full(1, np.inf), False)
         else:
             variance = np.exp(2 * wander + life) / (2 * log(2))
             drift = DriftModel(variance, self._span * np.exp(life), has_own_levels)
+        variances = np.exp(2 * np.where(self._is_newcomer, newcomer_spread, spread))
+        if has_own_levels is False:  # or a fit could end with everybody as strong as the next
+            variances = 1 / (1 / variances + 1 / (MOST_NARROWING * drift.variance))
+        prior = Beliefs.on_entering(self._is_newcomer * lead + self._starts * worth, variances)
         return *self._filter.follow(prior, drift, advantage, first_batch), drift
