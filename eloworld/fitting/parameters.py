@@ -69,7 +69,8 @@ def _every_parameter(
     if candidate.fits_margin:
         yield Parameter(MARGIN, rating.margin or USUAL_MARGIN, 0, MAX_MARGIN, 0.5)
     if not record.games["neutral"].all():
-        yield Parameter("rating.advantage", rating.advantage, -2 * scale, 2 * scale, scale / 2)
+        start = rating.advantage or _rough_advantage(record) * scale
+        yield Parameter("rating.advantage", start, -2 * scale, 2 * scale, scale / 2)
     yield Parameter("rating.deviation", rating.deviation, scale / 100, 2.5 * scale)
     if any(agent.initial_games for agent in record.agents):
         yield Parameter(
@@ -88,3 +89,9 @@ def _every_parameter(
             yield Parameter(
                 dotted(("changes", name, "reset", "keep")), change.reset.keep, 0, 1, 0.5
             )
+
+
+def _rough_advantage(record: RecordedGames) -> float:
+    """As a share of the scale, from the points of the first seat. Unequal players hide some."""
+    points = record.points[~record.games["neutral"][record.pairs.games]]
+    return 1.2 * log10((points.sum() + 1) / (len(points) - points.sum() + 1))

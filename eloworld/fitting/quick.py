@@ -1,79 +1,33 @@
-"""A faster recount, with faster arithmetic for slow systems. It guides fits, and scores nothing."""
+"""A faster recount. It logs nothing, and rates a duel of a built-in system in one call."""
 
-from math import exp, log, pi, sqrt
+from collections.abc import Callable
+from math import exp, log, pi, sqrt, tanh
 
 from eloworld.engine.recount import NO_SCORES, Recount
-from eloworld.model.agent import Rated
-from eloworld.model.curve import expected_points
-from eloworld.model.rating_book import Scores
-from eloworld.model.ratings.base import RatingSystem, Settlement
-from eloworld.model.ratings.glicko2 import Glicko2
+from eloworld.model.rating_book import Scorecard, Scores
+from eloworld.model.ratings.glicko2 import LEAST_INFORMATION, Glicko2
 from eloworld.model.ratings.weng_lin import WengLin
-from eloworld.scenario.sections import Rating
+from eloworld.model.registry import RATING_SYSTEMS
 from eloworld.scenario.settings import Scenario
 
-
-class QuickGlicko2(Glicko2):
-    """Takes one step toward the new volatility, which a single game barely moves."""
-
-    def __init__(self, settings: Rating) -> None:
-        super().__init__(settings)
-        self._constants = (
-            *(self._unit, settings.scale, (settings.deviation / self._unit) ** 2),
-            *(settings.tau**2 / 4, settings.max_volatility, float(not settings.period)),
-        )
-        self._doubt = 3 / (self._unit * pi) ** 2
-
-    def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
-        unit, scale, widest, pace, wildest, grows = self._constants
-        lead = first.rating - second.rating
-        own, other = first.rating_state[0] ** 2, second.rating_state[0] ** 2
-        expected = expected_points(lead / sqrt(1 + self._doubt * (own + other)), scale)
-        for player, ahead, taken, prior, others in (
-            (first, lead, points, own / unit**2, other),
-            (second, -lead, 1 - points, other / unit**2, own),
-        ):
-            state, trust = player.rating_state, 1 / sqrt(1 + self._doubt * others)
-            chance = expected_points(trust * ahead, scale)
-            information, surprise = trust * trust * chance * (1 - chance), trust * (taken - chance)
-            growth = state[1] * state[1]
-            total = 1 + information * (prior + growth)
-            slope = growth * (surprise * surprise / total - information) / total
-            state[1] = volatility = min(state[1] * exp(pace * slope), wildest)
-            variance = 1 / (1 / min(prior + grows * volatility**2, widest) + information)
-            state[0] = unit * sqrt(variance)
-            player.rating += unit * variance * surprise
-        return expected, None, None
-
-
-class QuickWengLin(WengLin):
-    """A duel in closed form."""
-
-    def _settle(self, first: Rated, second: Rated, points: float) -> Settlement:
-        model, expected = self._model, self.expected(first, second)
-        own, other = first.rating_state**2 + model.tau**2, second.rating_state**2 + model.tau**2
-        spread = sqrt(own + other + 2 * model.beta**2)
-        lead = (first.rating - second.rating) / self.points_per_mu
-        chance = expected_points(lead, spread * log(10))
-        gain = self.points_per_mu * (points - chance) / spread
-        learnt = chance * (1 - chance) / spread**3
-        for player, variance, own_gain in ((first, own, gain), (second, other, -gain)):
-            player.rating += variance * own_gain
-            player.rating_state = sqrt(variance * max(1 - learnt * variance**1.5, model.kappa))
-        return expected, None, None
-
-
-QUICK: dict[type[RatingSystem], type[RatingSystem]] = {
-    Glicko2: QuickGlicko2,
-    WengLin: QuickWengLin,
-}
+# From two players, the first's points and lead in rating, the time, and the margin's weight, it
+# rates both and gives the forecast. (1 + tanh(x / 2)) / 2 is the logistic curve, with no overflow.
+Duel = Callable[[Scorecard, Scorecard, float, float, float, float], float]
 
 
 class QuickRecount(Recount):
-    """Changes, resets, floors and the advantage are still the engine's."""
+    """Changes, resets, floors and games of teams are still the engine's.
 
-    def __init__(self, scenario: Scenario) -> None:
+    Forecasts are the engine's but for rounding. Those of Glicko-2 are within 0.00001, and
+    faster, if it `may_approximate`.
+    """
+
+    def __init__(self, scenario: Scenario, may_approximate: bool = False) -> None:
         super().__init__(scenario)
+        systems = {rules.rating.system for rules in scenario.timeline.rules}
+        # A plugin may read the grades and the counts of wins, which are not kept up here.
+        self._is_built_in = systems <= RATING_SYSTEMS.built_in.keys()
+        self._may_approximate = may_approximate
         self._hasten()
 
     def reach(self, time: float) -> None:
@@ -90,17 +44,115 @@ class QuickRecount(Recount):
         is_neutral: bool,
         scores: Scores = NO_SCORES,
     ) -> float:
-        """Without the log."""
         if self._changes:
             self.reach(time)
         book, first, second = self._keeper.book, self.players[first_id], self.players[second_id]
-        expected = book.settle(first, second, points, time, is_neutral, book.weight_of(scores))[0]
+        weight = book.weight_of(scores) if self._has_margin else 1.0
+        if self._duel:
+            lead = first.rating - second.rating + (0.0 if is_neutral else self._advantage)
+            expected = self._duel(first, second, points, lead, time, weight)
+            first.games += 1
+            second.games += 1
+        else:
+            expected = book.settle(first, second, points, time, is_neutral, weight)[0]
         if book.floor is not None:
             book.lift(first)
             book.lift(second)
         return expected
 
     def _hasten(self) -> None:
-        book = self._keeper.book
-        if quick := QUICK.get(type(book.system)):
-            book.system = quick(book.system.settings)
+        system = self._keeper.book.system
+        rating = system.settings
+        self._duel: Duel | None = None
+        self._advantage, self._has_margin = float(rating.advantage), bool(rating.margin)
+        if not self._is_built_in:
+            return
+        if isinstance(system, WengLin):
+            self._duel = _weng_lin(system)
+        elif isinstance(system, Glicko2):
+            self._duel = _glicko2(system, self._may_approximate)
+        elif rating.system == "elo" and rating.k is not None and rating.newcomer_k == rating.k:
+            self._duel = _elo(float(rating.k), rating.scale)
+
+
+def _elo(k: float, scale: float) -> Duel:
+    slope = log(10) / scale / 2
+
+    def duel(
+        first: Scorecard, second: Scorecard, points: float, lead: float, _: float, weight: float
+    ) -> float:
+        expected = 0.5 + 0.5 * tanh(slope * lead)
+        gain = k * weight * (points - expected)
+        first.rating += gain
+        second.rating -= gain
+        return expected
+
+    return duel
+
+
+def _glicko2(system: Glicko2, may_approximate: bool) -> Duel:
+    rating = system.settings
+    unit, period, wildest = rating.scale / log(10), rating.period, rating.max_volatility
+    widest, pace, doubt = (rating.deviation / unit) ** 2, rating.tau**2 / 4, 3 / pi**2
+
+    def variance_of(state: list[float], time: float) -> float:
+        variance = state[0] * state[0] / (unit * unit)
+        if not period:
+            return variance
+        variance += state[1] * state[1] * (time - state[2]) / period
+        state[2] = time
+        return variance if variance < widest else widest
+
+    def update(player: Scorecard, points: float, lead: float, prior: float, other: float) -> None:
+        state, trust = player.rating_state, 1.0 / sqrt(1.0 + doubt * other)
+        chance = 0.5 + 0.5 * tanh(trust * lead)
+        information, surprise = trust * trust * chance * (1.0 - chance), trust * (points - chance)
+        if may_approximate:  # one step toward the new volatility, which a game barely moves
+            growth = state[1] * state[1]
+            total = 1.0 + information * (prior + growth)
+            slope = growth * (surprise * surprise / total - information) / total
+            volatility = state[1] * exp(pace * slope)
+        else:
+            spread = 1.0 / max(information, LEAST_INFORMATION)
+            volatility = system._volatility(state[1], prior + spread, surprise * spread)
+        state[1] = volatility = volatility if volatility < wildest else wildest
+        if not period:
+            prior = min(prior + volatility * volatility, widest)
+        variance = prior / (1.0 + prior * information)
+        state[0] = unit * sqrt(variance)
+        player.rating += unit * variance * surprise
+
+    def duel(
+        first: Scorecard, second: Scorecard, points: float, lead: float, time: float, _: float
+    ) -> float:
+        own, other = variance_of(first.rating_state, time), variance_of(second.rating_state, time)
+        lead /= 2.0 * unit
+        update(first, points, lead, own, other)
+        update(second, 1.0 - points, -lead, other, own)
+        return 0.5 + 0.5 * tanh(lead / sqrt(1.0 + doubt * (own + other)))
+
+    return duel
+
+
+def _weng_lin(system: WengLin) -> Duel:
+    """Plackett-Luce for two players, in closed form."""
+    model, unit = system._model, system.points_per_mu
+    noise, growth, least = 2 * model.beta**2, model.tau**2, model.kappa
+
+    def duel(
+        first: Scorecard, second: Scorecard, points: float, lead: float, _: float, __: float
+    ) -> float:
+        own, other = first.rating_state**2, second.rating_state**2
+        lead /= 2.0 * unit
+        expected = 0.5 + 0.5 * tanh(lead / sqrt(own + other + noise))
+        own, other = own + growth, other + growth
+        spread = sqrt(own + other + noise)
+        chance = 0.5 + 0.5 * tanh(lead / spread)
+        gain, learnt = unit * (points - chance) / spread, chance * (1.0 - chance) / spread**3
+        first.rating += own * gain
+        second.rating -= other * gain
+        first.rating_state = sqrt(own * max(1.0 - learnt * own**1.5, least))
+        second.rating_state = sqrt(other * max(1.0 - learnt * other**1.5, least))
+        return expected
+
+    return duel

@@ -15,7 +15,7 @@ from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.history.log import Array, Columns, LogReader
 from eloworld.history.seats import Opponents, read_seats
 from eloworld.model.curve import LEAST_CHANCE
-from eloworld.model.rating_book import Scorecard
+from eloworld.model.rating_book import Scorecard, Scores
 from eloworld.scenario.limits import TICK
 from eloworld.store.runs.catalog import is_import
 
@@ -172,16 +172,20 @@ class RecordedGames:
     def _arguments(self, games: slice) -> Iterator[tuple[Any, ...]]:
         """For the recount's `play` if all games are duels, and else for its `play_sides`."""
         settings = [self.games[name][games].tolist() for name in ("ended_at", "neutral")]
-        if self.has_scores:  # only their difference counts
-            margins, unknown = (
-                self.games["margin"][games].tolist(),
-                NO_SCORES if self.has_only_duels else (),
-            )
-            settings.append([unknown if isnan(each) else (each, 0.0) for each in margins])
+        if self.has_scores:
+            settings.append(self._scores[games])
         if self.has_only_duels:
             firsts, seconds = self.seats["agent_id"].reshape(-1, 2)[games].T.tolist()
             return zip(firsts, seconds, self.points[games].tolist(), *settings, strict=True)
         return zip(*(each[games] for each in self._lineups), *settings, strict=True)
+
+    @cached_property
+    def _scores(self) -> list[Scores]:
+        """Only their difference counts. Games with the same one share a tuple, to save memory."""
+        margins, places = np.unique(self.games["margin"], return_inverse=True)
+        unknown = NO_SCORES if self.has_only_duels else ()
+        scores = [unknown if isnan(each) else (each, 0.0) for each in margins.tolist()]
+        return [scores[place] for place in places.tolist()]
 
     @cached_property
     def _lineups(self) -> tuple[list[list[list[int]]], list[list[int]]]:

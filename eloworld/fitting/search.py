@@ -59,7 +59,7 @@ def least_loss(
         there = rows[0]
         return there, lambda: ((rows[1:] if rows_are_cheap else forecast(nudged)) - there) / sizes
 
-    position, live = start.copy(), np.arange(len(start))
+    position, live, last_gain = start.copy(), np.arange(len(start)), 0.0
     forecasts, find_slopes = try_at(position)
     loss, information = loss_of(position, forecasts), np.diag(leeway**-2.0)
     for _ in range(MOST_STEPS):
@@ -78,7 +78,9 @@ def least_loss(
             if (gain := loss - loss_of(moved, tried)) > 0:
                 position, forecasts, loss = moved, tried, loss - gain
                 break
-        if gain < NEGLIGIBLE_GAIN:
+        # Gains shrink about geometrically, so the next can be foreseen.
+        if gain < NEGLIGIBLE_GAIN or gain * gain < NEGLIGIBLE_GAIN * last_gain:
             break
+        last_gain = gain
     is_live = np.isin(np.arange(len(start)), live)
     return Found(np.where(is_live, position, np.nan), forecasts, information)

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from eloworld.engine.recount import Recount
 from eloworld.errors import InputError, notices
 from eloworld.fitting.candidates import AS_RUN, SYSTEM, Candidate
 from eloworld.fitting.parameters import as_settings, list_parameters
@@ -35,8 +34,10 @@ def tuned_score(
     earlier = earlier_games(record)
     fitted = _fit(candidate, earlier, has_dates, report)
     report("scoring")
-    untuned = record.rerate(Recount(candidate.scenario))
-    tuned = record.rerate(Recount(candidate.with_settings(fitted).scenario)) if fitted else untuned
+    untuned = record.rerate(QuickRecount(candidate.scenario))
+    tuned = (
+        record.rerate(QuickRecount(candidate.with_settings(fitted).scenario)) if fitted else untuned
+    )
     before, after = (log_losses(record.points, each.forecasts) for each in (untuned, tuned))
     split = len(earlier.points)
     if after[:split].sum() >= before[:split].sum():  # as when one K replaces those of the grades
@@ -65,7 +66,7 @@ def _fit(
         report(f"fitting, pass {next(passes)}")
         values = {k.key: k.value(at) for k, at in zip(parameters, positions.tolist(), strict=True)}
         scenario = candidate.with_settings(as_settings(candidate, values)).scenario
-        return record.rerate(QuickRecount(scenario)).forecasts
+        return record.rerate(QuickRecount(scenario, may_approximate=True)).forecasts
 
     limits = np.array([[*map(k.position, (k.start, k.low, k.high))] for k in parameters]).T
     start, low, high = limits

@@ -7,8 +7,8 @@ import pytest
 
 import eloworld
 from eloworld.fitting.calibration import check, strengths
-from eloworld.fitting.calibration.calibrating import fit_world
-from tests.fitting.histories import imported, invented, ladder
+from eloworld.fitting.calibration.calibrating import calibrate, fit_world
+from tests.fitting.histories import imported, invented, ladder, recorded
 from tests.support.terminal import json_rows
 
 
@@ -38,20 +38,27 @@ def test_the_world_picks_about_the_real_k(few_seeds, sqlite, pairing, kept, best
 
 
 @pytest.mark.slow
-def test_the_check_is_a_sweep_of_the_earlier_games_world_beside_the_later_games(
-    sqlite, monkeypatch
-):
-    monkeypatch.setattr(check, "MOST_SEEDS", 1)
+def test_the_later_games_are_scored_and_cannot_move_the_world(few_seeds, sqlite):
     games = seasons(4, 0.5)
-    found = fit_world(sqlite, whole := imported(games)).check
-    [own] = eloworld.rate(whole, system="elo", tune=True)
-    assert found.games == 320
-    assert found.real[found.k.index(20)] == pytest.approx(own["untuned_log_loss"], abs=1e-5)
-    eloworld.calibrate(imported(games[:-320]), out="earlier.toml")
-    sweep = eloworld.sweep("earlier.toml", vary={"rating.k": [5, 80]}, seeds=1, jobs=1)
+    upsets = [game._replace(result=1 - game.result) for game in games[-320:]]
+    one, other = (
+        fit_world(sqlite, imported(games[:-320] + e)).check for e in (games[-320:], upsets)
+    )
+    assert (one.games, one.simulated) == (320, other.simulated)
+    [own] = eloworld.rate(2, system="elo", tune=True)
+    assert other.real[other.k.index(20)] == pytest.approx(own["untuned_log_loss"], abs=1e-5)
+
+
+@pytest.mark.slow
+def test_with_random_pairs_the_check_gives_what_a_sweep_does(sqlite, monkeypatch):
+    monkeypatch.setattr(check, "MOST_SEEDS", 1)
+    run = imported(seasons(3, 0.5))
+    made = calibrate(sqlite, run, "mine.toml")
+    found = check.check_world(made.tables, recorded(sqlite, run), lambda _: None)
+    sweep = eloworld.sweep("mine.toml", vary={"rating.k": [5, 80]}, seeds=1, jobs=1)
     rows = eloworld.compare(sweep, metric="log_loss")
     swept = [row["mean"] for row in rows if row["cohort"] is None]
-    assert swept == pytest.approx(found.simulated[::4], abs=1e-3)
+    assert swept == pytest.approx(found.simulated[::4], abs=1e-5)
 
 
 @pytest.mark.slow

@@ -122,6 +122,7 @@ def test_verify_says_that_an_import_is_only_audited(cli):
     "rules",
     [
         {"system": "elo", "floor": 980},
+        {"system": "elo", "provisional_games": 10, "provisional_k": 50},
         {"system": "glicko2", "volatility": 0.2, "max_volatility": 0.4},
         {"system": "glicko2", "period": 3, "deviation": 200},
         {"system": "weng-lin", "scale": 300},
@@ -130,5 +131,7 @@ def test_verify_says_that_an_import_is_only_audited(cli):
 def test_the_quick_recount_forecasts_as_the_engine_does(rules, sqlite):
     run = imported(invented(400), SEASONS, "changes.later={at=30,set.rating.advantage=60}")
     record, scenario = recorded(sqlite, run), build_scenario(run.settings, {"rating": rules})
-    quick, exact = (record.rerate(kind(scenario)).forecasts for kind in (QuickRecount, Recount))
-    assert quick == pytest.approx(exact, abs=1e-5 if rules["system"] == "glicko2" else 1e-12)
+    exact = record.rerate(Recount(scenario)).forecasts
+    assert record.rerate(QuickRecount(scenario)).forecasts == pytest.approx(exact, abs=1e-9)
+    rough = record.rerate(QuickRecount(scenario, may_approximate=True)).forecasts
+    assert rough == pytest.approx(exact, abs=1e-5)

@@ -5,10 +5,10 @@ from math import sqrt
 
 import numpy as np
 
-from eloworld.engine.recount import Recount
 from eloworld.fitting.calibration.ladder import PLAYERS
 from eloworld.fitting.calibration.strengths import Report
 from eloworld.fitting.calibration.trials import as_scenario, simulate
+from eloworld.fitting.quick import QuickRecount
 from eloworld.fitting.recorded import RecordedGames, log_losses
 from eloworld.history.log import Array
 from eloworld.scenario.calibration import Check, Verdict
@@ -35,7 +35,8 @@ def check_world(tables: Data, later: RecordedGames, report: Report) -> Check:
     def losses(record: RecordedGames, name: str) -> Iterator[Array]:
         for k, elo in zip(ks, elos, strict=True):
             report(f"rating {name} with K = {k:g}")
-            yield record.by_game(log_losses(record.points, record.rerate(Recount(elo)).forecasts))
+            forecasts = record.rerate(QuickRecount(elo)).forecasts
+            yield record.by_game(log_losses(record.points, forecasts))
 
     real, runs = np.array([*losses(later, "the real games")]), simulate(world, GAMES, MOST_SEEDS)
     parts = [np.array([*losses(run, f"simulation {n}")]) for n, run in enumerate(runs, 1)]
