@@ -1,3 +1,4 @@
+from datetime import date
 from pathlib import Path
 
 import numpy as np
@@ -117,6 +118,15 @@ def test_fixtures_are_the_recent_games_in_their_order(brief, cli):
     printed(cli("calibrate", "--out", "mine.toml"))
     assert not Path("mine.fixtures.csv").exists()
     assert_refused(cli("calibrate", "--out", "mine.toml", "--pairing", "fixture"), "fixtures")
+
+
+@pytest.mark.parametrize("pairing", ["queue", "fixtures"])
+def test_a_crowded_history_keeps_its_own_pace(brief, sqlite, pairing):
+    games = invented(4_000, ladder(200))
+    days = [game._replace(date=date(2020, 1, 1 + n // 2_000)) for n, game in enumerate(games)]
+    made = fit_world(sqlite, imported(days), pairing)
+    [record] = trials.simulate(made.scenario, 1, 1)
+    assert len(record) / made.scenario.until == pytest.approx(2_000, rel=0.15)
 
 
 def test_every_name_survives_or_is_reported(brief, cli):

@@ -86,8 +86,9 @@ def _turnover(ladder: FittedLadder, world: Scenario, days: str) -> Iterator[str]
         seen = ladder.turnover.is_recent_newcomer.sum() / newcomers.party
         gap = _estimate(1 / newcomers.arrivals.rate, 1 / sqrt(seen), days)
         stay = f", and stay for {newcomers.lifetime.mean:,g}{days}" if newcomers.lifetime else ""
+        thinned = "to this thinned ladder " * (world.starting_agents < len(ladder.present))
         yield (
-            f"- newcomers come every {gap}, rated {newcomers.rating.mean:g} but truly "
+            f"- newcomers come {thinned}every {gap}, rated {newcomers.rating.mean:g} but truly "
             f"{rating:.0f}{stay}, on average"
         )
     elif newcomers:

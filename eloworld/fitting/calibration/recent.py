@@ -10,7 +10,7 @@ from eloworld.scenario.sections import Change
 SHARE = 1 / 4
 FEWEST_GAMES = 1_000
 MOST_GAMES, MOST_GAMES_EACH = 25_000, 10  # only past both are games left out
-SHORTEST_SPAN_A_GAME = 0.001  # keeps a game many ticks long
+SHORTEST_SPAN_A_GAME = 0.001  # of the busiest player's, which keeps a game many ticks long
 YEAR = 365.25
 
 
@@ -47,5 +47,6 @@ def find_recent(seats: Seats, changes: dict[str, Change], has_dates: bool) -> Re
     if season and span > 0.75 * season:
         span = round(span / season) * season
     start = min(int(seats.times.searchsorted(now - span - 1e-9)), len(seats) - count // 2)
-    span = max(span, now - float(seats.times[start]), SHORTEST_SPAN_A_GAME * count)
+    shortest = SHORTEST_SPAN_A_GAME * int(seats.games_from(start).max())
+    span = max(span, now - float(seats.times[start]), shortest)
     return Recent(start, len(seats) - start, span, resets)
