@@ -19,6 +19,7 @@ from eloworld.imports.memo import MOST_REMEMBERED, Memo
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.outcomes import Scores
 from eloworld.imports.played_game import NO_CLUES, PlayedGame, game_between
+from eloworld.imports.players import PlayerNames
 from eloworld.imports.tally import ImportTally
 from eloworld.imports.teams.placed_games import PlacedGames
 from eloworld.imports.teams.two_teams import games_of_two_teams
@@ -33,10 +34,12 @@ class GameSource:
         self._first_date = next(filter(None, (file.first_date for file in files)), None)
         self.is_dated = self._first_date is not None
         self.tally = ImportTally()
+        self._earlier_names: list[str] = []
 
-    def follow(self, last_date: datetime | None) -> None:
-        """Games without a date take this one, that of the game before them all."""
-        self._first_date, self.is_dated = last_date, last_date is not None
+    def follow(self, last_date: datetime | None, names: list[str]) -> None:
+        """Come after a run's games. Files that reach back into them date their own first games."""
+        self._first_date = last_date and min(last_date, self._first_date or last_date)
+        self.is_dated, self._earlier_names = last_date is not None, names
 
     def describe(self) -> list[str]:
         return [file.describe() for file in self.files]
@@ -46,7 +49,7 @@ class GameSource:
 
     def by_file(self) -> Iterator[Iterator[PlayedGame]]:
         """Bad rows are refused at the end, all together."""
-        tally = ImportTally(last_date=self._first_date)
+        tally = ImportTally(players=PlayerNames(self._earlier_names), last_date=self._first_date)
         for file in self.files:
             before = tally.games
             yield (_games_of_sides if file.has_teams else _duels)(file, tally, Details(file, tally))

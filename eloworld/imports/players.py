@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections import defaultdict
-from itertools import islice
+from collections.abc import Sequence
+from itertools import chain, islice
 
 from eloworld.errors import InputError, notices
 from eloworld.files.cells import BLANKS
@@ -14,12 +15,15 @@ from eloworld.scenario.names import check_label
 
 MOST_WARNINGS = 10
 NAMES_SEARCHED_FOR_TEAMS = 5_000
+_ACCENT = re.compile("[\u0300-\u036f]")
 _JOINT = re.compile(r"[+&/,;|]| and | - ")
 _SURE_JOINT = re.compile(r"\w\w\.? ?[+&] ?\w\w|^\D+(/| and )\D+$")
 
 
 class PlayerNames:
-    def __init__(self) -> None:
+    def __init__(self, earlier: Sequence[str] = ()) -> None:
+        """`earlier` are those of the run that the games are added to."""
+        self._earlier = dict.fromkeys(earlier)
         self._names: dict[str, str] = {}
         self._id_by_name: dict[str, str] = {}
         self._name_by_id: dict[str, str] = {}
@@ -72,15 +76,16 @@ class PlayerNames:
 
     def _warn_of_lookalikes(self) -> None:
         by_letters = defaultdict(list)
-        for name in self._names:
-            plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        newcomers = [name for name in self._names if name not in self._earlier]
+        for name in chain(self._earlier, newcomers) if newcomers else ():
+            plain = _ACCENT.sub("", unicodedata.normalize("NFKD", name)).casefold().rstrip(".")
             letters = "".join(filter(str.isprintable, plain)).replace(" ", "")
             by_letters[letters].append(name)
-        groups = [names for names in by_letters.values() if len(names) > 1]
+        groups = [own for own in by_letters.values() if own[1:] and own[-1] not in self._earlier]
         for names in groups[:MOST_WARNINGS]:
             notices.warning(
-                f"{' and '.join(map(repr, names))} differ only in case or spacing, or by a final "
-                "full stop, and are rated as different players"
+                f"{' and '.join(map(repr, names))} differ only in case or spacing, or by an accent "
+                "or a final full stop, and are rated as different players"
             )
         if len(groups) > MOST_WARNINGS:
             notices.warning(f"{len(groups) - MOST_WARNINGS:,} more names have such a twin")

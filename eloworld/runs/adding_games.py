@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from eloworld.errors import InputError, notices
+from eloworld.files.titles import listed
 from eloworld.imports.games import GameSource, read_games
 from eloworld.imports.limits import MAX_IMPORTED_GAMES
 from eloworld.imports.options import ReadingOptions
@@ -73,7 +74,7 @@ def _source(
             f"the games of run {run.id} have no dates, but these do; to add them after those, "
             f"add {option('columns', {'date': ''})}"
         )
-    source.follow(stored.last_date)
+    source.follow(stored.last_date, [agent.name for agent in stored.agents])
     for line in source.describe():
         notices.info(line)
     return source
@@ -105,17 +106,22 @@ def _remembered(
         now.clues = {name: np.concatenate([before.clue(name), now.clue(name)]) for name in names}
         now.games += before.games
     if before.choices:
-        now.options, now.choices = before.options, before.choices
+        shown = now.choices["is_day_first"]
+        now.options, now.choices = before.options, dict(before.choices)
+        if now.choices["is_day_first"] is None:
+            now.choices["is_day_first"] = shown
     now.digests += before.digests
     now.has_fixed_seats &= before.has_fixed_seats
     return now.to_bytes()
 
 
 def _tell(run: Run, games: AddedGames, stored: RunAsFile) -> None:
-    newcomers = run.totals.joined - len(stored.agents)
+    newcomers = sorted(games.player_names() - {agent.name for agent in stored.agents})
     added = counted(games.added, "game")
-    added += f" and {counted(newcomers, 'player')}" if newcomers else ""
+    added += f" and {counted(len(newcomers), 'player')}" if newcomers else ""
     again = f"{games.repeats:,} {'was' if games.repeats == 1 else 'were'} already there"
     notices.info(f"Added {added} to run {run.id} ({run.name}); {again}.")
+    if newcomers:
+        notices.info(f"New: {listed(newcomers)}.")
     if games.added and not games.are_appended:
         notices.info("The whole run was rated again, with each game in its place.")

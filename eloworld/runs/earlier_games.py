@@ -34,6 +34,7 @@ class RunAsFile:
         self._zero = (epoch - date.min).days * TICKS_PER_UNIT
         first_time = min(agent.joined_at for agent in self.agents)
         self.first_tick = self._zero + ticks(first_time) if run.epoch else 0
+        self.last_tick = self._zero + ticks(self.last_time) if run.epoch else 0
         self.last_date = self._date(self.last_time)
         latest = self.log.games(latest=1)[0].seats()[0]
         roles = {*self.remembered.clues, *["first_score"] * (latest.score is not None)}

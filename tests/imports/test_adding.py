@@ -229,3 +229,77 @@ def test_refusals(cli):
     assert_refused(cli("import", file, "--into", "club", "--set", "rating.k=5"), "--save NAME")
     with pytest.raises(InputError, match="have no dates, but these do"):
         eloworld.import_games(file, into="club")
+
+
+def added(header, *weeks):
+    run = None
+    for number, rows in enumerate(weeks):
+        Path(f"week{number}").write_text(table(f"{header}winner,loser", rows))
+        run = eloworld.import_games(f"week{number}", into=run)
+    return run
+
+
+def march(days):
+    return " ".join(f"2024-03-{day:02},A,p{day}" for day in days)
+
+
+def test_newcomers_are_named_and_compared_with_the_runs_players(caplog, warned):
+    added("", "Ann,José", "ann,Jose Cy,Ann")
+    assert "New: 'Cy', 'Jose', 'ann'." in caplog.text
+    assert "'Ann' and 'ann' differ only" in warned()
+    assert "'José' and 'Jose' differ only" in warned()
+    caplog.clear()
+    eloworld.import_games(write_games("Ann,ann", "Di,Cy", header="winner,loser"), into=1)
+    assert not warned()  # it has been said
+
+
+@pytest.mark.parametrize(("year", "is_far"), [(2042, True), (2004, True), (2025, False)])
+def test_a_date_is_far_from_the_runs(year, is_far, warned):
+    added("date,", march(range(1, 20)), f"{year}-03-20,A,B")
+    assert (f"week1, line 2: {year}-03-20 is far from all" in warned()) == is_far
+
+
+def test_a_later_file_may_show_the_order_of_day_and_month():
+    run = added("date,", "2024-03-01,A,B", "25/03/2024,B,C", "02/04/2024,C,D")
+    assert run.time == 33
+
+
+@pytest.mark.parametrize("now", ["2024-03-05,p5,A", "2024-03-05,A,Bo", "2024-03-15,A,p5", ""])
+def test_a_game_that_was_corrected_in_the_file_is_pointed_out(now, warned):
+    first = march(range(1, 10))
+    added("date,", first, f"{first} 2024-03-20,A,B".replace("2024-03-05,A,p5", now))
+    assert "(1, from run 1, game 5), stay in the run" in warned()
+
+
+def test_a_corrected_score_under_an_id_is_pointed_out(warned):
+    header = "game_id,home,away,home_score,away_score"
+    run = eloworld.import_games(write_games("g,A,B,2,1", header=header))
+    eloworld.import_games(write_games("g,A,B,7,1", header=header), into=run)
+    assert "has the id of run 1, game 1" in warned()
+
+
+def test_files_that_overlap_or_add_late_games_lack_nothing(warned):
+    run = added("date,", march(range(1, 10)), march(range(7, 12)), "2024-03-02,B,C")
+    assert (run.totals.games, warned()) == (12, "")
+
+
+def test_a_file_without_dates_may_grow(warned):
+    rows = [f"A,p{number}" for number in range(12)]
+    run = added("", *(" ".join(rows[:end]) for end in (8, 11, 12)))
+    assert (told(run), warned()) == (" ".join(rows).replace(",", ">"), "")
+    assert added("", "A,B B,C", "A,B B,C C,D").totals.games == 5
+    assert "week1 begins with the 2 games of run 2, but so few" in warned()
+
+
+def test_a_growing_file_may_begin_with_an_undated_game():
+    first = ",A,B 2024-03-01,B,C 2024-03-08,C,D"
+    assert told(added("date,", first, f"{first} 2024-03-15,D,A")) == "A>B B>C C>D D>A"
+
+
+def test_a_late_game_may_shift_the_numbers_of_the_rows():
+    def numbered(rows):
+        return " ".join(f"{number},{row}" for number, row in enumerate(rows.split(), 1))
+
+    later = f"{march(range(1, 24))} 2024-03-23,X,Y {march([24])}"
+    run = added("id,date,", numbered(march(range(1, 25))), numbered(later))
+    assert told(run).endswith("A>p22 A>p23 X>Y A>p24")

@@ -156,3 +156,13 @@ def test_a_row_for_each_side_under_other_titles_gets_a_warning(history, warned):
     assert len(history(table("date,player1,player2,result", rows)).split()) == 4
     assert "title the two columns 'player' and 'opponent'" in warned()
     assert history(table("date,player,opponent,result", rows)) == "Ann>Bo Ann=Cy"
+
+
+def test_a_team_with_another_name_as_an_opponent_is_pointed_out(history, warned):
+    header = "date,team,venue,opponent,gf,ga"
+    rows = f"{DAY},Leeds,Home,Wolves,3,1 2024-03-02,Hull,Away,Leeds,0,0"
+    assert history(table(header, rows)) == "Leeds>Wolves Leeds=Hull"
+    assert not warned()
+    history(table(header, f"{rows} {DAY},Wolverhampton,Away,Leeds,1,3"))
+    assert "a, line 2 and a, line 4 may be one game" in warned()
+    assert warned().endswith("throughout: 'Wolves' and 'Wolverhampton'")

@@ -14,6 +14,7 @@ from eloworld.scenario.limits import TICKS_PER_UNIT
 FAR_DAYS, FAR_GAPS = 730, 10  # a far date lies beyond both: days, and the longest usual gap
 STRAY_DAYS, NEIGHBOUR_DAYS = 300, 60
 MOST_NAMED = 5
+SPAN_DAYS = 1_000
 
 
 class Dated(NamedTuple):
@@ -49,6 +50,12 @@ class Calendar:
         for at in np.flatnonzero(is_stray)[: MOST_NAMED + 1 - len(self.strays)] + 1:
             self.strays.append(Dated(int(days[at]), file, int(lines[at])))
 
+    def add_span(self, first_day: int, last_day: int, games: int) -> None:
+        """A stored run's games, as if spread evenly. None of them is called far."""
+        days = np.linspace(first_day, last_day, min(games, SPAN_DAYS), dtype=int).tolist()
+        for day in days:
+            self._games[day] += games // len(days)
+
     def latest(self) -> Dated:
         return self._first[max(self._first)]
 
@@ -68,4 +75,4 @@ class Calendar:
         stop = wide[wide >= high].min(initial=len(days)) + 1
         far = [*days[:start].tolist(), *days[stop:].tolist()]
         if 2 * sum(self._games[day] for day in far) < games:
-            yield from islice(map(self._first.__getitem__, far), MOST_NAMED)
+            yield from islice(filter(None, map(self._first.get, far)), MOST_NAMED)

@@ -1,15 +1,28 @@
 """Games that all count, but are too much alike for chance."""
 
+from collections import Counter
+
 import numpy as np
 
 from eloworld.errors import notices
 from eloworld.imports.columns.roles import flag
-from eloworld.imports.ordering.keys import combined, days, first_places, owners, result_key
+from eloworld.imports.ordering.keys import (
+    Indices,
+    Records,
+    combined,
+    days,
+    first_places,
+    owners,
+    result_key,
+    scores_key,
+)
 from eloworld.imports.ordering.spool import Spool
+from eloworld.words import counted
 
 NEARLY_ALL = 0.9
 FEWEST_MIRRORED = 4  # rows
 FEWEST_DOUBLED = 10
+MOST_PAIRS = 20  # of names in a warning
 SHARED_RUN = 8  # games in a row that two undated files do not share by chance
 MOST_UNDATED_COMPARED = 200_000  # games, as they are all loaded
 
@@ -18,6 +31,31 @@ def warn_of_lookalikes(spool: Spool) -> None:
     for warning in (_of_mirrored_rows(spool) or _of_doubled_rows(spool), _of_overlap(spool)):
         if warning:
             notices.warning(warning)
+
+
+def warn_of_second_names(spool: Spool, lone: Records, with_rows: Indices) -> None:
+    """Rows that would be twins, but that a team goes by another name as an opponent.
+
+    One row tells of A's game against a stranger, and another of that day's same game against A.
+    """
+    lone = lone[(lone["first"] >= 0) & (lone["second"] >= 0)]  # duels
+    owner = owners(lone)
+    other = lone["first"] + lone["second"] - owner
+    halves = 2 * np.where(lone["is_swapped"], 1 - lone["points"], lone["points"])
+    game = combined(days(lone), scores_key(lone))
+    own = np.flatnonzero(~np.isin(other, with_rows))
+    _, ours, theirs = np.intersect1d(
+        combined(game, owner, halves)[own], combined(game, other, 2 - halves), return_indices=True
+    )
+    if len(ours):
+        names, at = spool.names, own[ours]
+        twos = Counter(zip(other[at].tolist(), owner[theirs].tolist(), strict=True))
+        pairs = [f"'{names[a]}' and '{names[b]}'" for (a, b), _ in twos.most_common(MOST_PAIRS)]
+        notices.warning(
+            f"{spool.place(lone[at[0]])} and {spool.place(lone[theirs[0]])} may be one game, from "
+            f"each side, but both count, as in {counted(len(at), 'such pair')}; if these are "
+            f"names of one player, use one of them throughout: {'; '.join(pairs)}"
+        )
 
 
 def _of_mirrored_rows(spool: Spool) -> str | None:

@@ -1,7 +1,7 @@
 """Games that are given more than once: by their id, from each side, or in two files."""
 
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import Any
 
 import numpy as np
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from eloworld.errors import notices
 from eloworld.imports.columns.roles import flag
+from eloworld.imports.columns.seats import SEATS
 from eloworld.imports.ordering.keys import (
     Indices,
     Records,
@@ -22,7 +23,7 @@ from eloworld.imports.ordering.keys import (
     result_key,
     scores_key,
 )
-from eloworld.imports.ordering.lookalikes import NEARLY_ALL
+from eloworld.imports.ordering.lookalikes import NEARLY_ALL, warn_of_second_names
 from eloworld.imports.ordering.spool import Spool, SpooledFile
 from eloworld.option_names import option
 from eloworld.scenario.limits import TICKS_PER_UNIT
@@ -55,13 +56,17 @@ class Repeats:
 
     def __init__(self, spool: Spool, records: Records, order: Indices) -> None:
         self._spool, self._records, self.order = spool, records, order
+        self.are_repeated = np.zeros(len(records), bool)  # by record
         self._forget_numberings()
         self._drop_by_id()
         self._drop_other_sides()
         self._drop_across_files()
 
     def _forget_numberings(self) -> None:
-        """A column of ids that was only guessed may number each file's games afresh."""
+        """A column of ids that was only guessed may number each file's games afresh.
+
+        One id on games with no player in common shows it, if dates can tell the repeats instead.
+        """
         copies, firsts = self._pairs(*self._by_id())
         differ = players_key(copies) != players_key(firsts)
         differ |= abs(copies["tick"] - firsts["tick"]) > TICKS_PER_UNIT
@@ -69,7 +74,10 @@ class Repeats:
         shared = np.bincount(copies["file"], minlength=files)
         wrong = np.bincount(copies["file"][differ], minlength=files)
         are_guessed = self._of_files(lambda each: not each.file.has_sure_ids)
-        are_numberings = are_guessed & (wrong > (1 - NEARLY_ALL) * shared)
+        are_numberings = wrong > (1 - NEARLY_ALL) * shared
+        are_strangers = np.all([copies[a] != firsts[b] for a, b in product(SEATS, SEATS)], axis=0)
+        are_numberings[copies["file"][are_strangers]] |= self._spool.is_dated
+        are_numberings &= are_guessed
         self._records["id"][are_numberings[self._records["file"]]] = 0
 
     def _by_id(self) -> tuple[Indices, Indices]:
@@ -81,7 +89,10 @@ class Repeats:
     def _drop_by_id(self) -> None:
         places, originals = self._by_id()
         copies, firsts = self._pairs(places, originals)
-        if (differ := result_key(copies) != result_key(firsts)).any():
+        have_scores = ~np.isnan(copies["first_score"] + firsts["first_score"])
+        differ = result_key(copies) != result_key(firsts)
+        differ |= have_scores & (scores_key(copies) != scores_key(firsts))
+        if differ.any():
             notices.warning(
                 f"{self._spool.place(copies[differ][0])} has the id of "
                 f"{self._spool.place(firsts[differ][0])}, but other players or another result. Of "
@@ -101,6 +112,8 @@ class Repeats:
             combined(days(games), scores_key(games), result_key(games)), owner
         )
         is_paired = np.bincount(originals, minlength=len(games))[originals] > 1
+        if self._spool.is_dated:
+            warn_of_second_names(self._spool, games[~is_paired], owner)
         if not is_paired.any():
             return
         # A team from outside the league has no rows of its own.
@@ -174,6 +187,7 @@ class Repeats:
                 f"repeats {self._spool.place(firsts[0])}; each counts once, unless you add "
                 f"{option('keep_repeats')}"
             )
+            self.are_repeated[self.order[places[originals[are_copies(originals)]]]] = True
             self.order = np.delete(self.order, places[are_copies(originals)])
 
 
