@@ -106,8 +106,9 @@ def _duels(file: GameFile, tally: ImportTally, details: Details) -> Iterator[Pla
             except KeyError:
                 if len(outcomes) >= MOST_REMEMBERED:
                     outcomes.clear()
-                outcome = file.outcomes.points(line, cells), file.outcomes.scores(cells)
-                points, (first_score, second_score) = outcomes[outcome_key(cells)] = outcome
+                points = file.outcomes.points(line, cells)
+                first_score, second_score = scores = file.outcomes.scores(cells, points)
+                outcomes[outcome_key(cells)] = points, scores
             if points is None:
                 unplayed.add(line, cells)
                 continue

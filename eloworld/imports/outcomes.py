@@ -49,7 +49,7 @@ class Outcomes:
         self._has_deciding_scores = "first_score" in at and layout.do_scores_decide
         deciding = ["result", *["first_score", "second_score"] * self._has_deciding_scores]
         self.places = [at[role] for role in deciding if role in at]
-        self._is_winner_first, self._separator = layout.is_winner_first, options.team_separator
+        self._has_fixed_seats, self._separator = layout.has_fixed_seats, options.team_separator
         self._teams = _naming_columns(layout) if has_teams and not layout.has_placings else None
         self._results, self.names_winners = None, False
         if "result" in at and not layout.is_winner_first and not layout.has_placings:
@@ -92,14 +92,17 @@ class Outcomes:
             return 0.5 if self._blank_is_draw or self._status(cells) in DRAWN_STATUSES else None
         return points
 
-    def scores(self, cells: list[str]) -> Scores:
+    def scores(self, cells: list[str], points: float | None) -> Scores:
+        """A score such as 3-1 is often written from the winner's side, except at home and away."""
         at = self._at
         if "first_score" in at:
             with suppress(ValueError):
                 first, second = cells[at["first_score"]], cells[at["second_score"]]
                 return parse_score(first, self._delimiter), parse_score(second, self._delimiter)
         elif self._scoreline_at is not None and (found := scoreline(cells[self._scoreline_at])):
-            return (max(found), min(found)) if self._is_winner_first else found
+            if self._has_fixed_seats or points not in (0, 1):
+                return found
+            return (max(found), min(found)) if points else (min(found), max(found))
         return None, None
 
     def is_blank(self, cells: list[str]) -> bool:

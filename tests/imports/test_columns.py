@@ -124,3 +124,8 @@ def test_a_result_that_the_scores_contradict_gets_a_warning(source, caplog):
 def test_a_doubtful_column_names_the_flag(text, columns, message, source):
     with pytest.raises(InputError, match=re.escape(message)):
         source(text, **columns)
+
+
+def test_a_row_of_scores_is_no_header_of_teams(source):
+    with pytest.raises(InputError, match="which of 'Heim', 'Punkte', 'Gast', 'Zuschauer'"):
+        source("Heim,Punkte,Gast,Zuschauer,Minuten\nAnn,107,Bo,119,21\n")

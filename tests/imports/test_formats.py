@@ -110,6 +110,7 @@ def test_sheets_are_named_if_several_hold_games(history):
         json.dumps(GAMES),
         json.dumps(GAMES, indent=2),
         json.dumps({"games": GAMES}),
+        json.dumps({"filters": {"season": "}"}, "league": {"area": {"id": 1}}, "matches": GAMES}),
         json.dumps({"name": "Cup", "size": 3, "matches": GAMES, "next": {"page": [2]}}, indent=1),
         "\n".join(json.dumps({"games": [game]}) for game in GAMES),
         "\n".join(json.dumps(game, indent=2) for game in GAMES),

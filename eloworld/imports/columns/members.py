@@ -54,7 +54,7 @@ def team_columns(titles: Sequence[str]) -> Iterator[TeamColumns]:
     """The ways in which the titles may list two teams, likeliest first."""
     found: defaultdict[tuple[int, str, str], list[_Member]] = defaultdict(list)
     for at, key in enumerate(map(title_key, titles)):
-        for form, pattern in enumerate(_FORMS):
+        for form, pattern in enumerate(() if key.isdigit() else _FORMS):  # 21 is a score
             if parts := pattern.fullmatch("playerpartner" if key == "partner" else key):
                 member = _Member(at, parts["label"] or "", bool(parts["noun"]))
                 # A title with no label, such as player1 beside partner1, goes with any form.

@@ -31,7 +31,7 @@ WALKOVERS |= {"-+": 0.0, "-/+": 0.0, "-:+": 0.0, "--+": 0.0, "0-1ff": 0.0, "0f-1
 TRUTHS = {"true": True, "t": True, "yes": True, "y": True, "1": True}
 TRUTHS |= {"false": False, "f": False, "no": False, "n": False, "0": False}
 _SCORELINE = re.compile(r"(\d+(?:\.5)?)[-:](\d+(?:\.5)?)")
-_SIGNED_SCORELINE = re.compile(r"([wldt])[.(]?(?:\d+[-:]\d+\)?)?(?:\(?\d?(?:ot|so)\)?|-wo)?")
+_SIGNED_SCORELINE = re.compile(r"([wldt])[.(]?(?:(\d+)[-:](\d+)\)?)?(?:\(?\d?(?:ot|so)\)?|-wo)?")
 _WON_AT_GO = re.compile(r"([bw])\+(?:[\d.]*|r|t|f|resign|time|forfeit)")
 
 # What short cells mean, since 'A', 'L' and '1' mean different things in different files.
@@ -155,8 +155,10 @@ def parse_neutral(text: str) -> bool:
 
 
 def scoreline(text: str) -> tuple[float, float] | None:
-    found = _SCORELINE.fullmatch(_word(text))
-    return (float(found[1]), float(found[2])) if found else None
+    """Of 3-1, or of W 3-1."""
+    found = _SCORELINE.fullmatch(word := _word(text)) or _SIGNED_SCORELINE.fullmatch(word)
+    first, second = found.groups()[-2:] if found else ("", "")
+    return (float(first), float(second)) if first else None
 
 
 def parse_score(text: str, delimiter: str) -> float:

@@ -13,8 +13,10 @@ from eloworld.imports.limits import MAX_LINE
 # Numbers stay as they were written, since one may be a name.
 DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 _TEXT = r'"(?:[^"\\]|\\.)*+"'
+_FLAT = rf'(?:{_TEXT}|[^"{{}}]++)'
+_OBJECT = rf"\{{(?:{_FLAT}|\{{{_FLAT}*+\}})*+\}}"  # at most two deep
 _WRAPPER = re.compile(
-    rf"\s*\{{(?P<before>(?:\s*{_TEXT}\s*:\s*(?:{_TEXT}|[\w.+-]++)\s*,)*+)\s*"
+    rf"\s*\{{(?P<before>(?:\s*{_TEXT}\s*:\s*(?:{_TEXT}|[\w.+-]++|{_OBJECT})\s*,)*+)\s*"
     r'"(?:games|matches|battles|results|data|items|rows|records)"\s*:\s*(?=\[\s*[{\]])'
 )
 _GAP = re.compile(r"[\s,:\ufeff]*")

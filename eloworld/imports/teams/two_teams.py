@@ -34,7 +34,7 @@ def games_of_two_teams(file: GameFile, tally: ImportTally) -> Iterator[SeatedRow
             tally.add_bad_row(error)
             continue
         last_game, has_draws = (line, cells), has_draws or points == 0.5
-        score, other_score = file.outcomes.scores(cells)
+        score, other_score = file.outcomes.scores(cells, points)
         sides = [
             GivenSide(first, 1 + (points == 0), score),
             GivenSide(second, 1 + (points == 1), other_score),
