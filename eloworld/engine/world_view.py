@@ -1,5 +1,6 @@
 """The world as a plugin's change sees it, and acts on it."""
 
+from collections.abc import Coroutine, Generator
 from numbers import Real
 from typing import Any
 
@@ -57,5 +58,10 @@ def call_change(world: World, era: Era) -> None:
     if name := era.change.call:
         guard = FunctionGuard(f"change '{name}'", CHANGES.plugin(name, f"changes.{era.name}.call"))
         view = WorldView(world, era)
-        guard.call(guard.function, view)
+        if isinstance(result := guard.call(guard.function, view), Generator | Coroutine):
+            result.close()
+            raise guard.wrong_answer(
+                "a change is no SimPy process, and may not use yield or async; to act again "
+                f"later, set changes.{era.name}.every"
+            )
         guard.keep_memory(view.memory, world.memory, "world.memory")

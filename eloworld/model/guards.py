@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import sys
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -9,6 +10,7 @@ from dataclasses import fields
 from math import isfinite
 from numbers import Real
 from operator import attrgetter
+from pathlib import Path
 from types import NoneType
 from typing import Any, Generic, TypeVar
 
@@ -24,27 +26,39 @@ T = TypeVar("T")
 P = TypeVar("P")
 # A strategy may change its own agent's. Nothing else depends on these.
 TASTES = ("memory", "whim", "differential")
+LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 PLAIN = "may contain only finite numbers, strings, and plain lists and dicts with string keys"
 WATCHED = [field.name for field in fields(Agent) if field.name != "memory"]
 
 
 def describe_failure(error: BaseException) -> str:
-    """The exception, and the innermost line outside this package that it passed through."""
-    lines = [
-        f" ({frame.f_code.co_filename}, line {line})"
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_globals.get("__name__", "").split(".")[0] not in ("eloworld", "importlib")
-    ]
-    return f"{type(error).__name__}: {error}{lines[-1] if lines else ''}"
+    """The exception, and the innermost line of the plugin's own that it passed through.
+
+    Of the installed packages, only the first that it entered can be the plugin's.
+    """
+    place, first = "", None
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        package = frame.f_globals.get("__name__", "").split(".")[0]
+        file = frame.f_code.co_filename
+        if package != "eloworld" and package not in sys.stdlib_module_names:
+            first = package if first is None else first
+            if package == first or LIBRARY_FOLDERS.isdisjoint(Path(file).parts):
+                place = f" ({file}, line {line})"
+    return f"{type(error).__name__}: {error}{place}"
 
 
-def _is_plain(value: Any) -> bool:
+def _unsavable_part(value: Any) -> str | None:
     """By exact type: a Counter would come back from a snapshot as a dict."""
     if type(value) is dict:
-        return all(type(key) is str and _is_plain(each) for key, each in value.items())
+        for key in value:
+            if type(key) is not str:
+                return f"the key {key!r:.60}"
+        value = [*value.values()]
     if type(value) is list:
-        return all(map(_is_plain, value))
-    return isfinite(value) if type(value) is float else type(value) in (int, bool, str, NoneType)
+        return next(filter(None, map(_unsavable_part, value)), None)
+    if type(value) in (int, bool, str, NoneType) or (type(value) is float and isfinite(value)):
+        return None
+    return f"the {type(value).__name__} {value!r:.60}"
 
 
 def _own_state(plugin: object) -> dict[str, bytes | None]:
@@ -83,8 +97,8 @@ class Guard:
 
     def plain(self, value: T, what: str) -> T:
         """A value that a snapshot would give back changed would make a resumed run differ."""
-        if not _is_plain(value):
-            raise self.error(f"{what} {PLAIN}, not {value!r:.60}")
+        if part := _unsavable_part(value):
+            raise self.error(f"{what} {PLAIN}, not {part}")
         return value
 
 
@@ -102,8 +116,8 @@ class FunctionGuard(Guard):
 
     def keep_memory(self, memory: Any, saved: dict[str, Any], name: str) -> None:
         """The function may have put another dict in the place of the one that is saved."""
-        if type(memory) is not dict or not _is_plain(memory):
-            raise self.wrong_answer(f"{name} must be a dict, and {PLAIN}, not {memory!r:.60}")
+        if part := _unsavable_part(memory) if type(memory) is dict else f"{memory!r:.60}":
+            raise self.wrong_answer(f"{name} must be a dict, and {PLAIN}, not {part}")
         copy = json.loads(json.dumps(memory))  # as after a resume, no two entries share a list
         saved.clear()
         saved.update(copy)

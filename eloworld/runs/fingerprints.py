@@ -16,6 +16,8 @@ from pathlib import Path
 from types import CellType, CodeType, FunctionType, MappingProxyType, ModuleType
 from typing import Any, NamedTuple
 
+from eloworld.model.guards import LIBRARY_FOLDERS
+
 # Python's own notes on a class or a module. Some appear only once they are asked for.
 BOOKKEEPING = {
     *("__dict__", "__weakref__", "__module__", "__firstlineno__", "__doc__", "_abc_impl"),
@@ -26,7 +28,6 @@ BOOKKEEPING = {
 }
 Plugin = Callable[..., Any]  # a class or a function
 LOOKUPS = {"getattr", "vars"}
-LIBRARY_FOLDERS = {"site-packages", "dist-packages"}
 
 
 class Variable(NamedTuple):

@@ -1,6 +1,7 @@
 """The kinds of value that settings have, and the strict table that holds them."""
 
 from functools import partial
+from math import isfinite
 from typing import Annotated, Any
 
 from pydantic import (
@@ -18,6 +19,7 @@ from eloworld.errors import suggest
 from eloworld.scenario.limits import (
     MAX_ACTIVITY,
     MAX_GAMES,
+    MAX_OPTION_TEXT,
     MAX_RATING,
     MAX_TIME,
     MIN_ACTIVITY,
@@ -54,6 +56,17 @@ class Section(BaseModel):
                         key, f"unknown key; {suggest(str(key), cls.model_fields)}"
                     )
         return data
+
+
+def _check_option(value: Any) -> Any:
+    """One message, where pydantic would give that of the first type it tried."""
+    is_text = isinstance(value, str) and len(value) <= MAX_OPTION_TEXT
+    if not (is_text or isinstance(value, int) or (isinstance(value, float) and isfinite(value))):
+        raise ValueError(
+            f"must be a number, a boolean, or text of at most {MAX_OPTION_TEXT:,} characters, "
+            f"not {value!r:.60}"
+        )
+    return value
 
 
 def setting(default: Any, description: str, **constraints: Any) -> Any:
@@ -117,7 +130,8 @@ Gap = Annotated[float, Field(ge=0, le=MAX_RATING)]
 Scale = Annotated[float, Field(ge=0.001, le=MAX_RATING)]
 GameCount = Annotated[int, Field(ge=0, le=MAX_GAMES)]
 Activity = Annotated[float, Field(ge=MIN_ACTIVITY, le=MAX_ACTIVITY)]
-Options = dict[Label, bool | int | float | Annotated[str, Field(max_length=10_000)]]
+_OptionText = Annotated[str, Field(max_length=MAX_OPTION_TEXT)]  # which refuses stray surrogates
+Options = dict[Label, Annotated[bool | int | float | _OptionText, BeforeValidator(_check_option)]]
 
 DrawnShare = Annotated[Quantity, _between(0, 1), _PLAIN]
 DrawnTime = Annotated[Quantity, _between(0, MAX_TIME), _PLAIN]

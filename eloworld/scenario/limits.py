@@ -12,6 +12,7 @@ MAX_GAMES = 1_000_000_000
 MIN_ACTIVITY, MAX_ACTIVITY = 0.000001, 1_000_000
 MAX_SEATS = 100
 MAX_ITEMS = 1_000
+MAX_OPTION_TEXT = 10_000
 MAX_SEED = 2**53 - 1  # the last whole number that JSON readers keep exact
 MAX_NAME = 200
 MAX_DEPTH = 50  # of a key: its dotted parts, and the tables and lists in its value

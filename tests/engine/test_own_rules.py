@@ -2,7 +2,9 @@
 
 import re
 from collections import Counter
+from statistics import fmean
 
+import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -124,6 +126,11 @@ def test_a_strategy_that_no_cohort_has_is_obeyed_and_kept():
         (lambda world: setattr(world.agents[0], "rating", 1), "'rating' is read-only"),
         (lambda world: world.agents[0].skill, "an agent has no 'skill'; it has cohort,"),
         (lambda world: world.memory.update({1: 2}), "world.memory must be a dict, and may"),
+        (lambda world: world.memory.update(a=[0] * 99, b={7: 2}), "not the key 7"),
+        (lambda world: world.memory.update(a=[0] * 99, b=[(1, 2)]), "not the tuple (1, 2)"),
+        (lambda world: fmean([]), "StatisticsError"),
+        (lambda world: np.linalg.inv([[0]]), "Singular matrix"),
+        (lambda world: (yield world.retire(world.agents[0])), "may not use yield"),
     ],
 )
 def test_a_faulty_change_is_named_with_its_line(act, named):
@@ -190,3 +197,9 @@ def test_an_impossible_pair_is_named_with_its_line(pairing, named):
 def test_a_rule_that_cannot_work_is_refused(keys, named):
     with pytest.raises(InputError, match=re.escape(named)):
         load_scenario("queue", keys)
+
+
+@pytest.mark.parametrize("value", [[1, 2], {"a": 1}, float("inf"), "x" * 10_001], ids=type)
+def test_an_option_of_another_type_is_told_which_there_are(value):
+    with pytest.raises(InputError, match=r"options\.ids: must be a number, a boolean, or text"):
+        eloworld.load_scenario("flat", {"changes.x": {"at": 1, "options": {"ids": value}}})
