@@ -79,7 +79,7 @@ def warn_of_ignored_keys(
             "a game can last longer than schedule.every, so agents will not play in every round; "
             "shorten timing.game if they should"
         )
-    for warning in dict.fromkeys(each for rules in scenarios for each in _small_parties(rules)):
+    for warning in dict.fromkeys(each for rules in scenarios for each in _odd_parties(rules)):
         notices.warning(warning)
     for key, value in leaves(nest(settings)):
         if all(reasons := [why_ignored(each, key, has_scores) for each in scenarios]):
@@ -96,8 +96,14 @@ def warn_of_ignored_keys(
                 )
 
 
-def _small_parties(rules: Rules) -> Iterator[str]:
-    for name, cohort in rules.cohorts.items():
+def _odd_parties(scenario: Scenario) -> Iterator[str]:
+    for name, cohort in scenario.cohorts.items() if scenario.match.size > 1 else ():
+        has_any = cohort.arrivals or cohort.starting_count >= cohort.party
+        if has_any and not any(each.can_seat(cohort.party) for each in scenario.timeline.rules):
+            yield (
+                f"cohorts.{name} cannot play: its party is {cohort.party}, and the others cannot "
+                f"fill a game with it, since {scenario.match.describe()}"
+            )
         if rest := cohort.starting_count % cohort.party:
             yield (
                 f"cohorts.{name} has {cohort.starting_count:,} agents, so its last party has "

@@ -87,7 +87,20 @@ def build_scenario(
     scenario = Scenario.from_data(_with_files_read(_without_removed(data)))
     scenario = scenario if agents is None else _scaled(scenario, plain(agents))
     check_crowd(scenario.timeline)  # which checks its changes too
+    _check_games_form(scenario)
     return scenario
+
+
+def _check_games_form(scenario: Scenario) -> None:
+    """Once the cohorts are scaled, and with those that changes add."""
+    match, every = scenario.match, scenario.timeline.rules
+    sizes = range(match.size, 0, -1)
+    if not (match.is_duel or any(rules.can_seat(size) for rules in every for size in sizes)):
+        keys = ", ".join(f"cohorts.{name}" for name in scenario.timeline.cohorts)
+        raise InputError(
+            f"match: no game can be formed: {match.describe()}, and the count and party of {keys} "
+            "cannot fill such sides"
+        )
 
 
 def refuse_files(settings: Mapping[str, Any]) -> None:

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Self
 from pydantic import Field, ValidationError, model_validator
 
 from eloworld.errors import InputError, suggest
-from eloworld.party_packing import PartyCounts, pack
+from eloworld.party_packing import pack
 from eloworld.scenario import sections
 from eloworld.scenario.calibration import Check
 from eloworld.scenario.fields import (
@@ -86,6 +86,17 @@ class Rules(Section):
     def starting_agents(self) -> int:
         return sum(each.starting_count for each in self.cohorts.values() if each.joins_at == 0)
 
+    def can_seat(self, party: int) -> bool:
+        """Whether a party of this size finds others who fill a game with it."""
+        counts, size = Counter({party: -1}), self.match.size
+        for cohort in self.cohorts.values():
+            whole, rest = divmod(cohort.starting_count, cohort.party)
+            counts[cohort.party] += self.match.seats if cohort.arrivals else whole
+            counts[rest] += 1
+        others = tuple(counts[each] for each in range(1, size + 1))
+        rooms = (size - party, *[size] * (self.match.sides - 1))
+        return min(others) >= 0 and pack(others, rooms) is not None
+
     @model_validator(mode="after")
     def _check_across_tables(self) -> Self:
         self._check_grades()
@@ -143,7 +154,7 @@ class Rules(Section):
                     raise SettingError("schedule.fixtures", f"'{fixture.first}' cannot play itself")
 
     def _check_match(self) -> None:
-        shape = f"match.sides is {self.match.sides} and match.size is {self.match.size}"
+        shape = self.match.describe()
         for name, cohort in self.cohorts.items():
             key, arriving = f"cohorts.{name}.party", cohort.arrivals and cohort.arrivals.count
             if cohort.party > self.match.size:
@@ -157,20 +168,6 @@ class Rules(Section):
             raise SettingError("game.dice", f"must be logistic, since {shape}")
         if not self.matchmaking.plays_teams:
             raise SettingError("match", f"needs a [queue], or schedule.pairing=random, as {shape}")
-        if not pack(self._parties(), (self.match.size,) * self.match.sides):
-            keys = ", ".join(f"cohorts.{name}" for name in self.cohorts)
-            raise SettingError(
-                "match", f"no game can be formed: {shape}, and the count and party of {keys} "
-                "cannot fill such sides",
-            )  # fmt: skip
-
-    def _parties(self) -> PartyCounts:
-        counts = Counter[int]()
-        for cohort in self.cohorts.values():
-            whole, rest = divmod(cohort.starting_count, cohort.party)
-            counts[cohort.party] += self.match.seats if cohort.arrivals else whole
-            counts[rest] += 1
-        return tuple(counts[size] for size in range(1, self.match.size + 1))
 
     def _check_items(self) -> None:
         if self.items and not self.matchmaking.has_map:

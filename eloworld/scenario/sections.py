@@ -53,6 +53,9 @@ class MatchSettings(Section):
     sides: int = setting(2, "the sides in a game", ge=2, le=MAX_SEATS)
     size: int = setting(1, "the players on each side", ge=1, le=MAX_SEATS // 2)
 
+    def describe(self) -> str:
+        return f"match.sides is {self.sides} and match.size is {self.size}"
+
     @property
     def seats(self) -> int:
         return self.sides * self.size

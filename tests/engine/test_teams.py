@@ -137,3 +137,19 @@ def test_a_handicap_gives_parties_stronger_opponents_and_changes_no_rating():
 def test_a_setting_that_can_form_no_game_is_refused(preset, keys, named):
     with pytest.raises(InputError, match=re.escape(named)):
         load_scenario(preset, keys)
+
+
+def test_whether_a_game_can_form_is_judged_on_everybody_who_comes():
+    assert load_scenario("race", {"match.sides": 100}, agents=250).starting_agents == 250
+    late = {"at": 5, "set": {"cohorts.more": {"count": 1}}}
+    assert simulate("race", 1, {"cohorts.racers.count": 7, "changes.x": late}, until=7).seat_log
+    with pytest.raises(InputError, match="no game can be formed"):
+        load_scenario("race", agents=7)
+
+
+def test_a_cohort_that_fits_in_no_game_is_named(caplog):
+    load_scenario("squads", {"cohorts.duos.party": 4})
+    assert not caplog.messages
+    load_scenario("squads", {"cohorts.duos.party": 4, "cohorts.solo": False})
+    [warning] = caplog.messages
+    assert warning.startswith("cohorts.duos cannot play: its party is 4")
