@@ -12,6 +12,8 @@ from tests.imports.histories import table
         ("race,driver,position", "Spa,Ann,2 Spa,Bo,1 Spa,Cy,3", "Bo>Ann>Cy"),
         ("game_id,player,score", "1,Ann,50 1,Bo,40 1,Cy,50 2,Ann,-1 2,Bo,0", "Ann=Cy>Bo Ann<Bo"),
         ("track,name,place", "Spa,Ann,DNF Spa,Bo,1st Spa,Cy,NC Spa,Di,T2", "Bo>Di>Ann=Cy"),
+        ("race,helm,finish", "1,Ann,DNF(mast) 1,Bo,1 1,Cy,DSQ-foul 1,Di,2", "Bo>Di>Ann=Cy"),
+        ("race,driver,place", "1,Ann,0 1,Bo,1 1,Cy,0 1,Di,2", "Bo>Di>Ann=Cy"),
         ("raceId,driverId,position", r"7,1,\N 7,2,1 7,3,2", "2>3>1"),
         ("heat,runner,pos", "1,Ann,0 1,Bo,1 1,Cy,2 2,Ann,1 2,Bo,2", "Bo>Cy>Ann Ann>Bo"),
         ("date,player,points", "2024-03-01,Ann,3 2024-03-01,Bo,4", "Ann<Bo"),
@@ -122,3 +124,25 @@ def test_a_game_too_large_to_rate_is_refused(history):
     rows = " ".join(f"1,p{place},{place}" for place in range(1, 1_002))
     with pytest.raises(InputError, match="at most 1,000 players"):
         history(table("race,runner,place", rows))
+
+
+def test_places_that_may_count_from_zero_get_a_warning(history, warned):
+    assert history(table("race,driver,place", "1,Ann,1 1,Bo,0 1,Cy,2")) == "Bo>Ann>Cy"
+    assert "read as the winner's" in warned()
+
+
+def test_winners_who_are_always_several_get_a_warning_whose_advice_works(history, warned, caplog):
+    rows = " ".join(f"{n},A,10 {n},B,{n} {n},C,10 {n},D,{n}" for n in range(1, 5))
+    text = table("game,player,goals", rows)
+    assert history(text) == " ".join(["A=C>B=D"] * 4)
+    assert "if they are a team, add --column side=HEADER" in warned()
+    caplog.clear()
+    assert history(text, columns={"side": "goals", "score": "goals"}) == " ".join(["A+C>B+D"] * 4)
+    assert not warned()
+
+
+def test_a_refusal_offers_the_layout_of_a_row_for_each_player(history):
+    text = table("race,runner,time", "1,Ann,59:10 1,Bo,58:02 1,Cy,DNF")
+    with pytest.raises(InputError, match=r"each row is one player's, .*rank=HEADER"):
+        history(text)
+    assert history(text, columns={"rank": "time"}) == "Bo>Ann>Cy"

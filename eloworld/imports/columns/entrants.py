@@ -10,7 +10,7 @@ from eloworld.files.titles import title_key, usual
 # Patterns of title keys, likeliest first.
 _ENTRANT = (
     "player|driver|racer|rider|runner|athlete|competitor|participant|horse|skier|skater|swimmer"
-    "|sailor|pilot|golfer|contestant|entrant|user"
+    "|sailor|helm|skipper|pilot|golfer|contestant|entrant|user"
 )
 PLAYER_TITLES = (
     f"({_ENTRANT})(full)?name",

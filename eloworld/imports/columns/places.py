@@ -13,6 +13,7 @@ _NOT_FINISHED = re.compile(
     r"dn[a-z]{1,2}|ds?q|nc|ret\.?|retired|w/?d|withdr\w+|disq\w+|excl?|excluded|mc|cut|out|otl|nq"
     r"|lap(ped)?|abd|ab|ocs|bfd|ufd|pu|ur|fell|[rdewfn]|(did )?not \w+|unclassified|nan|\\n"
 )
+_WITH_A_CAUSE = re.compile(r"(dn[a-z]|ds?q|nc|ret|retired|wd|disqualified)\b[ .:,(-]+[^\W\d].*")
 _WORDS = POINTS | WIN_OR_LOSS | dict.fromkeys(DRAWS - {"t", "x"}, 0.5)
 _WORDS |= {"yes": 1.0, "y": 1.0, "x": 1.0, "winner": 1.0, "no": 0.0, "n": 0.0}
 _WORDS |= {"loser": 0.0, "fail": 0.0, "1.0": 1.0, "0.0": 0.0}
@@ -21,7 +22,7 @@ _WORDS |= {"loser": 0.0, "fail": 0.0, "1.0": 1.0, "0.0": 0.0}
 def parse_number(cell: str, delimiter: str, *, is_place: bool) -> float | None:
     """A place, a time or a score. None for one who did not finish, and for a blank."""
     text = tidy(cell).lower().lstrip("'")
-    if text in BLANKS or _NOT_FINISHED.fullmatch(text):
+    if text in BLANKS or _NOT_FINISHED.fullmatch(text) or _WITH_A_CAUSE.fullmatch(text):
         return None
     if is_place and (found := _PLACE.fullmatch(text)):
         return float(found[1])

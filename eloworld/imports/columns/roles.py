@@ -276,7 +276,8 @@ class RoleLayout:
         if not pairs:
             raise NoPlayersError(
                 f"cannot tell which of {listed(self.titles)} name the players; add "
-                f"{_flags('first', 'second')} (or winner and loser)"
+                f"{_flags('first', 'second')} (or winner and loser), or if each row is one "
+                f"player's, {_flags('game', 'player', 'rank')}"
             )
         best = sorted({pair.keys for pair in pairs if pair.rank == pairs[0].rank})
         options = [[self.titles[keys.index(key)] for key in pair] for pair in best]

@@ -1,6 +1,7 @@
 """Games from a file that gives each player a place or a score."""
 
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
@@ -18,6 +19,11 @@ from eloworld.imports.teams.sides import MemberReader, SeatedRow
 from eloworld.imports.unplayed import why_no_game
 
 SEAT_PAIRS = {seats for seats in SIDE_WORDS if not seats.are_outcomes}
+FEW_GAMES = 3  # so many may all be tied by chance
+
+
+def _has_several_winners(game: SeatedRow) -> bool:
+    return 1 < sum(side.rank == 1 for side in game.sides) < len(game.sides)
 
 
 class PlacedGames:
@@ -33,12 +39,20 @@ class PlacedGames:
         games: Iterator[Rows] = ([row] for row in self._rows(is_counted=True))
         if grouping:
             games = grouping.games(self._rows(is_counted=False), self._rows(is_counted=True))
+        by_sharing = Counter[bool]()
         for rows in games:
             try:
                 if game := self._game(rows):
+                    by_sharing[_has_several_winners(game)] += 1
                     yield game
             except BadRowError as error:
                 tally.add_bad_row(error)
+        if grouping and by_sharing[True] > max(by_sharing[False], FEW_GAMES):
+            tally.warnings.append(
+                f"{file.path}: in most games several players share first place, and they are rated "
+                f"as rivals who tied; if they are a team, add {flag('side', 'HEADER')}, and if "
+                f"they won separate games, {flag('game', 'HEADER+HEADER')}"
+            )
         if grouping and grouping.is_scattered and not (file.first_date or file.has_rounds):
             tally.warnings.append(
                 f"{file.path}: a game's rows are not together, and there are no dates, so games "

@@ -176,12 +176,22 @@ class Placings:
         return any(verdicts) and 2 * sum(verdicts) >= len(verdicts)
 
     def _means_unplaced_by_zero(self, games: list[Rows]) -> bool:
-        """In a column of places, unless every game has its winner at 0."""
+        """In a column of places, unless they count from 0: then every game has its winners at 0,
+        and they seldom outnumber those at 1."""
         titles = [self._layout.titles[at] for at in self._layout.columns_of("rank")]
         if not usual(titles, entrants.PLACE_TITLES):
             return False
         sides = [[side[0].cell("rank") for side in self.sides(rows)] for rows in games]
-        return not all("0" in ranks for ranks in sides if any(ranks))
+        played = [ranks for ranks in sides if any(ranks)]
+        crowded = sum(ranks.count("0") > ranks.count("1") > 0 for ranks in played)
+        if 2 * crowded > len(played) or not all("0" in ranks for ranks in played):
+            return True
+        if played and self.decider == "rank":
+            self.warnings.append(
+                f"every game has a place 0 in '{titles[0]}', so it is read as the winner's; if it "
+                "means that a player did not finish, write DNF instead"
+            )
+        return False
 
     def _find_sides(self, games: list[Rows]) -> None:
         """A team is a side only if its members share a result, as a racing team's do not."""
