@@ -99,6 +99,12 @@ def test_the_way_of_picking_sides_is_found(sqlite, balance):
     assert fit_world(sqlite, run).scenario.queue.balance == balance
 
 
+def test_random_sides_are_found_while_ratings_are_still_spreading(sqlite):
+    keys = {"match": {"sides": 2, "size": 2}, "rating": {"k": 8}}
+    run = played("race", sqlite, 80, cohorts={"racers": {"count": 20}}, **keys)
+    assert fit_world(sqlite, run).scenario.queue.balance == "random"
+
+
 def test_races_meet_in_a_queue_even_if_fixtures_are_asked_for(sqlite):
     made = fit_world(sqlite, played("race", sqlite, 10), "fixtures")
     assert made.scenario.queue and made.scenario.match.sides == 8

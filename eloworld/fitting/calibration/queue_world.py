@@ -21,7 +21,7 @@ from eloworld.fitting.calibration.ladder import (
     rough,
 )
 from eloworld.fitting.calibration.matching import find_matching, find_parties
-from eloworld.fitting.calibration.measures import rating_ranges
+from eloworld.fitting.calibration.measures import Measures, rating_ranges
 from eloworld.fitting.calibration.names import roster_names
 from eloworld.fitting.calibration.strengths import Report
 from eloworld.fitting.calibration.trials import Trial, first_draw_rate, try_world
@@ -71,11 +71,17 @@ def queue_world(ladder: FittedLadder, report: Report) -> Trial:
         wide = narrow
     best = min(tried, key=lambda each: abs(tried[each].measures.rating_range - real.rating_range))
     trial = tried[best].with_draws(real.draw_share, lambda rate: attempt(best, rate))
-    if ladder.match.size > 1 and trial.measures.rating_gap < real.rating_gap:
+    if ladder.match.size > 1 and _unevenness(trial.measures) < _unevenness(real):
         report("trying random sides")
         other = try_world(merge(trial.tables, {"queue": {"balance": "random"}}))
-        return min(trial, other, key=lambda each: abs(each.measures.rating_gap - real.rating_gap))
+        aim = _unevenness(real)
+        return min(trial, other, key=lambda each: abs(_unevenness(each.measures) - aim))
     return trial
+
+
+def _unevenness(measures: Measures) -> float:
+    """As a share of a game's range, since a young ladder's ratings have yet to spread."""
+    return measures.rating_gap / max(measures.rating_range, 1)
 
 
 class _QueueWorld:
