@@ -27,6 +27,7 @@ from eloworld.store.runs.catalog import Run, has_grades
 CURVE_POINTS = 1_000
 CLIMB_GROWTH = 1.05
 RIVALS, UPSETS, RESETS = 5, 3, 2
+EVEN_WITHIN = 0.005  # odds that are shown as 50% make no upset, and balanced teams have those
 WIN, DRAW, LOSS = RESULTS = 1.0, 0.5, 0.0
 
 
@@ -191,9 +192,10 @@ class CareerSummary:
         for other in seat.teammates:
             self.beside[other][outcome] += 1
         contest = seat.expected, self.now, seat.opponents
-        if seat.points == WIN and seat.expected < 0.5:
+        if seat.points == WIN and seat.expected < 0.5 - EVEN_WITHIN:
             self.upsets = sorted([*self.upsets, contest])[:UPSETS]
-        if seat.points == LOSS and seat.expected > (self.shock[0] if self.shock else 0.5):
+        worst = self.shock[0] if self.shock else 0.5 + EVEN_WITHIN
+        if seat.points == LOSS and seat.expected > worst:
             self.shock = contest
         if outcome != self._streak[0]:
             self._streak = outcome, Streak(self.now)

@@ -91,3 +91,9 @@ def test_every_metric_has_a_meaning_and_tables_say_which_way_is_better(sweep, cl
     assert "Lower is better: log_loss." in cli("metrics", "--metric", "log_loss,games").stdout
     with pytest.raises(eloworld.InputError, match="better must be"):
         eloworld.register_metric("other", better="more")
+
+
+def test_a_metric_of_the_whole_world_says_why_a_cohort_lacks_it():
+    run = eloworld.run("classic", until=30, seed=1)
+    [caveat] = eloworld.metrics(run, metric="modularity", cohort="low").caveats
+    assert caveat.endswith("as it describes the whole world.")

@@ -261,7 +261,7 @@ def test_a_story_is_short_and_true(cli):
     assert kinds["peak"]["time"] == max(changes, key=lambda c: c["rating_after"])["time"]
     upsets = sorted((c["expected"], c["time"]) for c in changes if c["points"] == 1)[:3]
     told = {line["time"] for line in story if line["kind"] == "upset"}
-    assert told == {time for expected, time in upsets if expected < 0.5}
+    assert told == {time for expected, time in upsets if expected < 0.495}
     wins = max(
         map(len, "".join("w" if c["points"] == 1 else " " for c in changes if c["k"]).split())
     )
@@ -282,3 +282,10 @@ def test_a_roster_may_join_by_a_change():
     Path("club.csv").unlink()
     assert [row["name"] for row in eloworld.standings(fork)][:2] == ["second", "first"]
     assert json.loads(fork.config)["changes"]["at_1"]["set"]["cohorts"]["club"]["count"] == 2
+
+
+def test_a_game_at_even_odds_is_no_upset():
+    run = eloworld.run("squads", seed=1, until=60)
+    assert any(0.495 < row["expected"] < 0.5 for row in query("select expected from seats"))
+    story = [line for agent in range(300, 310) for line in eloworld.career(agent, run, story=True)]
+    assert story and "50%" not in str(story)

@@ -29,12 +29,17 @@ class MissingValues:
 
     def add(self, run: Run, final_rows: Iterable[AnyRow]) -> None:
         values: defaultdict[str, list[float | None]] = defaultdict(list)
+        of_the_world = set[str]()
         for row in final_rows:
+            if row.value is not None and row.cohort is None:
+                of_the_world.add(base_name(row.name))
             # An empty grade is too usual to be worth a note.
             if Measure.of(row) in self._selection and (row.grade is None or row.value is not None):
                 values[base_name(row.name)].append(row.value)
         for name in self._selection.metrics:
-            if None in values.get(name, [None]):
+            if name in of_the_world and name not in values:
+                self._names["cohorts are chosen, as it describes the whole world"][name] = None
+            elif None in values.get(name, [None]):
                 self._names[self._cause(name, run)][name] = None
 
     def notes(self, explained: Collection[str] = ()) -> Iterator[str]:
