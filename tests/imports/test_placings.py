@@ -14,6 +14,8 @@ from tests.imports.histories import table
         ("track,name,place", "Spa,Ann,DNF Spa,Bo,1st Spa,Cy,NC Spa,Di,T2", "Bo>Di>Ann=Cy"),
         ("race,helm,finish", "1,Ann,DNF(mast) 1,Bo,1 1,Cy,DSQ-foul 1,Di,2", "Bo>Di>Ann=Cy"),
         ("race,driver,place", "1,Ann,0 1,Bo,1 1,Cy,0 1,Di,2", "Bo>Di>Ann=Cy"),
+        ("race,driver,position,finish", "1,Ann,1,3 1,Bo,2,1 1,Cy,3,2", "Bo>Cy>Ann"),
+        ("match,team,player,goals_for", "1,A,Al,2 1,A,Bo,2 1,B,Cy,9 1,B,Di,9", "Al+Bo<Cy+Di"),
         ("raceId,driverId,position", r"7,1,\N 7,2,1 7,3,2", "2>3>1"),
         ("heat,runner,pos", "1,Ann,0 1,Bo,1 1,Cy,2 2,Ann,1 2,Bo,2", "Bo>Cy>Ann Ann>Bo"),
         ("date,player,points", "2024-03-01,Ann,3 2024-03-01,Bo,4", "Ann<Bo"),
@@ -146,3 +148,11 @@ def test_a_refusal_offers_the_layout_of_a_row_for_each_player(history):
     with pytest.raises(InputError, match=r"each row is one player's, .*rank=HEADER"):
         history(text)
     assert history(text, columns={"rank": "time"}) == "Bo>Ann>Cy"
+
+
+@pytest.mark.parametrize(
+    "times", ["1:30:00 +2.5 +1:02.1 DNF", "9.81 +0.05 +0.2 DQ", "-3 0 +2 CUT", "+1 +2 +4 WD"]
+)
+def test_a_time_with_a_plus_is_behind_the_winners(times, history):
+    rows = " ".join(f"1,{name},{time}" for name, time in zip("ABCD", times.split(), strict=True))
+    assert history(table("race,driver,time", rows), columns={"rank": "time"}) == "A>B>C>D"

@@ -21,11 +21,16 @@ PLAYER_TITLES = (
 )
 PLACE_TITLES = (
     "(final|finish|finishing|race)(position|pos|place|placing|placement|rank)|positiontext",
-    "position|pos|place|placing|placement|finish|positionorder|classification|standing",
+    "finish|finished",
+    "position|pos|place|placing|placement|positionorder|classification|standing",
     "rank|ranking|rk",
 )
 WON_TITLES = ("(game|match)?result|outcome|wl", "(is|has)?(won|win|winner)|victory")
-SCORE_TITLES = ("(final|total|team)score", "score|vp|victorypoints", "(total)?(points|pts)|goals")
+SCORE_TITLES = (
+    "(final|total|team)score",
+    "score|vp|victorypoints",
+    "(total)?(points|pts|goals)(for)?",
+)
 SIDE_TITLES = ("side", "team(id|no|number|name|colou?r)?", "colou?r|faction")
 GAME_ID_TITLES = "(game|match|race|heat|battle)(id|uuid|key|url|link)|(play|session|contest)id"
 GAME_TITLES = (

@@ -1,6 +1,7 @@
 """The ways in which files say where a player finished."""
 
 import re
+from collections.abc import Sequence
 from math import inf
 
 from eloworld.files.cells import BLANKS, tidy
@@ -8,7 +9,7 @@ from eloworld.imports.columns.results import DRAWS, POINTS, WIN_OR_LOSS, parse_s
 
 UNPLACED = inf  # behind all who finished
 _PLACE = re.compile(r"(?:[t=#p] ?-?)?(\d+)(?:st|nd|rd|th)?[.=t*°º†]?")
-_DURATION = re.compile(r"(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
+_DURATION = re.compile(r"\+?(?:(\d+):)?(\d+):(\d\d(?:[.,]\d+)?)")
 _NOT_FINISHED = re.compile(
     r"dn[a-z]{1,2}|ds?q|nc|ret\.?|retired|w/?d|withdr\w+|disq\w+|excl?|excluded|mc|cut|out|otl|nq"
     r"|lap(ped)?|abd|ab|ocs|bfd|ufd|pu|ur|fell|[rdewfn]|(did )?not \w+|unclassified|nan|\\n"
@@ -34,6 +35,13 @@ def parse_number(cell: str, delimiter: str, *, is_place: bool) -> float | None:
     except ValueError:
         kind = "place" if is_place else "score"
         raise ValueError(f"'{cell:.40}' is not a {kind}, or a word such as DNF") from None
+
+
+def with_gaps_added(cells: Sequence[str], values: Sequence[float]) -> list[float]:
+    """Beside a time with no sign, +2.5 is a gap to the winner. In golf, all over par have one."""
+    pairs = [(cell.lstrip("'"), value) for cell, value in zip(cells, values, strict=True)]
+    best = min((value for cell, value in pairs if cell[:1].isdigit() and value < inf), default=0)
+    return [value + best if cell.startswith("+") else value for cell, value in pairs]
 
 
 def parse_won(cell: str) -> float | None:

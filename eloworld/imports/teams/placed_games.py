@@ -8,6 +8,7 @@ from functools import partial
 from eloworld.files.tables import BadRowError, NumberedRow
 from eloworld.files.titles import title_key
 from eloworld.imports.columns.members import SIDE_WORDS
+from eloworld.imports.columns.places import with_gaps_added
 from eloworld.imports.columns.roles import flag
 from eloworld.imports.columns.seats import SeatWords
 from eloworld.imports.game_file import GameFile
@@ -95,6 +96,8 @@ class PlacedGames:
         standings = [
             self._standing(team, score, labels) for team, score in zip(teams, scores, strict=True)
         ]
+        if placings.decider == "rank":
+            standings = with_gaps_added([team[0].cell("rank") for team in teams], standings)
         in_order = sorted(standings)
         ranks = [1 + bisect_left(in_order, standing) for standing in standings]
         sides = list(map(GivenSide, members, ranks, scores))

@@ -116,7 +116,7 @@ class Placings:
         if len(layout.columns_of("player")) == 1 or "game" in layout.positions:
             return False
         own = layout.columns_of("rank") or layout.columns_of("score") or layout.columns_of("result")
-        is_shared = len(own or usual(layout.titles, entrants.PLACE_TITLES[:2])) == 1
+        is_shared = len(own or usual(layout.titles, entrants.PLACE_TITLES[:-1])) == 1
         return "result" in layout.positions or not is_shared
 
     def _find_outcome(self, games: list[Rows]) -> None:
