@@ -99,10 +99,13 @@ def perhaps_more(
     evidence: Evidence, grouped: Sequence[Effect], overall: Sequence[Effect]
 ) -> Iterator[str]:
     """A small group is noisy, so the one that a clear effect hits hardest may have no verdict."""
+    paying = {each.group for each in grouped if wording.is_gain(each) is False}
     for shared in (each for each in overall if each.verdict == "worse"):
         alike = [e for e in grouped if e.name == shared.name and e.change * shared.change > 0]
         most = max(alike, key=lambda each: abs(each.change), default=None)
-        if most and not most.is_clear and most.p_value < RISK and most.change / shared.change > 2:
+        if most is None or most.is_clear or most.group in paying:
+            continue
+        if most.p_value < RISK and most.change / shared.change > 2:
             seeds = most.seeds_to_settle(len(evidence.effects))
             yield (
                 f"It may be worst for {wording.whom(most, evidence.comparison.groups.by)} "

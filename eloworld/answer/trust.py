@@ -34,7 +34,7 @@ def method(evidence: Evidence) -> str:
     groups = f" Groups are fixed at time {evidence.time:,.15g}." if is_earlier else ""
     return (
         f"Simulated: {evidence.subject}, with {counted(seeds, 'seed')}, averaged over {span}."
-        f"{groups} ± is a 95% interval. A verdict or * needs more than that, as "
+        f"{groups} Each ± is a 95% interval; a verdict or * needs more, as "
         f"{len(evidence.effects):,} figures were looked at."
     )
 
