@@ -8,6 +8,7 @@ from eloworld.answer.changes import why_idle
 from eloworld.answer.margins import MARGIN
 from eloworld.answer.question import WhatIf
 from eloworld.errors import InputError
+from eloworld.option_names import option
 from eloworld.runs.forking import as_change, change_name, changed_scenario, fork_time
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_later_changes
 from eloworld.scenario.limits import TICK
@@ -103,7 +104,8 @@ def _without_absent_tables(world: Scenario, varied: Varied) -> tuple[Varied, lis
     absent -= {key.partition(".")[0] for key in CHOOSING_KEYS & varied.keys()}
     tables = {key: table for key in varied if (table := key.partition(".")[0]) in absent}
     idle = [
-        f"{key} does nothing here: this world has no {table}. To give it one, add --now {key}=..."
+        f"{key} does nothing here: this world has no {table}. To give it one, add "
+        + option("now", {key: "..."})
         for key, table in tables.items()
     ]
     return {key: texts for key, texts in varied.items() if key not in tables}, idle

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from eloworld.errors import InputError
+from eloworld.option_names import option
 from eloworld.scenario.key_names import suggest_key, unknown_part
 from eloworld.scenario.overrides import Key, dotted, leaves, nest, parse_value
 from eloworld.scenario.rules import Rules
@@ -30,9 +31,9 @@ class WhatIf:
         if not self.varied:
             raise InputError("name a change with --set or --vary, such as --set rating.k=32")
         for key in self.settings.keys() & self.vary.keys():
-            raise InputError(f"{key}: is given by both --set and --vary")
+            raise InputError(f"{key}: is both set and varied; choose one")
         if "until" in (*self.varied, *self.now):
-            raise InputError("until: all settings end at one time; give it with --until")
+            raise InputError(f"until: all settings end at one time; give {option('until', 'T')}")
         for path in self.paths():
             _check_name(path)
 

@@ -146,6 +146,6 @@ def _table_by_group(shown: Sequence[Effect], every: Sequence[Effect], evidence: 
         for group in dict.fromkeys(each.who for each in shown)
     ]
     left_out = len({each.group for each in every}) - len(rows)
-    note = f"{left_out:,} more, with --format csv." if left_out else ""
+    note = f"{left_out:,} more, in its CSV or JSON." if left_out else ""
     corner = f"change, by {evidence.comparison.selection.by[0]}"
     return Table("", [corner, *labels.values()], rows, note=note)

@@ -24,7 +24,7 @@ from eloworld.store.location import Location
 from eloworld.store.opening import connect, revision
 from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.runs.current import current_run, current_runs
-from eloworld.store.runs.deletion import delete_run
+from eloworld.store.runs.deletion import delete_run, delete_sweep
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep, read_members
 from eloworld.store.runs.transfer import Transfer
@@ -111,12 +111,15 @@ def copy(
     return made
 
 
-def delete(run: Run | int | str, *, db: Db = None) -> None:
-    """Remove a run and everything that it recorded. Nothing asks for confirmation."""
+def delete(run: Run | Sweep | int | str, *, db: Db = None) -> None:
+    """Remove a run, or a `Sweep` with its runs. Nothing asks for confirmation."""
     if run is None:
         raise InputError("name the run to delete")
     with opened(db, run) as database:
-        delete_run(database, entry_in(database, run).id)
+        if isinstance(run, Sweep):
+            delete_sweep(database, sweep_in(database, run).id)
+        else:
+            delete_run(database, entry_in(database, run).id)
 
 
 def database_status(db: Location = None) -> Records:

@@ -23,7 +23,7 @@ class Recount:
         for name in (name for name, change in scenario.changes.items() if change.call):
             raise InputError(
                 f"changes.{name}.call: a plugin's change acts on a simulated world, and these "
-                "games are given; a reset works on them"
+                f"games are given. A reset works on them; changes.{name}=false leaves it out"
             )
         self.log, self.players = Log(), dict[int, Scorecard]()
         self._keeper = Scorekeeper(scenario, self.log)

@@ -11,7 +11,7 @@ import numpy as np
 from eloworld.errors import InputError, notices
 from eloworld.files.titles import listed
 from eloworld.imports.games import GameSource, read_games
-from eloworld.imports.limits import MAX_IMPORTED_GAMES
+from eloworld.imports.limits import MAX_BYTES, MAX_IMPORTED_GAMES
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.ordering.added_games import AddedGames
 from eloworld.imports.remembered import CLUES
@@ -36,21 +36,27 @@ def add_games(
     paths: Iterable[str | os.PathLike[str]],
     options: ReadingOptions,
     on_share: Callable[[float], None] = lambda _: None,
+    most_bytes: int = MAX_BYTES,
+    vet: Callable[[Scenario, int], None] = lambda scenario, games: None,
 ) -> Run:
-    """In one transaction. Games that all come last are rated on from where the run stands."""
+    """In one transaction. Games that all come last are rated on from where the run stands.
+
+    `vet` may refuse what the run would become.
+    """
     load_installed_plugins()
     with database.write() as connection, TemporaryFile() as spool:
         lock_run(connection, run_id)
         if not is_import(run := read_run(connection, run_id)):
             raise InputError(f"run {run.id} is simulated; games can be added only to an import")
         stored = RunAsFile(connection, run)
-        source = _source(run, stored, paths, options)
+        source = _source(run, stored, paths, options, most_bytes)
         games = AddedGames(source, spool, stored)
         if run.totals.games + games.added > MAX_IMPORTED_GAMES:
             raise InputError(f"run {run.id} would pass the limit of {MAX_IMPORTED_GAMES:,} games")
         if games.added:
             ids = {agent.name: agent.id for agent in stored.agents}
             scenario = _extended(run, games, len(ids.keys() | games.player_names()))
+            vet(scenario, run.totals.games + games.added)
             history = RatedHistory(scenario, ids)
             if games.are_appended:
                 history.go_on(stored.log, stored.agents, stored.remembered)
@@ -63,12 +69,16 @@ def add_games(
 
 
 def _source(
-    run: Run, stored: RunAsFile, paths: Iterable[str | os.PathLike[str]], given: ReadingOptions
+    run: Run,
+    stored: RunAsFile,
+    paths: Iterable[str | os.PathLike[str]],
+    given: ReadingOptions,
+    most_bytes: int,
 ) -> GameSource:
     lasting = stored.remembered.options.items()
     if flags := [option(name, value) for name, value in lasting if not getattr(given, name)]:
         notices.info(f"Reading as for the games before: {' '.join(flags)}.")
-    source = read_games(paths, stored.remembered.completing(given))
+    source = read_games(paths, stored.remembered.completing(given), most_bytes)
     if source.is_dated and stored.last_date is None:
         raise InputError(
             f"the games of run {run.id} have no dates, but these do; to add them after those, "

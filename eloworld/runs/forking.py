@@ -136,7 +136,8 @@ def added_keys(parent: Run, fork: Run) -> list[str]:
     """The KEY=VALUE texts with which the fork was made."""
     old, new = (run.settings.model_dump(include={"changes"}) for run in (parent, fork))
     added = new["changes"].pop(change_name(parent.settings, fork.forked_at or 0), {})
-    keys = [*leaves(added.get("set", {})), *leaves(added.get("reset") or {}, ("reset",))]
+    reset = {key: value for key, value in (added.get("reset") or {}).items() if value is not None}
+    keys = [*leaves(added.get("set", {})), *leaves(reset, ("reset",))]
     keys += [
         (key, False if now is None and len(key) == 2 else now)
         for key, _, now in differences(old, new)

@@ -11,6 +11,7 @@ from eloworld.runs.supervisor import PAUSE_SECONDS, Outcome, Supervisor, Task
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import read_metrics
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.sweeps import find_sweep
 
 
 def finish_runs(
@@ -36,6 +37,9 @@ def finish_runs(
 
 
 def measure_for_sweep(database: Database, run: Run, names: list[str] | None = None) -> None:
-    """By default it stores every built-in metric."""
+    """By default it stores those that its sweep asks for, which a what-if's answer does not."""
+    if names is None and run.sweep_id:
+        sweep = find_sweep(database, run.sweep_id)
+        names = [] if sweep.question else sweep.metrics or None
     if names != [] and run.sweep_id and not read_metrics(database, run, final_only=True):
         store_metrics(database, run, names or ())

@@ -27,6 +27,7 @@ class Context:
     queries: TimedWorkers
     analyses: TaskRunner
     preparations: TaskRunner  # of forks, sweeps and uploads
+    questions: TaskRunner  # what-ifs, answers, tuning and leaderboards, which outlast a reload
     plugin_digests: list[str]
 
 

@@ -83,6 +83,10 @@ class Limits:
             ("seeds", events * copies, "events in the copies of the past", self.copied_events),
         )
 
+    def check_games(self, run: Run) -> None:
+        """Before going through all of them."""
+        _refuse_excess(("run", run.totals.games, "games", self.upload_games))
+
     def check_upload(self, games: int, players: int) -> None:
         _refuse_excess(
             ("file", games, "games", self.upload_games),

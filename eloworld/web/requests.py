@@ -64,6 +64,21 @@ class NewFutures(NewGrid, NewFork):
     pass
 
 
+class NewWhatIf(NewGrid):
+    run: int | str | None = Field(None, description="A run's id or name, or else give `scenario`.")
+    scenario: str = Field("classic", max_length=MAX_NAME, description="A preset's name.")
+    now: Keys = Field({}, description="Corrections to today's rules, in the form of `set`.")
+    at: float | None = Field(None, ge=0, le=MAX_TIME, description="When the change comes.")
+    name: Name = None
+
+
+class Rerating(Body):
+    system: list[str] = Field([], max_length=20, description="Rating systems; by default all.")
+    set: Keys = Field({}, description="Keys of `rating`, `grades` and `changes` to hold fixed.")
+    tune: bool = Field(False, description="Fit the other keys on the first 80% of the games.")
+    save: str | None = Field(None, description="A name for a new run, rated as the best row.")
+
+
 class SqlRequest(Body):
     query: str = Field(description="One read-only query.", examples=["select * from runs"])
     limit: int | None = Field(None, ge=1, description="Rows wanted, up to the service's limit.")

@@ -80,6 +80,14 @@ class GradeBand(BaseModel):
     up_to: float | None
 
 
+class RulesNow(BaseModel):
+    """Those in force at the run's `time`."""
+
+    system: str
+    k: float | None
+    window: float | None = Field(description="The queue's, if there is one.")
+
+
 class RunInFull(ListedRun):
     turn_time: float = Field(description="The usual time from one step of an agent to its next.")
     grades: list[GradeBand] = Field(description="Lowest first.")
@@ -89,6 +97,7 @@ class RunInFull(ListedRun):
     )
     has_map: bool = Field(description="False for a queue, a schedule and imported games.")
     settings: Settings = Field(description="The whole scenario.")
+    rules_now: RulesNow
 
 
 Warnings = Annotated[list[str], Field(description="Keys that clash, or have no effect.")]

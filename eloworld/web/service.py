@@ -23,7 +23,18 @@ from eloworld.web.dispatcher import Dispatcher
 from eloworld.web.guard import RequestGuard
 from eloworld.web.limits import Limits
 from eloworld.web.problems import explain_failures
-from eloworld.web.routes import about, changes, history, imports, metrics, runs, sql, sweeps
+from eloworld.web.routes import (
+    about,
+    answers,
+    changes,
+    history,
+    imports,
+    metrics,
+    ratings,
+    runs,
+    sql,
+    sweeps,
+)
 from eloworld.web.tasks.runner import TaskRunner
 from eloworld.web.timed_workers import TimedWorkers
 
@@ -54,6 +65,7 @@ def create_app(
         TimedWorkers("queries", limits.sql_at_once, "eloworld.web.sql_box"),
         TaskRunner("analyses", limits.metrics_seconds, database, files),
         TaskRunner("new forks, sweeps and uploads", limits.prepare_seconds, database, files),
+        TaskRunner("questions", limits.metrics_seconds, database, files),
         files.digests(),
     )
 
@@ -68,6 +80,7 @@ def create_app(
                 context.queries,
                 context.analyses,
                 context.preparations,
+                context.questions,
             ):
                 await run_in_threadpool(part.close)
 
@@ -86,7 +99,7 @@ def create_app(
     explain_failures(app)
     # The guard checks the token. This only tells the OpenAPI document of it.
     declared = [Depends(HTTPBearer(auto_error=False))] if access.token else []
-    for part in (runs, history, metrics, changes, sweeps, imports, sql, about):
+    for part in (runs, history, metrics, changes, sweeps, answers, imports, ratings, sql, about):
         app.include_router(part.router, prefix="/api", responses=REFUSAL, dependencies=declared)
     _add_pages(app)
     return app

@@ -21,7 +21,8 @@ from tests.support.service import serving
 QUICK = settings(phases=[Phase.generate], suppress_health_check=list(HealthCheck))
 # Slow, and alike on both databases. Chance seldom makes a good request of them; other tests do.
 IN_WORKERS = re.compile(
-    r".*/(measurements|fork|futures|change|diff|comparison|imports.*)|POST /api/sweeps"
+    r".*/(measurements|fork|futures|change|diff|comparison|imports.*|whatif|answer|rate|leaderboard)"
+    r"|POST /api/sweeps|DELETE .*"
 )
 
 
@@ -54,6 +55,7 @@ def test_schemathesis_finds_no_server_error(service):
     operations = [
         result.ok() for result in schema.exclude(path_regex="/report$").get_all_operations()
     ]
+    operations.sort(key=lambda each: each.method.upper() == "DELETE")  # the others need run 1
     quick = [each for each in operations if not IN_WORKERS.fullmatch(each.label)]
     is_sqlite = service.get("/api/service").json()["dialect"] == "sqlite"
     for operation in operations if is_sqlite else quick:

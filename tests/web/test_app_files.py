@@ -65,6 +65,6 @@ def test_the_manual_lists_every_operation_and_limit(openapi, manual):
         for path, methods in openapi["paths"].items()
         for method in methods
     }
-    assert set(re.findall(r"`((?:GET|POST) \S+)`", manual)) == operations
+    assert set(re.findall(r"`((?:GET|POST|DELETE) \S+)`", manual)) == operations
     stated = dict(re.findall(r"^\| `(\w+)` \| ([\d,]+) \|", manual, re.MULTILINE))
     assert stated == {name: f"{value:,}" for name, value in asdict(Limits()).items()}

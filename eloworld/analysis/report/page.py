@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from html import escape
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -40,6 +40,8 @@ th, td { padding: .15rem .75rem; text-align: right }
 tr > :first-child, .labels-2 tr > :nth-child(2) { text-align: left }
 tbody tr:nth-child(even) { background: #f5f5f5 }
 """
+Paragraph = Literal["text", "lead", "term", "caveat"]
+TAGS = {"title": "h1", "heading": "h2", "text": "p", "listing": "pre"}
 POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 
 
@@ -52,6 +54,14 @@ def check_path(path: str | os.PathLike[str]) -> None:
         raise InputError(f"cannot write {path}: there is no folder {path.parent}")
 
 
+class Block(NamedTuple):
+    """A part of a page, for whoever draws it. A "fold" holds the blocks up to its "end"."""
+
+    kind: Paragraph | Literal["title", "heading", "listing", "table", "figure", "fold", "end"]
+    text: str = ""  # of a figure, its name
+    table: Table | None = None
+
+
 class Report:
     style, figure_width = STYLE, WIDTH
     footer = f"Made by Eloworld {__version__}. Every metric is defined in docs/metrics.md."
@@ -61,7 +71,7 @@ class Report:
         self.figures: dict[str, StyledFigure] = {}
         self.captions: dict[str, str] = {}
         self.caveats: list[str] = []
-        self._parts: list[str | StyledFigure] = [tag("h1", title)]
+        self.blocks = [Block("title", title)]
 
     def __repr__(self) -> str:
         return f"<Report on {self.title}, with the figures {', '.join(self.figures)}>"
@@ -77,20 +87,20 @@ class Report:
             file.write(page)
 
     def heading(self, text: str) -> None:
-        self._parts.append(tag("h2", text))
+        self.blocks.append(Block("heading", text))
 
-    def paragraph(self, text: str, kind: str = "") -> None:
-        self._parts.append(f'<p class="{kind}">{escape(text)}</p>' if kind else tag("p", text))
+    def paragraph(self, text: str, kind: Paragraph = "text") -> None:
+        self.blocks.append(Block(kind, text))
 
     def caveat(self, text: str) -> None:
         self.caveats.append(text)
         self.paragraph(text, "caveat")
 
     def listing(self, text: str) -> None:
-        self._parts.append(tag("pre", text))
+        self.blocks.append(Block("listing", text))
 
     def table(self, table: Table) -> None:
-        self._parts.append(table.html())
+        self.blocks.append(Block("table", table=table))
 
     @contextmanager
     def plot(
@@ -106,7 +116,7 @@ class Report:
         with styled():
             self.figures[name] = figure = StyledFigure((self.figure_width, height))
             self.captions[name] = caption
-            self._parts.append(figure)
+            self.blocks.append(Block("figure", name))
             yield lettered_panels(figure, count, across or count, **layout)
 
     def add_to_caption(self, text: str) -> None:
@@ -116,9 +126,9 @@ class Report:
 
     @contextmanager
     def folded(self, summary: str) -> Iterator[None]:
-        self._parts.append(f"<details>{tag('summary', summary)}")
+        self.blocks.append(Block("fold", summary))
         yield
-        self._parts.append("</details>")
+        self.blocks.append(Block("end"))
 
     def html(self) -> str:
         lines = (
@@ -135,18 +145,26 @@ class Report:
         style = f".eloworld {{ {self.style.replace('body {', '& {')} }}"
         return f'<div class="eloworld"><style>{style}</style>{self._body()}</div>'
 
-    def _body(self) -> str:
-        images = {
-            self.figures[name]: self._image(n, name) for n, name in enumerate(self.figures, 1)
-        }
-        parts = (part if isinstance(part, str) else images[part] for part in self._parts)
-        return "\n".join([*parts, tag("footer", self.footer)])
+    def svg(self, name: str) -> bytes:
+        return self.figures[name].as_bytes("svg", metadata={"Date": None, "Creator": None})
 
-    def _image(self, number: int, name: str) -> str:
+    def _body(self) -> str:
+        return "\n".join([*map(self._as_html, self.blocks), tag("footer", self.footer)])
+
+    def _as_html(self, block: Block) -> str:
+        kind, text, table = block
+        if table:
+            return table.html()
+        if kind == "figure":
+            return self._image(text)
+        if kind in ("fold", "end"):
+            return f"<details>{tag('summary', text)}" if kind == "fold" else "</details>"
+        return tag(TAGS[kind], text) if kind in TAGS else f'<p class="{kind}">{escape(text)}</p>'
+
+    def _image(self, name: str) -> str:
         """An image, and not inline, so that a reader can save it as an SVG file."""
-        svg = self.figures[name].as_bytes("svg", metadata={"Date": None, "Creator": None})
-        source = f"data:image/svg+xml;base64,{b64encode(svg).decode()}"
-        caption = escape(self.captions[name])
+        source = f"data:image/svg+xml;base64,{b64encode(self.svg(name)).decode()}"
+        number, caption = list(self.figures).index(name) + 1, escape(self.captions[name])
         return (
             f'<figure><div class="plot"><img src="{source}" alt="{caption}"></div>'
             f"<figcaption><b>Figure {number}.</b> {caption} {tag('code', name)}</figcaption>"

@@ -6,7 +6,7 @@ import sqlalchemy as sa
 
 from eloworld.store import schema
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import set_status
+from eloworld.store.runs.catalog import list_runs, set_status
 from eloworld.store.runs.lease import evict, wait_for_doubtful_holder
 from eloworld.store.runs.status import HALF_DELETED, Status
 
@@ -29,6 +29,14 @@ def delete_run(database: Database, run_id: int) -> None:
             if "run_id" in table.c:
                 connection.execute(table.delete().where(table.c.run_id == run_id))
         connection.execute(schema.runs.delete().where(schema.runs.c.id == run_id))
+
+
+def delete_sweep(database: Database, sweep_id: int) -> None:
+    """With its runs. If it is cut short, what is left is still a sweep."""
+    for run in list_runs(database, schema.runs.c.sweep_id == sweep_id):
+        delete_run(database, run.id)
+    with database.write() as connection:
+        connection.execute(schema.sweeps.delete().where(schema.sweeps.c.id == sweep_id))
 
 
 def _delete_chunk(database: Database, run_id: int, key: sa.Column[float], rows: int) -> bool:

@@ -2,6 +2,8 @@
 import { homePage } from "./home/page.js";
 import { differencePage } from "./lab/difference.js";
 import { metricsPage } from "./lab/metrics.js";
+import { leaderboardPage } from "./ladder/leaderboard.js";
+import { tuningPage } from "./ladder/tuning.js";
 import { ApiError, api, connection, hasToken, rememberToken } from "./lib/api.js";
 import { h, link, messageOf } from "./lib/dom.js";
 import { referencePage } from "./reference/page.js";
@@ -10,6 +12,7 @@ import { sqlPage } from "./sql/page.js";
 import { sweepsHome } from "./sweeps/home.js";
 import { sweepPage } from "./sweeps/page.js";
 import { uploadPage } from "./upload/page.js";
+import { presetWhatIfPage, runWhatIfPage } from "./whatif/page.js";
 
 const main = /** @type {HTMLElement} */ (document.querySelector("main"));
 const database = /** @type {HTMLElement} */ (document.getElementById("database"));
@@ -59,9 +62,18 @@ function pageFor(section, subject, tab, visit) {
       return metricsPage(subject, visit);
     case "runs/*/diff":
       return differencePage(subject, visit);
+    case "runs/*/whatif":
+      return runWhatIfPage(subject, visit);
+    case "runs/*/leaderboard":
+      return leaderboardPage(subject, visit);
+    case "runs/*/tune":
+      return tuningPage(subject, visit);
+    case "whatif":
+      return presetWhatIfPage(visit);
     case "sweeps":
       return sweepsHome(visit);
     case "sweeps/*":
+    case "sweeps/*/answer":
     case "sweeps/*/runs":
       return sweepPage(subject, tab, visit);
     case "import":

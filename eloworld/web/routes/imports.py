@@ -7,12 +7,15 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Query, Request, Response
 
+from eloworld.errors import InputError
 from eloworld.imports.options import ReadingOptions
+from eloworld.store.runs.catalog import is_import
+from eloworld.store.runs.current import current_run
 from eloworld.web import responses
 from eloworld.web.context import HasHungUp, Shared
 from eloworld.web.requests import STRICT
 from eloworld.web.routes.runs import created
-from eloworld.web.tasks.uploading import Preview, Upload, preview_games, store_games
+from eloworld.web.tasks.uploading import Preview, Upload, add_upload, preview_games, store_games
 
 router = APIRouter(prefix="/imports", tags=["Real games"])
 FILE_AS_BODY = {
@@ -29,6 +32,7 @@ async def _contents(request: Request) -> bytes:
 
 
 def _upload(
+    shared: Shared,
     contents: Annotated[bytes, Depends(_contents)],
     filename: Annotated[
         str,
@@ -47,7 +51,11 @@ def _upload(
     keys: Annotated[
         tuple[str, ...], Query(alias="set", description="Such as rating.k=32; repeatable.")
     ] = (),
+    into: Annotated[str | None, Query(description="An imported run to add the games to.")] = None,
 ) -> Iterator[Upload]:
+    run = None if into is None else current_run(shared.database, into)
+    if run and not is_import(run):
+        raise InputError(f"into: run {run.id} is simulated; games can be added only to an import")
     with TemporaryDirectory() as folder:
         path = Path(folder, filename.encode()[-NAME_BYTES:].decode(errors="ignore"))
         path.write_bytes(contents)
@@ -60,7 +68,7 @@ def _upload(
             keep_repeats=keep_repeats,
             blank_is_draw=blank_is_draw,
         )
-        yield Upload(path, list(column), options, list(keys))
+        yield Upload(path, list(column), options, list(keys), run)
 
 
 Uploaded = Annotated[Upload, Depends(_upload)]
@@ -80,6 +88,11 @@ def import_games(
     name: Annotated[str | None, Query(description="By default based on the file's.")] = None,
     strict: Annotated[bool, Query(description=STRICT)] = False,
 ) -> Any:
-    """Rate a file of games, and store it as a finished run: all of it, or nothing."""
+    """Rate a file of games, and store it as a finished run or add it to one: all, or nothing."""
+    if run := upload.into:
+        if name is not None or upload.keys or strict:
+            raise InputError("into: the run keeps its name and its rules, and nothing is strict")
+        warnings = shared.preparations.of(add_upload)(upload, run, shared.limits)
+        return created(shared, response, run.id, warnings)
     run_id, warnings = shared.preparations.of(store_games)(upload, name, strict, shared.limits)
     return created(shared, response, run_id, warnings)

@@ -15,6 +15,7 @@ from eloworld.scenario.crowd import turn_time
 from eloworld.store import schema
 from eloworld.store.runs.catalog import Run, has_map
 from eloworld.store.runs.current import current_run, current_runs
+from eloworld.store.runs.deletion import delete_run
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import find_sweep
 from eloworld.web import responses
@@ -73,6 +74,14 @@ def read_run(shared: Shared, run: NamedRun) -> Any:
     return in_full(shared, run)
 
 
+@router.delete("/{run}", status_code=204)
+def remove_run(shared: Shared, run: NamedRun) -> None:
+    """Stop a run, and delete it with everything that it recorded. Its forks stay."""
+    if run.status.is_pending:
+        shared.dispatcher.stop(run.id)
+    delete_run(shared.database, run.id)
+
+
 @router.get("/{run}/summary", response_model=responses.Overview)
 def read_summary(shared: Shared, run: NamedRun) -> Any:
     """What `eloworld show` prints: grades, cohorts, the top, the movers and the points ledger."""
@@ -113,6 +122,7 @@ def _listed(shared: Context, runs: Sequence[Run]) -> list[dict[str, Any]]:
 
 def in_full(shared: Context, run: Run) -> dict[str, Any]:
     grades, cohorts = run.settings.grades, run.settings.timeline.cohorts
+    now = run.settings.timeline.rules_at(run.time)
     return {
         **_listed(shared, [run])[0],
         "turn_time": turn_time(run.settings),
@@ -123,4 +133,5 @@ def in_full(shared: Context, run: Run) -> dict[str, Any]:
         "learners": [name for name, cohort in cohorts.items() if cohort.learning or cohort.drift],
         "has_map": has_map(run),
         "settings": json.loads(run.config),
+        "rules_now": {**dict(now.rating), "window": now.queue and now.queue.window},
     }

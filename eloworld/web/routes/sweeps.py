@@ -10,6 +10,7 @@ from eloworld.store import schema
 from eloworld.store.runs import sweeps
 from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.current import current_runs
+from eloworld.store.runs.deletion import delete_sweep
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.sweeps.values import parse_baseline
@@ -60,7 +61,7 @@ def start_sweep(shared: Shared, body: NewSweep, response: Response) -> Any:
     """
     shared.dispatcher.refuse_if_full()
     enrol = shared.preparations.of(enrol_sweep)
-    return _started(shared, response, *enrol(body, shared.limits, shared.plugin_digests))
+    return started(shared, response, *enrol(body, shared.limits, shared.plugin_digests))
 
 
 @router.post("/runs/{run}/futures", response_model=StartedSweep, status_code=201)
@@ -68,13 +69,20 @@ def start_futures(shared: Shared, run: NamedRun, body: NewFutures, response: Res
     """Queue a sweep of forks from `at`: unchanged and in each setting, with `seeds` fresh seeds."""
     shared.dispatcher.refuse_if_full()
     enrol = shared.preparations.of(enrol_futures)
-    return _started(shared, response, *enrol(run, body, shared.limits, shared.plugin_digests))
+    return started(shared, response, *enrol(run, body, shared.limits, shared.plugin_digests))
 
 
 @router.get("/sweeps/{sweep}", response_model=SweepState)
 def read_sweep(shared: Shared, sweep: NamedSweep) -> Any:
     """A sweep's keys, and how far it has got. `GET /api/runs?sweep=` lists its runs."""
     return states_of(shared.database, [sweep])[0]
+
+
+@router.delete("/sweeps/{sweep}", status_code=204)
+def remove_sweep(shared: Shared, sweep: NamedSweep) -> None:
+    """Stop a sweep, and delete it with all its runs."""
+    shared.dispatcher.stop_sweep(sweep)
+    delete_sweep(shared.database, sweep.id)
 
 
 @router.post("/sweeps/{sweep}/stop", response_model=SweepState, status_code=202)
@@ -127,7 +135,7 @@ def _unfinished(shared: Context, sweep: Sweep) -> list[Run]:
     return current_runs(shared.database, runs.sweep_id == sweep.id, runs.status != Status.FINISHED)
 
 
-def _started(shared: Context, response: Response, sweep: Sweep, warnings: list[str]) -> Any:
+def started(shared: Context, response: Response, sweep: Sweep, warnings: list[str]) -> Any:
     shared.dispatcher.take_on(_unfinished(shared, sweep))
     response.headers["Location"] = f"/api/sweeps/{sweep.id}"
     return {**vars(read_sweep(shared, sweep)), "warnings": warnings}

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Literal
 
 from pydantic import BaseModel, Field
 
@@ -20,10 +21,12 @@ class MetricInBrief(BaseModel):
     title: str
     unit: str
     family: str
+    meaning: str
+    better: Literal["lower", "higher"] | None
 
     @classmethod
     def of(cls, name: str, metric: Metric[object]) -> "MetricInBrief":
-        return cls(name=name, title=metric.title, unit=metric.unit, family=metric.family)
+        return cls(**{key: getattr(metric, key, name) for key in cls.model_fields})
 
 
 class Course(BaseModel):

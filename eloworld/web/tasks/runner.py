@@ -1,18 +1,24 @@
 """Where the tasks are called: in timed workers, each on the open database."""
 
+import threading
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from math import inf
+from time import monotonic
+from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 from eloworld import progress
-from eloworld.errors import collecting_warnings
+from eloworld.errors import EloworldError, collecting_warnings
 from eloworld.runs.shipping import Shipment
 from eloworld.store.database import Database
 from eloworld.store.opening import open_database
-from eloworld.web.timed_workers import TimedWorkers
+from eloworld.web.errors import BusyError
+from eloworld.web.timed_workers import LOOK_SECONDS, TimedWorkers
 
 P = ParamSpec("P")
 T = TypeVar("T")
+GRACE_SECONDS = 10.0
 
 
 class TaskRunner:
@@ -22,6 +28,7 @@ class TaskRunner:
         self._workers, self._seconds = TimedWorkers(what, 1, __name__), seconds
         self._location, self._plugins = database.location, plugins
         self.close = self._workers.close
+        self._lock, self._latest = threading.Lock(), _LastingCall("", lambda _: None)
 
     def of(
         self,
@@ -35,6 +42,54 @@ class TaskRunner:
             return self._workers.call(self._seconds, job, is_unwanted=is_unwanted)
 
         return call
+
+    def lasting(
+        self, function: Callable[Concatenate[Database, P], T], has_hung_up: Callable[[], bool]
+    ) -> Callable[P, T]:
+        """As `of`, but a caller who hangs up and soon asks again, as on a reload, loses nothing."""
+
+        def call(*arguments: P.args, **options: P.kwargs) -> T:
+            key = repr((function, arguments, options))
+            with self._lock:
+                if not self._latest.can_serve(key):
+                    self._latest.make_way()
+                    self._latest = _LastingCall(
+                        key, lambda unwanted: self.of(function, unwanted)(*arguments, **options)
+                    )
+                latest = self._latest
+            return cast(T, latest.wait(has_hung_up))
+
+        return call
+
+
+class _LastingCall:
+    def __init__(self, key: str, work: Callable[[Callable[[], bool]], object]) -> None:
+        self._key, self._wanted_at, self._is_taken = key, monotonic(), False
+        pool = ThreadPoolExecutor(1)
+        self._outcome = pool.submit(work, lambda: self._unwanted_for() > GRACE_SECONDS)
+        pool.shutdown(wait=False)
+
+    def can_serve(self, key: str) -> bool:
+        return key == self._key and not self._is_taken and self._unwanted_for() < GRACE_SECONDS
+
+    def make_way(self) -> None:
+        """For another call, unless somebody is waiting for this one."""
+        wait([self._outcome], 10 * LOOK_SECONDS)  # for a caller who is just leaving to be missed
+        if not self._outcome.done() and self._unwanted_for() < 5 * LOOK_SECONDS:
+            raise BusyError("the service is busy with another request; try again shortly")
+        self._wanted_at = -inf
+        wait([self._outcome])
+
+    def wait(self, has_hung_up: Callable[[], bool]) -> object:
+        while not wait([self._outcome], LOOK_SECONDS).done:
+            if has_hung_up():
+                raise EloworldError("the request was withdrawn")
+            self._wanted_at = monotonic()
+        self._is_taken = True
+        return self._outcome.result()
+
+    def _unwanted_for(self) -> float:
+        return monotonic() - self._wanted_at
 
 
 def _call(

@@ -3,10 +3,15 @@
 from collections.abc import Collection
 from math import prod
 
+from eloworld.analysis.metrics.built_in import require_analysis
+from eloworld.answer.question import WhatIf
+from eloworld.errors import InputError
+from eloworld.option_names import as_parameter, naming_options
+from eloworld.scenario.loading import PRESETS
 from eloworld.scenario.overrides import parse_value
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, is_import
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.sweeps.completion import check_options
 from eloworld.sweeps.enrolment import enrol
@@ -14,7 +19,7 @@ from eloworld.sweeps.futures import make_futures
 from eloworld.sweeps.grid import Grid, make_grid
 from eloworld.sweeps.values import parse_varied, spell_varied
 from eloworld.web.limits import Limits
-from eloworld.web.requests import NewFutures, NewGrid, NewSweep
+from eloworld.web.requests import NewFutures, NewGrid, NewSweep, NewWhatIf
 from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys
 
 Keys = tuple[dict[str, list[str]], dict[str, object]]  # the varied ones, and the fixed
@@ -43,6 +48,36 @@ def enrol_futures(
         )
         limits.check_past(run, grid.at, len(grid))
     return _enrol(database, grid, body.name, limits, plugins), warnings
+
+
+def enrol_whatif(
+    database: Database, run: Run | None, body: NewWhatIf, limits: Limits, plugins: Collection[str]
+) -> tuple[Sweep | None, list[str], list[str]]:
+    """The sweep, unless the change can do nothing; what does nothing, and why; and the warnings."""
+    require_analysis()
+    from eloworld.answer.subjects import plan_for_run, plan_for_scenario
+
+    with heeding_warnings(body.strict) as warnings, naming_options(as_parameter):
+        base = run.settings if run else preset_named(body.scenario)
+        varied, fixed = _keys(body, base, limits)
+        if not (varied or fixed):
+            raise InputError("set: name a change, such as rating.k=32")
+        now = vetted_keys(body.now, base, body.until, limits)
+        vary = {key: list(map(parse_value, texts)) for key, texts in varied.items()}
+        question = WhatIf(fixed, vary, now, body.at, body.until, seeds=body.seeds)
+        if run is None:
+            words = [body.scenario, *question.as_options()]
+            plan = plan_for_scenario(body.scenario, question, words, limits.check)
+        else:
+            words = [str(run.id) if run.name in PRESETS else run.name, *question.as_options()]
+            if is_import(run):
+                limits.check_games(run)
+            else:
+                settings = 1 + prod(map(len, varied.values()))
+                limits.check_past(run, body.at or run.time, settings * body.seeds)
+            plan = plan_for_run(database, run, question, words, limits.check)
+    sweep = None if plan.grid is None else _enrol(database, plan.grid, body.name, limits, plugins)
+    return sweep, plan.idle, warnings
 
 
 def _keys(body: NewGrid, base: Scenario, limits: Limits) -> Keys:

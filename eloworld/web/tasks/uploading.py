@@ -15,9 +15,14 @@ from eloworld.imports.formats.packing import open_texts
 from eloworld.imports.formats.sheets import DelimitedSheet, open_sheet
 from eloworld.imports.games import GameSource, read_games
 from eloworld.imports.options import ReadingOptions
+from eloworld.imports.remembered import Remembered
 from eloworld.option_names import as_parameter, naming_options
+from eloworld.runs.adding_games import add_games
 from eloworld.runs.importing import CheckedImport, checked_import
+from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run
+from eloworld.store.writer import read_snapshot
 from eloworld.web.limits import Limits
 from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys
 
@@ -29,6 +34,7 @@ class Upload(NamedTuple):
     columns: list[str]  # as ROLE=HEADER
     options: ReadingOptions  # but for the columns
     keys: list[str]
+    into: Run | None = None
 
 
 class GameAsRead(BaseModel):
@@ -59,8 +65,13 @@ class Preview(BaseModel):
     warnings: list[str] = []
 
 
-def preview_games(_: Database, upload: Upload, limits: Limits) -> Preview:
+def preview_games(database: Database, upload: Upload, limits: Limits) -> Preview:
     """As much as can be told before the first problem."""
+    if upload.into:
+        with database.read() as connection:
+            saved = read_snapshot(connection, upload.into.id)
+        remembered = Remembered.from_bytes(saved) if saved else Remembered(games=0)
+        upload = upload._replace(options=remembered.completing(upload.options))
     preview = Preview()
     with _beside(upload), heeding_warnings(is_strict=False) as warnings:
         try:
@@ -87,6 +98,19 @@ def store_games(
         with heeding_warnings(is_strict) as warnings:
             checked = spool.enter_context(_checked(_source(upload, limits), upload, limits, name))
         return checked.store(database).id, warnings
+
+
+def add_upload(database: Database, upload: Upload, run: Run, limits: Limits) -> list[str]:
+    """Give the warnings."""
+
+    def vet(scenario: Scenario, games: int) -> None:
+        limits.check_upload(games, scenario.starting_agents)
+        limits.check_changes(scenario.model_dump()["changes"], scenario.until)
+
+    with _beside(upload), heeding_warnings(is_strict=False) as warnings:
+        files, options = [upload.path.name], _options(upload)
+        add_games(database, run.id, files, options, most_bytes=limits.upload_bytes, vet=vet)
+    return warnings
 
 
 @contextmanager

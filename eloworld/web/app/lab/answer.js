@@ -2,6 +2,7 @@
 /** @import { Child } from "../lib/dom.js" @import { MetricInBrief } from "../types.js" */
 import { inTurn } from "../lib/api.js";
 import { alertBox, fill, h, messageOf, saveFile, setText } from "../lib/dom.js";
+import { capitalised } from "../lib/format.js";
 import { oneAtATime } from "../lib/pacing.js";
 import { colourAt, INK } from "../lib/palette.js";
 
@@ -93,6 +94,11 @@ export function notices(caveats) {
 /** @param {MetricInBrief} metric */
 export function labelOf({ title, unit }) {
   return unit ? `${title} (${unit})` : title;
+}
+
+/** @param {MetricInBrief} metric */
+export function meaningOf({ meaning, better }) {
+  return better ? `${meaning} ${capitalised(better)} is better.` : meaning;
 }
 
 /** @param {string} who @param {string[]} cohorts in the scenario's order @param {boolean} isAlone */

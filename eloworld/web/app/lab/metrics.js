@@ -13,7 +13,15 @@ import { linePlot } from "../lib/plot.js";
 import { isImport, isLive } from "../lib/status.js";
 import { calendarOf } from "../run/calendar.js";
 import { runFrame } from "../run/frame.js";
-import { answer, downloadButton, EVERYBODY, labelOf, lookOf, notices } from "./answer.js";
+import {
+  answer,
+  downloadButton,
+  EVERYBODY,
+  labelOf,
+  lookOf,
+  meaningOf,
+  notices,
+} from "./answer.js";
 
 /** @param {string} reference a run's id or name @param {Visit} visit */
 export async function metricsPage(reference, { query, signal }) {
@@ -72,6 +80,7 @@ export async function metricsPage(reference, { query, signal }) {
         }));
         const plot = linePlot(labelOf(metric), across, lines, shown);
         plot.firstChild?.appendChild(h("code.faint", {}, metric.name));
+        plot.append(h("p.facts", {}, meaningOf(metric)));
         return plot;
       });
     const advice = [

@@ -36,10 +36,10 @@ export function rememberToken(token) {
 }
 
 /** @param {string} path @param {object} [body] makes it a POST @param {AbortSignal} [signal] */
-async function send(path, body, signal) {
+async function send(path, body, signal, method = body ? "POST" : "GET") {
   const token = localStorage.getItem(TOKEN_KEY);
   const response = await fetch(path, {
-    method: body ? "POST" : "GET",
+    method,
     body: body instanceof Blob ? body : body ? JSON.stringify(body) : null,
     signal: signal ?? null,
     headers: {
@@ -76,12 +76,12 @@ async function get(path, query = {}) {
 
 /**
  * For what the service does one at a time: it waits for its turn, until `signal` aborts.
- * @param {string} path @param {Query} query @param {AbortSignal} signal @param {Blob} [file]
+ * @param {string} path @param {Query} query @param {AbortSignal} signal @param {object} [body]
  */
-export async function inTurn(path, query, signal, file) {
+export async function inTurn(path, query, signal, body) {
   for (;;) {
     try {
-      return await send(`api/${path}${searchOf(query)}`, file, signal);
+      return await send(`api/${path}${searchOf(query)}`, body, signal);
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 429)) throw error;
       await new Promise((resolve) => setTimeout(resolve, BUSY_MS));
@@ -153,9 +153,19 @@ export const api = {
   steerSweep: (sweep, deed) => post(`sweeps/${sweep}/${deed}`, {}),
   /** @type {(sweep: number, query: Query, signal: AbortSignal) => Promise<T.SweepComparison>} */
   comparison: (sweep, query, signal) => jsonInTurn(`sweeps/${sweep}/comparison`, query, signal),
+  /** @type {(body: object, signal: AbortSignal) => Promise<T.StartedWhatIf>} */
+  whatIf: (body, signal) => jsonInTurn("whatif", {}, signal, body),
+  /** @type {(sweep: number, query: Query, signal: AbortSignal) => Promise<T.SweepAnswer>} */
+  answer: (sweep, query, signal) => jsonInTurn(`sweeps/${sweep}/answer`, query, signal),
+  /** @type {(run: number, body: object, signal: AbortSignal) => Promise<T.Scores>} */
+  rate: (run, body, signal) => jsonInTurn(`runs/${run}/rate`, {}, signal, body),
+  /** @type {(run: number, query: Query, signal: AbortSignal) => Promise<T.Ranking>} */
+  leaderboard: (run, query, signal) => jsonInTurn(`runs/${run}/leaderboard`, query, signal),
+  /** @type {(path: string) => Promise<Response>} */
+  remove: (path) => send(`api/${path}`, undefined, undefined, "DELETE"),
   /** @type {(file: Blob, query: Query, signal: AbortSignal) => Promise<T.Preview>} */
   preview: (file, query, signal) => jsonInTurn("imports/preview", query, signal, file),
-  /** @type {(file: Blob, query: Query, signal: AbortSignal) => Promise<T.RunInFull>} */
+  /** @type {(file: Blob, query: Query, signal: AbortSignal) => Promise<T.StartedRun>} */
   upload: (file, query, signal) => jsonInTurn("imports", query, signal, file),
   /** @type {(query: string, limit: number, signal: AbortSignal) => Promise<T.SqlResult>} */
   sql: async (query, limit, signal) =>

@@ -35,6 +35,11 @@ export function intro(title, ...text) {
   return h("header.intro", {}, h("h1", {}, title), h("p", {}, ...text));
 }
 
+/** As `intro`, under the header of a run. @param {string} title @param {Child[]} text */
+export function lead(title, ...text) {
+  return h("header.intro", {}, h("h2.headline", {}, title), h("p", {}, ...text));
+}
+
 /**
  * @param {Child[]} columns @param {Child[][]} rows
  * @param {(column: number) => boolean} isNumeric

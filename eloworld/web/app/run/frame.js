@@ -3,9 +3,11 @@
  * @import { RunInFull } from "../types.js"
  */
 import { api } from "../lib/api.js";
-import { alertBox } from "../lib/dom.js";
+import { deleteButton } from "../lib/deleting.js";
+import { alertBox, link } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
 import { poll } from "../lib/pacing.js";
-import { isLive } from "../lib/status.js";
+import { isImport, isLive } from "../lib/status.js";
 import { runHeader } from "./header.js";
 
 /**
@@ -16,10 +18,13 @@ import { runHeader } from "./header.js";
  */
 export function runFrame(run, tab, signal, onUpdate, ...tools) {
   const [problem, failure] = [alertBox(), alertBox()];
+  const addGames = link(`#/import?into=${run.id}`, "button", "Add games");
+  const loss = () => `The run ${known.name} and its ${counted(known.totals.games, "game")}`;
+  const deleting = deleteButton("runs", run.id, loss, signal);
   const header = runHeader(
     tab,
     (request) => request.then((answer) => problem.show(take(answer)), problem.show),
-    tools,
+    [...tools, ...(isImport(run) ? [addGames] : []), deleting],
   );
   let known = run;
   let isCutOff = false;

@@ -90,8 +90,15 @@ export function runHeader(tab, act, tools) {
 
 /** @param {RunInFull} run @returns {[string, string][]} */
 function tabsOf(run) {
+  /** @type {[string, string][]} */
+  const ofRealGames = [
+    ["leaderboard", "Leaderboard"],
+    ["tune", "Tune"],
+  ];
   return [
+    ["whatif", "What if?"],
     ["", "Replay"],
+    ...(isImport(run) ? ofRealGames : []),
     ["metrics", "Metrics"],
     ["diff", run.parent_id === null ? "Compare" : "Who gained"],
   ];

@@ -2,7 +2,7 @@
  * One metric of a sweep, setting by setting: the choice of it, its table and its figures.
  * @import { MetricInBrief, SweepComparison, SweepState } from "../types.js"
  */
-import { answer, downloadButton, labelOf, notices } from "../lab/answer.js";
+import { answer, downloadButton, labelOf, meaningOf, notices } from "../lab/answer.js";
 import { gainBars } from "../lab/gain-bars.js";
 import { keepInAddress } from "../lib/address.js";
 import { api } from "../lib/api.js";
@@ -116,6 +116,7 @@ function draw(sweep, result, shown) {
       "header",
       {},
       h("h2.headline", {}, labelOf(metric), " ", h("code.faint", {}, metric.name)),
+      h("p", {}, meaningOf(metric)),
       h("p.faint", {}, `Measured ${result.span}. ${result.explanation}`),
     ),
     ...notices(result.caveats),

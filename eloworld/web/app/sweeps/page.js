@@ -1,11 +1,14 @@
 /** One sweep: how far it has got, and its comparison or its runs. @import { Visit } from "../types.js" */
 import { runList } from "../home/run-list.js";
 import { api } from "../lib/api.js";
+import { deleteButton } from "../lib/deleting.js";
 import { alertBox, fill, h, link, setClipped, setText, tabs } from "../lib/dom.js";
+import { counted } from "../lib/format.js";
 import { poll } from "../lib/pacing.js";
 import { isLive, progressBar, statusPill } from "../lib/status.js";
 import { comparison } from "./comparison.js";
 import { factsOf, keysOf, progressOf } from "./facts.js";
+import { verdict } from "./verdict.js";
 
 const ELSEWHERE =
   "Some runs wait for the command that began this sweep. If that has ended, choose Resume sweep.";
@@ -17,7 +20,11 @@ export async function sweepPage(reference, tab, { query, signal }) {
   document.title = `${sweep.name} · Eloworld`;
   const problem = alertBox();
   const compared = tab ? null : comparison(sweep, query, signal, problem.show);
-  const body = compared?.parts ?? [await runList(query, signal, id)];
+  const hasAnswer = tab !== "runs" && Object.keys(sweep.varied).length > 0;
+  const answered = hasAnswer || tab === "answer" ? verdict(sweep, Boolean(tab), signal) : null;
+  const runs = tab === "runs" && (await runList(query, signal, id));
+  const body = [answered?.element, ...(compared?.parts ?? []), runs];
+  const loss = () => `The sweep ${sweep.name} and its ${counted(sweep.runs, "run")}`;
   const [title, name, facts] = [h("div.title"), h("h1.clip"), h("span.facts.clip")];
   const [keys, elsewhere] = [h("span.clip"), h("p.notice", {}, ELSEWHERE)];
   const stop = h("button", { onclick: () => steer("stop") }, "Stop sweep");
@@ -51,6 +58,7 @@ export async function sweepPage(reference, tab, { query, signal }) {
     const isHalted = Boolean(sweep.counts.stopped || sweep.counts.failed) && !isStopping;
     Object.assign(resume, { hidden: !isHalted && elsewhere.hidden, disabled: false });
     compared?.update(sweep);
+    answered?.update(sweep);
   }
 
   const pause = () => (isLive(sweep) ? 700 : 2000);
@@ -64,6 +72,7 @@ export async function sweepPage(reference, tab, { query, signal }) {
   show();
   /** @type {[string, string][]} */
   const views = [
+    ["answer", "Answer"],
     ["", "Comparison"],
     ["runs", "Its runs"],
   ];
@@ -73,7 +82,21 @@ export async function sweepPage(reference, tab, { query, signal }) {
     "header.run-header",
     {},
     h("div.grow", {}, title, h("p.lineage.facts", {}, parent, keys)),
-    h("div.row", {}, tabs(`#/sweeps/${id}`, views, tab), stop, resume),
+    h(
+      "div.row",
+      {},
+      tabs(`#/sweeps/${id}`, views, tab),
+      stop,
+      resume,
+      deleteButton("sweeps", id, loss, signal),
+    ),
   );
-  return h("div.lab", {}, header, problem.element, elsewhere, h("div.page", {}, ...body));
+  return h(
+    "div.lab",
+    {},
+    header,
+    problem.element,
+    elsewhere,
+    h(tab === "answer" ? "div.page.narrow" : "div.page", {}, ...body),
+  );
 }

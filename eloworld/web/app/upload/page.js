@@ -6,7 +6,7 @@
 import { answer, notices } from "../lab/answer.js";
 import { goTo } from "../lib/address.js";
 import { api } from "../lib/api.js";
-import { h, intro, setText, table } from "../lib/dom.js";
+import { h, intro, link, setText, table } from "../lib/dom.js";
 import { counted, exact, whole } from "../lib/format.js";
 import { field, keysBox, linesOf, nameInput, sender, tick } from "../lib/forms.js";
 import { columnsTable, corrected } from "./columns.js";
@@ -17,7 +17,8 @@ const WHERE_OPTIONS_ARE =
   "Here, column=ROLE=HEADER is the menu over that column, and the other options are below.";
 
 /** @param {Visit} visit */
-export function uploadPage({ service: { limits }, signal }) {
+export async function uploadPage({ service: { limits }, query, signal }) {
+  const into = query.has("into") ? await api.run(query.get("into") ?? "") : null;
   document.title = "Import · Eloworld";
   const picker = h("input", { type: "file", onchange: pick });
   // Or choosing the same file again, once it has been corrected, would not count as a change.
@@ -48,6 +49,7 @@ export function uploadPage({ service: { limits }, signal }) {
     keep_repeats: keepRepeats.box.checked,
     blank_is_draw: blankIsDraw.box.checked,
     set: linesOf(keys),
+    into: into?.id,
   });
   const reading = answer(
     signal,
@@ -63,10 +65,18 @@ export function uploadPage({ service: { limits }, signal }) {
     draw,
     "Reading the file…",
   );
-  const store = sender("Import games", "Importing…", asked, async (body) => {
-    const query = { ...body, name: name.value.trim() || undefined };
+  const store = sender(into ? "Add games" : "Import games", "Importing…", asked, async (body) => {
+    const query = {
+      ...body,
+      ...(into ? { strict: false } : { name: name.value.trim() || undefined }),
+    };
+    const before = into && (await api.run(into.id));
     const run = await api.upload(file ?? new Blob(), query, signal);
-    goTo(`#/runs/${run.id}`, signal);
+    if (!before) return goTo(`#/runs/${run.id}/whatif`, signal);
+    const added = counted(run.totals.games - before.totals.games, "game");
+    const ladder = link(`#/runs/${run.id}/leaderboard`, "button primary", "See the leaderboard");
+    options.hidden = true;
+    reading.say(`Added ${added}. Any others were already there.`, ...notices(run.warnings), ladder);
   });
   const megabytes = (/** @type {number} */ bytes) => `${exact(Math.ceil(bytes / 1e5) / 10)} MB`;
 
@@ -128,8 +138,8 @@ export function uploadPage({ service: { limits }, signal }) {
     h("div.varied", {}, field("Date format", dateFormat), field("Encoding", encoding)),
     h("div.varied", {}, field("Team separator", separator), field("Sheet", sheet)),
     h("div.stack", {}, skipBadRows.element, keepRepeats.element, blankIsDraw.element),
-    field("Name", name),
-    field("Rating rules, one on each line; by default Elo with K = 20", keys),
+    !into && field("Name", name),
+    !into && field("Rating rules, one on each line; by default Elo with K = 20", keys),
     store.footer,
   );
   const most = `${megabytes(limits.upload_bytes)} and ${whole(limits.upload_games)} games`;
@@ -137,7 +147,7 @@ export function uploadPage({ service: { limits }, signal }) {
     "div.page",
     {},
     intro(
-      "Bring your own games",
+      into ? `Add games to ${into.name}` : "Bring your own games",
       `A table, a spreadsheet, JSON or PGN, zipped or not, up to ${most}. `,
       "Nothing is stored until you have checked how the file is read.",
     ),
