@@ -133,5 +133,10 @@ def _tell(run: Run, games: AddedGames, stored: RunAsFile) -> None:
     notices.info(f"Added {added} to run {run.id} ({run.name}); {again}.")
     if newcomers:
         notices.info(f"New: {listed(newcomers)}.")
+    if games.added and games.has_scores and stored.remembered.players is None:
+        notices.warning(
+            f"run {run.id} is from a release that kept no scores, so only the new games have them; "
+            "to rate by the margin, import all the games as a new run"
+        )
     if games.added and not games.are_appended:
         notices.info("The whole run was rated again, with each game in its place.")

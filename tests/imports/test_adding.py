@@ -303,3 +303,11 @@ def test_a_late_game_may_shift_the_numbers_of_the_rows():
     later = f"{march(range(1, 24))} 2024-03-23,X,Y {march([24])}"
     run = added("id,date,", numbered(march(range(1, 25))), numbered(later))
     assert told(run).endswith("A>p22 A>p23 X>Y A>p24")
+
+
+def test_a_run_that_kept_no_scores_says_so(warned):
+    run = eloworld.import_games(write_games("2024-03-01,A,B,H"))
+    with closing(sqlite3.connect("eloworld.db")) as connection, connection:
+        connection.execute("delete from snapshots")
+    eloworld.import_games(write_games("2024-03-02,A,B,3-1"), into=run)
+    assert "only the new games have them" in warned()

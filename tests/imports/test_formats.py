@@ -191,3 +191,29 @@ def test_a_spreadsheets_serial_dates(header, rows, history):
 def test_other_numbers_are_no_dates():
     Path("a").write_text(table("winner,loser,time", "A,B,45352"))
     assert not read_games(["a"], ReadingOptions()).is_dated
+
+
+def test_numbered_files_without_dates(history, warned):
+    weeks = {f"week{number}.csv": f"winner,loser\nA,p{number}" for number in (1, 10, 2)}
+    assert (history(zipped(weeks)), warned()) == ("A>p1 A>p2 A>p10", "")
+    for name, text in weeks.items():
+        Path(name).write_text(text)
+    eloworld.import_games(weeks)
+    assert "week10.csv is rated before week2.csv" in warned()
+
+
+@pytest.mark.parametrize(("day", "is_doubtful"), [(3, True), (23, False)])
+def test_dates_that_a_spreadsheet_may_have_swapped(day, is_doubtful, history, warned):
+    rows = {"date": [date(2024, 11, day), "13/03/2024"], "winner": ["A", "B"], "loser": ["B", "C"]}
+    history(workbook({"games": rows}))
+    assert ("may have swapped day and month" in warned()) == is_doubtful
+
+
+def test_a_workbooks_own_dates_need_not_fit_the_format(history):
+    rows = {"date": [date(2024, 3, 2), "1 of 03 2024"], "winner": ["A", "B"], "loser": ["B", "C"]}
+    assert history(workbook({"games": rows}), date_format="%d of %m %Y") == "B>C A>B"
+
+
+def test_json_by_columns_is_no_game_of_teams(history):
+    with pytest.raises(InputError, match="holds columns, not games"):
+        history(pd.DataFrame({"winner": ["A", "B"], "loser": ["C", "D"]}).to_json())

@@ -185,3 +185,15 @@ def test_memory_does_not_grow_with_the_games(source, monkeypatch):
 def test_scores_are_kept_whatever_decides(text, points, scores, source):
     [game] = source(text)
     assert (game.points, (game.first_score, game.second_score)) == (points, scores)
+
+
+@pytest.mark.parametrize(("won", "lost"), [("t", "f"), ("Yes", "No")])
+def test_a_result_may_be_true_or_false(won, lost, source):
+    games = source(f"player,opponent,result\nA,B,{won}\nA,C,{lost}")
+    assert [game.points for game in games] == [1, 0]
+
+
+@pytest.mark.parametrize("score", ["02-Jan", "Mar-00", "2024-01-02", "02:01:00"])
+def test_a_score_that_a_spreadsheet_has_converted(score, source):
+    with pytest.raises(InputError, match=r"line 3.*a spreadsheet has made a score into a date"):
+        list(source(f"home,away,score\nA,B,3-0\nA,B,{score}"))

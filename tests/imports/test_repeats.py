@@ -166,3 +166,12 @@ def test_a_team_with_another_name_as_an_opponent_is_pointed_out(history, warned)
     history(table(header, f"{rows} {DAY},Wolverhampton,Away,Leeds,1,3"))
     assert "a, line 2 and a, line 4 may be one game" in warned()
     assert warned().endswith("throughout: 'Wolves' and 'Wolverhampton'")
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_exports_that_overlap_within_one_file_are_pointed_out(way, history, warned):
+    rows = list(random_rows(40, games_a_day=2))[::way]
+    history(table(LEAGUE, " ".join(rows[20:] + rows[:20])))
+    assert not warned()
+    history(table(LEAGUE, " ".join(rows[:24] + rows[20:])))
+    assert "the games from a, line 26 are like those from line 22" in warned()

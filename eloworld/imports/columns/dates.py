@@ -127,7 +127,8 @@ class DateReader(Memo[str, datetime | None]):
         if self._format is not None:
             with suppress(ValueError):
                 return _in_utc(datetime.strptime(text, self._format))
-            if self._is_strict:
+            # A workbook's own dates come as 2024-03-15, however they are shown.
+            if self._is_strict and (self._format.startswith("%Y") or not _YEAR_FIRST.match(text)):
                 raise ValueError(f"'{text:.40}' does not fit {_format(self._format)}")
         day, clock = _split(text)
         if (parts := self._year_month_day(day)) is None:

@@ -32,11 +32,13 @@ TRUTHS = {"true": True, "t": True, "yes": True, "y": True, "1": True}
 TRUTHS |= {"false": False, "f": False, "no": False, "n": False, "0": False}
 _SCORELINE = re.compile(r"(\d+(?:\.5)?)[-:](\d+(?:\.5)?)")
 _SIGNED_SCORELINE = re.compile(r"([wldt])[.(]?(?:(\d+)[-:](\d+)\)?)?(?:\(?\d?(?:ot|so)\)?|-wo)?")
+_DATE_OR_TIME = re.compile(r"\d+([-/.])\d+\1\d+|\d+:\d\d:00|\d+-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d+")
 _WON_AT_GO = re.compile(r"([bw])\+(?:[\d.]*|r|t|f|resign|time|forfeit)")
 
 # What short cells mean, since 'A', 'L' and '1' mean different things in different files.
 Code = dict[str, float]
 POINTS: Code = {"1": 1.0, "0": 0.0, "true": 1.0, "false": 0.0}
+YES_OR_NO: Code = {word: float(is_true) for word, is_true in TRUTHS.items()}
 NUMBERED_SEATS: Code = {"1": 1.0, "2": 0.0}
 WIN_OR_LOSS: Code = {"w": 1.0, "win": 1.0, "won": 1.0, "l": 0.0, "loss": 0.0, "lost": 0.0}
 WIN_OR_LOSS |= {"wins": 1.0, "victory": 1.0, "lose": 0.0, "loses": 0.0, "defeat": 0.0}
@@ -68,6 +70,7 @@ class ResultReader:
         self.plain_words = {word for word in DRAWS | words_of_seats if len(word) > 1}
         initials = {first[0]: 1.0, second[0]: 0.0} if first[0] != second[0] else NUMBERED_SEATS
         self._codes = [POINTS, initials, home_or_away, WIN_OR_LOSS, NUMBERED_SEATS, GO, BY_NAME]
+        self._codes.append(YES_OR_NO)
         if is_winner:  # 1 and 0 could be points or seats here, and the two disagree
             self._codes = [BY_NAME, initials, home_or_away, NUMBERED_SEATS, GO]
 
@@ -105,7 +108,7 @@ class ResultReader:
         word = _word(text)
         if word in UNPLAYED or (word == "0-0" and self._is_chess):
             return None
-        if word in DRAWS:
+        if word in DRAWS and not (code is YES_OR_NO and word in code):  # t is also a tie
             return 0.5
         if scores := _SCORELINE.fullmatch(word):
             return points_from_scores(scores[1], scores[2])
@@ -117,6 +120,11 @@ class ResultReader:
         for known, form in (code, word), (WALKOVERS, word), (self._seat_words, key):
             if form in known:
                 return known[form]
+        if _DATE_OR_TIME.fullmatch(text.strip()):
+            raise ValueError(
+                f"'{text:.40}' is not a result; if a spreadsheet has made a score into a date or a "
+                "time, format the column as text and type it again"
+            )
         if code is BY_NAME:
             first, second = first.replace("\n", " + "), second.replace("\n", " + ")
             raise ValueError(

@@ -19,6 +19,9 @@ _COUNTERS = "(game|match)(no|nr|num|number)?|no|nr|number|seq(uence)?|order"
 _IDS = "(game|match)?id"
 _DATE = re.compile(r"\d[-./ ]\w+[-./, ]+\d")
 _CLOCK = re.compile(r"\d\d?:\d\d")
+_AS_SAVED = re.compile(r"\d{4}-(\d\d)-(\d\d)")
+_AS_TYPED = re.compile(r"(\d\d?)[-./](\d\d?)[-./]\d+")
+MONTHS = 12
 
 Dates = Sequence[datetime | None]
 
@@ -27,6 +30,8 @@ def doubts_of_order(layout: RoleLayout, sample: Sample, dates: Dates) -> Iterato
     """Each with its remedy, weightiest first. `dates` are the sample's, as they were read."""
     if layout.is_open("date"):
         yield from _unread_dates(layout, sample)
+    elif "date" in layout.positions:
+        yield from _swapped_dates([row[layout.positions["date"]] for row in sample])
     if layout.keeps_file_order or "time" in layout.positions:
         return
     if layout.is_open("time") and any(dates):
@@ -44,6 +49,19 @@ def _unread_dates(layout: RoleLayout, sample: Sample) -> Iterator[str]:
         cells = [row[at] for row in sample]
         if all(map(_DATE.search, cells)) and _are_out_of_order(cells):
             yield f"'{titles[at]}' has dates that are not in order; add {flag('date', titles[at])}"
+
+
+def _swapped_dates(cells: list[str]) -> Iterator[str]:
+    """A spreadsheet of another country takes 11/03 for 3 November, and leaves 13/03 as text."""
+    taken = list(filter(None, map(_AS_SAVED.match, cells)))
+    typed = list(filter(None, map(_AS_TYPED.match, cells)))
+    swappable = [found for found in taken if found[1] != found[2]]
+    are_split = all(max(int(found[1]), int(found[2])) > MONTHS for found in typed)
+    if typed and swappable and are_split and max(int(found[2]) for found in taken) <= MONTHS:
+        yield (
+            f"a spreadsheet may have swapped day and month in dates such as {swappable[0][0]}, "
+            f"as it left those such as {typed[0][0]} as text; if so, type them again"
+        )
 
 
 def _are_out_of_order(cells: list[str]) -> bool:

@@ -27,6 +27,11 @@ class JsonSheet:
         self._tags_of: Callable[[dict[str, Any]], dict[str, Any]] | None = None
         for _, game in islice(self._objects(problems.append), 1):
             self._tags_of = site_of(game)
+            if game and all(isinstance(each, dict) and "0" in each for each in game.values()):
+                raise InputError(
+                    f"{text.path} holds columns, not games; in pandas, save it with "
+                    "to_json(orient='records')"
+                )
         self.has_pgn_tags = self._tags_of is not None
         first_games = islice(self._objects(problems.append), HEADER_WITHIN)
         self._keys = list(dict.fromkeys(key for _, game in first_games for key in _leaves(game)))

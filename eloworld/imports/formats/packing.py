@@ -1,5 +1,6 @@
 """From the files that were named to the texts in them: compressed, zipped or in a workbook."""
 
+import re
 import stat
 import sys
 import zlib
@@ -56,6 +57,11 @@ def unpacked_name(path: Path) -> Path:
     return Path(path.stem if path.suffix.lower() in PACKED_SUFFIXES else path.name)
 
 
+def by_numbers(name: object) -> list[str]:
+    """Sorts week2 before week10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", str(name))]
+
+
 class _Unpacking:
     def __init__(self, options: ReadingOptions, most_bytes: int) -> None:
         self._options, self._most_bytes, self._room = options, most_bytes, most_bytes
@@ -93,7 +99,7 @@ class _Unpacking:
         if is_in_archive:
             raise InputError(f"{path} is an archive in an archive; unpack the outer one first")
         _check_count(len(sizes))
-        for name in _wanted_members(path, sorted(sizes)):
+        for name in _wanted_members(path, sorted(sizes, key=by_numbers)):
             member = partial(_member, path, archive, name)
             self.add(Path(f"{path}/{name}"), member, sizes[name], is_in_archive=True)
 

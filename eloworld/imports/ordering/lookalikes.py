@@ -9,9 +9,11 @@ from eloworld.imports.columns.roles import flag
 from eloworld.imports.ordering.keys import (
     Indices,
     Records,
+    are_copies,
     combined,
     days,
     first_places,
+    originals_among,
     owners,
     result_key,
     scores_key,
@@ -28,7 +30,8 @@ MOST_UNDATED_COMPARED = 200_000  # games, as they are all loaded
 
 
 def warn_of_lookalikes(spool: Spool) -> None:
-    for warning in (_of_mirrored_rows(spool) or _of_doubled_rows(spool), _of_overlap(spool)):
+    within_files = _of_mirrored_rows(spool) or _of_doubled_rows(spool) or _of_pasted_rows(spool)
+    for warning in (within_files, _of_overlap(spool)):
         if warning:
             notices.warning(warning)
 
@@ -99,6 +102,30 @@ def _of_doubled_rows(spool: Spool) -> str | None:
         f"{spool.place(doubled[0])}, and each counts; keep one of each, or name a column "
         f"of ids with {flag('id', 'HEADER')}"
     )
+
+
+def _of_pasted_rows(spool: Spool) -> str | None:
+    """Exports that overlap, joined in one file: its dates turn round, and its games come again."""
+    files = [each for each in spool.files if each.ticks.back and each.ticks.forward]
+    files = [each for each in files if "id" not in each.file.roles and not each.file.is_one_sided]
+    if not files:
+        return None
+    records = spool.load()
+    for each in files:
+        games = records[each.start : each.stop]
+        steps = np.diff(games["tick"], prepend=games["tick"][0])
+        stretches = np.cumsum(steps > 0 if each.ticks.back > each.ticks.forward else steps < 0)
+        keys = combined(games["tick"], games["first"], result_key(games), scores_key(games))
+        originals = originals_among(keys, stretches)
+        is_copy = are_copies(originals)
+        follows = is_copy[:-1] & is_copy[1:] & (np.diff(originals) == 1)
+        if len(starts := np.flatnonzero(follows[:-1] & follows[1:])):
+            return (
+                f"the games from {spool.place(games[starts[0]])} are like those from line "
+                f"{games['line'][originals[starts[0]]]}, and both count; if exports were joined, "
+                "give them as separate files"
+            )
+    return None
 
 
 def _of_overlap(spool: Spool) -> str | None:

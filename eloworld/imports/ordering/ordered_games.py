@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from eloworld.errors import notices
+from eloworld.imports.formats.packing import by_numbers
 from eloworld.imports.games import GameSource
 from eloworld.imports.ordering.by_round import sort_by_round
 from eloworld.imports.ordering.far_dates import MOST_NAMED
@@ -153,6 +154,14 @@ class OrderedGames:
 
     def _warn_of_dates(self) -> None:
         calendar, files = self._spool.calendar, self._spool.files
+        undated = [str(each.file.path) for each in self._files if not each.file.has_dates]
+        for one, other in pairwise(undated) if undated == sorted(undated) else ():
+            if by_numbers(other) < by_numbers(one):  # as a shell expands week*.csv
+                notices.warning(
+                    f"{one} is rated before {other}, as neither has dates; if that is wrong, "
+                    "name the files in the order of play"
+                )
+                break
         problems = dict.fromkeys(calendar.far_dates(), "is far from all the other dates")
         for stray in calendar.strays if len(calendar.strays) <= MOST_NAMED else ():
             fewer, more = sorted(astuple(files[stray.file].ticks))
