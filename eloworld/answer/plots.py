@@ -70,6 +70,7 @@ def groups_over_time(
     page: Report, figure: str, evidence: Evidence, setting: SettingRuns, effects: Sequence[Effect]
 ) -> None:
     label, looks = wording.label(effects[0]), {}
+    cohorts = evidence.comparison.selection.cohorts
     caption = f"The change in {label} for each group, over time. Above 0 is more than now."
     with page.plot(figure, caption, 1, 2.9) as (panel,):
         panel.axhline(0, **drawing.GUIDE)
@@ -77,7 +78,11 @@ def groups_over_time(
             times, estimates = _course(evidence, setting, effect)
             means = as_arrays(wording.scaled(effect, each.difference) for each in estimates)[0]
             other = {"color": OTHER_COLOURS[place % len(OTHER_COLOURS)], "linestyle": "--"}
-            looks[effect.who] = {"color": SHADES[effect.who]} if effect.who in SHADES else other
+            if effect.who in SHADES:
+                other = {"color": SHADES[effect.who]}
+            elif cohort := evidence.measures[effect.name, effect.group].cohort:
+                other["color"] = drawing.look(cohorts[cohort])["color"]
+            looks[effect.who] = other
             drawing.line(panel, times, means, looks[effect.who])
         _label(panel, evidence, f"Change in {label}")
         drawing.legend(panel, looks, columns=3)

@@ -17,3 +17,7 @@ def dated(run: Run, rows: Rows) -> Rows:
             yield from ((*row, date_of(run, row[place])) for row in rows)
 
     return rows if run.epoch is None else Rows((*rows.columns, "date"), extended())
+
+
+def dates_of(run: Run, times: list[float]) -> list[str] | None:
+    return [str(date_of(run, time)) for time in times] if run.epoch else None

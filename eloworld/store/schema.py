@@ -162,6 +162,12 @@ leases = _keyed(
     *_columns(sa.Boolean, "stop_requested"),
     *_columns(sa.Text, "revision", nullable=True),  # its writer's; a check refuses null
 )
+sweep_heartbeats = sa.Table(
+    "sweep_heartbeats",
+    metadata,
+    sa.Column("sweep_id", sa.BigInteger, primary_key=True, autoincrement=False),
+    *_columns(sa.Double, "heartbeat"),
+)
 snapshots = _keyed("snapshots", "", *_columns(sa.LargeBinary, "state"), clustered=False)
 keyframes = _keyed(
     "keyframes",

@@ -429,6 +429,11 @@ CREATE VIEW careers as
         select run_id, agent_id, cast(null as bigint), left_at, cast('wait' as text), cast(null as text), opponent_id,
             cast(null as double precision), rating, rating, cast(null as integer), cast(null as integer), cast(null as double precision), cast(null as double precision), outcome
         from wait_log;
+CREATE TABLE sweep_heartbeats (
+	sweep_id BIGINT NOT NULL,
+	heartbeat DOUBLE NOT NULL,
+	PRIMARY KEY (sweep_id)
+);
 analyze sqlite_master;
 insert into eloworld_version values ('0003');
 insert into sqlite_stat1 values ('moves', 'moves', '4000000 1000000 1 1');

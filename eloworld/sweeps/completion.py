@@ -12,10 +12,11 @@ from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.location import Location, file_of, resolve
 from eloworld.store.opening import open_database
+from eloworld.store.runs.attendance import attending
 from eloworld.store.runs.catalog import check_run_name, list_runs
 from eloworld.store.runs.plugin_uses import plugin_uses
 from eloworld.store.runs.sweeps import Sweep
-from eloworld.sweeps.enrolment import enrol
+from eloworld.sweeps.enrolment import Enrolment, enrol
 from eloworld.sweeps.grid import Grid, describe
 from eloworld.sweeps.sweep import finish_runs
 from eloworld.words import counted
@@ -44,7 +45,14 @@ def complete_grid(
 ) -> Sweep:
     """A run that fails stops no other, and is raised at the end. Closing the pool saves them."""
     notices.info(f"{grid.describe_size()}, on {pool.describe()}")
-    enrolment = enrol(database, grid, name, plugins.digests())
+    with attending(database) as attend:
+        enrolment = enrol(database, grid, name, plugins.digests(), attend)
+        return _complete(pool, database, grid, enrolment, plugins)
+
+
+def _complete(
+    pool: pools.WorkerPool, database: Database, grid: Grid, enrolment: Enrolment, plugins: Shipment
+) -> Sweep:
     sweep, failures = enrolment.sweep, []
     left = {member.run_id: member for member in enrolment.members if not member.is_done}
     if kept := len(grid) - len(left):

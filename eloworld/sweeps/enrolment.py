@@ -1,7 +1,7 @@
 """Putting a grid in the database as queued runs, once, however many commands try at a time."""
 
 import json
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
@@ -26,7 +26,11 @@ class Enrolment:
 
 
 def enrol(
-    database: Database, grid: Grid, name: str | None, plugin_digests: Collection[str]
+    database: Database,
+    grid: Grid,
+    name: str | None,
+    plugin_digests: Collection[str],
+    attend: Callable[[Sweep], None] = lambda _: None,
 ) -> Enrolment:
     """Find the sweep of this grid, or add it; add the runs it lacks and requeue the halted."""
     record: dict[str, Any] = grid.definition() | {"plugins": sorted(plugin_digests)}
@@ -41,6 +45,7 @@ def enrol(
             sweep = _find(connection, record, name) or sweeps.add_sweep(
                 connection, json.dumps(record), name, record["scenario"]
             )
+    attend(sweep)
     last_id, cells = max((each.run_id for each in known.values()), default=0), iter(grid)
     # Each future copies its past, which is too long to hold the lock for many.
     while chunk := list(islice(cells, 1 if "fork" in record else RUNS_PER_TRANSACTION)):

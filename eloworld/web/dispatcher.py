@@ -49,7 +49,12 @@ class Dispatcher:
         self.wake = self._supervisor.wake
         self._admitting, self._closing = threading.Lock(), threading.Event()
         self._steering = threading.RLock()  # or a change could undo a stop that came meanwhile
+        self._sweep_of_job: dict[int, int | None] = {}
         self._thread = threading.Thread(target=self._watch, name="eloworld-queue", daemon=True)
+
+    def sweeps_in_hand(self) -> set[int | None]:
+        """Those of the runs that workers have, whether starting, simulating or measuring them."""
+        return set(self._sweep_of_job.values())
 
     def start(self) -> None:
         self._thread.start()
@@ -151,6 +156,7 @@ class Dispatcher:
 
     def _fill(self) -> None:
         lease.notice_interrupted(self._database)
+        known = dict(self._sweep_of_job)
         # Single runs go first, so that none waits for a whole sweep.
         for kind in (runs.c.sweep_id.is_(None), runs.c.sweep_id.is_not(None)):
             busy = list(self._supervisor.jobs)
@@ -158,3 +164,5 @@ class Dispatcher:
             room = self.workers - len(busy)
             for run in catalog.list_runs(self._database, kind, *waiting, limit=room):
                 self._supervisor.submit(run.id)
+                known[run.id] = run.sweep_id
+        self._sweep_of_job = {run_id: known.get(run_id) for run_id in self._supervisor.jobs}

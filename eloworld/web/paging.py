@@ -15,7 +15,12 @@ from eloworld.web.limits import PAGE_ROWS
 
 T = TypeVar("T")
 Sought = Annotated[
-    str, Query(max_length=MAX_NAME, pattern=r"^[^\x00]*$", description="A part of the name.")
+    str,
+    Query(
+        max_length=MAX_NAME,
+        pattern=r"^[^\x00]*$",
+        description="A part of the name; case and accents do not count.",
+    ),
 ]
 
 

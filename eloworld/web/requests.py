@@ -83,6 +83,7 @@ class SqlRequest(Body):
     query: str = Field(description="One read-only query.", examples=["select * from runs"])
     limit: int | None = Field(None, ge=1, description="Rows wanted, up to the service's limit.")
     format: Literal["json", "csv"] = "json"
+    with_csv: bool = Field(False, description="In JSON, also give the same rows as `csv`.")
     exact: bool = Field(
         False, description="Give as text the numbers that JSON readers round, and infinities."
     )

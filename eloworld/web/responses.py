@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, GetPydanticSchema, TypeAdapter, create_mo
 
 from eloworld import events
 from eloworld.engine.records import AgentRow
+from eloworld.history import league, standings
 from eloworld.history import moment as m
-from eloworld.history import standings
 from eloworld.history.career_summary import Story
 from eloworld.history.milestones import Milestone
 from eloworld.history.summary import CohortSummary, Ledger
@@ -18,6 +18,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.metric_rows import MetricRow
 from eloworld.store.runs.catalog import Run
 from eloworld.web.limits import Limits
+from eloworld.web.paging import Page
 
 CareerKind = Literal["game", "rejection", "pickup", "reset", "wait", "floor"]
 # Described as a scenario, but sent as it was stored: validating would add later releases' keys.
@@ -27,7 +28,9 @@ Settings = Annotated[
 ]
 
 
-def model_of(row: type, title: str = "", *, without: Collection[str] = ()) -> Any:
+def model_of(
+    row: type, title: str = "", *, without: Collection[str] = (), is_dated: bool = False
+) -> Any:
     """A row's type as an object, with the meanings that its annotations give.
 
     A named tuple would otherwise be sent as an array.
@@ -37,7 +40,13 @@ def model_of(row: type, title: str = "", *, without: Collection[str] = ()) -> An
         meaning = hint.__metadata__[-1] if get_origin(hint) is Annotated else None
         if name not in without:
             fields[name] = hint, Field(description=meaning)
+    if is_dated:
+        fields["date"] = str | None, WithDate.model_fields["date"]
     return create_model(title or row.__name__, __config__={"from_attributes": True}, **fields)
+
+
+class WithDate(BaseModel):
+    date: str | None = Field(None, description="That of `time`, if the run has dates.")
 
 
 class Problem(BaseModel):
@@ -66,10 +75,11 @@ class Preset(BaseModel):
 RunInBrief: Any = model_of(Run, "RunInBrief", without={"config", "plugins", "_home"})
 
 
-class ListedRun(RunInBrief):  # type: ignore[misc]
+class ListedRun(RunInBrief, WithDate):  # type: ignore[misc]
     changed: dict[str, str] = Field(
         description="The keys that its sweep varies or that differ from its preset's, as TOML."
     )
+    changes: dict[str, list[str]] = Field(description="Its own changes in mid-run, in words.")
     sweep_seed: int | None = Field(
         description="The seed by which its sweep pairs it. A future's is not that of its past."
     )
@@ -110,11 +120,22 @@ class StartedRun(RunInFull):
 AgentInBrief: Any = model_of(AgentRow, "AgentInBrief")
 Standing: Any = model_of(standings.Standing)
 Step: Any = model_of(events.Move, "Step", without={"agent_id"})
-Measurement: Any = model_of(MetricRow, "Measurement")
-StoryEvent: Any = model_of(Milestone)
+Measurement: Any = model_of(MetricRow, "Measurement", is_dated=True)
+StoryEvent: Any = model_of(Milestone, is_dated=True)
+TableRow: Any = model_of(league.TableRow)
 
 
-class AgentInFull(AgentInBrief):  # type: ignore[misc]
+class LeagueTable(Page[TableRow]):
+    start: float = Field(alias="from")
+    end: float = Field(alias="to")
+
+
+class ListedAgent(AgentInBrief):  # type: ignore[misc]
+    joined_on: str | None = Field(description="The date of `joined_at`, if the run has dates.")
+
+
+class AgentInFull(ListedAgent):
+    quit_after: str | None = Field(description='Of one who quit, as "3 losses in a row".')
     story: Story
     strategies: list[tuple[float, str]] = Field(description="Each, after the time it began.")
 
@@ -131,7 +152,7 @@ class Overview(BaseModel, from_attributes=True):
     why_no_games: str | None
 
 
-class CareerEvent(BaseModel):
+class CareerEvent(WithDate):
     seq: int | None
     time: float
     event: CareerKind | str = Field(description="As in the view `careers`, or `floor`.")
@@ -157,7 +178,7 @@ class CareerEvent(BaseModel):
     waited: float | None = Field(description="The length of a wait.")
 
 
-class Frame(BaseModel):
+class Frame(WithDate):
     time: float
     agents: list[m.AgentAt]
     items: list[m.ItemAt]
@@ -212,7 +233,7 @@ class PastSeat(SeatInBrief):
     name: str
 
 
-class PastGame(BaseModel):
+class PastGame(WithDate):
     """All but `time` and `seats` is left out unless it is a duel."""
 
     time: float
@@ -252,7 +273,7 @@ class Window(BaseModel):
     queue_rules: list[QueueRule] = Field(description="Those in force at `from`, then each change.")
 
 
-class TimelineMark(BaseModel):
+class TimelineMark(WithDate):
     time: float = Field(description="Of the first event that it stands for.")
     kind: Literal["change", "spite"]
     count: int = Field(description="Events that are close together share a mark.")
@@ -261,4 +282,5 @@ class TimelineMark(BaseModel):
 
 class Census(BaseModel):
     times: list[float]
+    dates: list[str] | None = Field(description="Those of the times, if the run has dates.")
     grades: dict[str, list[int]] = Field(description="Agents at each time, lowest grade first.")

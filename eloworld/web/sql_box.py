@@ -23,6 +23,11 @@ class SqlResult:
     truncated: bool
 
 
+@dataclass(frozen=True)
+class SqlResultWithCsv(SqlResult):
+    csv: str | None = None
+
+
 def answer(location: str, sql: str, most_rows: int, limits: Limits) -> SqlResult:
     """The first rows, as far as the limits on rows and bytes allow."""
     seconds, rows, size = limits.sql_seconds, list[Row](), 0

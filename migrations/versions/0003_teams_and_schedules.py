@@ -46,6 +46,11 @@ def upgrade() -> None:
     _create_seat_log()
     _create_views()
     op.add_column("runs", sa.Column("plugins", sa.Text))
+    op.create_table(
+        "sweep_heartbeats",
+        sa.Column("sweep_id", sa.BigInteger, primary_key=True, autoincrement=False),
+        sa.Column("heartbeat", sa.Double, nullable=False),
+    )
     _shut_out_older_writers()
     # The first release knew no other reason, and gave none if 0002 came while it was writing.
     op.execute(

@@ -78,8 +78,8 @@ def test_a_small_step_of_the_clock_does_not_make_it_another_process(sqlite, hold
 def test_after_a_large_step_delete_listens_for_a_commit(database, step, monkeypatch):
     with database.write() as connection:
         held = lease.acquire(connection, Plan(eloworld.load_scenario()).enqueue(connection))
-    now = lease._now
-    monkeypatch.setattr(lease, "_now", lambda connection: now(connection) + step)
+    now = lease.shared_time
+    monkeypatch.setattr(lease, "shared_time", lambda connection: now(connection) + step)
 
     def commit(_):
         with database.write() as connection:

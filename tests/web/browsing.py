@@ -12,6 +12,10 @@ def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
 
 
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True)
+
+
 def expect_ladder(page, database, run, at):
     """The browser rebuilds the ladder from frames and events; the command's is the reference."""
     rows = eloworld.standings(run, db=database, at=at)[:8]

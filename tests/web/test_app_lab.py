@@ -12,11 +12,7 @@ from eloworld.analysis.report.page import Report
 from eloworld.sweeps.enrolment import enrol
 from eloworld.sweeps.grid import make_grid
 from tests.support.service import read, serving, start
-from tests.web.browsing import MARKUP, SMALL, button, downloaded, visit
-
-
-def link(page, name):
-    return page.get_by_role("link", name=name, exact=True)
+from tests.web.browsing import MARKUP, SMALL, button, downloaded, link, visit
 
 
 def test_from_a_story_to_a_fork_to_its_metrics_and_intervals(page, lab):

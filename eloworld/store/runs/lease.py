@@ -36,7 +36,7 @@ class Lease:
         """Prove ownership for this transaction; say whether a stop has been requested."""
         lock_run(connection, self.run_id)
         renewal = leases.update().where(*self._is_mine()).returning(leases.c.stop_requested)
-        requested = connection.scalar(renewal, {"heartbeat": _now(connection)})
+        requested = connection.scalar(renewal, {"heartbeat": shared_time(connection)})
         if requested is None:
             raise RunHeldError(f"run {self.run_id} was taken over by another process, or deleted")
         set_status(connection, self.run_id, Status.RUNNING)  # it may have been taken for dead
@@ -62,7 +62,7 @@ def lock_run(connection: sa.Connection, run_id: int) -> None:
 
 def live_holder(connection: sa.Connection, run_id: int) -> Holder | None:
     holder = _holder(connection, run_id)
-    return holder if holder is not None and _is_alive(holder, _now(connection)) else None
+    return holder if holder is not None and _is_alive(holder, shared_time(connection)) else None
 
 
 def refuse_if_held(connection: sa.Connection, run: Run) -> None:
@@ -80,7 +80,7 @@ def wait_for_doubtful_holder(database: Database, run_id: int) -> None:
     """
     with database.read() as connection:
         holder = _holder(connection, run_id)
-        if holder is None or _has_ended(holder) or _is_alive(holder, _now(connection)):
+        if holder is None or _has_ended(holder) or _is_alive(holder, shared_time(connection)):
             return
         totals = read_entry(connection, run_id).totals
     time.sleep(COMMIT_SECONDS + COMMIT_SECONDS_PER_AGENT * (totals.joined - totals.retired))
@@ -104,7 +104,7 @@ def acquire(connection: sa.Connection, run_id: int) -> Lease:
         "host": socket.gethostname(),
         "pid": os.getpid(),
         "process_started": start_of(os.getpid()),
-        "heartbeat": _now(connection),
+        "heartbeat": shared_time(connection),
         "stop_requested": False,
         "revision": REVISIONS[-1],
     }
@@ -135,7 +135,7 @@ def notice_interrupted(database: Database) -> set[int]:
     running = sa.select(leases).join(runs, runs.c.id == leases.c.run_id)
     with database.read() as connection:
         holders = connection.execute(running.where(runs.c.status == Status.RUNNING)).all()
-        dead = [holder for holder in holders if not _is_alive(holder, _now(connection))]
+        dead = [holder for holder in holders if not _is_alive(holder, shared_time(connection))]
     if not dead:
         return set()
     with suppress(StorageError), database.write(give_up=lambda: True) as connection:
@@ -155,7 +155,7 @@ def notice_interrupted(database: Database) -> set[int]:
 def surviving_holders(connection: sa.Connection) -> list[Holder]:
     """At any revision of the schema. One that is silent counts if its process is seen to live."""
     query = sa.text("select run_id, token, host, pid, process_started, heartbeat from leases")
-    now = _now(connection)
+    now = shared_time(connection)
     return [
         holder
         for holder in connection.execute(query)
@@ -182,7 +182,7 @@ def _has_ended(holder: Holder) -> bool | None:
     return has_ended(holder.pid, holder.process_started)
 
 
-def _now(connection: sa.Connection) -> float:
+def shared_time(connection: sa.Connection) -> float:
     """The server's clock, where there is one: machines that share it may disagree."""
     if connection.dialect.name == "sqlite":
         return time.time()

@@ -2,12 +2,13 @@
 
 import heapq
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
 import sqlalchemy as sa
 
 from eloworld.events import NEW_STRATEGY, RETIRED, Adjustment, Pickup, Wait, seats_by_agent
+from eloworld.history.career import career_query
 from eloworld.history.log import LogReader
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -17,6 +18,7 @@ from eloworld.web.paging import Pager
 from eloworld.web.responses import CareerEvent
 
 Record = dict[str, Any]
+LONGEST_STREAK = 200
 
 
 def lifts_query(
@@ -41,7 +43,10 @@ def career_page(
     pager: Pager,
 ) -> Record:
     """A page of the queries' rows, merged. Each query is in order already."""
-    stop, blank = pager.offset + pager.reach, dict.fromkeys(CareerEvent.model_fields)
+    stop, blank = (
+        pager.offset + pager.reach,
+        dict.fromkeys(CareerEvent.model_fields.keys() - {"date"}),
+    )
     with database.read() as connection:
 
         def records(query: Query) -> Any:
@@ -80,6 +85,28 @@ def strategies_of(database: Database, run: Run, agent: Record) -> list[tuple[flo
         rows = connection.execute(query.where(acts.act != RETIRED).order_by(acts.seq))
         given = [(time, act.removeprefix(NEW_STRATEGY)) for time, act in rows]
     return sorted(of_cohort + given, key=lambda each: each[0])
+
+
+def why_it_quit(database: Database, run: Run, agent: Record) -> str | None:
+    """An agent decides after a game or after giving up a wait, so the last of those is why."""
+    if agent["left_reason"] != "quit":
+        return None
+    query = career_query(run, agent["id"], newest_first=True)
+    careers = schema.careers.c
+    is_occasion = (careers.event == "game") | (careers.detail == "abandoned")
+    with database.read() as connection:
+        events = connection.execute(query.where(is_occasion).limit(LONGEST_STREAK)).all()
+        played = [event.seq for event in events if event.event == "game"]
+        games = LogReader(connection, run).games(lambda columns: columns.seq.in_(played))
+    if not events:
+        return None
+    if events[0].event != "game":
+        return "giving up a wait in the queue"
+    ranks = {game.seq: seats_by_agent(game)[agent["id"]].rank for game in games}
+    if losses := len(list(takewhile(lambda seq: ranks[seq] > 1, played))):
+        streak = f"{losses}{' or more' * (losses == len(games) and len(events) == LONGEST_STREAK)}"
+        return "a loss" if streak == "1" else f"{streak} losses in a row"
+    return "a win" if events[0].points == 1 else "a draw"
 
 
 def _add_details(connection: sa.Connection, run: Run, agent: Record, events: list[Record]) -> None:

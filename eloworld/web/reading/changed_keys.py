@@ -1,9 +1,10 @@
 """What sets a run apart from others of its scenario."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
+from eloworld.analysis.sweep_runs import ADDED_CHANGE
 from eloworld.imports.settings import import_scenario
 from eloworld.scenario.loading import NAMED_TABLES, PRESETS, load_scenario
 from eloworld.scenario.overrides import differences, dotted
@@ -12,6 +13,7 @@ from eloworld.store import schema
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, is_import
 from eloworld.store.runs.sweeps import settings_by_run
+from eloworld.web.reading.changes_in_words import describe_changes
 
 SHOWN_ELSEWHERE = {"name", "description", "until"}
 LONGEST_VALUE = 200
@@ -30,6 +32,15 @@ def changed_keys(database: Database, runs: Sequence[Run]) -> dict[int, dict[str,
                 text = toml_value(False if is_removed and len(path) == 2 else new)
                 changed[run.id].setdefault(dotted(path), text)
     return {run.id: {key: _shortened(v) for key, v in changed[run.id].items()} for run in runs}
+
+
+def own_changes(run: Run, changed: Collection[str]) -> dict[str, list[str]]:
+    """By name, in words: those that were added on the way, or are among its changed keys."""
+    return {
+        name: phrases
+        for name, phrases in describe_changes(run.settings).items()
+        if ADDED_CHANGE.fullmatch(name) or dotted(("changes", name)) in changed
+    }
 
 
 @cache

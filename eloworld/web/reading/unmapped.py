@@ -7,7 +7,7 @@ from eloworld.history.browsing import Excerpt
 from eloworld.history.log import LogReader, open_log
 from eloworld.scenario.limits import ticks
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, has_map, has_waits
+from eloworld.store.runs.catalog import Run, date_of, has_map, has_waits
 from eloworld.web.responses import PastGame, seats_as_json
 
 EARLIER_GAMES = 30
@@ -37,7 +37,7 @@ def _games_before(log: LogReader, time: float) -> Records:
         }
         if isinstance(game, Game):
             record |= {"challenger": seats[0]["name"], "opponent": seats[1]["name"]}
-        records.append(record | {"seats": seats})
+        records.append(record | {"seats": seats, "date": date_of(log.run, game.time)})
     return records
 
 

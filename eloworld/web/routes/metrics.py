@@ -12,6 +12,7 @@ from eloworld.web import responses
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
 from eloworld.web.downloads import OR_CSV, Format, download, json_or_csv
 from eloworld.web.paging import Page, Paging
+from eloworld.web.routes.times import with_dates
 from eloworld.web.tasks.measuring import RunMetrics, measure_run, report_on
 
 router = APIRouter(prefix="/runs/{run}", tags=["Metrics"])
@@ -21,7 +22,9 @@ MetricNames = Annotated[
 ByGrade = Annotated[bool, Query(description="Give each grade too.")]
 
 
-@router.get("/metrics", response_model=Page[responses.Measurement])
+@router.get(
+    "/metrics", response_model=Page[responses.Measurement], response_model_exclude_unset=True
+)
 def list_metrics(
     shared: Shared,
     run: NamedRun,
@@ -37,7 +40,7 @@ def list_metrics(
     )
     wanted = [row for row in rows if name in (None, base_name(row.name))]
     wanted.sort(key=lambda row: (row.time, row.name, row.cohort or "", row.grade or ""))
-    return pager.of_all([row._asdict() for row in wanted])
+    return with_dates(run, pager.of_all([row._asdict() for row in wanted]))
 
 
 @router.get("/measurements", response_model=RunMetrics, responses=OR_CSV)

@@ -4,7 +4,6 @@ import json
 from collections.abc import Sequence
 from typing import Annotated, Any
 
-import sqlalchemy as sa
 from fastapi import APIRouter, Query, Response
 
 from eloworld.errors import InputError
@@ -18,12 +17,14 @@ from eloworld.store.runs.current import current_run, current_runs
 from eloworld.store.runs.deletion import delete_run
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import find_sweep
+from eloworld.store.searching import search_names
 from eloworld.web import responses
 from eloworld.web.context import Context, NamedRun, Shared
 from eloworld.web.paging import Page, Paging, Sought
-from eloworld.web.reading.changed_keys import changed_keys
-from eloworld.web.reading.sweeps import of_setting, sweep_seeds
+from eloworld.web.reading.changed_keys import changed_keys, own_changes
+from eloworld.web.reading.sweeps import existing_runs, of_setting, sweep_seeds
 from eloworld.web.requests import NewRun, Resumption
+from eloworld.web.routes.times import with_date
 from eloworld.web.vetting import heeding_warnings, scenario_of
 
 router = APIRouter(prefix="/runs", tags=["Runs"])
@@ -46,8 +47,8 @@ def list_runs(
     if live:
         wanted.append(schema.runs.c.status.in_([Status.QUEUED, Status.RUNNING]))
     if search:
-        names = schema.runs.c.name, schema.runs.c.scenario
-        wanted.append(sa.or_(*(name.icontains(search, autoescape=True) for name in names)))
+        is_named = search_names(shared.database, schema.runs, search).holds
+        wanted.append(is_named | schema.runs.c.scenario.icontains(search, autoescape=True))
     if sweep is not None:
         wanted += of_setting(find_sweep(shared.database, sweep), setting)
     elif setting:
@@ -115,8 +116,16 @@ def created(shared: Context, response: Response, run_id: int, warnings: list[str
 
 def _listed(shared: Context, runs: Sequence[Run]) -> list[dict[str, Any]]:
     changed, seeds = changed_keys(shared.database, runs), sweep_seeds(shared.database, runs)
+    parents = existing_runs(shared.database, (run.parent_id for run in runs))
     return [
-        {**vars(run), "changed": changed[run.id], "sweep_seed": seeds.get(run.id)} for run in runs
+        with_date(run, vars(run))
+        | {
+            "parent_id": run.parent_id if run.parent_id in parents else None,
+            "changed": changed[run.id],
+            "changes": own_changes(run, changed[run.id]),
+            "sweep_seed": seeds.get(run.id),
+        }
+        for run in runs
     ]
 
 

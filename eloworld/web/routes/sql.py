@@ -12,7 +12,7 @@ from eloworld.web.context import Context, HasHungUp, Shared
 from eloworld.web.downloads import OR_CSV, download
 from eloworld.web.errors import ForbiddenError
 from eloworld.web.requests import SqlRequest
-from eloworld.web.sql_box import SqlResult, answer
+from eloworld.web.sql_box import SqlResultWithCsv, answer
 
 router = APIRouter(tags=["SQL"])
 # The database's own timer speaks first; the worker is ended only if that went unheard.
@@ -31,7 +31,7 @@ def sql_refusal(shared: Context) -> str | None:
     return None
 
 
-@router.post("/sql", response_model=SqlResult, responses=OR_CSV)
+@router.post("/sql", response_model=SqlResultWithCsv, responses=OR_CSV)
 def run_sql(shared: Shared, body: SqlRequest, has_hung_up: HasHungUp) -> Response:
     """Run a read-only query. For CSV, the X-Truncated header says whether rows were omitted."""
     if refusal := sql_refusal(shared):
@@ -46,9 +46,12 @@ def run_sql(shared: Shared, body: SqlRequest, has_hung_up: HasHungUp) -> Respons
     )
     if body.format == "json":
         rows = [list(map(_exact, row)) for row in result.rows] if body.exact else result.rows
-        return Response(as_json(vars(result) | {"rows": rows}), media_type="application/json")
-    text = as_csv(result.columns, result.rows)
-    return download("query.csv", text, {"X-Truncated": as_json(result.truncated)})
+        text = {"csv": as_csv(result.columns, result.rows)} if body.with_csv else {}
+        return Response(
+            as_json(vars(result) | {"rows": rows} | text), media_type="application/json"
+        )
+    headers = {"X-Truncated": as_json(result.truncated)}
+    return download("query.csv", as_csv(result.columns, result.rows), headers)
 
 
 def _exact(value: Any) -> Any:

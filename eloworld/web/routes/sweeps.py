@@ -50,7 +50,7 @@ def list_sweeps(shared: Shared, pager: Paging) -> Any:
     """Every sweep in the database, newest first, whatever started it."""
     with shared.database.read() as connection:
         page = pager.of_all(sweeps.list_sweeps(connection)[::-1])
-    return page | {"items": states_of(shared.database, page["items"])}
+    return page | {"items": states_of(shared, page["items"])}
 
 
 @router.post("/sweeps", response_model=StartedSweep, status_code=201)
@@ -75,7 +75,7 @@ def start_futures(shared: Shared, run: NamedRun, body: NewFutures, response: Res
 @router.get("/sweeps/{sweep}", response_model=SweepState)
 def read_sweep(shared: Shared, sweep: NamedSweep) -> Any:
     """A sweep's keys, and how far it has got. `GET /api/runs?sweep=` lists its runs."""
-    return states_of(shared.database, [sweep])[0]
+    return states_of(shared, [sweep])[0]
 
 
 @router.delete("/sweeps/{sweep}", status_code=204)

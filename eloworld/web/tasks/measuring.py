@@ -10,6 +10,7 @@ from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.analysis.metrics.definitions import Metric
 from eloworld.analysis.metrics.selection import Measure
 from eloworld.api.analysing import report
+from eloworld.history.dates import dates_of
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv
 from eloworld.store.runs.catalog import Run
@@ -41,6 +42,7 @@ class MetricOverTime(BaseModel):
 
 class RunMetrics(BaseModel):
     times: list[float]
+    dates: list[str] | None = Field(description="Those of the times, if the run has dates.")
     metrics: list[MetricOverTime] = Field(description="Without those that are never defined.")
     caveats: list[str]
 
@@ -68,7 +70,9 @@ def measure_run(
         MetricOverTime(metric=MetricInBrief.of(name, measured.selection.metric(name)), courses=its)
         for name, its in courses.items()
     ]
-    return RunMetrics(times=times, metrics=plotted, caveats=measured.caveats)
+    return RunMetrics(
+        times=times, dates=dates_of(run, times), metrics=plotted, caveats=measured.caveats
+    )
 
 
 def report_on(

@@ -1,5 +1,5 @@
 /**
- * Who is waiting, best rated first, each with the ratings that its window covers.
+ * Who is waiting, by rating or by wait, each with the ratings that its window covers.
  * @import { AgentAt, Stage } from "../types.js"
  * @import { Palette } from "../lib/palette.js"
  * @import { Following } from "../run/following.js"
@@ -20,6 +20,7 @@ export function queueBoard(player, following, palette) {
   const nobody = h("p.state", {}, "Nobody is waiting at this time.");
   const list = longList(row);
   list.element.append(nobody);
+  let order = "Rating";
   let axis = { low: 0, high: 0, step: 0 };
   /** @param {number} value */
   const percent = (value) => clamp((100 * (value - axis.low)) / (axis.high - axis.low), 0, 100);
@@ -66,7 +67,16 @@ export function queueBoard(player, following, palette) {
 
   /** @param {string} text */
   const head = (text) => h("span", {}, text);
-  const heads = [...["", "Agent", "Rating"].map(head), ruler, ...["Window", "Waited"].map(head)];
+  /** @param {string} text */
+  function sorter(text) {
+    const onclick = () => {
+      order = text;
+      following.onChange();
+    };
+    return h("button.plain.sorter", { onclick, title: "Sort by this" }, text);
+  }
+  const sorters = ["Rating", "Waited"].map(sorter);
+  const heads = [head(""), head("Agent"), sorters[0], ruler, head("Window"), sorters[1]];
   const element = h(
     "section.board.queue",
     { ariaLabel: "Queue" },
@@ -81,6 +91,8 @@ export function queueBoard(player, following, palette) {
     show() {
       const { world } = player;
       const waiting = world?.waiting ?? [];
+      if (order === "Waited") waiting.sort((a, b) => b.waited - a.waited);
+      for (const each of sorters) each.ariaPressed = String(each.textContent === order);
       colours.show();
       if (world?.agents.size) fitAxis(world.ladder);
       setText(count, world ? `${whole(waiting.length)} of ${whole(world.agents.size)}` : "");

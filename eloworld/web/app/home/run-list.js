@@ -1,9 +1,9 @@
 /** The runs in the database, kept up to date. @import { Run } from "../types.js" */
 import { api } from "../lib/api.js";
-import { h } from "../lib/dom.js";
+import { h, link } from "../lib/dom.js";
 import { counted, exact } from "../lib/format.js";
 import { liveList, nothingYet } from "../lib/live-list.js";
-import { changedKeys, progressBar, provenance, statusPill } from "../lib/status.js";
+import { changedKeys, parentOf, progressBar, provenance, statusPill } from "../lib/status.js";
 
 const FILTERS = ["all", "live", "finished", "stopped", "interrupted", "failed"];
 const ADVICE =
@@ -47,6 +47,7 @@ export async function runList(query, signal, sweep) {
     "section.card.stack",
     {},
     h("h2", {}, setting.length ? `Runs with ${setting.join(", ")}` : "Runs"),
+    setting.length > 0 && link(`#/sweeps/${sweep}/runs`, "", "Show all its runs"),
     h("div.row", {}, search, filter),
     ...list.parts,
   );
@@ -59,7 +60,7 @@ function describe(run) {
     ? [counted(joined - retired, "agent"), counted(games, "game")]
     : [`until ${exact(run.until)}`];
   const apart = changedKeys(run);
-  if (run.parent_id !== null) apart.unshift(`fork of run ${run.parent_id}`);
+  if (run.forked_at !== null) apart.unshift(`fork of ${parentOf(run)}`);
   return [
     h("strong.clip", {}, run.name),
     statusPill(run),

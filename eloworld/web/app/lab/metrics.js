@@ -3,7 +3,7 @@
  * @import { RunInFull, RunMetrics, TimelineMark, Visit } from "../types.js"
  * @import { Across } from "../lib/plot.js"
  */
-import { goTo, keepInAddress } from "../lib/address.js";
+import { goTo, keepInAddress, leaveTab, tabAddress } from "../lib/address.js";
 import { api } from "../lib/api.js";
 import { fill, h, segments } from "../lib/dom.js";
 import { capitalised, figure } from "../lib/format.js";
@@ -124,6 +124,9 @@ function timeAcross(run, times, changes, signal) {
     label: (marks) => calendar.axis(marks),
     splits: calendar.splits && ((most) => calendar.splits?.(run.time, most) ?? []),
     changes,
-    open: (time) => goTo(`#/runs/${run.id}?t=${calendar.toAddress(time)}`, signal),
+    open(time) {
+      leaveTab(`#/runs/${run.id}/metrics`);
+      goTo(tabAddress(`#/runs/${run.id}`, { t: calendar.toAddress(time) }), signal);
+    },
   };
 }

@@ -49,7 +49,7 @@ async function send(path, body, signal, method = body ? "POST" : "GET") {
       ...(token && { Authorization: `Bearer ${token}` }),
     },
   }).catch(() => {
-    throw new ApiError(0, "The service is not responding. Is eloworld serve still running?");
+    throw new ApiError(0, "The service is not responding. Is it still running?");
   });
   if (response.status !== 503) connection.dispatchEvent(new Event("answered"));
   if (response.ok) return response;
@@ -122,8 +122,10 @@ export const api = {
   grades: (run) => get(`runs/${run}/grades`),
   /** @type {(run: number) => Promise<T.Page<T.TimelineMark>>} */
   marks: (run) => get(`runs/${run}/marks`, { limit: 1000 }),
-  /** @type {(run: number, search: string) => Promise<T.Page<T.AgentInBrief>>} */
-  agents: (run, search) => get(`runs/${run}/agents`, { search }),
+  /** @type {(run: number, query: Query) => Promise<T.LeagueTable>} */
+  table: (run, query) => get(`runs/${run}/table`, { ...query, limit: 1000 }),
+  /** @type {(run: number, query: Query) => Promise<T.Page<T.ListedAgent>>} */
+  agents: (run, query) => get(`runs/${run}/agents`, { ...query, limit: 1000 }),
   /** @type {(run: number, agent: number | string) => Promise<T.AgentInFull>} */
   agent: (run, agent) => get(`runs/${run}/agents/${encodeURIComponent(agent)}`),
   /** @type {(run: number, agent: number, query: Query) => Promise<T.Page<T.CareerEvent>>} */
@@ -167,9 +169,9 @@ export const api = {
   preview: (file, query, signal) => jsonInTurn("imports/preview", query, signal, file),
   /** @type {(file: Blob, query: Query, signal: AbortSignal) => Promise<T.StartedRun>} */
   upload: (file, query, signal) => jsonInTurn("imports", query, signal, file),
-  /** @type {(query: string, limit: number, signal: AbortSignal) => Promise<T.SqlResult>} */
+  /** @type {(query: string, limit: number, signal: AbortSignal) => Promise<T.SqlResultWithCsv>} */
   sql: async (query, limit, signal) =>
-    (await send("api/sql", { query, limit, exact: true }, signal)).json(),
+    (await send("api/sql", { query, limit, exact: true, with_csv: true }, signal)).json(),
   /** @type {(query: string, signal: AbortSignal) => Promise<Response>} */
   csv: (query, signal) => send("api/sql", { query, format: "csv" }, signal),
 };

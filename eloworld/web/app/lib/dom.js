@@ -1,4 +1,5 @@
 /** Building the page. Strings always become text nodes: nothing here parses markup. */
+import { leaveTab, tabAddress } from "./address.js";
 import { connection, isOutage } from "./api.js";
 import { capitalised } from "./format.js";
 
@@ -118,15 +119,16 @@ export function segments(label, choices, choose) {
   };
 }
 
-/** Links to the parts of one subject. @param {string} base @param {[string, string][]} parts each one's path and name @param {string} current */
+/** Links to the parts of one subject, each as it was left. @param {string} base @param {[string, string][]} parts each one's path and name @param {string} current */
 export function tabs(base, parts, current) {
-  const links = parts.map(([path, name]) =>
-    h(
-      "a",
-      { href: path ? `${base}/${path}` : base, ariaCurrent: path === current ? "page" : null },
-      name,
-    ),
-  );
+  /** @param {string} path */
+  const placeOf = (path) => (path ? `${base}/${path}` : base);
+  const links = parts.map(([path, name]) => {
+    const [href, isCurrent] = [tabAddress(placeOf(path)), path === current];
+    /** @param {Event} event */
+    const onclick = (event) => (isCurrent ? event.preventDefault() : leaveTab(placeOf(current)));
+    return h("a", { href, onclick, ariaCurrent: isCurrent ? "page" : null }, name);
+  });
   return h("nav.segments", { ariaLabel: "Views" }, ...links);
 }
 

@@ -37,7 +37,14 @@ export function provenance(run) {
   return [run.scenario, `sweep ${run.sweep_id}`, `${seed} ${run.sweep_seed}`];
 }
 
-/** @param {Run} run */
-export function changedKeys(run) {
-  return Object.entries(run.changed).map(([key, value]) => `${key} = ${value}`);
+/** Of a fork, or of futures. @param {{ parent_id: number | null }} subject */
+export function parentOf({ parent_id }) {
+  return parent_id === null ? "a deleted run" : `run ${parent_id}`;
+}
+
+/** The keys that it began with, and then its changes in words. @param {Run} run */
+export function changedKeys({ changed, changes }) {
+  const told = Object.keys(changes).map((name) => `changes.${name}`);
+  const keys = Object.entries(changed).filter(([key]) => !told.includes(key));
+  return [...keys.map(([key, value]) => `${key} = ${value}`), ...Object.values(changes).flat()];
 }

@@ -96,7 +96,8 @@ export function agentPanel(player, following, palette, signal, openRival) {
       const left = left_at !== null && time > left_at ? left_at : null;
       const usual = left_reason === "lifetime" ? "Retired" : `Retired by ${left_reason}`;
       const verb = left === null ? "Joins" : left_reason === "quit" ? "Quit" : usual;
-      setText(absence, `${verb} ${calendar.when(left ?? joined_at)}. Go there`);
+      const why = left !== null && told.quit_after ? `, after ${told.quit_after}` : "";
+      setText(absence, `${verb} ${calendar.when(left ?? joined_at)}${why}. Go there`);
       absence.onclick = () => (left === null ? player.visit(joined_at) : player.pauseAt(left));
     }
     chart.show();

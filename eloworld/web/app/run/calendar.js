@@ -78,7 +78,12 @@ export class Calendar {
 
   /** NaN if it is no time. @param {string} text */
   fromAddress(text) {
-    return Number(text);
+    return text.trim() ? Number(text) : Number.NaN;
+  }
+
+  /** What `fromAddress` takes, in words. @param {number} end */
+  range(end) {
+    return `a number from 0 to ${this.toAddress(end)}`;
   }
 
   /** @param {number[]} times */
@@ -159,7 +164,15 @@ class Dates extends Calendar {
 
   /** @override @param {string} text */
   fromAddress(text) {
-    return /^\d{4}-\d\d-\d\d$/.test(text) ? (Date.parse(text) - this.epoch) / DAY_MS : Number(text);
+    if (!/^\d{4}-\d\d-\d\d$/.test(text)) return super.fromAddress(text);
+    const time = (Date.parse(text) - this.epoch) / DAY_MS;
+    // Some browsers take 30 February for a day in March.
+    return !Number.isNaN(time) && this.brief(time) === text ? time : Number.NaN;
+  }
+
+  /** @override @param {number} end */
+  range(end) {
+    return `a date, year first, from ${this.brief(0)} to ${this.brief(end)}`;
   }
 
   /** Days, or else the first days of evenly spaced months or years. @param {number} end @param {number} most */

@@ -7,6 +7,7 @@ import {
   changedKeys,
   isImport,
   isLive,
+  parentOf,
   progressBar,
   provenance,
   statusPill,
@@ -58,8 +59,7 @@ export function runHeader(tab, act, tools) {
     fill(title, name, statusPill(run), facts, isLive(run) && progressBar(run));
     parent.hidden = run.forked_at === null;
     if (run.forked_at !== null) {
-      const source = run.parent_id === null ? "a deleted run" : `run ${run.parent_id}`;
-      setClipped(parent, `Forked from ${source} at time ${exact(run.forked_at)}`);
+      setClipped(parent, `Forked from ${parentOf(run)} at time ${exact(run.forked_at)}`);
       if (run.parent_id === null) parent.removeAttribute("href");
       else parent.href = `#/runs/${run.parent_id}?t=${run.forked_at}`;
     }

@@ -103,9 +103,17 @@ export async function runPage(reference, { service, query, signal }) {
   }
 
   let address = location.hash;
-  const time = player.calendar.fromAddress(query.get("t") ?? "none");
+  const asked = query.get("t");
+  const time = player.calendar.fromAddress(asked ?? "0");
   player.seek(time || 0);
-  if (Number.isNaN(time)) player.play();
+  if (asked === null) player.play();
+  const range = player.calendar.range(run.until);
+  const misread =
+    !(time >= 0 && time <= run.until) &&
+    `The address asks for the time “${asked}”, but it must be ${range}. The replay has opened at its ${time > 0 ? "end" : "start"}.`;
+  /** Whoever follows a link takes the very latest place along. @param {MouseEvent} event */
+  const beforeLeaving = ({ target }) => target instanceof HTMLAnchorElement && writeAddress();
+  addEventListener("click", beforeLeaving, { signal, capture: true });
   /** An agent's name is looked up once the run has begun. */
   let sought = query.get("agent");
   if (sought && /^\d+$/.test(sought)) following.follow(Number(sought));
@@ -118,6 +126,7 @@ export async function runPage(reference, { service, query, signal }) {
     "div.run",
     {},
     ...frame.parts,
+    misread && h("p.notice", { role: "alert" }, misread),
     run.has_map && !run.settings.record.moves && h("p.notice", {}, blind),
     h(
       "div.stage",

@@ -1,4 +1,4 @@
-/** The read-only SQL box. @import { SqlResult, Visit } from "../types.js" */
+/** The read-only SQL box. @import { SqlResultWithCsv, Visit } from "../types.js" */
 import { api } from "../lib/api.js";
 import { alertBox, fill, h, intro, messageOf, saveFile, table } from "../lib/dom.js";
 import { keepDraft, readDraft } from "../lib/drafts.js";
@@ -39,7 +39,7 @@ export async function sqlPage({ service, query, signal }) {
     isTyped: false,
     replaced: /** @type {string[]} */ ([]),
   });
-  /** The query whose rows are on show. @type {string | null} */
+  /** The query whose rows are on show, and those rows. @type {{ sql: string, csv: string } | null} */
   let answered = null;
   let running = new AbortController();
   signal.addEventListener("abort", () => running.abort());
@@ -57,7 +57,12 @@ export async function sqlPage({ service, query, signal }) {
     },
   });
   const run = h("button.primary", { onclick: () => busy(show), title: "Ctrl+Enter" }, "Run query");
-  const download = h("button", { onclick: () => busy(save) }, "Download CSV");
+  const download = h("button", { onclick: save, disabled: true }, "Download CSV");
+  const downloadAll = h(
+    "button",
+    { onclick: () => busy(saveAll), hidden: true },
+    "Run again and download all",
+  );
   const cancel = h("button", { onclick: () => running.abort(), hidden: true }, "Cancel");
   const undo = h(
     "button",
@@ -80,7 +85,7 @@ export async function sqlPage({ service, query, signal }) {
   /** @param {() => Promise<string>} task gives the line to show when it is done */
   async function busy(task) {
     if (run.disabled) return;
-    run.disabled = download.disabled = true;
+    run.disabled = download.disabled = downloadAll.disabled = true;
     cancel.hidden = false;
     running = new AbortController();
     status.textContent = "Running…";
@@ -89,17 +94,20 @@ export async function sqlPage({ service, query, signal }) {
       if (running.signal.aborted) return "Cancelled";
       problem.show(error);
       answered = null;
+      downloadAll.hidden = true;
       fill(output);
       return "";
     });
-    run.disabled = download.disabled = false;
+    run.disabled = downloadAll.disabled = false;
+    download.disabled = !answered;
     cancel.hidden = true;
   }
 
   async function show() {
     const sql = editor.value;
     const result = await api.sql(sql, SHOWN_ROWS, running.signal);
-    answered = sql;
+    answered = { sql, csv: result.csv ?? "" };
+    downloadAll.hidden = !result.truncated;
     fill(
       output,
       resultTable(result),
@@ -107,16 +115,21 @@ export async function sqlPage({ service, query, signal }) {
     );
     output.scrollTo(0, 0);
     const rows = counted(result.rows.length, "row");
-    const most = whole(service.limits.sql_rows);
-    return result.truncated ? `The first ${rows}. A download includes up to ${most}.` : rows;
+    return result.truncated ? `The first ${rows}` : rows;
   }
 
-  async function save() {
-    const response = await api.csv(answered ?? editor.value, running.signal);
+  function save() {
+    saveFile("query.csv", new Blob([answered?.csv ?? ""], { type: "text/csv" }));
+    status.textContent = "Saved the rows shown, as query.csv";
+  }
+
+  async function saveAll() {
+    const response = await api.csv(answered?.sql ?? "", running.signal);
     saveFile("query.csv", await response.blob());
+    const most = whole(service.limits.sql_rows);
     return response.headers.get("X-Truncated") === "true"
-      ? "Saved the first rows only. For all of them, use: eloworld sql --format csv"
-      : "Saved query.csv";
+      ? `Saved the first rows only, ${most} at the most. Get the rest with LIMIT and OFFSET.`
+      : "Ran the query again, and saved all its rows as query.csv";
   }
 
   /** @param {string} title @param {string} sql */
@@ -148,7 +161,7 @@ export async function sqlPage({ service, query, signal }) {
       "section.card",
       {},
       editor,
-      h("div.row", {}, run, cancel, download, undo, status),
+      h("div.row", {}, run, cancel, download, downloadAll, undo, status),
       problem.element,
       output,
     ),
@@ -162,7 +175,7 @@ export async function sqlPage({ service, query, signal }) {
   );
 }
 
-/** @param {SqlResult} result */
+/** @param {SqlResultWithCsv} result */
 function resultTable({ columns, rows }) {
   const isNumeric = columns.map((_, index) => rows.some((row) => typeof row[index] === "number"));
   const cells = rows.map((row) => row.map(cell));

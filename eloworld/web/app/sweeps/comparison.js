@@ -120,7 +120,7 @@ function draw(sweep, result, shown) {
       h("p.faint", {}, `Measured ${result.span}. ${result.explanation}`),
     ),
     ...notices(result.caveats),
-    h("section.card", {}, h("div.wide.tall", {}, numbers(sweep, result))),
+    h("section.card", {}, h("div.wide.tall.compared", {}, numbers(sweep, result))),
     h("div.plots", {}, ...figures),
   ];
 }
@@ -134,7 +134,11 @@ function numbers(sweep, { settings, measures }) {
       const isPartlyPaired = difference.n > 0 && difference.n < value.n;
       return [
         index === 0 && h("strong", {}, who),
-        link(runsOf(sweep, values), "", label),
+        link(
+          runsOf(sweep, values),
+          "",
+          (values.future === "changed" && sweep.changes.join(", ")) || label,
+        ),
         `${value.n}${isPartlyPaired ? ` (${difference.n} paired)` : ""}`,
         value.text || "–",
         difference.text

@@ -16,10 +16,11 @@ export function factsOf({ scenario, forked_at, runs, counts }) {
 }
 
 /** @param {SweepState} sweep */
-export function keysOf({ varied, forked_at }) {
-  const keys = Object.entries(varied).map(([key, values]) => `${key} = ${values.join(", ")}`);
-  if (forked_at !== null && "future" in varied) return "";
-  return keys.join(" · ") || "only the seed varies";
+export function keysOf({ varied, forked_at, changes }) {
+  const keys = Object.entries(varied)
+    .filter(([key]) => forked_at === null || key !== "future")
+    .map(([key, values]) => `${key} = ${values.join(", ")}`);
+  return [...keys, ...changes].join(" · ") || "only the seed varies";
 }
 
 /** The address of a setting's runs. @param {SweepState} sweep @param {Record<string, string>} values */

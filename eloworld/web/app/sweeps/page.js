@@ -5,7 +5,7 @@ import { deleteButton } from "../lib/deleting.js";
 import { alertBox, fill, h, link, setClipped, setText, tabs } from "../lib/dom.js";
 import { counted } from "../lib/format.js";
 import { poll } from "../lib/pacing.js";
-import { isLive, progressBar, statusPill } from "../lib/status.js";
+import { isLive, parentOf, progressBar, statusPill } from "../lib/status.js";
 import { comparison } from "./comparison.js";
 import { factsOf, keysOf, progressOf } from "./facts.js";
 import { verdict } from "./verdict.js";
@@ -29,6 +29,8 @@ export async function sweepPage(reference, tab, { query, signal }) {
   const [keys, elsewhere] = [h("span.clip"), h("p.notice", {}, ELSEWHERE)];
   const stop = h("button", { onclick: () => steer("stop") }, "Stop sweep");
   const resume = h("button", { onclick: () => steer("resume") }, "Resume sweep");
+  const parent = link(`#/runs/${parent_id}?t=${forked_at}`, "");
+  parent.hidden = forked_at === null;
   let isStopping = false;
 
   /** @param {"stop" | "resume"} deed */
@@ -51,6 +53,8 @@ export async function sweepPage(reference, tab, { query, signal }) {
     setClipped(name, sweep.name);
     setClipped(facts, factsOf(sweep));
     setClipped(keys, keysOf(sweep));
+    setText(parent, `From ${parentOf(sweep)}`);
+    if (sweep.parent_id === null) parent.removeAttribute("href");
     fill(title, name, statusPill(progress), facts, isLive(sweep) && progressBar(progress));
     setText(stop, isStopping ? "Stopping…" : "Stop sweep");
     Object.assign(stop, { hidden: !isPending, disabled: isStopping });
@@ -76,8 +80,6 @@ export async function sweepPage(reference, tab, { query, signal }) {
     ["", "Comparison"],
     ["runs", "Its runs"],
   ];
-  const parent =
-    parent_id !== null && link(`#/runs/${parent_id}?t=${forked_at}`, "", `From run ${parent_id}`);
   const header = h(
     "header.run-header",
     {},

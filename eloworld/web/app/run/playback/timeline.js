@@ -10,6 +10,7 @@ import { compact, whole } from "../../lib/format.js";
 import { oneAtATime } from "../../lib/pacing.js";
 import { INK } from "../../lib/palette.js";
 import { timeChart } from "../chart.js";
+import { dateField } from "./date-field.js";
 import { SPEEDS } from "./player.js";
 
 /**
@@ -55,7 +56,7 @@ export function timeline(player, palette, signal, fail) {
     },
     ...SPEEDS.map((value) => h("option", { value: String(value) }, `${value}×`)),
   );
-  const tools = h("div.row");
+  const [tools, date] = [h("div.row"), dateField(player)];
   const element = h(
     "section.timeline",
     { ariaLabel: "Playback" },
@@ -67,6 +68,7 @@ export function timeline(player, palette, signal, fail) {
       iconButton("last", "Go to the end", () => player.seek(Infinity)),
       speed,
       h("span.time", {}, unit, clock, extent),
+      date.element,
       h("h2.caption", {}, "Population by grade"),
       tools,
     ),
@@ -108,6 +110,7 @@ export function timeline(player, palette, signal, fail) {
       setText(unit, before);
       setText(clock, isPlaying ? calendar.brief(time) : calendar.precise(time));
       setText(extent, after);
+      date.show();
       chart.show();
     },
   };
