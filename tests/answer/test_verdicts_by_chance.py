@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import eloworld
-from eloworld.analysis import comparison, sweep_groups
+from eloworld.analysis import comparison, sweep_groups, sweep_measuring
 from eloworld.analysis.intervals import mean_interval
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.sampling.fixed_groups import FIFTHS
@@ -85,7 +85,7 @@ def test_at_most_one_answer_in_twenty_has_a_verdict_by_chance(sqlite, monkeypatc
         "queue", {"queue.rest": rests}, seeds=80, agents=40, until=120, metric="games", db=sqlite
     )
     settings, draw, known = read_settings(sqlite, sweep), random.Random(1), {}
-    measure = comparison.measure_groups
+    measure = sweep_measuring.measure_groups
 
     def measure_once(database, run, *others):
         if run.id not in known:
@@ -93,7 +93,7 @@ def test_at_most_one_answer_in_twenty_has_a_verdict_by_chance(sqlite, monkeypatc
             known[run.id] = [row for row in rows if row.cohort is row.grade is None]
         return known[run.id]
 
-    monkeypatch.setattr(comparison, "measure_groups", measure_once)
+    monkeypatch.setattr(sweep_measuring, "measure_groups", measure_once)
     monkeypatch.setattr(measuring, "compare", without_courses)
     groups = cache(lambda run_id, *how: read_groups(sqlite, runs[run_id], *how))
     read_groups, runs = sweep_groups.read_groups, {r.id: r for s in settings for r in s.runs}
@@ -102,7 +102,7 @@ def test_at_most_one_answer_in_twenty_has_a_verdict_by_chance(sqlite, monkeypatc
     for _ in range(answers):
         seeds = draw.sample(range(80), 10)
         pair = [replace(s, runs=[s.runs[n] for n in seeds]) for s in draw.sample(settings, 2)]
-        for module in (comparison, measuring):
+        for module in (sweep_measuring, measuring):
             monkeypatch.setattr(module, "read_settings", lambda *_, pair=pair: pair)
         found = measuring.gather(sqlite, sweep).effects
         assert len(found) > 30
