@@ -107,11 +107,10 @@ class Referee:
         world, rules, dice = self._world, self._world.scenario, self._world.dice
         strengths, thrown, seats = [], [], []
         for number, team in enumerate(teams):
-            ids = [agent.party for agent in team]
+            ids, throws = [agent.party for agent in team], [False] * len(team)
             parties = [each if each and ids.count(each) > 1 else None for each in ids]
-            throws = [
-                self._someone_may_throw and self._throws(a, teams[not number][0]) for a in team
-            ]
+            if self._someone_may_throw:
+                throws = [self._throws(agent, teams[not number][0]) for agent in team]
             if self._skill_changes:
                 skills = [self._use_skill(agent, now) for agent in team]
             else:

@@ -1,6 +1,7 @@
 """A queue for games of more than two. The members of a party come and go together."""
 
 from collections import defaultdict
+from operator import attrgetter
 
 from eloworld.engine.clock import Alarm, Process
 from eloworld.engine.matchmakers.queue import Queue
@@ -38,25 +39,39 @@ class TeamQueue(Queue):
             else:
                 agent.phase, agent.entered_at = WAITING, now
                 self._entering.append(agent)
-                if self.world.clock.is_done_with(now):
-                    self._attend(now)
+                if self._waiting.forms_on_entry and self.world.clock.is_done_with(now):
+                    self._enter_at_once(now)
                 else:
                     self._visit_by(now)
 
-    def _visit(self) -> None:
-        self._attend(self._visits.pop())
+    def _enter_at_once(self, now: int) -> None:
+        """Nothing else is due at this tick, so only the newcomers can make a game."""
+        party, *others = _parties(self._entering)
+        if others:
+            self._visit_by(now)
+            return
+        self._entering.clear()
+        if self._enters(party, now):
+            entries, due = self._waiting.enter_alone(party, now)
+            if entries:
+                self._start_match(entries, now)
+            self._visit_by(due)
 
-    def _attend(self, now: int) -> None:
+    def _enters(self, party: list[Agent], now: int) -> bool:
+        if self._traffic and self._stays_away(now):
+            self._send_party_away(party, now)
+            return False
+        self._totals.turns += len(party)
+        deadline = now + self._patience() if self._patience else NEVER
+        for agent in party:
+            agent.busy_until = min(deadline, agent.retires_at)
+        return True
+
+    def _visit(self) -> None:
+        now = self._visits.pop()
         for party in _parties(self._entering):
-            if party[0].entered_at == now:
-                if self._stays_away(now):
-                    self._send_party_away(party, now)
-                    continue
-                self._totals.turns += len(party)
-                deadline = now + self._patience() if self._patience else NEVER
-                for agent in party:
-                    agent.busy_until = min(deadline, agent.retires_at)
-            self._waiting.add(party)
+            if party[0].entered_at < now or self._enters(party, now):
+                self._waiting.add(party)
         self._entering.clear()
         for entries in self._waiting.take_games(now):
             self._start_match(entries, now)
@@ -80,13 +95,17 @@ class TeamQueue(Queue):
             split = random_split(sizes, self._match, self.world.streams["balance"])
         split.sort(key=lambda side: entries.index(longest) not in side)
         sides = [[agent for place in side for agent in entries[place].members] for side in split]
-        for agent in (each for side in sides for each in side):
-            self._end_wait(agent, "matched", None, now)
+        for side in sides:
+            for agent in side:
+                self._end_wait(agent, "matched", None, now)
         leader = self.referee.start_sides(sides, "queue", now)
         self._sleep(self._alarms[leader.id], leader.busy_until)
 
     def _send_party_away(self, party: list[Agent], now: int) -> None:
         """All rest as its first member does, or wait for the last to come back from a break."""
+        if len(party) == 1:
+            self._send_away(party[0], now)
+            return
         breaks = [agent.back_at for agent in party if not agent.has_quit]
         back = max(breaks, default=0) or self._end_of_rest(party[0], now)
         for agent in party:
@@ -99,6 +118,6 @@ def _parties(agents: list[Agent]) -> list[list[Agent]]:
     if len(agents) == 1:
         return [agents.copy()]
     parties = defaultdict(list)
-    for agent in sorted(agents, key=lambda each: each.id):
+    for agent in sorted(agents, key=attrgetter("id")):
         parties[agent.party or agent.id].append(agent)
     return list(parties.values())

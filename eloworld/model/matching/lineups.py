@@ -50,7 +50,8 @@ def even_split(sizes: Sequence[int], ratings: Sequence[float], match: MatchSetti
     totals = [round((rating - lowest) * unit) * size for size, rating in pairs]
     if (splits := _every_split(tuple(sizes), match.size)) is not None:
         sums = splits @ np.array(totals, np.int64)
-        return _listed(splits[(sums.max(axis=1) - sums.min(axis=1)).argmin()])
+        gaps = abs(sums[:, 0] - sums[:, 1]) if match.sides == 2 else np.ptp(sums, axis=1)
+        return _listed(splits[gaps.argmin()])
     sides = fill_sides(sizes, match) or []
     while _swap_closer(sides, sizes, totals):
         pass

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from heapq import heappop, heappush
 from itertools import islice
 from math import inf
-from operator import sub
+from operator import attrgetter, sub
 from typing import NamedTuple
 
 from eloworld.model.agent import NEVER, Agent
@@ -26,6 +26,9 @@ class Entry(NamedTuple):
     members: list[Agent]
 
 
+BY_WAIT = attrgetter("entered_at", "id")
+
+
 def entry_rating(ratings: list[float], queue: QueueSettings) -> float:
     return sum(ratings) / len(ratings) + queue.party_handicap if len(ratings) > 1 else ratings[0]
 
@@ -42,6 +45,7 @@ class PartyList:
         self._other_rooms = (match.size,) * (match.sides - 1)
         self._wave = ticks(queue.wave) if queue.wave else 1
         self._one_consents = queue.consent == "either" and queue.widen > 0
+        self.forms_on_entry = self._wave == 1 and not self._one_consents
         self._by_size: dict[int, list[Entry]] = {}  # each in order of rating
         self._ratings: list[float] = []  # one for each waiting player, in order
         self._waiting: dict[int, Entry] = {}
@@ -49,18 +53,21 @@ class PartyList:
         self._looks, self._deadlines = Agenda(), Agenda()
 
     def add(self, members: list[Agent]) -> None:
-        rating = entry_rating([agent.rating for agent in members], self._queue)
-        entry = self._waiting[members[0].id] = Entry(
-            rating, members[0].entered_at, members[0].id, members
-        )
-        insort(self._by_size.setdefault(len(members), []), entry)
-        position = bisect_left(self._ratings, rating)
-        self._ratings[position:position] = [rating] * len(members)
-        if (deadline := min([agent.busy_until for agent in members])) < NEVER:
-            self._deadlines.set(entry.id, deadline)
+        entry = self._insert(members)
         self._lookers.add(entry.id)
         if self._one_consents:
             self._lookers.update(self._within_reach(entry))
+
+    def enter_alone(self, members: list[Agent], now: int) -> tuple[list[Entry] | None, int]:
+        """`add`, then `take_games`, but quicker, when nothing else happens at this tick.
+
+        Only if `forms_on_entry`. Give its game, or else the tick at which it next needs attention.
+        """
+        entry = self._insert(members)
+        if game := self._look(entry, now):
+            return self._take(game), NEVER
+        looks, deadlines = self._looks.ticks, self._deadlines.ticks
+        return None, min(looks.get(entry.id, NEVER), deadlines.get(entry.id, NEVER))
 
     def put_back(self, members: list[Agent]) -> None:
         """What is left of a party, which later entrants may now be able to use."""
@@ -87,15 +94,32 @@ class PartyList:
             if heap and (found := (max(game).rating - min(game).rating, entered_at, key)) > heap[0]:
                 heappush(heap, found)
                 continue
-            for entry in game:
-                self._remove(entry)
-            yield sorted(game, key=lambda entry: (entry.entered_at, entry.id))
+            yield self._take(game)
 
     def take_overdue(self, now: int) -> Iterator[list[Agent]]:
         """The parties in which somebody's patience, or life, has run out."""
         for key in self._deadlines.take_due(now):
             self._remove(entry := self._waiting[key])
             yield entry.members
+
+    def _insert(self, members: list[Agent]) -> Entry:
+        first, size = members[0], len(members)
+        rating, deadline = first.rating, first.busy_until
+        if size > 1:
+            rating = entry_rating([agent.rating for agent in members], self._queue)
+            deadline = min([agent.busy_until for agent in members])
+        entry = self._waiting[first.id] = Entry(rating, first.entered_at, first.id, members)
+        insort(self._by_size.setdefault(size, []), entry)
+        position = bisect_left(self._ratings, rating)
+        self._ratings[position:position] = [rating] * size
+        if deadline < NEVER:
+            self._deadlines.set(first.id, deadline)
+        return entry
+
+    def _take(self, game: list[Entry]) -> list[Entry]:
+        for entry in game:
+            self._remove(entry)
+        return sorted(game, key=BY_WAIT)
 
     def _look(self, entry: Entry, now: int) -> list[Entry] | None:
         """Its closest game, if that is allowed. If not, note when to look again."""
@@ -141,7 +165,7 @@ class PartyList:
             return inf, None
         spread, start, end, sides = best
         wanted, game = list(map(sum, zip(*sides, strict=True))), [entry]
-        for each in sorted(near[start : end + 1], key=lambda each: (each.entered_at, each.id)):
+        for each in sorted(near[start : end + 1], key=BY_WAIT):
             if each is not entry and wanted[len(each.members) - 1]:
                 wanted[len(each.members) - 1] -= 1
                 game.append(each)
@@ -171,12 +195,10 @@ class PartyList:
             yield from (each.id for each in entries[first:last])
 
     def _remove(self, entry: Entry) -> None:
-        entries, position = (
-            self._by_size[len(entry.members)],
-            bisect_left(self._ratings, entry.rating),
-        )
-        del entries[bisect_left(entries, entry)], self._waiting[entry.id]
-        del self._ratings[position : position + len(entry.members)]
-        self._lookers.discard(entry.id)
-        self._looks.ticks.pop(entry.id, None)
-        self._deadlines.ticks.pop(entry.id, None)
+        rating, _, key, members = entry
+        entries, position = self._by_size[len(members)], bisect_left(self._ratings, rating)
+        del entries[bisect_left(entries, entry)], self._waiting[key]
+        del self._ratings[position : position + len(members)]
+        self._lookers.discard(key)
+        self._looks.ticks.pop(key, None)
+        self._deadlines.ticks.pop(key, None)
