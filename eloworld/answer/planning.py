@@ -30,8 +30,8 @@ from eloworld.sweeps.grid import (
     warn_of_idle_settings,
 )
 
-# These say how agents are to meet. Any other key of a way of meeting only tunes it.
-CHOOSING_KEYS = {"queue", "schedule", "schedule.pairing", "schedule.fixtures"}
+# These, or a whole table, say how agents are to meet. Any other key of that table only tunes it.
+CHOOSING_KEYS = {"schedule.pairing", "schedule.fixtures"}
 
 
 class SweepPlan(NamedTuple):
@@ -101,7 +101,7 @@ def _take_resets(keys: dict[str, Any]) -> dict[str, Any]:
 def _without_absent_tables(world: Scenario, varied: Varied) -> tuple[Varied, list[str]]:
     """Anywhere else a queue's key adds a queue, which would change far more than was asked."""
     absent = {way.name for way in Matchmaking.__subclasses__()} - {world.matchmaking.name}
-    absent -= {key.partition(".")[0] for key in CHOOSING_KEYS & varied.keys()}
+    absent -= {key.partition(".")[0] for key in (CHOOSING_KEYS | absent) & varied.keys()}
     tables = {key: table for key in varied if (table := key.partition(".")[0]) in absent}
     idle = [
         f"{key} does nothing here: this world has no {table}. To give it one, add "
