@@ -13,9 +13,9 @@ from eloworld.fitting.recorded import log_losses
 from eloworld.fitting.search import least_loss
 from eloworld.history.log import Array
 
-# Drift and an advantage are kept only if they add this much to the log likelihood. Chance alone
-# does that about one time in sixty, or less.
-EVIDENCE = 3.5
+# Drift is kept if it adds this much to the log likelihood. Asking for more would miss it in short
+# histories, and that favours a low K. Missing a small advantage does no such harm.
+EVIDENCE, ERRORS_OF_AN_ADVANTAGE = 3.5, 3
 FEWEST_GAMES_IN_A_HALF_LIFE = 5  # anything quicker is a game's own luck
 LONGEST_HALF_LIFE = 10  # histories
 MOST_NARROWING = 4  # of the variance of strengths, by drift toward one level
@@ -88,7 +88,7 @@ def fit_strengths(seats: Seats, is_newcomer: Array, scale: float, report: Report
     return Strengths(
         Beliefs(*(each[:, 0] * unit**power for each, power in zip(now, powers, strict=True))),
         None if fit is steady else found,
-        unit * advantage if (advantage / error) ** 2 / 2 > EVIDENCE else 0.0,
+        unit * advantage if abs(advantage) > ERRORS_OF_AN_ADVANTAGE * error else 0.0,
         unit * error,
     )
 
