@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval, without_noise
 from eloworld.analysis.metrics.definitions import Metric
-from eloworld.analysis.metrics.notes import GRADES_OF_A_SWEEP
+from eloworld.analysis.metrics.notes import grades_of_a_sweep
 from eloworld.analysis.metrics.queries import Query
 from eloworld.analysis.metrics.registry import CUSTOM, NO_ANSWER
 from eloworld.analysis.metrics.selection import Measure, Selection
@@ -15,6 +15,7 @@ from eloworld.analysis.sweep_groups import SweepGroups
 from eloworld.analysis.sweep_measuring import SweepMeasurer
 from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed
 from eloworld.analysis.tables import Table, as_html, title_of
+from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.catalog import Run, When
@@ -207,7 +208,7 @@ def compare(
     gaps = measurer.gaps()
     caveats = [*measurer.exclusions(), *_doubts(settings, baselines), *measurer.problems(), *gaps]
     if baselines and any(measure.grade for measure in estimates):
-        caveats.append(GRADES_OF_A_SWEEP)
+        caveats.append(grades_of_a_sweep())
     return Comparison(
         sweep,
         baseline,
@@ -251,7 +252,8 @@ def _doubts(settings: list[SettingRuns], baselines: Mapping[SettingRuns, Setting
         if not each.runs
     ]
     if any(len(each.runs) == 1 for each in settings):
-        doubts.append("Intervals need two or more seeds: repeat with a larger --seeds.")
+        more = unless_on_page("a larger --seeds", "more seeds")
+        doubts.append(f"Intervals need two or more seeds: repeat with {more}.")
     if len({run.rules_version for each in settings for run in each.runs}) > 1:
         doubts.append("The runs were made under different versions of the rules.")
     runs = [run for each in settings for run in each.runs]

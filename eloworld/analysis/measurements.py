@@ -12,7 +12,7 @@ from eloworld.analysis.metrics.by_group import (
     read_groups,
 )
 from eloworld.analysis.metrics.custom import CustomMetrics
-from eloworld.analysis.metrics.notes import GRADES_OF_A_RUN, MissingValues
+from eloworld.analysis.metrics.notes import MissingValues, grades_of_a_run
 from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.tables import Table, as_html, final_tables
@@ -79,7 +79,7 @@ def measure(
     rows += (row._replace(time=reached.end) for row in custom.rows(run, span))
     missing = MissingValues(selection)
     missing.add(run, (row for row in rows if row.time == reached.end))
-    caveats = [*custom.problems, *missing.notes(custom.troubled), *[GRADES_OF_A_RUN] * by_grade]
+    caveats = [*custom.problems, *missing.notes(custom.troubled), *[grades_of_a_run()] * by_grade]
     caveats += describe_groups(groups, run) if groups else ()
     if run.status != Status.FINISHED and end is None:
         caveats.append(f"run {run.id} is {run.status}: these metrics cover only the saved part")

@@ -16,6 +16,7 @@ from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.sweep_groups import SweepGroups
 from eloworld.analysis.sweep_runs import SettingRuns, read_settings
 from eloworld.errors import InputError
+from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import Sweep
@@ -48,7 +49,8 @@ class SweepMeasurer:
     ) -> None:
         self._database, self.settings = database, read_settings(database, sweep, start, end)
         if not (examples := [setting.runs[0] for setting in self.settings if setting.runs]):
-            advice = "repeat its command to finish it" if end is None else "give an earlier --to"
+            finishing = unless_on_page("repeat its command to finish it", "let it finish")
+            advice = finishing if end is None else "give an earlier --to"
             problem = f"sweep {sweep.id} ({sweep.name}) has no finished run to compare; {advice}."
             raise InputError(" ".join([problem, *self.exclusions()]))
         self.selection = Selection(examples, metrics, cohorts, by_grade, unregistered, by)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 from eloworld.errors import InputError
-from eloworld.option_names import option
+from eloworld.option_names import option, unless_on_page
 from eloworld.scenario.key_names import suggest_key, unknown_part
 from eloworld.scenario.overrides import Key, dotted, leaves, nest, parse_value
 from eloworld.scenario.rules import Rules
@@ -29,7 +29,8 @@ class WhatIf:
     def __post_init__(self) -> None:
         """Whatever can be refused without a world is, since fitting one takes a while."""
         if not self.varied:
-            raise InputError("name a change with --set or --vary, such as --set rating.k=32")
+            flags = "with --set or --vary, such as --set rating.k=32"
+            raise InputError(f"name a change {unless_on_page(flags, 'such as rating.k = 32')}")
         for key in self.settings.keys() & self.vary.keys():
             raise InputError(f"{key}: is both set and varied; choose one")
         if "until" in (*self.varied, *self.now):

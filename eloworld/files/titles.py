@@ -16,14 +16,22 @@ def title_key(title: str) -> str:
 
 
 def titled(titles: Sequence[str], wanted: str) -> int:
-    """The position of the column that a user named."""
+    """The position of the column that a user named. `score#2` is the second of that title."""
     for spelling in (str.strip, str.lower, title_key):
         found = [at for at, title in enumerate(titles) if spelling(title) == spelling(wanted)]
         if len(found) > 1:
             raise ValueError(f"the column '{wanted}' appears twice; rename one")
         if found:
             return found[0]
+    title, number = numbered(wanted)
+    if twins := [at for at, each in enumerate(titles) if each == title][number - 1 : number]:
+        return twins[0]
     raise ValueError(f"there is no column '{wanted}'; {suggest(wanted, filter(None, titles))}")
+
+
+def numbered(wanted: str) -> tuple[str, int]:
+    found = re.fullmatch(r"(.*)#([1-9]\d{0,5})", wanted, re.DOTALL)
+    return (found[1], int(found[2])) if found else (wanted, 1)
 
 
 def usual(titles: Sequence[str], tiers: Iterable[str], taken: Collection[int] = ()) -> list[int]:

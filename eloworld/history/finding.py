@@ -7,6 +7,7 @@ from unicodedata import normalize
 import sqlalchemy as sa
 
 from eloworld.errors import NotFoundError, notices
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.names import is_id
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, is_import, matching, named
@@ -46,10 +47,8 @@ def _why_not_found(connection: sa.Connection, run: Run, text: str) -> str:
         return f"{problem}, which nobody has joined yet"
     if nearest := None if is_id(text) else _nearest_name(connection, run, text.casefold()):
         return f"{problem}; did you mean '{nearest}'?"
-    return (
-        f"{problem}, whose agents have ids 1 to {run.totals.joined}; "
-        f"list them with: eloworld standings {run.id}"
-    )
+    listing = unless_on_page(f"; list them with: eloworld standings {run.id}")
+    return f"{problem}, whose agents have ids 1 to {run.totals.joined}{listing}"
 
 
 def _nearest_name(connection: sa.Connection, run: Run, text: str) -> str | None:

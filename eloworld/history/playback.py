@@ -9,6 +9,7 @@ from eloworld.errors import EloworldError, InputError
 from eloworld.events import Event, Join, Row
 from eloworld.history.log import open_log
 from eloworld.history.moment import AgentAt, ItemAt, Moment, apply
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.limits import TICK
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, date_of, has_map, has_waits
@@ -77,8 +78,8 @@ class Playback:
                     apply(self.moment, event)
                 except KeyError:
                     raise EloworldError(
-                        f"the log of run {self._run.id} is incomplete at time {event.time:g}; "
-                        f"check it with: eloworld verify {self._run.id}"
+                        f"the log of run {self._run.id} is incomplete at time {event.time:g}"
+                        + unless_on_page(f"; check it with: eloworld verify {self._run.id}")
                     ) from None
                 yield event
             if pending or self._read_to >= min(end, self._run.time):

@@ -7,6 +7,7 @@ from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from eloworld.errors import InputError, notices
 from eloworld.files.cells import BLANKS, parse_rating, tidy
@@ -28,7 +29,7 @@ from eloworld.imports.columns.roles import (
 )
 from eloworld.imports.columns.unread import doubts_of_order
 from eloworld.imports.formats.pgn import TAG_BY_ROLE, PgnSheet
-from eloworld.imports.formats.sheets import open_sheet
+from eloworld.imports.formats.sheets import Sheet, open_sheet
 from eloworld.imports.formats.text import TextFile
 from eloworld.imports.memo import Value
 from eloworld.imports.options import ReadingOptions
@@ -55,7 +56,7 @@ class GameFile:
             for line, cells in islice(self.rows(None), SAMPLE)
         ]
         sample = [cells for _, cells in first_rows]
-        self.layout = layout = self._layout(chosen, sample)
+        self.layout = layout = find_layout(self.path, self.sheet, chosen, sample)
         self.positions = at = layout.positions
         self.dates = DateReader(
             options.date_format,
@@ -193,24 +194,6 @@ class GameFile:
             return options.columns
         return chosen
 
-    def _layout(self, chosen: RoleChoices, sample: Sample) -> RoleLayout:
-        titles = self.sheet.titles
-        # A site's JSON also has its own keys, and whoever names the players by those has no tags.
-        if self.is_pgn or (self.sheet.has_pgn_tags and "first" not in chosen):
-            chosen = {**TAG_BY_ROLE, **chosen}
-        try:
-            layout = RoleLayout(titles, chosen, sample)
-            guess_roles(layout, sample)
-        except NoPlayersError as error:
-            raise InputError(f"{self.path}: {why_no_players(titles, sample, str(error))}") from None
-        except ValueError as error:
-            raise InputError(f"{self.path}: {error}") from None
-        if any(looks_like_data(titles[place]) for place in layout.positions.values()):
-            notices.warning(
-                f"{self.path}: its header looks like a game; if it is one, add a header"
-            )
-        return layout
-
     def _placings(self, first_rows: list[NumberedRow]) -> Placings:
         def day_of(cell: str) -> object:
             return (moment := self.dates[cell]) and moment.date()
@@ -243,3 +226,20 @@ class GameFile:
     def _cells(self, role: str) -> Iterator[str]:
         at = self.positions[role]
         return (cells[at] for _, cells in self.rows([at]))
+
+
+def find_layout(path: Path, sheet: Sheet, chosen: RoleChoices, sample: Sample) -> RoleLayout:
+    titles = sheet.titles
+    # A site's JSON also has its own keys, and whoever names the players by those has no tags.
+    if isinstance(sheet, PgnSheet) or (sheet.has_pgn_tags and "first" not in chosen):
+        chosen = {**TAG_BY_ROLE, **chosen}
+    try:
+        layout = RoleLayout(titles, chosen, sample)
+        guess_roles(layout, sample)
+    except NoPlayersError as error:
+        raise InputError(f"{path}: {why_no_players(titles, sample, str(error))}") from None
+    except ValueError as error:
+        raise InputError(f"{path}: {error}") from None
+    if any(looks_like_data(titles[place]) for place in layout.positions.values()):
+        notices.warning(f"{path}: its header looks like a game; if it is one, add a header")
+    return layout

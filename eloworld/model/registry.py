@@ -19,6 +19,7 @@ from eloworld.model.ratings.elo import Elo
 from eloworld.model.ratings.glicko2 import Glicko2
 from eloworld.model.ratings.weng_lin import WengLin
 from eloworld.model.strategies import Strategy
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.rules import Rules
 from eloworld.scenario.settings import Scenario
 
@@ -59,8 +60,8 @@ class Registry(Generic[T]):
     def plugin(self, name: str, key: str) -> T:
         if name not in self.plugins:
             raise InputError(
-                f"{key}: no {self.kind} '{name}'; {suggest(name, self.names)} "
-                "(to use your own, pass --plugin FILE)"
+                f"{key}: no {self.kind} '{name}'; {suggest(name, self.names)}"
+                + unless_on_page(" (to use your own, pass --plugin FILE)")
             )
         return self.plugins[name]
 

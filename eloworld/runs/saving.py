@@ -11,6 +11,7 @@ from eloworld.history.log import LogReader, open_log
 from eloworld.imports.ordering.ordered_games import GivenSeat, TimedGame
 from eloworld.imports.remembered import Remembered
 from eloworld.imports.settings import as_import
+from eloworld.option_names import unless_on_page
 from eloworld.runs.importing import RatedHistory
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.scenario.settings import Scenario
@@ -66,7 +67,8 @@ def save_rated(database: Database, run: Run, scenario: Scenario, name: str) -> R
     with open_log(database, run) as log, database.write() as connection:
         lock_run(connection, run.id)
         if is_import(run) and catalog.read_run(connection, run.id).totals != run.totals:
-            raise InputError(f"games have just been added to run {run.id}; repeat the command")
+            again = unless_on_page("repeat the command", "try again")
+            raise InputError(f"games have just been added to run {run.id}; {again}")
         games = StoredGames(log)
         if not is_import(run):
             scenario = as_import(scenario, games.players, games.end)

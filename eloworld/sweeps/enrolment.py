@@ -9,6 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.errors import InputError
+from eloworld.option_names import option
 from eloworld.store.database import Database
 from eloworld.store.runs import sweeps
 from eloworld.store.runs.sweeps import Sweep, SweepRun
@@ -79,8 +80,8 @@ def _find(connection: sa.Connection, record: Mapping[str, Any], name: str | None
             return sweep
         if name == sweep.name:
             raise InputError(
-                f"the sweep '{name}' exists with different settings (only --seeds can change); "
-                "choose another --name"
+                f"the sweep '{name}' exists with different settings "
+                f"(only {option('seeds', None)} can change); choose another {option('name', None)}"
             )
     return None
 

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from eloworld.errors import InputError
+from eloworld.option_names import option
 from eloworld.runs.forking import (
     Past,
     as_change,
@@ -60,7 +61,9 @@ def make_futures(
     """
     at, base, varied = fork_time(run, at), run.settings, spell_varied(vary)
     if "until" in (*varied, *fixed):
-        raise InputError("until: all futures end at one time; give it with --until")
+        raise InputError(
+            f"until: all futures end at one time; give it with {option('until', None)}"
+        )
     name = change_name(base, at)
     # A later fresh seed would give every future the same luck from then on.
     common: dict[str, Any] = {f"changes.{name}.at": at}
@@ -78,7 +81,8 @@ def make_futures(
     keys = list(varied) or ["future"]
     settings = [Setting(dict.fromkeys(keys, UNCHANGED), load({}))]
     if settings[0].scenario.until == at:
-        raise InputError(f"until: run {run.id} ends at {at:.15g}; give the futures a later --until")
+        remedy = f"give the futures a later {option('until', None)}"
+        raise InputError(f"until: run {run.id} ends at {at:.15g}; {remedy}")
     changed = grid.make_settings(varied, seeds, fixed, until, load)
     grid.warn_of_idle_settings(changed, varied, fixed)
     labels = grid.label_values(varied) or {"future": ["changed"] * bool(fixed)}

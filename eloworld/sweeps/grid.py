@@ -11,6 +11,7 @@ from typing import Any
 
 from eloworld.analysis.metrics.registry import METRICS, choose_metrics
 from eloworld.errors import InputError, notices
+from eloworld.option_names import option, unless_on_page
 from eloworld.runs.lifecycle import Plan
 from eloworld.scenario.fields import unused_later_keys
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys, why_ignored
@@ -118,7 +119,7 @@ def make_grid(
         for path, count in leaves(nest({key: keys[key] for key in keys if key not in fixed})):
             is_scaled = agents is not None and matches(path, "cohorts.*.count")
             if is_scaled and scenario.cohorts[path[1]].count != count:
-                raise _false_label(path, "--agents")
+                raise _false_label(path, option("agents", None))
         warn_of_clashes(scenario, keys, until, agents)
         return scenario
 
@@ -238,5 +239,7 @@ def _check_keys(varied: Varied, fixed: set[str]) -> None:
         if key in fixed:
             raise InputError(f"{key}: cannot be both varied and fixed")
         if key in ("seed", "agents"):
-            instead = "--seeds N" if key == "seed" else "--agents N, or vary cohorts.NAME.count"
+            name = "seeds" if key == "seed" else key
+            instead = unless_on_page(option(name, "N"), option(name, None))
+            instead += ", or vary cohorts.NAME.count" * (key == "agents")
             raise InputError(f"{key}: is not a scenario key; use {instead}")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Set
 from typing import Any
 
 from eloworld.errors import InputError
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.overrides import plain
 from eloworld.scenario.toml_text import toml_key, toml_value
 
@@ -30,7 +31,8 @@ def parse_varied(options: Iterable[str]) -> dict[str, list[str]]:
         if not (key and equals and all(values)):
             raise InputError(f"'{option}' is not KEY=A,B,C, such as rating.k=16,32")
         if key in varied:
-            raise InputError(f"{key}: is varied twice; list all its values in one --vary")
+            place = unless_on_page("--vary", "field")
+            raise InputError(f"{key}: is varied twice; list all its values in one {place}")
         varied[key] = list(map(Spelled, values))
     return varied
 

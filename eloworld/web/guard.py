@@ -5,6 +5,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from eloworld.option_names import as_field, as_parameter, naming_options
 from eloworld.web.access import Access
 from eloworld.web.limits import Limits
 from eloworld.web.problems import problem
@@ -47,7 +48,9 @@ class RequestGuard:
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
 
-        return await self._app(scope, receive_again, send_with_headers)
+        is_from_app = request.headers.get("x-eloworld-front") == "app"
+        with naming_options(as_field if is_from_app else as_parameter):
+            return await self._app(scope, receive_again, send_with_headers)
 
     def _refusal(self, request: Request) -> Response | None:
         headers = request.headers

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from eloworld.errors import InputError
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.catalog import Run
 from eloworld.web.costs import count_arrivals, count_turns, most_agents, occurrences
@@ -98,6 +99,6 @@ def _refuse_excess(*demands: tuple[str, float, str, int]) -> None:
     for key, amount, unit, most in demands:
         if amount > most:
             raise InputError(
-                f"{key}: {amount:,.0f} {unit}, and the service's limit is {most:,}; "
-                "the command line has higher limits"
+                f"{key}: {amount:,.0f} {unit}, and the service's limit is {most:,}"
+                + unless_on_page("; the command line has higher limits")
             )

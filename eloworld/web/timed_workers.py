@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeVar
 
 from eloworld.errors import InputError
+from eloworld.option_names import with_this_spelling
 from eloworld.runs.workers import Crew, Worker, WorkerDiedError
 from eloworld.web.errors import BusyError
 
@@ -30,10 +31,11 @@ class TimedWorkers:
     ) -> T:
         if not self._room.acquire(blocking=False):
             raise BusyError(f"the limit on {self._what} at once is {self._size}; try again shortly")
+        job = with_this_spelling(function)
         try:
             with self._crew.hire() as worker:
                 worker.call(bool)  # waits for its imports, which do not count against the call
-                return _call_within(seconds, is_unwanted, worker, function, *arguments)
+                return _call_within(seconds, is_unwanted, worker, job, *arguments)
         finally:
             self._room.release()
 

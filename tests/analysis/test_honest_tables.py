@@ -5,7 +5,7 @@ import pytest
 import eloworld
 from eloworld.analysis.comparison import compare
 from eloworld.analysis.intervals import Interval
-from eloworld.analysis.metrics.notes import GRADES_OF_A_RUN, GRADES_OF_A_SWEEP
+from eloworld.analysis.metrics.notes import grades_of_a_run, grades_of_a_sweep
 from eloworld.analysis.metrics.registry import METRICS
 from tests.analysis.test_comparing import enrolled, finished
 
@@ -20,11 +20,11 @@ def sweep(sqlite):
 
 def test_rows_of_grades_say_that_they_hold_different_players(sweep, cli):
     for form in ("table", "csv", "json"):
-        assert GRADES_OF_A_SWEEP in cli("compare", 1, "--by-grade", "--format", form).stderr
+        assert grades_of_a_sweep() in cli("compare", 1, "--by-grade", "--format", form).stderr
     assert "holds different players" in cli("compare", 1, "--by-grade").stdout
     assert "holds different players" in eloworld.compare(1, metric="transition_to")._repr_html_()
-    assert GRADES_OF_A_SWEEP not in eloworld.compare(sweep).caveats
-    assert GRADES_OF_A_RUN in eloworld.metrics(1, by_grade=True, over_time=True).caveats
+    assert grades_of_a_sweep() not in eloworld.compare(sweep).caveats
+    assert grades_of_a_run() in eloworld.metrics(1, by_grade=True, over_time=True).caveats
 
 
 @pytest.mark.parametrize(

@@ -156,8 +156,7 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
         page.get_by_label("File of games").set_input_files(file)
 
     def read_as(title, role):
-        with page.expect_response("**/preview?*"):
-            page.get_by_label(f"Read {title} as").select_option(label=role)
+        page.get_by_label(f"Read {title} as").select_option(label=role)
         expect(page.locator(".answer")).to_have_attribute("aria-busy", "false")
 
     page.refusals += [429]
@@ -167,9 +166,10 @@ def test_a_file_is_corrected_before_it_is_stored(page, lab):
     expect(page.get_by_role("alert")).to_contain_text("has 0.2 MB, and the limit is 0.1 MB")
     choose("cup.csv", "home,away,home_score,away_score\nAda,Bo,3,1")
     read_as("home", "second player")
+    read_as("away", "first player")
+    read_as("home_score", "second score")
+    read_as("away_score", "first score")
     expect(page.locator(".rows").last).to_contain_text("Bolost toAda")
-    read_as("away", "winner")
-    expect(page.get_by_label("Read home as")).to_have_value("loser")
     choose(
         "liga.csv", f"date,Heim,Gast,{MARKUP}\n2024-02-01,Ada,{MARKUP},0-1\n2024-02-03,Bo,Ada,1-0"
     )

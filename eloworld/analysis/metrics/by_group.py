@@ -9,6 +9,7 @@ from eloworld.analysis.metrics.survey import Survey, sample_at, slice_values, su
 from eloworld.analysis.sampling.fixed_groups import FixedGroups
 from eloworld.analysis.sampling.timespan import TimeSpan, show_time
 from eloworld.errors import InputError
+from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow
 from eloworld.store.runs.catalog import Run, is_import
@@ -72,7 +73,8 @@ def describe_groups(groups: FixedGroups, run: Run) -> Iterator[str]:
     """Caveats."""
     when = ("on " if run.epoch else "at time ") + show_time(run, groups.time)
     if not len(groups.ids):
-        yield f"Nobody had joined {when}, so all are newcomers; start later, with --from."
+        remedy = unless_on_page("; start later, with --from")
+        yield f"Nobody had joined {when}, so all are newcomers{remedy}."
     elif groups.is_arbitrary:
         what = "number of games" if groups.by == "games" else groups.by
         yield f"Most players had the same {what} {when}, so their fifths are arbitrary."

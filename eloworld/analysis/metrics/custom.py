@@ -13,6 +13,7 @@ from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import InputError, PluginError
 from eloworld.model.guards import PluginGuard
+from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow
 from eloworld.store.runs.catalog import Run, whole
@@ -101,5 +102,5 @@ def _unable(name: str, bound: str, time: float, is_query: bool) -> str:
     remedy = f"use :{bound} in its query" if is_query else f"give it a parameter named {bound}"
     problem = f"Metric '{name}' cannot {bound} at time {time:,.15g}, so it has no value"
     if bound == "start":
-        return f"{problem}: {remedy}, or pass --from 0."
+        return f"{problem}: {remedy}{unless_on_page(', or pass --from 0')}."
     return f"{problem} in a run that goes on past then: {remedy}."

@@ -8,16 +8,21 @@ from eloworld.analysis.metrics.definitions import OF_TRUE_RATINGS
 from eloworld.analysis.metrics.registry import METRICS, base_name
 from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.sampling.agent_columns import has_true_ratings
+from eloworld.option_names import unless_on_page
 from eloworld.store.runs.catalog import Run
 
-GRADES_OF_A_RUN = (
-    "A grade holds whoever is in it at the time, so its values do not follow the same players. "
-    "To follow those who were in it at --from, use --by grade."
-)
-GRADES_OF_A_SWEEP = (
-    "Each setting is grouped by its own grades, so a grade's difference compares different "
-    "players, and does not say who gained. To follow the same players, use --by grade."
-)
+
+def grades_of_a_run() -> str:
+    return (
+        "A grade holds whoever is in it at the time, so its values do not follow the same players."
+    ) + unless_on_page(" To follow those who were in it at --from, use --by grade.")
+
+
+def grades_of_a_sweep() -> str:
+    return (
+        "Each setting is grouped by its own grades, so a grade's difference compares different "
+        "players, and does not say who gained."
+    ) + unless_on_page(" To follow the same players, use --by grade.")
 
 
 class MissingValues:

@@ -8,6 +8,7 @@ from eloworld.analysis.metrics.definitions import FAMILIES, Direction, Metric
 from eloworld.analysis.metrics.queries import Query
 from eloworld.errors import InputError, suggest
 from eloworld.model.registry import Registry
+from eloworld.option_names import unless_on_page
 
 Definition = TypeVar("Definition", bound=Callable[..., object] | str)
 CUSTOM, EXTRA = "custom", "extra"  # the families of registered metrics: shown, and not
@@ -63,6 +64,7 @@ def choose_metrics(words: Iterable[str]) -> list[str]:
         meant = [name for name in METRICS.names if name == word or METRICS[name].family in families]
         if not meant:
             hint = suggest(word, [*FAMILIES, *METRICS.names])
-            raise InputError(f"no metric '{word}'; {hint} (to use your own, pass --plugin FILE)")
+            hint += unless_on_page(" (to use your own, pass --plugin FILE)")
+            raise InputError(f"no metric '{word}'; {hint}")
         chosen += meant
     return list(dict.fromkeys(chosen))

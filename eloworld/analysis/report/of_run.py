@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from eloworld.analysis.metrics.built_in import rows_of
 from eloworld.analysis.metrics.by_group import AnyRow, describe_groups, group_rows, read_groups
 from eloworld.analysis.metrics.custom import CustomMetrics
-from eloworld.analysis.metrics.notes import GRADES_OF_A_RUN, MissingValues
+from eloworld.analysis.metrics.notes import MissingValues, grades_of_a_run
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.metrics.selection import Selection
 from eloworld.analysis.metrics.survey import Survey, survey_run
@@ -326,7 +326,7 @@ class _RunReport:
         for note in missing.notes(custom.troubled):
             page.paragraph(note)
         with page.folded("Final values by grade"):
-            page.paragraph(GRADES_OF_A_RUN)
+            page.paragraph(grades_of_a_run())
             of_grades = [row for row in rows if row.grade is not None]
             for table in final_tables(Selection([self.run], by_grade=True), of_grades):
                 page.table(table)

@@ -10,6 +10,7 @@ from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import EloworldError
 from eloworld.history.log import Array, Columns
 from eloworld.history.seats import Opponents
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.rules import Rules
 from eloworld.store.runs.catalog import Run, is_import
 
@@ -92,7 +93,8 @@ class AgentColumns:
         if not found.all():
             run_id = self.run.id
             raise EloworldError(
-                f"the log of run {run_id} is incomplete; check it with: eloworld verify {run_id}"
+                f"the log of run {run_id} is incomplete"
+                + unless_on_page(f"; check it with: eloworld verify {run_id}")
             )
         return rows
 

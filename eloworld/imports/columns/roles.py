@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from eloworld.errors import InputError, suggest
-from eloworld.files.titles import listed, title_key, titled, usual
+from eloworld.files.titles import listed, numbered, title_key, titled, usual
 from eloworld.imports.columns.members import team_columns
 from eloworld.imports.columns.players import (
     PLACING_ROLES,
@@ -20,7 +20,7 @@ from eloworld.imports.columns.seats import (
     score_pairs,
     seats_of,
 )
-from eloworld.option_names import option
+from eloworld.option_names import option, unless_on_page
 
 ROLES = (
     *("game", "player", "side", "rank"),
@@ -104,7 +104,8 @@ def header_likeness(chosen: RoleChoices, titles: list[str]) -> float:
     """Players alone are not enough: a row of data may well hold 'Team A' and 'Team B'."""
     keys = set(map(title_key, titles)) - {""}
     signs: list[float] = [
-        title_key(title) in keys or keys.issuperset(map(title_key, title.split("+")))
+        title_key(title) in keys
+        or keys.issuperset(title_key(numbered(part)[0]) for part in title.split("+"))
         for title in chosen.values()
         if title
     ]
@@ -207,7 +208,8 @@ class RoleLayout:
     def settle(self, role: str, candidates: list[int]) -> None:
         titles = [self.titles[at] for at in candidates]
         if len(titles) > len(set(titles)):
-            raise ValueError(f"the column '{titles[0]}' appears twice; rename one")
+            remedy = unless_on_page("rename one", "choose the role of each in the menus above")
+            raise ValueError(f"the column '{titles[0]}' appears twice; {remedy}")
         if len(titles) > 1:
             raise ValueError(
                 f"any of {listed(titles)} could be the {role}; "

@@ -13,6 +13,7 @@ from eloworld.engine.records import ItemRow, Totals
 from eloworld.errors import InputError, NotFoundError
 from eloworld.markup import html_record
 from eloworld.model.grades import GradeScale
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.scenario.names import check_label, check_name, is_id
 from eloworld.scenario.settings import Scenario
@@ -94,7 +95,10 @@ def simulated(run: Run, deed: str) -> Run:
     if is_import(run):
         raise InputError(
             f"run {run.id} holds imported games, so it cannot be {deed}; to simulate a ladder "
-            f"like it, start with: eloworld calibrate {run.id} --out mine.toml"
+            "like it, "
+            + unless_on_page(
+                f"start with: eloworld calibrate {run.id} --out mine.toml", "choose “What if?”"
+            )
         )
     return run
 
@@ -256,7 +260,8 @@ def read_entry(connection: sa.Connection, reference: Reference = None) -> Run:
     if row is None and reference is None:
         raise NotFoundError("the database has no runs; start one with: eloworld run")
     if row is None:
-        raise NotFoundError(f"no run '{reference}'; list them with: eloworld runs")
+        listing = unless_on_page("; list them with: eloworld runs")
+        raise NotFoundError(f"no run '{reference}'{listing}")
     return _as_run(connection, row)
 
 

@@ -11,6 +11,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from eloworld.errors import RunHeldError, StorageError
+from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, read_entry, read_run, set_status
 from eloworld.store.runs.processes import has_ended, process_space, since_boot, start_of
@@ -69,7 +70,7 @@ def refuse_if_held(connection: sa.Connection, run: Run) -> None:
     if holder := live_holder(connection, run.id):
         raise RunHeldError(
             f"run {run.id} is being written by process {holder.pid} on {holder.host}; "
-            f"stop it first with: eloworld stop {run.id}"
+            "stop it first" + unless_on_page(f" with: eloworld stop {run.id}")
         )
 
 

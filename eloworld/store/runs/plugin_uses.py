@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from eloworld.option_names import option
 from eloworld.store.runs.catalog import Run
 
 Fingerprints = dict[tuple[str, str], str]  # by a plugin's kind and name
@@ -49,7 +50,7 @@ def mixed_versions(runs: Iterable[Run], end: float) -> list[str]:
             first_runs.setdefault(use.label, {}).setdefault(use.fingerprint, run.id)
     return [
         f"The runs mix {len(ids)} versions of the {label}, first used in runs "
-        f"{', '.join(map(str, ids.values()))}; repeat the sweep with a new --name."
+        f"{', '.join(map(str, ids.values()))}; repeat the sweep with a new {option('name', None)}."
         for label, ids in first_runs.items()
         if len(ids) > 1
     ]

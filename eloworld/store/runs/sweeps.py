@@ -12,6 +12,7 @@ import sqlalchemy as sa
 
 from eloworld.errors import NotFoundError
 from eloworld.markup import html_table
+from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
 from eloworld.store.location import home_of
 from eloworld.store.runs.catalog import add_named, matching, set_status
@@ -115,9 +116,8 @@ def find_sweep(database: Database, reference: int | str) -> Sweep:
     with database.read() as connection:
         for sweep in list_sweeps(connection, matching(sweeps, reference)):
             return sweep
-    raise NotFoundError(
-        f"no sweep '{reference}'; list them with: eloworld sql \"select id, name from sweeps\""
-    )
+    listing = unless_on_page('; list them with: eloworld sql "select id, name from sweeps"')
+    raise NotFoundError(f"no sweep '{reference}'{listing}")
 
 
 def settings_by_run(database: Database, which: sa.ColumnElement[bool]) -> dict[int, dict[str, str]]:

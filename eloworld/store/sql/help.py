@@ -4,6 +4,7 @@ import re
 from difflib import get_close_matches
 
 from eloworld.errors import NotFoundError, suggest
+from eloworld.option_names import unless_on_page
 from eloworld.store import schema
 from eloworld.store.export import PUBLIC
 from eloworld.store.rows import Rows
@@ -41,6 +42,8 @@ def with_suggestion(complaint: str, sql: str) -> str:
     if word not in columns and get_close_matches(word, columns):
         hints.insert(0, suggest(word, columns))
     listing = f"list the columns with: eloworld schema {tables[0] if len(tables) == 1 else ''}"
+    known = f"its columns are {', '.join(columns)}" if len(tables) == 1 else None
+    listing = unless_on_page(listing, known or "choose a table under Tables to see its columns")
     return f"{complaint}; {' '.join(filter(None, hints)) or listing.strip()}"
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from eloworld.errors import InputError
+from eloworld.option_names import unless_on_page
 from eloworld.store.formats import as_csv, as_json
 from eloworld.store.sql.privileges import excess_power
 from eloworld.web.context import Context, HasHungUp, Shared
@@ -22,7 +23,10 @@ LARGEST_EXACT = 2**53 - 1
 
 def sql_refusal(shared: Context) -> str | None:
     if not shared.access.allows_sql:
-        return "SQL is off on this service; to switch it on, start it with: eloworld serve --sql"
+        return "SQL is off on this service; " + unless_on_page(
+            "to switch it on, start it with: eloworld serve --sql",
+            "whoever runs the service can switch it on",
+        )
     if power := excess_power(shared.database):
         return (
             f"SQL is refused because {power}, which a read-only transaction does not restrict; "

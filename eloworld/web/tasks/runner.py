@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from contextvars import copy_context
 from functools import partial
 from math import inf
 from time import monotonic
@@ -66,7 +67,9 @@ class _LastingCall:
     def __init__(self, key: str, work: Callable[[Callable[[], bool]], object]) -> None:
         self._key, self._wanted_at, self._is_taken = key, monotonic(), False
         pool = ThreadPoolExecutor(1)
-        self._outcome = pool.submit(work, lambda: self._unwanted_for() > GRACE_SECONDS)
+        self._outcome = pool.submit(
+            copy_context().run, work, lambda: self._unwanted_for() > GRACE_SECONDS
+        )
         pool.shutdown(wait=False)
 
     def can_serve(self, key: str) -> bool:

@@ -9,14 +9,15 @@ from typing import NamedTuple
 
 from pydantic import BaseModel, Field
 
-from eloworld.errors import InputError
-from eloworld.imports.columns.roles import parse_choices
+from eloworld.errors import InputError, collecting_warnings
+from eloworld.imports.columns.roles import RoleLayout, parse_choices
 from eloworld.imports.formats.packing import open_texts
 from eloworld.imports.formats.sheets import DelimitedSheet, open_sheet
+from eloworld.imports.game_file import SAMPLE, find_layout
 from eloworld.imports.games import GameSource, read_games
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.remembered import Remembered
-from eloworld.option_names import as_parameter, naming_options
+from eloworld.option_names import noting_remedies
 from eloworld.runs.adding_games import add_games
 from eloworld.runs.importing import CheckedImport, checked_import
 from eloworld.scenario.settings import Scenario
@@ -55,14 +56,22 @@ class FileContents(BaseModel):
     first_games: list[GameAsRead]
 
 
+class Offer(BaseModel):
+    text: str = Field(description="As it stands in the message.")
+    option: str
+    value: str | bool | dict[str, str] = Field(description="For `columns`, each role's header.")
+
+
 class Preview(BaseModel):
     titles: list[str] = Field([], description="The columns' headers, or a PGN file's tags.")
     header_line: int | None = Field(None, description="In a table. Earlier lines are ignored.")
     rows: list[list[str]] = Field([], description="The first few, as they are in the file.")
     roles: dict[str, str] = Field({}, description="Each role's header. The others are ignored.")
+    places: dict[str, list[int]] = Field({}, description="Each role's columns, counted from 0.")
     contents: FileContents | None = Field(None, description="Null if there is a `problem`.")
     problem: str | None = Field(None, description="Why the file would be refused.")
     warnings: list[str] = []
+    offers: list[Offer] = Field([], description="The options that those messages suggest.")
 
 
 def preview_games(database: Database, upload: Upload, limits: Limits) -> Preview:
@@ -73,21 +82,26 @@ def preview_games(database: Database, upload: Upload, limits: Limits) -> Preview
         remembered = Remembered.from_bytes(saved) if saved else Remembered(games=0)
         upload = upload._replace(options=remembered.completing(upload.options))
     preview = Preview()
-    with _beside(upload), heeding_warnings(is_strict=False) as warnings:
+    with _beside(upload), heeding_warnings(is_strict=False) as warnings, noting_remedies() as named:
         try:
             _sample(upload, preview, limits)
             source = _source(upload, limits)
-            file = source.files[0]
-            titles, places = file.sheet.titles, file.layout.by_public_role()
-            preview.roles = {
-                role: "+".join(titles[at] for at in own) for role, own in places.items()
-            }
+            _note_roles(preview, source.files[0].layout)
             with _checked(source, upload, limits) as checked:
                 preview.contents = _contents(source, checked)
         except InputError as error:
             preview.problem = str(error)
-    preview.warnings = warnings
+    preview.warnings, told = warnings, "\n".join([preview.problem or "", *warnings])
+    offers = {each.text: each for each in named if each.value and "HEADER" not in str(each.value)}
+    preview.offers = [Offer(**each._asdict()) for text, each in offers.items() if text in told]
     return preview
+
+
+def _note_roles(preview: Preview, layout: RoleLayout) -> None:
+    preview.places = layout.by_public_role()
+    preview.roles = {
+        role: "+".join(layout.titles[at] for at in own) for role, own in preview.places.items()
+    }
 
 
 def store_games(
@@ -115,8 +129,8 @@ def add_upload(database: Database, upload: Upload, run: Run, limits: Limits) -> 
 
 @contextmanager
 def _beside(upload: Upload) -> Iterator[None]:
-    """So that messages give the user's name for the file and no path, and name no flag."""
-    with chdir(upload.path.parent), naming_options(as_parameter):
+    """So that messages give the user's name for the file and no path."""
+    with chdir(upload.path.parent):
         yield
 
 
@@ -145,13 +159,19 @@ def _sample(upload: Upload, preview: Preview, limits: Limits) -> None:
     sheet = open_sheet(text, options.columns, {})
     preview.titles = sheet.titles[:MOST_COLUMNS]
     preview.header_line = sheet.header_line if isinstance(sheet, DelimitedSheet) else None
-    width = len(preview.titles)
+    sample: list[list[str]] = []
     rows = (
         cells for line, cells in sheet.rows(None, lambda _: None) if sheet.holds_data(line, cells)
     )
     with suppress(InputError):  # reading the games will meet it again, and tell more first
-        for cells in islice(rows, SAMPLE_ROWS):
-            preview.rows.append([cell[:LONGEST_CELL] for cell in (cells + [""] * width)[:width]])
+        sample.extend(
+            [cell[:LONGEST_CELL] for cell in cells + [""] * (len(sheet.titles) - len(cells))]
+            for cells in islice(rows, SAMPLE)
+        )
+    preview.rows = [cells[: len(preview.titles)] for cells in sample[:SAMPLE_ROWS]]
+    # The roles are known even if a cell then turns out to be unreadable.
+    with suppress(InputError), collecting_warnings():
+        _note_roles(preview, find_layout(text.path, sheet, options.columns, sample))
 
 
 def _contents(source: GameSource, checked: CheckedImport) -> FileContents:

@@ -43,6 +43,7 @@ async function send(path, body, signal, method = body ? "POST" : "GET") {
     body: body instanceof Blob ? body : body ? JSON.stringify(body) : null,
     signal: signal ?? null,
     headers: {
+      "X-Eloworld-Front": "app", // so that messages name fields, and not parameters
       ...(body && {
         "Content-Type": `application/${body instanceof Blob ? "octet-stream" : "json"}`,
       }),

@@ -161,6 +161,7 @@ export function saveFile(name, contents) {
 
 /** @param {unknown} error */
 export function messageOf(error) {
-  const text = error instanceof Error ? error.message : String(error);
+  const told = error instanceof Error ? error.message : String(error);
+  const text = told.replaceAll("add “", "choose “"); // a command's options are added
   return /^[a-z]+ /.test(text) ? capitalised(text) : text;
 }

@@ -1,20 +1,17 @@
 /**
  * Importing a file of real games. It is read first, and stored only once its columns are right.
- * @import { FileContents, Preview, Visit } from "../types.js"
- * @import { Roles } from "./columns.js"
+ * @import { FileContents, Offer, Preview, Visit } from "../types.js"
  */
 import { answer, notices } from "../lab/answer.js";
 import { goTo } from "../lib/address.js";
 import { api } from "../lib/api.js";
-import { h, intro, link, setText, table } from "../lib/dom.js";
+import { h, intro, link, messageOf, setText, table } from "../lib/dom.js";
 import { counted, exact, whole } from "../lib/format.js";
 import { field, keysBox, linesOf, nameInput, sender, tick } from "../lib/forms.js";
-import { columnsTable, corrected } from "./columns.js";
+import { columnCards } from "./columns.js";
+import { Roles } from "./roles.js";
 
 const TYPING_MS = 500;
-const OPTION = /(column|_format|encoding|_separator|sheet|_rows|_repeats|_draw)=/;
-const WHERE_OPTIONS_ARE =
-  "Here, column=ROLE=HEADER is the menu over that column, and the other options are below.";
 
 /** @param {Visit} visit */
 export async function uploadPage({ service: { limits }, query, signal }) {
@@ -28,7 +25,6 @@ export async function uploadPage({ service: { limits }, query, signal }) {
   const encoding = h("input.code", { placeholder: "UTF-8, or as cp1252", oninput });
   const separator = h("input.code", { placeholder: "none, or as + in Ann+Bo", oninput });
   const sheet = h("input.code", { placeholder: "automatic", oninput });
-  const readAgain = () => choose(chosen);
   const skipBadRows = tick("Skip bad rows", false, readAgain);
   const keepRepeats = tick("Keep repeats", false, readAgain);
   const blankIsDraw = tick("A blank result is a draw", false, readAgain);
@@ -36,15 +32,14 @@ export async function uploadPage({ service: { limits }, query, signal }) {
   const name = nameInput();
   /** A copy, which is still the one that was checked if the file is saved again. @type {File | null} */
   let file = null;
-  /** @type {Roles} */
-  let chosen = {};
+  let roles = new Roles();
   const asked = () => ({
     filename: file?.name,
-    column: Object.entries(chosen).map(([role, header]) => `${role}=${header}`),
+    column: roles.asked,
     date_format: dateFormat.value.trim() || undefined,
     encoding: encoding.value.trim() || undefined,
     team_separator: separator.value || undefined,
-    sheet: sheet.value.trim() || undefined,
+    sheet: sheet.value.split("/").flatMap((each) => each.trim() || []),
     skip_bad_rows: skipBadRows.box.checked,
     keep_repeats: keepRepeats.box.checked,
     blank_is_draw: blankIsDraw.box.checked,
@@ -59,7 +54,8 @@ export async function uploadPage({ service: { limits }, query, signal }) {
       // The rating rules do not change how the file is read.
       const now = { ...asked(), set: query.set };
       const isCurrent = source === file && JSON.stringify(now) === JSON.stringify(query);
-      store.button.disabled = Boolean(preview.problem) || !isCurrent;
+      if (isCurrent) roles.learn(preview);
+      store.button.disabled = Boolean(preview.problem ?? roles.problem) || !isCurrent;
       return preview;
     },
     draw,
@@ -87,18 +83,42 @@ export async function uploadPage({ service: { limits }, query, signal }) {
     file = isTooLarge ? null : new File([await picked.arrayBuffer()], picked.name);
     options.hidden = isTooLarge;
     setText(title, `Check the columns of ${picked.name}`);
-    if (!isTooLarge) return choose({});
+    roles = new Roles();
+    if (!isTooLarge) return readAgain();
     reading.fail(
       `${picked.name} has ${megabytes(picked.size)}, and the limit is ` +
-        `${megabytes(limits.upload_bytes)}. For a larger file, use: eloworld import`,
+        `${megabytes(limits.upload_bytes)}. Split it, and add the later parts to the run that the first makes.`,
     );
   }
 
-  /** Nothing can be stored until it has been seen in these roles. @param {Roles} roles */
-  function choose(roles) {
-    chosen = roles;
+  /** Nothing can be stored until it has been seen as it is now to be read. */
+  function readAgain() {
     store.button.disabled = true;
-    read();
+    if (roles.problem) reading.redraw();
+    else read();
+  }
+
+  /** The controls that a message may suggest, by the option's name. @type {Record<string, HTMLInputElement>} */
+  const controls = {
+    date_format: dateFormat,
+    encoding,
+    team_separator: separator,
+    sheet,
+    skip_bad_rows: skipBadRows.box,
+    keep_repeats: keepRepeats.box,
+    blank_is_draw: blankIsDraw.box,
+  };
+
+  /** @param {Offer} offer */
+  function offerButton({ text, option, value }) {
+    const control = controls[option];
+    if (typeof value !== "object" && (!control || control.value === value)) return null;
+    function onclick() {
+      if (typeof value === "object") roles.adopt(value);
+      else Object.assign(control ?? {}, value === true ? { checked: true } : { value });
+      readAgain();
+    }
+    return h("button", { onclick }, text.slice(1, -1));
   }
 
   let typing = 0;
@@ -115,19 +135,21 @@ export async function uploadPage({ service: { limits }, query, signal }) {
 
   /** @param {Preview} preview */
   function draw(preview) {
-    const { titles, roles, contents, problem, warnings, header_line } = preview;
+    const { titles, contents, problem, warnings, offers, header_line } = preview;
     const skipped =
       (header_line ?? 1) > 1 &&
       h("p.notice", {}, `Line ${header_line} is taken as the header. All above it is ignored.`);
-    const shown = Object.keys(roles).length ? roles : chosen;
-    const columns = columnsTable(preview, shown, (header, role) =>
-      choose(corrected(chosen, shown, header, role)),
-    );
+    const columns = columnCards(preview, roles, readAgain);
+    const card = titles.length > 0 && h("section.card.stack", {}, title, skipped, columns);
+    const refusal = roles.problem ?? problem;
+    const alert = refusal && h("p.notice.bad", { role: "alert" }, messageOf(refusal));
+    if (roles.problem) return [card, alert];
+    const buttons = offers.flatMap((offer) => offerButton(offer) ?? []);
     return [
-      titles.length > 0 && h("section.card.stack", {}, title, skipped, columns),
-      problem && h("p.notice.bad", { role: "alert" }, problem),
+      card,
+      alert,
       ...notices(warnings),
-      OPTION.test([problem, ...warnings].join()) && h("p.faint", {}, WHERE_OPTIONS_ARE),
+      buttons.length > 0 && h("div.row.toolbar", {}, ...buttons),
       contents && found(contents),
     ];
   }
@@ -136,7 +158,7 @@ export async function uploadPage({ service: { limits }, query, signal }) {
     "form.card.stack",
     { onsubmit: store.onsubmit, hidden: true },
     h("div.varied", {}, field("Date format", dateFormat), field("Encoding", encoding)),
-    h("div.varied", {}, field("Team separator", separator), field("Sheet", sheet)),
+    h("div.varied", {}, field("Team separator", separator), field("Sheets, with / between", sheet)),
     h("div.stack", {}, skipBadRows.element, keepRepeats.element, blankIsDraw.element),
     !into && field("Name", name),
     !into && field("Rating rules, one on each line; by default Elo with K = 20", keys),
