@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import eloworld
+from eloworld.analysis.report import drawing
 from eloworld.answer.effects import COLUMNS
 from eloworld.cli.terminal.text import wrap
 from tests.support.terminal import assert_refused, json_rows, printed
@@ -206,3 +207,12 @@ def test_a_notebook_shows_the_page():
     shown = answer._repr_html_()
     assert answer.sentences[0] in shown and "<img" in shown and "<body" not in shown
     assert isinstance(answer, eloworld.Records) and answer.sweep.id == 1
+
+
+def test_a_cohort_has_the_colour_that_it_has_on_the_map(monkeypatch):
+    legends = []
+    monkeypatch.setattr(drawing, "legend", lambda _, looks, **__: legends.append(looks))
+    eloworld.whatif("classic", {"rating.k": 8}, by="cohort", until=30, seeds=2, jobs=1)._page()
+    cohorts = eloworld.load_scenario("classic").cohorts
+    colours = [look["color"] for look in legends[-1].values()]
+    assert colours == list(drawing.COLOURS[: len(cohorts)])

@@ -173,3 +173,14 @@ def test_a_bad_request_is_told_its_cause(reader, path, status, cause):
     found, detail = refusal(reader.get(f"/api/{path}"))
     assert found == status
     assert cause in detail
+
+
+def test_a_whole_runs_table_has_its_agents_records(reader):
+    agents = read_all(reader, "runs/eventful/agents")
+    records = {each["id"]: (each["wins"], each["draws"], each["losses"]) for each in agents}
+    table = read_all(reader, "runs/eventful/table")
+    served = {row["agent_id"]: (row["wins"], row["draws"], row["losses"]) for row in table}
+    assert served == {agent: record for agent, record in records.items() if any(record)}
+    assert [row["points"] for row in table] == [row["wins"] + row["draws"] / 2 for row in table]
+    plain = [each for each in agents if each["cohort"] == "plain"]
+    assert read_all(reader, "runs/eventful/agents", search="PLÄIN-") == plain

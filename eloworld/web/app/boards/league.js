@@ -70,7 +70,7 @@ export function leagueBoard(player, following) {
     scopes.element.hidden = scope === "season" && !table?.from;
     if (!table) return;
     const cut = table.next_offset === null ? "" : `, the first ${whole(table.items.length)}`;
-    setText(span, `time ${exact(table.from)} to ${player.calendar.brief(table.to)}${cut}`);
+    setText(span, `time ${exact(table.from)} to ${exact(player.calendar.snap(table.to))}${cut}`);
     nobody.hidden = table.items.length > 0;
     list.show(table.items);
   }

@@ -140,9 +140,9 @@ function numbers(sweep, { settings, measures }) {
           (values.future === "changed" && sweep.changes.join(", ")) || label,
         ),
         `${value.n}${isPartlyPaired ? ` (${difference.n} paired)` : ""}`,
-        value.text || "–",
+        unbroken(value.text) || "–",
         difference.text
-          ? h(differs ? "strong" : "span", {}, difference.text, differs && " *")
+          ? h(differs ? "strong" : "span", {}, unbroken(difference.text), differs && "\u00a0*")
           : h("span.faint", {}, is_baseline ? "baseline" : "–"),
         bars[group * cells.length + index],
       ];
@@ -153,4 +153,9 @@ function numbers(sweep, { settings, measures }) {
   const width = settings.length > 1 ? columns.length : 4;
   const cut = rows.map((row) => row.slice(0, width));
   return table(columns.slice(0, width), cut, (column) => column >= 2);
+}
+
+/** So that a narrow cell breaks before the ±. @param {string} text */
+function unbroken(text) {
+  return text.replace("± ", "±\u00a0");
 }
