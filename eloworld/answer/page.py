@@ -81,7 +81,7 @@ def _introduce(page: Report, evidence: Evidence) -> None:
         page.paragraph(f"This changes {', and '.join(meanings[:MOST_EXPLAINED_KEYS])}.", "term")
     page.paragraph(
         f"To find out, {evidence.subject} was simulated many times, with the change and without. "
-        "Each figure is probably right to within its ±."
+        "Each ± allows for luck, but not for ways in which the simulation differs from life."
     )
 
 

@@ -1,7 +1,9 @@
 """The answer for one change: a few sentences, a table for everybody and a table by group."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 
 from eloworld.analysis.sweep_runs import SettingRuns
 from eloworld.analysis.tables import Table
@@ -44,6 +46,7 @@ def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
     grouped = [each for each in own if each.group is not None]
     if all(each.is_same for each in (*overall, *grouped)):
         told = [text for each in real for text in sentences.on_real_games(evidence, each, [])]
+        told.append("In the simulation, nothing that was measured changed at all.")
         return AnswerSection(question, told, _table_for_everybody(real, []))
     moved = [each for each in overall if not each.is_same]
     shown = [e for n, e in enumerate(moved) if e.is_clear or n < LEADING]
@@ -113,12 +116,13 @@ def _label(effect: Effect, beside_real: bool = False) -> str:
 def side_by_side(evidence: Evidence) -> Table:
     """A row for each change, with the real games and the first metrics that judge any of them."""
     overall = [e for e in evidence.effects if e.group is None and e.name not in NEED_CARE]
-    judged = {_label(e) for e in overall if e.verdict in sentences.JUDGEMENTS or e.source == REAL}
-    moved = dict.fromkeys(_label(each) for each in overall if not each.is_same)
+    label = partial(_label, beside_real=any(each.source == REAL for each in overall))
+    judged = {label(e) for e in overall if e.verdict in sentences.JUDGEMENTS or e.source == REAL}
+    moved = dict.fromkeys(label(each) for each in overall if not each.is_same)
     labels = sorted(moved, key=lambda each: each not in judged)[:MOST_SIDE_BY_SIDE]
-    cells = {(e.setting, _label(e)): f"{wording.difference(e)} {e.verdict}" for e in overall}
+    cells = {(e.setting, label(e)): f"{wording.difference(e)} {e.verdict}" for e in overall}
     rows = [
-        [each.label, *(cells.get((each.description, label), "") for label in labels)]
+        [each.label, *(cells.get((each.description, title), "") for title in labels)]
         for each in evidence.pairs
     ]
     return Table("", [", ".join(evidence.comparison.keys), *labels], rows)
@@ -141,9 +145,11 @@ def _groups_to_show(effects: Sequence[Effect]) -> list[Effect]:
 def _table_by_group(shown: Sequence[Effect], every: Sequence[Effect], evidence: Evidence) -> Table:
     labels = {each.name: wording.label(each) for each in shown}
     cells = {(e.who, e.name): wording.difference(e) + " *" * e.is_clear for e in shown}
+    # A metric may lack some groups, so the fullest one gives their order.
+    counts = Counter(each.name for each in shown)
     rows = [
         [group, *(cells.get((group, name), "") for name in labels)]
-        for group in dict.fromkeys(each.who for each in shown)
+        for group in dict.fromkeys(e.who for e in sorted(shown, key=lambda e: -counts[e.name]))
     ]
     left_out = len({each.group for each in every}) - len(rows)
     note = f"{left_out:,} more, in its CSV or JSON." if left_out else ""

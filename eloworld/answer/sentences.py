@@ -132,8 +132,10 @@ def over_time(evidence: Evidence, setting: SettingRuns, found: Sequence[Effect])
     if abs(peak.mean - last.mean) > noise and abs(last.mean) < abs(peak.mean) / 2:
         whose = f"for {wording.whom(lead, None)}, " * bool(lead.group)
         start, end = (show_number(wording.scaled(lead, each).mean, "+", 2) for each in (peak, last))
+        is_opposite = last.is_below(0) if peak.mean > 0 else last.is_above(0)
+        trend = "reverses" if is_opposite else "fades"
         yield (
-            f"The effect fades: {whose}{wording.name(lead)} changes by "
+            f"The effect {trend}: {whose}{wording.name(lead)} changes by "
             f"{start} at its peak, and {end} at the end."
         )
 

@@ -34,7 +34,7 @@ def method(evidence: Evidence) -> str:
     groups = f" Groups are fixed at time {evidence.time:,.15g}." if is_earlier else ""
     return (
         f"Simulated: {evidence.subject}, with {counted(seeds, 'seed')}, averaged over {span}."
-        f"{groups} Each ± is a 95% interval; a verdict or * needs more, as "
+        f"{groups} Each ± is a 95% interval, for luck alone; a verdict or * needs more, as "
         f"{len(evidence.effects):,} figures were looked at."
     )
 
@@ -42,18 +42,26 @@ def method(evidence: Evidence) -> str:
 def reservations(evidence: Evidence) -> Iterator[str]:
     runs = [each.runs[0] for each in evidence.comparison.settings if each.runs]
     edits = [edit for each in evidence.pairs for edit in evidence.edits(each)]
-    if any(key == ("rating", "system") for key, _, _ in edits):
-        yield "The new system is not tuned, and starts out unsure of today's ratings."
-    if check := runs[0].settings.calibration:
+    check = runs[0].settings.calibration
+    if systems := {new for key, _, new in edits if key == ("rating", "system")}:
+        yield "The new system is not tuned."
+        if systems != {"elo"} and (check or evidence.time > TICK):
+            yield (
+                "In the simulation it starts out unsure of today's ratings, so its figures "
+                "include the upheaval of the switch."
+            )
+    if guesses := evidence.facts.get("guesses"):
+        yield f"The fit guessed today's {' and '.join(guesses)}; --now gives your own."
+    if check:
         if check.verdict != "disagrees":
             yield check.summary
         scored = {each.setting for each in evidence.effects if each.source == REAL}
         if evidence.facts.get("has_real_games") and not scored:
             yield "Past games cannot test this change, so only the simulation speaks."
         yield f"It assumes, untested: {' '.join(check.untested)}"
-        return
-    yield "No real games are behind this. It assumes that players do not adapt to the change."
-    if any(anyone_quits(run.settings) for run in runs):
-        yield "They quit by the scenario's own odds, and then count no more."
+    else:
+        yield "No real games are behind this. It assumes that players do not adapt to the change."
+        if any(anyone_quits(run.settings) for run in runs):
+            yield "They quit by the scenario's own odds, and then count no more."
     if is_of_rating(edits) and not any(anyone_drifts(r) or anyone_learns(r) for r in runs):
         yield "Skill never changes here, which favours slow ratings."

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from eloworld.analysis.intervals import Interval
+from eloworld.analysis.intervals import Interval, show_number
 from eloworld.analysis.sampling.fixed_groups import FIFTHS, TOP
 from eloworld.answer.effects import Effect
 
@@ -105,7 +105,9 @@ def scaled(effect: Effect, interval: Interval) -> Interval:
 
 
 def number(effect: Effect, value: float | None) -> str:
-    """To as many decimals as its difference."""
+    """To as many decimals as its difference, unless that is exact."""
+    if value is not None and not effect.difference.standard_error:
+        return show_number(value * wording_of(effect).scale)
     decimals = len(difference(effect).partition(" ")[0].partition(".")[2])
     return "" if value is None else f"{value * wording_of(effect).scale:z,.{decimals}f}"
 

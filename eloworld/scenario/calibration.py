@@ -9,7 +9,7 @@ from eloworld.scenario.fields import Section, setting
 Verdict = Literal["agrees", "disagrees", "too short"]
 Losses = list[Annotated[float, Field(ge=0)]]
 OPENINGS = {
-    "agrees": "This world agrees with the real games.",
+    "agrees": "This world agrees with the real games about K.",
     "disagrees": "This world disagrees with the real games, so do not trust it on ratings.",
     "too short": "The history is too short to tell whether this world gives the real answer.",
 }

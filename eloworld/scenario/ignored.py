@@ -28,6 +28,7 @@ PLANE_KEYS = (
     "world timing.seek timing.step timing.challenge memory.rejection_time record.moves"
     " grades.*.differential cohorts.*.whim strategies.protector"
 )
+ROSTER_KEYS = ("rating", "skill", "whim", "games", "activity")
 BUILT_IN_STRATEGIES = {"climber", "farmer", "peer", "random", "protector", "sandbagger"}
 
 
@@ -45,9 +46,13 @@ def why_ignored(scenario: Scenario, key: Key, has_scores: bool = False) -> str |
 
 
 def _why_idle(scenario: Rules, key: Key) -> str | None:
-    if matches(key, "cohorts.*.count"):
-        cohort = scenario.cohorts.get(key[1])
-        return "the roster gives the cohort's size" if cohort and cohort.roster else None
+    cohort = scenario.cohorts.get(key[1]) if key[0] == "cohorts" and key[2:] else None
+    if cohort and cohort.roster:
+        if key[2] == "count":
+            return "the roster gives the cohort's size"
+        is_listed = key[2] in ROSTER_KEYS and not cohort.arrivals
+        if is_listed and all(getattr(each, key[2]) is not None for each in cohort.roster):
+            return f"the roster gives each agent its own {key[2]}"
     reasons = (why for keys, why in _idle(scenario) if any(matches(key, k) for k in keys.split()))
     return next(reasons, None)
 

@@ -124,6 +124,11 @@ def assumptions(ladder: FittedLadder, world: Scenario) -> list[str]:
         untested.append("The recent schedule is played again, whatever the ratings and results.")
     if world.match.size > 1:
         untested.append("A side is as strong as its players' mean, with no bonus for a party.")
+    if (system := world.rating.system) != "elo":
+        untested.append(
+            f"Ratings go on without how sure {system} was of them, so at first they may move more "
+            "than the real ones would."
+        )
     if ladder.settings.timeline.changes():
         untested.append("The last rating rules hold, and only resets that repeat go on.")
     return untested

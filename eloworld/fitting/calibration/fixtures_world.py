@@ -60,13 +60,15 @@ class _FixturesWorld:
         self._fixtures = self._list_fixtures()
 
     def tables(self, draw_rate: float) -> Data:
-        ladder = self._ladder
+        ladder, recent = self._ladder, self._ladder.recent
         has_advantage = bool(ladder.seats.has_advantage.any())
         return ladder.tables(self._cohorts, draw_rate, has_advantage) | {
             "schedule": {
                 "pairing": "fixtures",
                 "fixtures": self._fixtures,
-                "repeat": round(ladder.recent.span, 6),
+                "repeat": round(recent.span, 6),
+                # So that a change to another pairing keeps the number of games.
+                "every": duration(recent.span * len(self._names) / (2 * recent.games)),
             },
             "timing": {"game": self._game_time},
         }
@@ -74,14 +76,17 @@ class _FixturesWorld:
     def _newcomers(self, parts: Array) -> Data:
         """Each is drawn from what is known of the real one as it came. They join with the first."""
         ladder, beliefs = self._ladder, self._ladder.strengths.beliefs
+        ratings = ladder.starting_ratings[parts].round(2).tolist()
+        is_rule = len(set(ratings)) == 1  # then it is the cohort's key, which can be changed
         roster = as_rows(
             name=[self._names[part] for part in parts.tolist()],
-            rating=ladder.starting_ratings[parts].round(2).tolist(),
+            **({} if is_rule else {"rating": ratings}),
             skill=ladder.skill(beliefs.entry[parts]),
             games=[ladder.record.agents[part].initial_games for part in parts],
             skill_sd=ladder.skill_gap(np.sqrt(beliefs.entry_variance[parts])),
         )
-        return {"roster": roster, "joins_at": float(self._times[ladder.seats.first[parts]].min())}
+        cohort = {"roster": roster, "joins_at": float(self._times[ladder.seats.first[parts]].min())}
+        return cohort | {"rating": ratings[0]} if is_rule else cohort
 
     def _list_fixtures(self) -> Rows:
         """Without the games of those who left and have no heir."""
