@@ -29,12 +29,13 @@ def on_real_games(evidence: Evidence, real: Effect, overall: Sequence[Effect]) -
 
 
 def disagree(real: Effect, overall: Sequence[Effect]) -> bool:
-    """In their verdicts on the ratings, or by more than the intervals of their forecasts."""
+    """A verdict on the ratings against the other's interval, or forecasts that lie apart."""
     for each in overall:
         if each.name in (real.name, ERROR, ERROR_LESS_SHIFT) and each.change * real.change < 0:
             lower, higher = sorted((each, real), key=lambda effect: effect.change)
             is_apart = higher.difference.is_above(lower.difference.high or 0)
-            if (each.is_clear and real.is_clear) or (each.name == real.name and is_apart):
+            is_opposed = (each.is_clear or real.is_clear) and max(each.p_value, real.p_value) < RISK
+            if is_opposed or (each.name == real.name and is_apart):
                 return True
     return False
 

@@ -8,8 +8,8 @@ import pytest
 import eloworld
 from eloworld.analysis.intervals import Interval
 from eloworld.analysis.metrics.registry import METRICS
-from eloworld.answer import wording
-from eloworld.answer.effects import REAL, Effect
+from eloworld.answer import sentences, wording
+from eloworld.answer.effects import REAL, SIMULATED, Effect
 from tests.support.terminal import printed
 
 
@@ -34,6 +34,16 @@ def growing():
 def test_a_figure_that_does_not_change_keeps_its_digits():
     same = Effect(REAL, "", "log_loss", METRICS["log_loss"], None, "", 0, 0, Interval(9, 0, 0, 0))
     assert wording.number(same, 0.693147) == "0.6931"
+
+
+@pytest.mark.parametrize(("margin", "is_told"), [(0.01, True), (0.03, False)])
+def test_real_games_without_a_verdict_can_still_contradict_the_simulation(margin, is_told):
+    def effect(source, name, *interval):
+        return Effect(source, "", name, METRICS[name], None, "", 0, 0, Interval(*interval))
+
+    real = effect(REAL, "log_loss", 300, -0.02, -0.02 - margin, -0.02 + margin)
+    simulated = effect(SIMULATED, "rating_error", 10, 9, 8, 10)._replace(verdict="worse")
+    assert sentences.disagree(real, [simulated]) is is_told
 
 
 def test_a_fitted_value_is_not_passed_off_as_todays_rule(club):
