@@ -1,8 +1,10 @@
 """Commands that read the log. None of them creates a database."""
 
 import sys
-from contextlib import closing
+from contextlib import ExitStack, closing
+from itertools import chain, islice
 from math import ceil
+from threading import Timer
 from typing import Annotated, Any
 
 import typer
@@ -16,6 +18,7 @@ from eloworld.cli.terminal.text import note
 from eloworld.store.runs.status import Status
 
 commands = typer.Typer()
+SLOW_QUERY_SECONDS = 2.0
 IMPORT_REPLAY_SECONDS = 60
 
 
@@ -89,8 +92,14 @@ def sql(
     from eloworld.store.sql.user_sql import run_query
 
     text = sys.stdin.buffer.read().decode("utf-8-sig", "replace") if query == "-" else query
-    with eloworld.open_database(db) as database, closing(run_query(database, text)) as rows:
-        print_rows(rows.columns, rows, form)
+    with eloworld.open_database(db) as database, ExitStack() as reading:
+        reminder = Timer(SLOW_QUERY_SECONDS, note, ["The query is still working; Ctrl-C ends it."])
+        reading.callback(reminder.cancel)
+        reminder.start()
+        rows = reading.enter_context(closing(run_query(database, text)))
+        first = list(islice(rows, 1))
+        reminder.cancel()
+        print_rows(rows.columns, chain(first, rows), form)
 
 
 @commands.command()

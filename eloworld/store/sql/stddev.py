@@ -6,11 +6,12 @@ from functools import partial
 from math import isfinite, isqrt
 from typing import Any
 
+from eloworld.store.sql.code import code_of
+
 # Each function, and how many fewer than the number of values it divides by.
 FUNCTIONS = {"stddev_samp": 1, "stddev": 1, "stddev_pop": 0}
 FRACTION_BITS = 1074  # times 2 to this power, every double is a whole number
 NAME = rf"\b(?:{'|'.join(FUNCTIONS)})\b"
-NOT_CODE = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`|\[[^]]*]|--[^\n]*|/\*.*?(?:\*/|\Z)""", re.DOTALL)
 # A frame with both ends on one side of the current row.
 ONE_SIDED = re.compile(
     r"\b(preceding|following)\s+and\b(?:(?!\b(?:preceding|following|current)\b).)*\b\1(?=\s*\))",
@@ -56,20 +57,20 @@ def with_stddev(driver: sqlite3.Connection, sql: str) -> str:
     Python's sqlite3 crashes the process when a window function is asked for its value before it
     has had a row. So the two forms that can bring that about are put in other words.
     """
-    if not re.search(rf"{NAME}\s*\(", _code_of(sql), re.IGNORECASE):
+    if not re.search(rf"{NAME}\s*\(", code_of(sql, FUNCTIONS), re.IGNORECASE):
         return sql
     for name, lost_degrees in FUNCTIONS.items():
         make: Any = partial(RunningDeviation, lost_degrees)
         driver.create_window_function(name, 1, make)
     # This changes no frame, but makes SQLite compute each one afresh.
-    for frame in reversed(list(ONE_SIDED.finditer(_code_of(sql)))):
+    for frame in reversed(list(ONE_SIDED.finditer(code_of(sql, FUNCTIONS)))):
         sql = f"{sql[: frame.end()]} exclude no others{sql[frame.end() :]}"
     return _without_window_filters(sql)
 
 
 def _without_window_filters(sql: str) -> str:
     """`f(X) filter (where C) over` becomes `f(case when C then X end) over`."""
-    code = _code_of(sql)
+    code = code_of(sql, FUNCTIONS)
     for call in re.finditer(rf"{NAME}\s*\((?:\s*all\b)?", code, re.IGNORECASE):
         value_end = _closing(code, call.end())
         if clause := re.compile(r"\)\s*filter\s*\(\s*where\b", re.I).match(code, value_end):
@@ -80,18 +81,6 @@ def _without_window_filters(sql: str) -> str:
                 )
                 return _without_window_filters(sql[: call.end()] + case + sql[end:])
     return sql
-
-
-def _code_of(sql: str) -> str:
-    """With strings, comments and quoted names blotted out, and all else in its place."""
-
-    def blot(found: re.Match[str]) -> str:
-        text = found[0]
-        if text.startswith(("--", "/*")):
-            return " " * len(text)
-        return f" {text[1:-1]} " if text[1:-1].lower() in FUNCTIONS else "?" * len(text)
-
-    return NOT_CODE.sub(blot, sql)
 
 
 def _closing(code: str, start: int) -> int:

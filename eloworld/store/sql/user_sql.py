@@ -16,6 +16,7 @@ from eloworld.store.rows import FETCH_ROWS, Rows
 from eloworld.store.runs.catalog import list_runs
 from eloworld.store.runs.status import HALF_DELETED
 from eloworld.store.sql.help import with_suggestion
+from eloworld.store.sql.offsets import with_offsets_both_ways
 from eloworld.store.sql.parameters import Bindings, Value, comment_end
 from eloworld.store.sql.stddev import with_stddev
 
@@ -118,7 +119,8 @@ def _from_sqlite(
     if max_cell is not None:
         driver.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, max_cell)
     try:
-        with closing(driver.execute(with_stddev(driver, sql), params or ())) as cursor:
+        text = with_offsets_both_ways(with_stddev(driver, sql))
+        with closing(driver.execute(text, params or ())) as cursor:
             if cursor.description is None:
                 raise InputError(READ_ONLY)
             yield [column[0] for column in cursor.description]

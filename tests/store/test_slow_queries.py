@@ -1,0 +1,60 @@
+"""Queries that once hung: their plans, and their ends."""
+
+import signal
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+import eloworld
+from eloworld.store.sql.offsets import with_offsets_both_ways
+
+JOIN = """
+    select count(*) as n, sum(a.points * b.rating_after) as total
+    from rating_changes a join rating_changes b
+        on b.run_id = a.run_id and b.agent_id = a.agent_id and {}
+    where a.run_id = 1"""
+TWO_LATER = [
+    "b.game_number = a.game_number + 2",
+    "a.game_number = b.game_number-2",
+    "2 + a.game_number = b.game_number",
+    "B.GAME_NUMBER - a.game_number /* on */ = 2",
+]
+
+
+@pytest.mark.parametrize("condition", TWO_LATER)
+def test_a_game_is_joined_to_a_later_one_by_its_number(condition, sqlite):
+    eloworld.run("flat", db=sqlite, seed=1, until=60)
+    query = JOIN.format(condition)
+    plan = eloworld.query(f"explain query plan {query}", db=sqlite)
+    [search] = (row["detail"] for row in plan if "AUTOMATIC" in row["detail"])
+    assert "game_number=?" in search
+    with closing(sqlite3.connect(sqlite.location)) as plain:
+        count, total = plain.execute(query).fetchone()
+    assert eloworld.query(query, db=sqlite) == [{"n": count, "total": pytest.approx(total)}]
+    assert count > 100
+
+
+@pytest.mark.parametrize(
+    "condition",
+    [
+        "b.seq = a.seq + 2 * 3",
+        "b.seq = a.seq + 2.5",
+        "b.seq + a.seq = 9",
+        "b.seq = a.seq",
+        "b.seq = 1 + 2",
+        "b.time = a.time + 2",
+        "not b.seq = a.seq + 2",
+        "a.reason = ' and b.seq = a.seq + 2 and '",
+    ],
+)
+def test_any_other_condition_is_left_alone(condition):
+    assert with_offsets_both_ways(JOIN.format(condition)) == JOIN.format(condition)
+
+
+def test_a_slow_query_says_so_and_ctrl_c_ends_it(database, eloworld_process):
+    endless = "with recursive n(i) as (select 1 union all select 1 from n) select count(*) from n"
+    process = eloworld_process("sql", endless, "--db", database.location)
+    assert "still working" in process.stderr.readline()
+    process.send_signal(signal.SIGINT)
+    assert process.wait() == 130
