@@ -39,6 +39,7 @@ def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
         before, after = (each.runs[0].settings for each in (evidence.pairs[setting], setting))
         why = why_idle(before, after, evidence.time)
         same = "Nothing that was measured changed at all, in any seed."
+        same = same if own else "None of these metrics has a value here."
         return AnswerSection(question, [f"This does nothing: {why}." if why else same])
     real = [each for each in own if each.source == REAL]
     overall = [each for each in own if each.source == SIMULATED and each.group is None]
@@ -46,7 +47,8 @@ def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
     grouped = [each for each in own if each.group is not None]
     if all(each.is_same for each in (*overall, *grouped)):
         told = [text for each in real for text in sentences.on_real_games(evidence, each, [])]
-        told.append("In the simulation, nothing that was measured changed at all.")
+        if overall or grouped:
+            told.append("In the simulation, nothing that was measured changed at all.")
         return AnswerSection(question, told, _table_for_everybody(real, []))
     moved = [each for each in overall if not each.is_same]
     shown = [e for n, e in enumerate(moved) if e.is_clear or n < LEADING]
@@ -92,7 +94,7 @@ def _table_for_everybody(shown: Sequence[Effect], overall: Sequence[Effect]) -> 
         [
             _label(each, has_real),
             *(wording.number(each, value) for value in (each.baseline_mean, each.mean)),
-            *(wording.difference(each), each.verdict),
+            *(wording.difference(each), wording.verdict(each)),
         ]
         for each in shown
     ]
@@ -120,7 +122,9 @@ def side_by_side(evidence: Evidence) -> Table:
     judged = {label(e) for e in overall if e.verdict in sentences.JUDGEMENTS or e.source == REAL}
     moved = dict.fromkeys(label(each) for each in overall if not each.is_same)
     labels = sorted(moved, key=lambda each: each not in judged)[:MOST_SIDE_BY_SIDE]
-    cells = {(e.setting, label(e)): f"{wording.difference(e)} {e.verdict}" for e in overall}
+    cells = {
+        (e.setting, label(e)): f"{wording.difference(e)} {wording.verdict(e)}" for e in overall
+    }
     rows = [
         [each.label, *(cells.get((each.description, title), "") for title in labels)]
         for each in evidence.pairs

@@ -116,6 +116,10 @@ def difference(effect: Effect) -> str:
     return scaled(effect, effect.difference).show(signed=True)
 
 
+def verdict(effect: Effect) -> str:
+    return "same" if effect.is_same else effect.verdict
+
+
 def clause(effect: Effect, time_unit: str) -> str:
     """What happens, with its size and interval."""
     wording, size = wording_of(effect), difference(effect).lstrip("+-")

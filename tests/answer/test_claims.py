@@ -75,6 +75,19 @@ def test_a_fitted_world_without_drift_says_what_that_favours(growing):
     assert "favours slow ratings" in told(growing, {"rating.k": 40})
 
 
+def test_the_terminal_does_not_hide_the_fits_warnings(cli):
+    Path("few.csv").write_text("winner,loser\n" + "a,b\nb,c\nc,d\na,c\n" * 3)
+    text = printed(cli("whatif", "few.csv", "--set", "rating.k=40", "--seeds", 2))
+    assert "Fitting the world gave" in text
+
+
+def test_no_change_and_no_value_are_not_called_unclear(cli):
+    words = "whatif", "league", "--until", 10, "--seeds", 2
+    assert "0 ± 0 same" in printed(cli(*words, "--vary", "rating.scale=400,300"))
+    text = printed(cli(*words, "--set", "rating.k=90", "--metric", "mean_wait"))
+    assert "None of these metrics has a value here" in text
+
+
 def test_a_simulation_that_shows_nothing_says_so(club):
     assert "In the simulation, nothing" in told(club, {"rating.provisional_k": 60}, until=50)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from eloworld.cli.terminal.output import Format, print_records, print_rows
 from eloworld.cli.terminal.text import note, say
+from eloworld.words import counted
 
 if TYPE_CHECKING:
     from eloworld.analysis.tables import Table
@@ -45,6 +46,8 @@ def print_answer(answer: "Answer", form: Format) -> None:
         say()
         say(summary.notes[0])
         say(" ".join(summary.notes[1:]))
+    if summary.evidence and (doubts := summary.evidence.facts.get("doubts")):
+        say(f"Fitting the world gave {counted(len(doubts), 'warning')}: see --out, or calibrate.")
 
 
 def print_tables(heading: str, tables: Iterable["Table"]) -> None:
