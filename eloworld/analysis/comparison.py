@@ -13,7 +13,7 @@ from eloworld.analysis.metrics.registry import CUSTOM, NO_ANSWER
 from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.sweep_groups import SweepGroups
 from eloworld.analysis.sweep_measuring import SweepMeasurer
-from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, pairing_seed
+from eloworld.analysis.sweep_runs import SettingRuns, pairing_seed
 from eloworld.analysis.tables import Table, as_html, title_of
 from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
@@ -183,9 +183,10 @@ def compare(
         query["sql"] = Metric(
             "The query's value", Query(sql), family=CUSTOM, undefined_if=NO_ANSWER
         )
-    measurer = SweepMeasurer(database, sweep, metrics, cohorts, by_grade, by, start, end, query)
-    settings, selection = measurer.settings, measurer.selection
-    baselines = find_baselines(settings, baseline)
+    measurer = SweepMeasurer(
+        database, sweep, metrics, cohorts, by_grade, by, start, end, query, baseline
+    )
+    settings, selection, baselines = measurer.settings, measurer.selection, measurer.baselines
 
     # By measure and time, then by setting. The final values have no time, as horizons may differ.
     values: defaultdict[tuple[Measure, float | None], defaultdict[SettingRuns, BySeed]]

@@ -14,7 +14,7 @@ from eloworld.analysis.metrics.selection import Measure, Selection
 from eloworld.analysis.metrics.survey import scattered_times
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.sweep_groups import SweepGroups
-from eloworld.analysis.sweep_runs import SettingRuns, read_settings
+from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, read_settings
 from eloworld.errors import InputError
 from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
@@ -46,8 +46,10 @@ class SweepMeasurer:
         start: When | None,
         end: When | None,
         unregistered: Mapping[str, Metric[Any]] = {},
+        baseline: Mapping[str, object] = {},
     ) -> None:
         self._database, self.settings = database, read_settings(database, sweep, start, end)
+        self.baselines = find_baselines(self.settings, baseline)
         if not (examples := [setting.runs[0] for setting in self.settings if setting.runs]):
             finishing = unless_on_page("repeat its command to finish it", "let it finish")
             advice = finishing if end is None else "give an earlier --to"

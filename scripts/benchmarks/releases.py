@@ -1,4 +1,4 @@
-"""This checkout against the first release, which is taken from git's history."""
+"""This checkout against the releases, which are taken from git's history."""
 
 import shutil
 import subprocess
@@ -9,11 +9,11 @@ from pathlib import Path
 from measuring import SIZES, Size, SkippedError, fresh, measure, report
 
 ROOT = Path(__file__).resolve().parents[2]
-RELEASE = "aaee181"
+FIRST_RELEASE, RELEASE = "aaee181", "d5362d7"
 
 
 def release(options: Namespace, folder: Path) -> None:
-    """`classic` on SQLite against the first release, with the same Python and packages."""
+    """`classic` on SQLite against the last release, with the same Python and packages."""
     released = _export(RELEASE, folder / "released")
 
     def seconds(tree: Path, size: Size, seed: int) -> float:
@@ -29,11 +29,11 @@ def release(options: Namespace, folder: Path) -> None:
             in_turn = (released, ROOT) if seed % 2 else (ROOT, released)
             times = {tree: seconds(tree, size, seed) for tree in in_turn}
             pairs.append((times[released], times[ROOT]))
-        report(f"{size}: speedup over {RELEASE}", pairs)
+        report(f"{size}: speed / {RELEASE}'s", pairs)
 
 
 def first_run(options: Namespace, folder: Path) -> None:
-    """`scripts/eloworld run` in a new copy of the last commit and of the release, with no cache."""
+    """`scripts/eloworld run` in new copies of the last commit and the first release, uncached."""
 
     def seconds(commit: str) -> float:
         tree = _export(commit, folder / "first-run")
@@ -41,8 +41,8 @@ def first_run(options: Namespace, folder: Path) -> None:
         return measure([*command, "run", "--seed", 1, "--db", tree / "eloworld.db"]).seconds
 
     # One pair unless more are asked for, since each downloads every package again.
-    times = [(seconds(RELEASE), seconds("HEAD")) for _ in range(options.pairs or 1)]
-    report(f"the first run: time / {RELEASE}'s", [(ours, theirs) for theirs, ours in times])
+    times = [(seconds(FIRST_RELEASE), seconds("HEAD")) for _ in range(options.pairs or 1)]
+    report(f"the first run: time / {FIRST_RELEASE}'s", [(ours, theirs) for theirs, ours in times])
 
 
 def _export(commit: str, tree: Path) -> Path:

@@ -89,7 +89,7 @@ def test_a_sweep_knows_its_database(location):
     with pytest.raises(eloworld.InputError, match="is not the sweep"):
         eloworld.compare(sweep, db="eloworld.db")
     with pytest.raises(eloworld.InputError, match="needs a run"):
-        eloworld.metrics(sweep)
+        eloworld.standings(sweep)
 
 
 def test_failures_are_raised_and_caveats_are_kept(caplog):

@@ -209,7 +209,8 @@ def test_a_sweeps_report_holds_what_compare_prints(cli, sqlite):
     assert cli("report", "--sweep", "pay", "--out", "r.html").returncode == 0
     report = Report("r.html")
     assert {"climber", "farmer", "farmers", STRATEGY, "Time (world units)"} <= report.labels
-    printed = re.findall(r"\S+ ± [\d.,]+", cli("compare", "pay").stdout)
+    _, after_the_summary = cli("compare", "pay").stdout.split("Sweep 1 (pay)")
+    printed = re.findall(r"\S+ ± [\d.,]+", after_the_summary)
     assert len(printed) > 100 and all(each in report.text for each in printed)
 
 

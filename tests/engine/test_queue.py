@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import eloworld
 from eloworld import InputError, load_scenario
 from eloworld.engine.clock import Clock
+from eloworld.engine.records import AgentRow
 from eloworld.engine.simulation import Simulation
 from eloworld.model.matching.waiting_list import WaitingList
 from tests.support.simulating import queues, simulate
@@ -67,7 +68,9 @@ def test_littles_law_against_the_queue_itself():
     for time in range(1, 2001):
         while simulation.advance(time):
             pass
-        lengths.append(sum(row[-1] is not None for row in simulation.present()))
+        lengths.append(
+            sum(AgentRow(*row).waiting_since is not None for row in simulation.present())
+        )
     waits = all_waits(simulate(scenario), 2000)
     entry_rate, mean_wait = len(waits) / 2000, fmean(left - entered for entered, left in waits)
     assert fmean(lengths) == pytest.approx(entry_rate * mean_wait, rel=0.02)

@@ -36,7 +36,8 @@ def before(log, time):
 def assert_one_mechanism(preset, system, database):
     # The next system, so that each is changed from and changed to.
     edits = EDITS | {"rating.system": SYSTEMS[(SYSTEMS.index(system) + 1) % len(SYSTEMS)]}
-    plain = load_scenario(preset, {"rating.system": system}, agents=8, until=40)
+    agents = 25 if preset == "squads" else 8
+    plain = load_scenario(preset, {"rating.system": system}, agents=agents, until=40)
     parent = eloworld.run(plain, db=database, seed=3)
     scheduled = load_scenario(plain, {"changes.at_17": {"at": 17, "set": edits, "reset": RESET}})
     settings = edits | {"reset": RESET}

@@ -61,7 +61,7 @@ def test_watching_shows_the_ladder_and_the_queue(cli):
             "between two waves",
         ),
         ("update wait_log set entered_at = left_at - 1 where outcome = 'abandoned'", "patience"),
-        ("delete from wait_log where agent_id = 1 and outcome = 'matched'", "not both taken"),
+        ("delete from wait_log where agent_id = 1 and outcome = 'matched'", "not all taken"),
         ("update wait_log set rating = 5 where agent_id = 2", "rating is 5"),
     ],
 )

@@ -28,7 +28,7 @@ def _parsed(given: Any) -> float | datetime:
     return time
 
 
-When = Annotated[Any, PlainValidator(_parsed, json_schema_input_type=float | str)]
+When = Annotated[Any, PlainValidator(_parsed, json_schema_input_type=float | str | None)]
 
 
 def _at(
@@ -45,8 +45,11 @@ def _start(
     return span_of(run, start, None)[0]
 
 
-def _start_or_zero(start: Annotated[float | None, Depends(_start)]) -> float:
-    return start or 0.0
+def _start_or_zero(
+    run: NamedRun,
+    start: Annotated[When, Query(alias="from", description=f"The range's start. {OR_DATE}")] = 0,
+) -> float:
+    return _start(run, start) or 0.0
 
 
 def _end(
