@@ -19,7 +19,11 @@ Value = str | bool | Mapping[str, str] | None
 Spelling = Callable[[str, Value], str]
 
 # The app's labels, where they are not the name itself.
-FIELDS = {"until": "Until time", "blank_is_draw": "A blank result is a draw"}
+FIELDS = {
+    "until": "Until time",
+    "blank_is_draw": "A blank result is a draw",
+    "now": "Today's rules",
+}
 ROLES_ON_PAGE = {"first": "first player", "second": "second player", "rank": "place"}
 
 

@@ -8,7 +8,7 @@ from eloworld.answer.changes import why_idle
 from eloworld.answer.margins import MARGIN
 from eloworld.answer.question import WhatIf
 from eloworld.errors import InputError
-from eloworld.option_names import option
+from eloworld.option_names import option, unless_on_page
 from eloworld.runs.forking import as_change, change_name, changed_scenario, fork_time
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_later_changes
 from eloworld.scenario.limits import TICK
@@ -104,8 +104,10 @@ def _without_absent_tables(world: Scenario, varied: Varied) -> tuple[Varied, lis
     absent -= {key.partition(".")[0] for key in (CHOOSING_KEYS | absent) & varied.keys()}
     tables = {key: table for key in varied if (table := key.partition(".")[0]) in absent}
     idle = [
-        f"{key} does nothing here: this world has no {table}. To give it one, add "
-        + option("now", {key: "..."})
+        f"{key} does nothing here: this world has no {table}. To give it one, "
+        + unless_on_page(
+            f"add {option('now', {key: '...'})}", f"set that key in {option('now', None)}"
+        )
         for key, table in tables.items()
     ]
     return {key: texts for key, texts in varied.items() if key not in tables}, idle

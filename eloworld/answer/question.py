@@ -34,7 +34,8 @@ class WhatIf:
         for key in self.settings.keys() & self.vary.keys():
             raise InputError(f"{key}: is both set and varied; choose one")
         if "until" in (*self.varied, *self.now):
-            raise InputError(f"until: all settings end at one time; give {option('until', 'T')}")
+            remedy = unless_on_page(f"give {option('until', 'T')}", "leave it out")
+            raise InputError(f"until: all settings end at one time; {remedy}")
         for path in self.paths():
             _check_name(path)
 

@@ -7,6 +7,7 @@ from eloworld.answer.choosing import anyone_quits, is_of_rating
 from eloworld.answer.effects import REAL
 from eloworld.answer.measuring import Evidence, has_one_luck
 from eloworld.answer.wording import length_of
+from eloworld.option_names import option, unless_on_page
 from eloworld.scenario.limits import TICK
 from eloworld.words import counted
 
@@ -51,7 +52,8 @@ def reservations(evidence: Evidence) -> Iterator[str]:
                 "include the upheaval of the switch."
             )
     if guesses := evidence.facts.get("guesses"):
-        yield f"The fit guessed today's {' and '.join(guesses)}; --now gives your own."
+        remedy = unless_on_page("--now gives your own", f"give your own in {option('now', None)}")
+        yield f"The fit guessed today's {' and '.join(guesses)}; {remedy}."
     if check:
         if check.verdict != "disagrees":
             yield check.summary

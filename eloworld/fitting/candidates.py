@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from eloworld.errors import InputError, notices
 from eloworld.model.registry import RATING_SYSTEMS, check_plugins, make_rating_system
+from eloworld.option_names import unless_on_page
 from eloworld.scenario.ignored import warn_of_ignored_keys, why_ignored
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.overrides import Key, dotted, leaves, matches, nest, overruled, plain
@@ -104,7 +105,8 @@ def _choose_systems(
 ) -> list[str]:
     given = [each for each in (systems, None if fixed is None else [fixed], varied) if each]
     if any(list(each) != list(given[0]) for each in given):
-        raise InputError(f"{SYSTEM}: differs from --system; name the systems in one way")
+        other = unless_on_page("--system", "the system chosen")
+        raise InputError(f"{SYSTEM}: differs from {other}; name the systems in one way")
     usable = (name for name in RATING_SYSTEMS.names if name != "weng-lin" or find_spec("openskill"))
     return list(dict.fromkeys(map(str, given[0] if given else usable)))
 
@@ -125,7 +127,8 @@ def _labelled(candidate: Candidate) -> Candidate:
         is_set_later = matches(path, "changes.*.set")
         key = path[3:] if is_set_later else path
         if key == ("rating", "system"):
-            raise InputError(f"{dotted(path)}: choose the systems with --system")
+            remedy = unless_on_page("with --system", f"with {SYSTEM} alone")
+            raise InputError(f"{dotted(path)}: choose the systems {remedy}")
         if not key or key[0] not in ("rating", "grades", "changes"):
             raise InputError(
                 f"{dotted(path)}: only rating.*, grades.* and changes.* alter how games are rated"

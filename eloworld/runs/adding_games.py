@@ -68,6 +68,24 @@ def add_games(
     return run
 
 
+def foresee_newcomers(
+    database: Database,
+    run: Run,
+    paths: Iterable[str | os.PathLike[str]],
+    options: ReadingOptions,
+    most_bytes: int = MAX_BYTES,
+) -> list[str]:
+    """The players that `add_games` would add. It warns as that would, and stores nothing."""
+    with database.read() as connection, TemporaryFile() as spool:
+        stored = RunAsFile(connection, read_run(connection, run.id))
+        source = _source(run, stored, paths, options, most_bytes)
+        return _newcomers(AddedGames(source, spool, stored), stored)
+
+
+def _newcomers(games: AddedGames, stored: RunAsFile) -> list[str]:
+    return sorted(games.player_names() - {agent.name for agent in stored.agents})
+
+
 def _source(
     run: Run,
     stored: RunAsFile,
@@ -126,7 +144,7 @@ def _remembered(
 
 
 def _tell(run: Run, games: AddedGames, stored: RunAsFile) -> None:
-    newcomers = sorted(games.player_names() - {agent.name for agent in stored.agents})
+    newcomers = _newcomers(games, stored)
     added = counted(games.added, "game")
     added += f" and {counted(len(newcomers), 'player')}" if newcomers else ""
     again = f"{games.repeats:,} {'was' if games.repeats == 1 else 'were'} already there"

@@ -5,6 +5,7 @@ from datetime import date
 from pathlib import Path
 from threading import Event
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 
@@ -12,12 +13,15 @@ import eloworld
 from eloworld.web.errors import BusyError
 from eloworld.web.limits import Limits
 from eloworld.web.tasks.runner import TaskRunner
+from eloworld.web.timed_workers import TimedWorkers
+from tests.support.logs import wait_for
 from tests.support.service import read, refusal, serving, wait_for_status
 from tests.web.browsing import button, downloaded, visit
 
 pytestmark = pytest.mark.slow
 CLUB = Path(__file__).parents[2] / "docs" / "examples" / "club_games.csv"
 HEADER, *GAMES = CLUB.read_text().splitlines(keepends=True)
+FROM_APP = {"X-Eloworld-Front": "app"}
 
 
 def tab(page, name):
@@ -163,3 +167,59 @@ def test_a_call_outlasts_a_reload_and_makes_way_once_it_is_left(sqlite, monkeypa
     assert runner.lasting(len, has_hung_up=may_end.set)("reloaded") == "reloaded"
     assert runner.lasting(len, has_hung_up=bool)("reloaded") == "reloaded"
     assert calls == ["stopped", "reloaded", "reloaded"]
+
+
+def test_a_whatifs_advice_names_only_what_its_page_has(lab):
+    def ask(path, **body):
+        return lab.post(f"/api/{path}", json=body, headers=FROM_APP).json()
+
+    (idle,) = ask("whatif", scenario="flat", set=["queue.window=5"])["idle"]
+    assert idle.endswith("To give it one, set that key in “Today's rules”")
+    assert ask("whatif", scenario="flat", set=["until=5"])["detail"].endswith("leave it out")
+    run = eloworld.import_games(CLUB, db=lab.database).id
+    later = ["changes.x={at=5, set={rating={system='glicko2'}}}"]
+    assert ask(f"runs/{run}/rate", set=later)["detail"].endswith("with rating.system alone")
+    sweep = ask("whatif", run=run, set=["queue.window=50"], seeds=2, until=100)["sweep"]["id"]
+    wait_for_status(lab, sweep, "finished", "sweeps")
+    blocks = lab.get(f"/api/sweeps/{sweep}/answer?page=true", headers=FROM_APP).json()["blocks"]
+    told = " ".join(each["text"] for each in blocks)
+    assert "guessed today's queue.window; give your own in “Today's rules”." in told
+    assert "--" not in told
+
+
+def test_adding_games_warns_and_names_new_players_before_it_stores(page, lab):
+    run = eloworld.import_games(CLUB, db=lab.database).id
+    visit(page, lab, f"import?into={run}")
+    choose_file(page, ["2005-04-03,Fable <b>Twon,Cloud City,1,0,no\n"])
+    expect(page.get_by_text("2005-04-03 is far from all the other dates")).to_be_visible()
+    expect(page.get_by_text("1 new player, unless misspelt: Fable <b>Twon")).to_be_visible()
+    expect(button(page, "Add games")).to_be_enabled()
+    assert read(lab, f"runs/{run}")["totals"]["games"] == len(GAMES)
+
+
+def test_a_leaderboard_names_a_date_that_it_cannot_read(page, viewer):
+    visit(page, viewer, "runs/dated/leaderboard?from=16/07/2018")
+    expect(page.get_by_text("from=16/07/2018 is ignored")).to_be_visible()
+
+
+@pytest.mark.parametrize(("run", "left"), [("club", []), ("duel", ["stopped"])])
+def test_a_whatif_that_is_stopped_leaves_nothing_waiting(sqlite, monkeypatch, run, left):
+    eloworld.import_games(CLUB, db=sqlite, name="club")
+    eloworld.run("duel", db=sqlite, until=5, name="duel")
+    ended, call = Event(), TimedWorkers.call
+
+    def noting_its_end(*arguments, **options):
+        try:
+            return call(*arguments, **options)
+        finally:
+            ended.set()
+
+    monkeypatch.setattr(TimedWorkers, "call", noting_its_end)
+    monkeypatch.setattr("eloworld.web.tasks.runner.GRACE_SECONDS", 300)
+    body = {"run": run, "set": {"rating.k": 40}, "seeds": 2}
+    with serving(sqlite) as client:
+        with pytest.raises(httpx.ReadTimeout):  # long before a worker has started
+            client.post("/api/whatif", json=body, timeout=httpx.Timeout(60, read=0.05))
+        wait_for(ended.is_set)
+        wait_for(lambda: [each["status"] for each in read(client, "sweeps")["items"]] == left)
+        assert client.post("/api/whatif", json=body).json()["sweep"]["status"] == "queued"

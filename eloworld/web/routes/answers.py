@@ -6,7 +6,8 @@ from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
 from eloworld.analysis.sampling.fixed_groups import check_grouping
-from eloworld.errors import InputError
+from eloworld.errors import EloworldError, InputError
+from eloworld.store.runs.catalog import is_import
 from eloworld.store.runs.current import current_run
 from eloworld.web.context import HasHungUp, Shared
 from eloworld.web.downloads import download
@@ -15,7 +16,7 @@ from eloworld.web.requests import NewWhatIf
 from eloworld.web.responses import Warnings
 from eloworld.web.routes.sweeps import NamedSweep, started
 from eloworld.web.tasks.answering import SweepAnswer, answer_sweep
-from eloworld.web.tasks.sweeping import enrol_whatif
+from eloworld.web.tasks.sweeping import enrol_whatif, plan_whatif
 
 router = APIRouter(tags=["What if?"])
 OR_HTML: dict[int | str, dict[str, Any]] = {200: {"content": {"text/html": {}}}}
@@ -37,8 +38,14 @@ def ask_whatif(shared: Shared, body: NewWhatIf, response: Response, has_hung_up:
         raise InputError("scenario: give a run or a preset, not both")
     shared.dispatcher.refuse_if_full()
     run = None if body.run is None else current_run(shared.database, body.run)
-    enrol = shared.questions.lasting(enrol_whatif, has_hung_up)
-    sweep, idle, warnings = enrol(run, body, shared.limits, shared.plugin_digests)
+    # Only the fit goes on for a caller who has left. A sweep stored then would wait for ever.
+    fit = shared.questions.lasting(plan_whatif, has_hung_up)
+    planned = fit(run, body, shared.limits) if run and is_import(run) else None
+    enrol = shared.preparations.of(enrol_whatif)
+    sweep, idle, warnings = enrol(run, body, shared.limits, shared.plugin_digests, planned)
+    if sweep and has_hung_up():
+        shared.dispatcher.stop_sweep(sweep)  # asking again, as a reload does, resumes it
+        raise EloworldError("the request was withdrawn")
     state = sweep and started(shared, response, sweep, warnings)
     return {"sweep": state, "idle": idle, "warnings": warnings}
 

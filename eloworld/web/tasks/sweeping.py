@@ -23,6 +23,7 @@ from eloworld.web.requests import NewFutures, NewGrid, NewSweep, NewWhatIf
 from eloworld.web.vetting import heeding_warnings, preset_named, vetted_keys
 
 Keys = tuple[dict[str, list[str]], dict[str, object]]  # the varied ones, and the fixed
+Planned = tuple[Grid | None, list[str], list[str]]  # with what does nothing, and the warnings
 
 
 def enrol_sweep(
@@ -51,9 +52,21 @@ def enrol_futures(
 
 
 def enrol_whatif(
-    database: Database, run: Run | None, body: NewWhatIf, limits: Limits, plugins: Collection[str]
+    database: Database,
+    run: Run | None,
+    body: NewWhatIf,
+    limits: Limits,
+    plugins: Collection[str],
+    planned: Planned | None,
 ) -> tuple[Sweep | None, list[str], list[str]]:
     """The sweep, unless the change can do nothing; what does nothing, and why; and the warnings."""
+    grid, idle, warnings = planned or plan_whatif(database, run, body, limits)
+    sweep = None if grid is None else _enrol(database, grid, body.name, limits, plugins)
+    return sweep, idle, warnings
+
+
+def plan_whatif(database: Database, run: Run | None, body: NewWhatIf, limits: Limits) -> Planned:
+    """Stores nothing."""
     require_analysis()
     from eloworld.answer.subjects import plan_for_run, plan_for_scenario
 
@@ -76,8 +89,7 @@ def enrol_whatif(
                 settings = 1 + prod(map(len, varied.values()))
                 limits.check_past(run, body.at or run.time, settings * body.seeds)
             plan = plan_for_run(database, run, question, words, limits.check)
-    sweep = None if plan.grid is None else _enrol(database, plan.grid, body.name, limits, plugins)
-    return sweep, plan.idle, warnings
+    return plan.grid, plan.idle, warnings
 
 
 def _keys(body: NewGrid, base: Scenario, limits: Limits) -> Keys:

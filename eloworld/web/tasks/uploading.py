@@ -18,7 +18,7 @@ from eloworld.imports.games import GameSource, read_games
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.remembered import Remembered
 from eloworld.option_names import noting_remedies
-from eloworld.runs.adding_games import add_games
+from eloworld.runs.adding_games import add_games, foresee_newcomers
 from eloworld.runs.importing import CheckedImport, checked_import
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
@@ -54,6 +54,7 @@ class FileContents(BaseModel):
         description="Rows, by reason, such as unplayed, bad or repeat."
     )
     first_games: list[GameAsRead]
+    newcomers: list[str] = Field([], description="With `into`, the players that the run lacks.")
 
 
 class Offer(BaseModel):
@@ -76,6 +77,7 @@ class Preview(BaseModel):
 
 def preview_games(database: Database, upload: Upload, limits: Limits) -> Preview:
     """As much as can be told before the first problem."""
+    as_given = upload
     if upload.into:
         with database.read() as connection:
             saved = read_snapshot(connection, upload.into.id)
@@ -88,7 +90,13 @@ def preview_games(database: Database, upload: Upload, limits: Limits) -> Preview
             source = _source(upload, limits)
             _note_roles(preview, source.files[0].layout)
             with _checked(source, upload, limits) as checked:
-                preview.contents = _contents(source, checked)
+                contents = _contents(source, checked)
+            if upload.into:  # added games cannot be taken back, so its warnings come first
+                files, options = [upload.path.name], _options(as_given)
+                contents.newcomers = foresee_newcomers(
+                    database, upload.into, files, options, limits.upload_bytes
+                )
+            preview.contents = contents
         except InputError as error:
             preview.problem = str(error)
     preview.warnings, told = warnings, "\n".join([preview.problem or "", *warnings])

@@ -22,6 +22,10 @@ export async function leaderboardPage(reference, { query, signal }) {
   const when = (name) =>
     h("input", { type: run.epoch ? "date" : "number", step: "any", value: query.get(name) ?? "" });
   const [from, to] = [when("from"), when("to")];
+  // A field drops a value that it cannot read.
+  const unread = Object.entries({ from, to })
+    .filter(([name, input]) => query.get(name) && !input.value)
+    .map(([name]) => `The address's ${name}=${query.get(name)} is ignored: choose it above.`);
   const least = number("min_games", Number(query.get("min_games")) || 1, { min: "1" });
   let offset = 0;
   const asked = () => ({
@@ -39,6 +43,7 @@ export async function leaderboardPage(reference, { query, signal }) {
   /** @param {number} first */
   function show(first) {
     offset = first;
+    unread.length = 0;
     keepInAddress(asked());
     board.refresh();
   }
@@ -71,7 +76,7 @@ export async function leaderboardPage(reference, { query, signal }) {
       next_offset !== null && h("button", { onclick: () => show(next_offset) }, "Lower ranks"),
     );
     return [
-      ...notices(caveats),
+      ...notices([...unread, ...caveats]),
       h("p.faint", {}, METHOD),
       h("section.card", {}, h("div.wide", {}, numbers)),
       paging,

@@ -12,6 +12,7 @@ import { columnCards } from "./columns.js";
 import { Roles } from "./roles.js";
 
 const TYPING_MS = 500;
+const MOST_NAMED = 20;
 
 /** @param {Visit} visit */
 export async function uploadPage({ service: { limits }, query, signal }) {
@@ -180,7 +181,7 @@ export async function uploadPage({ service: { limits }, query, signal }) {
 }
 
 /** @param {FileContents} contents */
-function found({ games, players, left_out, first_games }) {
+function found({ games, players, left_out, first_games, newcomers }) {
   const omitted = Object.entries(left_out).map(([why, count]) => `${whole(count)} ${why}`);
   const rows = first_games.map(({ line, date, first, second, points, neutral }) => [
     String(line),
@@ -190,11 +191,14 @@ function found({ games, players, left_out, first_games }) {
     second,
     neutral ? "neutral" : "",
   ]);
+  const named = newcomers.slice(0, MOST_NAMED).concat(newcomers.length > MOST_NAMED ? "…" : []);
+  const joining = `${counted(newcomers.length, "new player")}, unless misspelt: ${named.join(", ")}`;
   const sample = table(["Line", "Date", "First", "", "Second", ""], rows, () => false);
   return h(
     "section.card.stack",
     {},
     h("h2", {}, `${counted(games, "game")} between ${counted(players, "player")}`),
+    named.length > 0 && h("p.notice", {}, joining),
     omitted.length > 0 && h("p.faint", {}, `Left out: ${omitted.join(", ")}.`),
     h("div.wide", {}, sample),
   );
