@@ -118,6 +118,15 @@ class Dispatcher:
         for run in current_runs(self._database, runs.c.sweep_id == sweep.id, is_begun):
             self.stop(run.id)
 
+    def wait_until_stopped(self, which: sa.ColumnElement[bool]) -> bool:
+        """Whether they did in time. A run that is told to stop first saves what it has."""
+        deadline = time.monotonic() + PAUSING_SECONDS
+        while current_runs(self._database, which, runs.c.status == Status.RUNNING):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(0.05)
+        return True
+
     def refuse_if_full(self) -> None:
         entry = sa.func.coalesce(-runs.c.sweep_id, runs.c.id)  # a sweep counts once
         queued = sa.select(sa.func.count(entry.distinct())).where(
@@ -131,14 +140,11 @@ class Dispatcher:
 
     def _pause(self, run_id: int) -> None:
         self.stop(run_id)
-        deadline = time.monotonic() + PAUSING_SECONDS
-        while current_run(self._database, run_id).status == Status.RUNNING:
-            if time.monotonic() > deadline:
-                raise EloworldError(
-                    f"run {run_id} is slow to pause, and is unchanged; it will stay stopped "
-                    "until you repeat the change, or resume it"
-                )
-            time.sleep(0.05)
+        if not self.wait_until_stopped(runs.c.id == run_id):
+            raise EloworldError(
+                f"run {run_id} is slow to pause, and is unchanged; it will stay stopped "
+                "until you repeat the change, or resume it"
+            )
 
     def _watch(self) -> None:
         trouble = None

@@ -15,7 +15,7 @@ from eloworld.web.limits import Limits
 from eloworld.web.tasks.runner import TaskRunner
 from eloworld.web.timed_workers import TimedWorkers
 from tests.support.logs import wait_for
-from tests.support.service import read, refusal, serving, wait_for_status
+from tests.support.service import read, refusal, serving, start, wait_for_status
 from tests.web.browsing import button, downloaded, visit
 
 pytestmark = pytest.mark.slow
@@ -223,3 +223,14 @@ def test_a_whatif_that_is_stopped_leaves_nothing_waiting(sqlite, monkeypatch, ru
         wait_for(ended.is_set)
         wait_for(lambda: [each["status"] for each in read(client, "sweeps")["items"]] == left)
         assert client.post("/api/whatif", json=body).json()["sweep"]["status"] == "queued"
+
+
+@pytest.mark.parametrize(
+    ("kind", "more"), [("runs", {}), ("sweeps", {"vary": {"rating.k": [8]}, "seeds": 2})]
+)
+def test_a_live_run_or_sweep_is_deleted_at_the_first_asking(lab, kind, more):
+    before = read(lab, "runs", limit=1000)["items"]
+    live = start(lab, kind, scenario="classic", until=50_000, **more)
+    wait_for(lambda: any(each["time"] for each in read(lab, "runs", status="running")["items"]))
+    assert lab.delete(f"/api/{kind}/{live}").status_code == 204
+    assert read(lab, "runs", limit=1000)["items"] == before

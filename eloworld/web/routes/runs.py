@@ -80,6 +80,7 @@ def remove_run(shared: Shared, run: NamedRun) -> None:
     """Stop a run, and delete it with everything that it recorded. Its forks stay."""
     if run.status.is_pending:
         shared.dispatcher.stop(run.id)
+        shared.dispatcher.wait_until_stopped(schema.runs.c.id == run.id)
     delete_run(shared.database, run.id)
 
 

@@ -82,6 +82,7 @@ def read_sweep(shared: Shared, sweep: NamedSweep) -> Any:
 def remove_sweep(shared: Shared, sweep: NamedSweep) -> None:
     """Stop a sweep, and delete it with all its runs."""
     shared.dispatcher.stop_sweep(sweep)
+    shared.dispatcher.wait_until_stopped(schema.runs.c.sweep_id == sweep.id)
     delete_sweep(shared.database, sweep.id)
 
 
