@@ -234,3 +234,13 @@ def test_a_live_run_or_sweep_is_deleted_at_the_first_asking(lab, kind, more):
     wait_for(lambda: any(each["time"] for each in read(lab, "runs", status="running")["items"]))
     assert lab.delete(f"/api/{kind}/{live}").status_code == 204
     assert read(lab, "runs", limit=1000)["items"] == before
+
+
+def test_a_presets_season_reset_comes_once_there_are_leads(page, lab):
+    visit(page, lab, "whatif?scenario=duel")
+    page.get_by_text("Season reset").click()
+    page.get_by_text("More options").click()
+    page.get_by_label("Seeds").fill("2")
+    button(page, "Find out").click()
+    expect(page.locator(".verdict .title")).to_contain_text("at time 250 and then every 250")
+    expect(page.locator(".verdict")).not_to_contain_text("Nothing that was measured changed")

@@ -11,6 +11,7 @@ import { asToml, keysBox, linesOf, menu, number } from "../lib/forms.js";
  * @property {number | null} window today's; null where there can be no queue
  * @property {number} start the time from which a change holds
  * @property {boolean} hasDates
+ * @property {number | null} season the time between resets to suggest; null for one reset
  *
  * @typedef {object} Change
  * @property {string} name
@@ -79,9 +80,9 @@ function values(key, label, value) {
 }
 
 /** @param {Subject} subject @returns {Change} */
-function seasonReset({ start, hasDates }) {
+function seasonReset({ start, hasDates, season }) {
   const kept = number("kept", 50, { min: "0", max: "100", step: "any", required: true });
-  const every = number("every", hasDates ? 365 : null, {
+  const every = number("every", season, {
     min: "1",
     step: "any",
     placeholder: "only once",
@@ -95,8 +96,8 @@ function seasonReset({ start, hasDates }) {
     ],
     request() {
       const [keep, length] = [Number(kept.value) / 100, Number(every.value)];
-      const season = `{at=${start || length}, every=${length}, reset={keep=${keep}}}`;
-      return { set: [length ? `changes.new_season=${season}` : `reset.keep=${keep}`] };
+      const seasons = `{at=${start || length}, every=${length}, reset={keep=${keep}}}`;
+      return { set: [length ? `changes.new_season=${seasons}` : `reset.keep=${keep}`] };
     },
   };
 }

@@ -25,6 +25,7 @@ export async function runWhatIfPage(reference, { service, signal }) {
     window: run.rules_now.window ?? (isReal ? USUAL_WINDOW : null),
     start: isReal ? 0 : run.time,
     hasDates: run.epoch !== null,
+    season: run.epoch === null ? null : 365,
   };
   const doing = isReal ? "Fitting a world to your games, and checking it…" : "Copying the past…";
   const how = isReal
@@ -46,8 +47,9 @@ export async function presetWhatIfPage({ service, query, signal }) {
   function choose() {
     const preset = items.find(({ name }) => name === chooser.value);
     if (!preset) return;
-    const { rating, queue } = preset.settings;
-    const subject = { rating, window: queue?.window ?? null, start: 0, hasDates: false };
+    const { rating, queue, until } = preset.settings;
+    const season = Math.ceil(until / 4); // one reset would come before anybody has a lead
+    const subject = { rating, window: queue?.window ?? null, start: 0, hasDates: false, season };
     keepInAddress({ scenario: preset.name });
     fill(description, preset.description);
     fill(place, whatIfForm({ scenario: preset.name }, subject, "Starting…", service, signal));
