@@ -60,7 +60,7 @@ class Referee:
                 thrown_by, result = THROWN_BY[throws], forfeit(*throws)
                 score, other_score = 0.0 if throws[0] else score, 0.0 if throws[1] else other_score
         x, y = (challenger.x, challenger.y) if self._has_map else (None, None)
-        how = HowPlayed(
+        how = (
             challenger.game_started / TICKS_PER_UNIT, x, y, challenger.accept_reason,
             score, other_score, skill, other_skill, thrown_by, challenger.is_neutral or None,
         )  # fmt: skip

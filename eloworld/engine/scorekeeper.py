@@ -5,7 +5,7 @@ from math import fsum
 from operator import sub
 
 from eloworld.engine.records import Log
-from eloworld.events import Adjustment, Game, HowPlayed, HowSeated, SettingChange, TeamSeat
+from eloworld.events import Adjustment, Game, HowPlayed, HowSeated, Row, SettingChange, TeamSeat
 from eloworld.model.curve import log_loss
 from eloworld.model.rating_book import Competitor, Forecast, RatingBook, SettledSide, Teams
 from eloworld.scenario.overrides import dotted
@@ -30,12 +30,15 @@ class Scorekeeper:
         second: Competitor,
         points: float,
         time: float,
-        how: HowPlayed,
+        how: Row,
         weight: float = 1.0,
     ) -> float:
-        """Rate and log a game in which `first` took `points`. Give the points that it expected."""
+        """Rate and log a game in which `first` took `points`. Give the points that it expected.
+
+        `how` has the fields of `HowPlayed`. A plain tuple is much quicker to make.
+        """
         totals, before, other_before = self._totals, first.rating, second.rating
-        expected, k, other_k = self.book.settle(first, second, points, time, how.neutral, weight)
+        expected, k, other_k = self.book.settle(first, second, points, time, how[-1], weight)
         totals.events += 1
         totals.games += 1
         if points == 0.5:

@@ -4,7 +4,6 @@ A thread commits a short run. It shares the GIL with the simulation, so for a lo
 a process is started on a spare core, and takes over once it is ready.
 """
 
-import gc
 import threading
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import replace
@@ -105,7 +104,6 @@ class Committer:
 
 
 def _get_ready(location: str) -> None:
-    gc.set_threshold(1_000_000)  # batches are tuples by the thousand, with no cycles among them
     database = reconnect(location)
     with database.read() as connection:
         if database.is_sqlite:  # it has time to spare, and leaves less to be done after the run

@@ -5,6 +5,7 @@ kill -9 too, the system closes that pipe, and the worker exits at once.
 """
 
 import errno
+import gc
 import os
 import pickle
 import subprocess
@@ -131,6 +132,7 @@ def _serve(modules: list[str]) -> None:
     sys.stdout = sys.stderr
     calls: SimpleQueue[bytes] = SimpleQueue()
     threading.Thread(target=_listen, args=(incoming, calls), daemon=True).start()
+    gc.set_threshold(1_000_000)  # rows are tuples by the thousand, with no cycles among them
     for module in modules:
         import_module(module)
     while True:
@@ -148,6 +150,7 @@ def _serve(modules: list[str]) -> None:
             answers.flush()
         except BrokenPipeError:
             os._exit(1)
+        gc.collect(1)  # what this call left, such as a world, without searching all that is loaded
 
 
 def _listen(incoming: IO[bytes], calls: "SimpleQueue[bytes]") -> None:

@@ -69,8 +69,10 @@ def _insert(
     # The caller rolls back on failure. A plain insert would copy each page to undo itself.
     start = f"insert or fail into {table.name} (run_id, {', '.join(columns)}) values "
     one_row = f"({run_id:d}{',?' * width})"
-    # A few fixed sizes, since each is compiled once and then cached.
-    done, size = 0, min(STATEMENT_ROWS, SQLITE_MAX_VALUES // width)
+    # A few fixed sizes, since each is compiled once and then cached. The longest takes longer to
+    # compile than to run, and so is kept for when there are many rows.
+    longest = STATEMENT_ROWS if len(rows) == SLAB_ROWS else STATEMENT_ROWS // 8
+    done, size = 0, min(longest, SQLITE_MAX_VALUES // width)
     while size:
         statement = start + ",".join([one_row] * size)
         while len(values) - done >= size * width:

@@ -18,7 +18,7 @@ from eloworld.analysis.metrics.built_in import (
     store_metrics,
 )
 from eloworld.analysis.metrics.registry import METRICS, base_name
-from eloworld.analysis.sampling import sample
+from eloworld.analysis.sampling import network, sample
 from eloworld.analysis.sampling.groups import group_of
 from eloworld.analysis.sampling.network import Network
 from eloworld.errors import InputError, NotFoundError
@@ -243,6 +243,24 @@ def test_only_the_parts_that_a_metric_needs_are_computed(sqlite, monkeypatch, na
     assert {row.name for row in load_metrics(sqlite, run, names=[name], start=1)} == {name}
     assert used == needed
     assert count_rows(sqlite) == 0
+
+
+@pytest.mark.parametrize("preset", ["arena", "squads"])
+def test_a_metric_alone_has_the_values_that_it_has_among_all(sqlite, preset):
+    run = simulate(sqlite, preset, until=15)
+    together = compute_metrics(sqlite, run)
+    for name in METRICS.built_in:
+        its_own = [row for row in together if base_name(row.name) == name]
+        assert compute_metrics(sqlite, run, [name]) == its_own, name
+
+
+@pytest.mark.parametrize("agents", [40, network.MOST_DENSE + 1, network.ROWS_AT_ONCE + 50])
+def test_social_capital_is_networkxs_at_any_size(agents):
+    ids, random = np.arange(1, agents + 1), np.random.default_rng(1)
+    opponents = (ids[:, None] - 1 + random.integers(1, 12, (agents, 4))) % agents + 1
+    graph = nx.Graph((one, other) for one, met in zip(ids, opponents, strict=True) for other in met)
+    sizes = nx.effective_size(graph)
+    assert Network(ids, opponents).effective_sizes() == pytest.approx([sizes[each] for each in ids])
 
 
 def test_storing_replaces_and_extending_outdates(database):

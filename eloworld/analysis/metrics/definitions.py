@@ -1,6 +1,7 @@
 """The built-in metrics, each declared once. docs/metrics.md defines them in full."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from eloworld.analysis.sampling.agent_columns import is_simulated
@@ -44,8 +45,16 @@ class Metric(NamedTuple, Generic[Source]):
         return f"{self.meaning} {direction}".strip()
 
 
-def _of_events(total: str, per: str = "seats") -> Callable[[Sample], Array]:
-    return lambda s: ratio(s.events[total], s.events[per])
+@dataclass(frozen=True)
+class OfEvents:
+    """A total of `EventTally`, perhaps divided by another. Only those that are named are kept."""
+
+    total: str
+    per: str | None = "seats"
+
+    def __call__(self, sample: Sample) -> Array:
+        total = sample.events[self.total]
+        return ratio(total, sample.events[self.per]) if self.per else total
 
 
 def _of_careers(total: str, per: str = "agents") -> Callable[[Sample], Array]:
@@ -95,13 +104,13 @@ FAMILIES["outcomes"] = {
         meaning="The players' average rating.",
         is_momentary=True,
     ),
-    "games": Metric("Games", lambda s: s.events["games"], meaning="How many games were played."),
+    "games": Metric("Games", OfEvents("games", None), meaning="How many games were played."),
     "games_per_agent": Metric(
         "Games per agent", _of_careers("games"), meaning="How many games each player got."
     ),
     "points_per_game": Metric(
         "Points per game",
-        _of_events("points"),
+        OfEvents("points"),
         meaning="The share of games won, a draw counting half.",
         undefined_if=NO_GAME,
     ),
@@ -112,13 +121,13 @@ FAMILIES["outcomes"] = {
     ),
     "draw_share": Metric(
         "Share of games drawn",
-        _of_events("draws"),
+        OfEvents("draws"),
         meaning="How often a game is drawn.",
         undefined_if=NO_GAME,
     ),
     "first_seat_points": Metric(
         "Points in the first seat",
-        _of_events("first_seat_points", "first_seats"),
+        OfEvents("first_seat_points", "first_seats"),
         PER_GAME,
         _has_advantage,
         meaning="How well the first side does, as at home or with the white pieces.",
@@ -126,19 +135,19 @@ FAMILIES["outcomes"] = {
     ),
     "opponent_gap": Metric(
         "Opponent's lead",
-        _of_events("gap"),
+        OfEvents("gap"),
         POINTS,
         meaning="How far above a player its opponents are rated.",
         undefined_if=NO_GAME,
     ),
     "rejections": Metric(
         "Own challenges rejected",
-        lambda s: s.events["rejections"],
+        OfEvents("rejections", None),
         meaning="How many challenges were turned down.",
     ),
     "rejected_share": Metric(
         "Share of own challenges rejected",
-        _of_events("rejections", "sent"),
+        OfEvents("rejections", "sent"),
         meaning="How often a player's challenge is turned down.",
         better="lower",
         undefined_if="no challenge was made",
@@ -207,14 +216,14 @@ FAMILIES["ratings"] = {
     ),
     "brier_score": Metric(
         "Brier score",
-        _of_events("squared_error", "forecasts"),
+        OfEvents("squared_error", "forecasts"),
         meaning="How far results are from the ratings' forecasts, squared.",
         better="lower",
         undefined_if=NO_GAME,
     ),
     "log_loss": Metric(
         "Log loss",
-        _of_events("log_loss", "forecasts"),
+        OfEvents("log_loss", "forecasts"),
         "nats",
         meaning="How badly the ratings forecast results; tossing a coin scores 0.693.",
         better="lower",
@@ -222,7 +231,7 @@ FAMILIES["ratings"] = {
     ),
     "calibration_error": Metric(
         "Calibration error",
-        _of_events("binned_error"),
+        OfEvents("binned_error"),
         PER_GAME,
         meaning="How far forecasts of, say, 70% are from coming true 70% of the time.",
         better="lower",
@@ -230,7 +239,7 @@ FAMILIES["ratings"] = {
     ),
     "points_above_forecast": Metric(
         "Result minus forecast",
-        _of_events("surplus"),
+        OfEvents("surplus"),
         PER_GAME,
         meaning="How much better players do than their ratings forecast.",
         undefined_if=NO_GAME,
@@ -284,14 +293,14 @@ FAMILIES["queue"] = {
 FAMILIES["fairness"] = {
     "rating_gap": Metric(
         "Rating gap in games",
-        _of_events("absolute_gap"),
+        OfEvents("absolute_gap"),
         POINTS,
         meaning="How far apart opponents are rated.",
         undefined_if=NO_GAME,
     ),
     "true_rating_gap": Metric(
         "True rating gap in games",
-        _of_events("true_gap"),
+        OfEvents("true_gap"),
         POINTS,
         meaning="How far apart opponents are in true skill.",
         better="lower",
@@ -299,7 +308,7 @@ FAMILIES["fairness"] = {
     ),
     "side_gap": Metric(
         "True gap between sides",
-        _of_events("side_gap"),
+        OfEvents("side_gap"),
         POINTS,
         _has_teams,
         meaning="How far apart the sides are in true strength.",
@@ -308,7 +317,7 @@ FAMILIES["fairness"] = {
     ),
     "side_spread": Metric(
         "True spread within a side",
-        _of_events("side_spread"),
+        OfEvents("side_spread"),
         POINTS,
         _has_teams,
         meaning="How far teammates differ in true skill.",
@@ -317,7 +326,7 @@ FAMILIES["fairness"] = {
     ),
     "lopsided_share": Metric(
         "Share of games lopsided",
-        _of_events("lopsided"),
+        OfEvents("lopsided"),
         meaning="How often the better side can expect to win 4 games in 5, or more.",
         better="lower",
         undefined_if=NO_GAME,
@@ -420,26 +429,26 @@ FAMILIES["society"] = {
     ),
     "refusal_share": Metric(
         "Share of received challenges rejected",
-        _of_events("refusals", "received"),
+        OfEvents("refusals", "received"),
         meaning="How often a player turns a challenge down.",
         undefined_if="no challenge was made",
     ),
     "downward_refusal_share": Metric(
         "Share of rejections to lower ratings",
-        _of_events("snubs", "refusals"),
+        OfEvents("snubs", "refusals"),
         meaning="How often the challenger who is turned down is rated lower.",
         undefined_if="no challenge was rejected",
     ),
     "rejects_cohort": Metric(
         "Share of a cohort's challenges rejected",
-        lambda s: s.refusals("cohorts"),
+        OfEvents("refused_cohorts", None),
         across="cohorts",
         meaning="Which cohort turns down which.",
         undefined_if="no challenge was made",
     ),
     "rejects_grade": Metric(
         "Share of a grade's challenges rejected",
-        lambda s: s.refusals("grades"),
+        OfEvents("refused_grades", None),
         across="grades",
         meaning="Which grade turns down which.",
         undefined_if="no challenge was made",
@@ -454,7 +463,7 @@ FAMILIES["spite"] = {
     ),
     "pickups": Metric(
         "Pickups",
-        lambda s: s.events["pickups"],
+        OfEvents("pickups", None),
         is_shown=_has_items,
         meaning="How many items were taken.",
     ),
@@ -466,7 +475,7 @@ FAMILIES["spite"] = {
     ),
     "spiteful_share": Metric(
         "Share of pickups that are spiteful",
-        _of_events("spiteful", "pickups"),
+        OfEvents("spiteful", "pickups"),
         is_shown=_has_items,
         meaning="How often an item is taken only to keep it from others.",
         undefined_if="no item was taken",

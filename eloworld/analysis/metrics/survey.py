@@ -5,15 +5,17 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import isfinite
 from typing import NamedTuple
 
 import numpy as np
 
-from eloworld.analysis.metrics.registry import METRICS
+from eloworld.analysis.metrics.definitions import OfEvents
+from eloworld.analysis.metrics.registry import MATRICES, METRICS
 from eloworld.analysis.sampling.agent_columns import AgentColumns, find_rows
 from eloworld.analysis.sampling.ending import read_ending
+from eloworld.analysis.sampling.event_tally import EventTally
 from eloworld.analysis.sampling.fixed_groups import FixedGroups
 from eloworld.analysis.sampling.sample import STEPS, NotSampledError, Sample
 from eloworld.analysis.sampling.segments import (
@@ -25,11 +27,11 @@ from eloworld.analysis.sampling.segments import (
     read_segment,
 )
 from eloworld.analysis.sampling.slices import Slicing
-from eloworld.analysis.sampling.tallies import CareerTally, EventTally, TransitionTally
+from eloworld.analysis.sampling.tallies import CareerTally, TransitionTally
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.sampling.waits import WaitTally
 from eloworld.errors import notices
-from eloworld.events import Adjustment, Move, Pickup, Rejection, Seat, Wait
+from eloworld.events import Adjustment, Move, Pickup, Seat, Wait
 from eloworld.history.log import Columns, LogReader, Mark, Span
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.store.database import Database
@@ -67,14 +69,16 @@ def survey_run(
     with database.read() as connection:
         run = read_run(connection, run.id)
         agents = AgentColumns(run, span := TimeSpan.of(run, start, end), groups)
-        possible = [name for name in names if METRICS[name].applies_to(run)]
-        surveyor = _Surveyor(LogReader(connection, run), agents)
+        possible = {name: METRICS[name] for name in names if METRICS[name].applies_to(run)}
+        values = [each.value for each in possible.values() if isinstance(each.value, OfEvents)]
+        totals = {name for value in values for name in (value.total, value.per) if name}
+        surveyor = _Surveyor(LogReader(connection, run), agents, totals)
         for time, sample in surveyor.walk(times or sample_times(span)):
             samples[time] = {}
-            for name in possible:
-                if time == span.end or not METRICS[name].across:
+            for name, metric in possible.items():
+                if time == span.end or not metric.across:
                     with suppress(NotSampledError):
-                        samples[time][name] = np.array(METRICS[name].value(sample), ndmin=1)
+                        samples[time][name] = np.array(metric.value(sample), ndmin=1)
     for name in names:
         if not METRICS[name].across:
             samples[span.end].setdefault(name, np.full(len(agents.slicing), np.nan))
@@ -92,9 +96,11 @@ def sample_at(database: Database, run: Run, time: float) -> tuple[Sample, Slicin
 def slice_values(survey: Survey) -> Iterator[tuple[float, str, list[float | None]]]:
     """Each time and metric but the matrices, with a value for each slice or one for the world."""
     for time, values in survey.samples.items():
-        for name in (name for name in values if not METRICS[name].across):
-            rounded = (values[name].round(DECIMALS) + 0.0).tolist()
-            yield time, name, [value if isfinite(value) else None for value in rounded]
+        names = [name for name in values if name not in MATRICES]
+        joined = np.concatenate([np.zeros(0), *(values[name] for name in names)])
+        known = (v if isfinite(v) else None for v in (joined.round(DECIMALS) + 0.0).tolist())
+        for name in names:
+            yield time, name, list(islice(known, len(values[name])))
 
 
 def sample_times(span: TimeSpan) -> list[float]:
@@ -113,12 +119,14 @@ def scattered_times(span: TimeSpan) -> list[float]:
 
 
 class _Surveyor:
-    def __init__(self, log: LogReader, agents: AgentColumns) -> None:
+    def __init__(self, log: LogReader, agents: AgentColumns, totals: Collection[str] = ()) -> None:
         self._log, self._agents, self._run, self._span = log, agents, log.run, agents.span
-        self._events, self._careers = EventTally(agents), CareerTally(agents)
+        self._events, self._careers = EventTally(agents, totals), CareerTally(agents)
         self._transitions, self._waits = TransitionTally(agents), WaitTally.empty(agents)
         self._pool_bias = 0.0
         self._placed_at = 0.0  # the time of the agents' places
+        self._moves: Segment = {}  # from then to `_moves_end`, once a metric has asked for them
+        self._moves_end = 0.0
         self._ends_early, self._learns = agents.span.end < log.run.time, anyone_learns(log.run)
         self._drifts = anyone_drifts(log.run)
         looks_ahead = self._ends_early and (self._learns or not agents.has_true_ratings)
@@ -128,18 +136,19 @@ class _Surveyor:
         agents, times = self._agents, deque(enumerate(due))
         for span in self._log.spans():
             agents.admit(self._read_joiners(span))
-            segment = read_segment(self._log, span)
-            reached = span.start.time
-            while times[0][1] < span.end.time or span.end.time == self._run.time:
-                step, time = times.popleft()
-                if reached == span.start.time > 0:
-                    self._load_keyframe(span.start)
-                self._follow(segment, reached, time)
-                yield time, self._sample(time, step if times else STEPS)
-                if not times:
-                    return
-                reached = time
-            self._follow(segment, reached, span.end.time)
+            within = [t for _, t in times if t < span.end.time]
+            if within or span.end.time == self._run.time:
+                self._load_keyframe(span.start)
+                self._moves, self._moves_end = {}, max(within, default=0)
+            for reached, end, events in self._stretches(span):
+                while times[0][1] < end or end == self._run.time:
+                    step, time = times.popleft()
+                    self._follow(events, reached, time)
+                    yield time, self._sample(time, step if times else STEPS)
+                    if not times:
+                        return
+                    reached = time
+                self._follow(events, reached, end)
             gone = agents["left_at"] < span.end.time
             self._careers.close(gone, span.end.time)
             agents.drop(gone)
@@ -155,23 +164,30 @@ class _Surveyor:
                 joiners[name][found] = self._ending[name][rows[found]]
         return joiners
 
-    def _follow(self, segment: Segment, start: float, end: float) -> None:
-        """In parts, each under one set of rules."""
+    def _stretches(self, span: Span) -> Iterator[tuple[float, float, Segment]]:
+        """The span's parts, each under one set of rules, with their starts and ends."""
         agents, changes = self._agents, self._agents.rule_times
+        start, end = span.start.time, span.end.time
+        segment = read_segment(self._log, span, with_rejections=bool(self._events.wanted))
         cuts = changes[bisect_right(changes, start) : bisect_left(changes, end)]
         for first, last in pairwise([start, *cuts, end]):
-            events, rules = between(segment, first, last), agents.rules_at(first)
-            seats = agents.seats(events[Seat])
-            agents.meet(seats)
-            agents.play(seats, events[Adjustment], self._pool_bias, rules)
-            if first >= self._span.start:
-                self._events.add_games(seats, rules)
-                self._events.add_rejections(events[Rejection])
-                self._events.add_pickups(events[Pickup])
-                self._waits = self._waits.plus(events[Wait])
+            events = between(segment, first, min(last, self._span.end))
+            events[Seat] = agents.seats(events[Seat])
+            if last > self._span.start:
+                self._events.expect(events, agents.rules_at(first))
+            yield first, last, events
+
+    def _follow(self, stretch: Segment, start: float, end: float) -> None:
+        agents, events = self._agents, between(stretch, start, end)
+        agents.meet(events[Seat])
+        agents.play(events[Seat], events[Adjustment], self._pool_bias, agents.rules_at(start))
+        if start >= self._span.start:
+            self._events.add(start, end)
+            self._careers.add(events[Seat], events[Pickup])
+            self._waits = self._waits.plus(events[Wait])
 
     def _load_keyframe(self, mark: Mark) -> None:
-        if has_map(self._run):
+        if mark.time and has_map(self._run):
             agents, frame = self._agents, self._log.keyframe(mark)
             rows = agents.rows(np.array(frame.ids))
             agents["x"][rows], agents["y"][rows] = frame.xs, frame.ys
@@ -185,8 +201,10 @@ class _Surveyor:
                 self._warn_of_unlogged("places")
             raise NotSampledError
         if self._placed_at < time:
-            agents, span = self._agents, Span(Mark(self._placed_at), Mark(time))
-            moves = self._log.columns(Move, ("agent_id", "x", "y"), span)
+            agents, span = self._agents, Span(Mark(self._placed_at), Mark(self._moves_end))
+            if not self._moves:
+                self._moves[Move] = self._log.columns(Move, ("time", "agent_id", "x", "y"), span)
+            moves = between(self._moves, self._placed_at, time)[Move]
             rows = agents.rows(moves["agent_id"])
             agents["x"][rows], agents["y"][rows], self._placed_at = moves["x"], moves["y"], time
 

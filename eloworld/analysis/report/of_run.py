@@ -292,12 +292,12 @@ class _RunReport:
             "Grey: no such challenge was made."
         )
         with self._plot("rejections", caption, 2) as (left, right):
-            values = self._last.refusals("grades")
+            values = self._last.events["refused_grades"]
             shares(left, values, slicing.grades, "Grade challenged", "Challenger's grade")
             if len(cohorts) == 1:
                 self._panels.lines(right, "refusal_share")
                 return
-            values = self._last.refusals("cohorts")[np.ix_(cohorts, cohorts)]
+            values = self._last.events["refused_cohorts"][np.ix_(cohorts, cohorts)]
             names = [slicing.cohorts[each] for each in cohorts]
             shares(right, values, names, "Cohort challenged", "Challenger's cohort")
 

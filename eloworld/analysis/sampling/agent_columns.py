@@ -161,5 +161,5 @@ class AgentColumns:
 
 def find_rows(ids: Array, wanted: Array) -> tuple[Array, Array]:
     """Where each wanted id stands among sorted ids, and whether it is there."""
-    rows = np.searchsorted(ids, wanted)
-    return rows, np.append(ids, -1)[rows] == wanted
+    rows = ids.searchsorted(wanted)
+    return rows, np.concatenate([ids, [-1]])[rows] == wanted

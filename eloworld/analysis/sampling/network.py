@@ -1,5 +1,7 @@
 """The who-played-whom network of the agents present, from each one's recent games."""
 
+from typing import Any
+
 import numpy as np
 
 from eloworld.analysis.sampling.agent_columns import find_rows
@@ -7,6 +9,7 @@ from eloworld.analysis.sampling.groups import number_by_size
 from eloworld.analysis.sampling.slices import Members, ratio
 from eloworld.history.log import Array
 
+MOST_DENSE = 500  # agents, up to which a full matrix is quicker than a sparse one
 ROWS_AT_ONCE = 1_000  # of a product of matrices, which can be far denser than they are
 
 
@@ -29,15 +32,8 @@ class Network:
 
     def effective_sizes(self) -> Array:
         """Burt's, unweighted: an agent's contacts, less their mean number of ties to each other."""
-        from scipy import sparse  # optional, like networkx
-
-        contacts, starts = self._contacts, np.append(0, self._contacts.cumsum())
-        ties = sparse.csr_array((np.ones(len(self._far)), self._far, starts), (len(contacts),) * 2)
-        shared = np.zeros(len(contacts))
-        for start in range(0, len(contacts), ROWS_AT_ONCE):
-            part = ties[start : start + ROWS_AT_ONCE]
-            shared[start : start + ROWS_AT_ONCE] = ((part @ ties) * part).sum(axis=1)
-        return np.asarray(contacts - shared / np.maximum(contacts, 1))
+        contacts = self._contacts
+        return np.asarray(contacts - self._ties_among_contacts() / np.maximum(contacts, 1))
 
     def assortativity(self, members: Members, values: Array) -> Array:
         """The correlation across ties, over those whose near end is in each slice."""
@@ -65,6 +61,23 @@ class Network:
             labels[list(community)] = label
         labels[self.has_ties] = number_by_size(labels[self.has_ties])
         return labels
+
+    def _ties_among_contacts(self) -> Array:
+        """Counted from both ends."""
+        count = len(self._contacts)
+        if count <= MOST_DENSE:
+            ties: Any = np.zeros((count, count), np.float32)
+            ties[self._near, self._far] = 1
+        else:
+            from scipy import sparse  # optional, like networkx
+
+            starts = np.append(0, self._contacts.cumsum())
+            ties = sparse.csr_array((np.ones(len(self._far)), self._far, starts), (count, count))
+        shared = np.zeros(count)
+        for start in range(0, count, ROWS_AT_ONCE):
+            part = ties[start : start + ROWS_AT_ONCE]
+            shared[start : start + ROWS_AT_ONCE] = ((part @ ties) * part).sum(axis=1)
+        return shared
 
     def _mixing(self, kinds: Array) -> tuple[float, float]:
         """The share of weight that joins two of a kind, and what chance would make it."""

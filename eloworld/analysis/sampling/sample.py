@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from eloworld.analysis.sampling.agent_columns import AgentColumns
+from eloworld.analysis.sampling.event_tally import EventTally
 from eloworld.analysis.sampling.groups import find_groups
 from eloworld.analysis.sampling.network import Network
 from eloworld.analysis.sampling.slices import Members
-from eloworld.analysis.sampling.tallies import CareerTally, EventTally, TransitionTally
+from eloworld.analysis.sampling.tallies import CareerTally, TransitionTally
 from eloworld.analysis.sampling.waits import WaitTally
-from eloworld.history.log import Array
+from eloworld.history.log import Array, Columns
 
 STEPS = 20
 # The network, and above all its communities, cost more than the rest of a sample, so they are
@@ -39,13 +40,12 @@ class Sample(Members):
         follow_moves: Callable[[], None],
         read_waits: Callable[[], WaitTally],
     ) -> None:
-        self._agents, self._step = agents, step
+        self._agents, self._time, self._step = agents, time, step
         self._follow_moves, self._read_waits = follow_moves, read_waits
         self.elapsed = np.array(time - agents.span.start)
         self._present = agents.present_at(time)
-        events, careers, self.transitions = tallies
-        self.events, self.careers = events.sums(), careers.sums(agents.joined_by(time), time)
-        self.refusals, self.calibration = events.refusals, events.calibration
+        events, self._careers, self.transitions = tallies
+        self.events, self.calibration = events.sums(), events.calibration
         self.cohorts, self.ratings, self.skills = map(self.column, ("cohort", "rating", "skill"))
         super().__init__(agents.members(self._present, self.ratings).slices, len(agents.slicing))
         self.drifts = self.ratings - self.column("starting_rating")
@@ -60,6 +60,10 @@ class Sample(Members):
     def true_rating_changes(self) -> Array:
         first = self._agents.true_ratings(self.column("initial_skill"))
         return np.asarray(self.true_ratings - first)
+
+    @cached_property
+    def careers(self) -> Columns:
+        return self._careers.sums(self._agents.joined_by(self._time), self._time)
 
     @cached_property
     def waits(self) -> WaitTally:

@@ -37,20 +37,25 @@ def anyone_drifts(run: Run) -> bool:
 
 def between(segment: Segment, start: float, end: float) -> Segment:
     def cut(kind: type) -> Columns:
-        first, last = np.searchsorted(segment[kind]["time"], (start, end))
+        first, last = segment[kind]["time"].searchsorted((start, end))
         return {name: column[first:last] for name, column in segment[kind].items()}
 
     return {kind: cut(kind) for kind in segment}
 
 
-def read_segment(log: LogReader, span: Span) -> Segment:
+def read_segment(log: LogReader, span: Span, with_rejections: bool = False) -> Segment:
     skills_vary = anyone_learns(log.run) or anyone_drifts(log.run) or log.run.settings.resources
     seats = read_seats(log, [*SEAT_FIELDS, "skill"] if skills_vary else SEAT_FIELDS, span)
     segment: Segment = {Seat: {"skill": np.full(len(seats["seq"]), np.nan)} | seats}
-    for kind, fields in EVENT_FIELDS.items():
-        columns = log.columns(kind, [KINDS[kind].time, *fields.split()], span)
+    for kind, names in EVENT_FIELDS.items():
+        fields = [KINDS[kind].time, *names.split()]
+        is_wanted = with_rejections or kind is not Rejection
+        columns = (
+            log.columns(kind, fields, span) if is_wanted else dict.fromkeys(fields, np.zeros(0))
+        )
         segment[kind] = columns | {"time": columns[KINDS[kind].time]}
-    segment[Wait]["abandoned"] = _places(log, Wait, "outcome", ["abandoned"], span) == 0
+    if len(segment[Wait]["time"]):
+        segment[Wait]["abandoned"] = _places(log, Wait, "outcome", ["abandoned"], span) == 0
     return segment
 
 

@@ -57,14 +57,18 @@ class Members:
         self._size = size
         self._flat = slices.ravel()
 
-    def __getitem__(self, chosen: Array) -> "Members":
+    def __getitem__(self, chosen: Array | slice) -> "Members":
         return Members(self.slices[:, chosen], self._size)
+
+    def by(self, kinds: Array, count: int) -> "Members":
+        """With each slice divided among so many kinds."""
+        return Members(self.slices * count + kinds, self._size * count)
 
     def count(self) -> Array:
         return np.bincount(self._flat, minlength=self._size).astype(float)
 
     def sum(self, values: Array) -> Array:
-        return np.bincount(self._flat, self._spread(values), self._size)
+        return np.asarray(np.bincount(self._flat, self._spread(values), self._size), float)
 
     def add_to(self, totals: Array, values: Array) -> None:
         """One by one, so that rounding does not depend on where the log is cut into parts."""
@@ -81,9 +85,14 @@ class Members:
     def sd(self, values: Array) -> Array:
         return self.rms(self._centred(values))
 
+    def firsts(self, labels: Array) -> Array:
+        """For each member and slice, whether none before it in that slice has its label."""
+        is_first = np.zeros(self.slices.shape, bool)
+        is_first.put(np.unique(labels * self._size + self.slices, return_index=True)[1], True)
+        return is_first
+
     def distinct(self, labels: Array) -> Array:
-        pairs = np.unique(labels * self._size + self.slices)
-        return np.bincount(pairs % self._size, minlength=self._size).astype(float)
+        return self.sum(self.firsts(labels))
 
     def correlation(self, ones: Array, others: Array, weights: Array = EQUAL) -> Array:
         """Pearson's."""

@@ -4,7 +4,7 @@ import uuid
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, fields
 from datetime import UTC, date, datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Annotated, Any, overload
 
 import sqlalchemy as sa
@@ -303,6 +303,7 @@ def _storable(text: str) -> str:
     return text.replace("\0", "\\x00").encode(errors="backslashreplace").decode()
 
 
+@cache
 def _with_totals() -> sa.Select[*tuple[Any, ...]]:
     runs, totals = schema.runs, schema.run_totals
     counts = (totals.c[each.name] for each in fields(Totals))
