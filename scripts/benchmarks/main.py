@@ -20,12 +20,16 @@ PARTS = {
     "crowd": "writing:crowd",
     "sweep": "sweeping:sweep",
     "short-runs": "sweeping:short_runs",
+    "metrics": "releases:metrics",
+    "whatif": "releases:whatif",
+    "tune": "releases:tune",
     "queue": "queueing:queue",
     "teams": "queueing:teams",
     "importing": "importing:importing",
     "adding": "importing:adding",
     "length": "writing:length",
     "reading": "reading:reading",
+    "sql": "querying:sql",
     "drawing": "drawing:drawing",
     "streaming": "reading:streaming",
 }
@@ -40,6 +44,7 @@ def read_options() -> Namespace:
     add("--peer", help="another peer: a command that takes OUT.db --agents N --until T --seed S")
     add("--floor", help="another floor: a command that takes RUN.db and prints JSON with seconds")
     add("--postgres", metavar="URL", help="a scratch database; by default, a throwaway server")
+    add("--games", type=Path, help="the file for tune; by default, the shipped example")
     add("--keep", type=Path, help="a folder in which to keep the long run for reuse")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):

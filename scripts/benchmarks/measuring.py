@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 import psutil
 
+ROOT = Path(__file__).resolve().parents[2]
 ELOWORLD = [sys.executable, "-m", "eloworld"]
 
 
