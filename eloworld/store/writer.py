@@ -15,6 +15,7 @@ from eloworld.store.database import GaveUpError
 from eloworld.store.runs.catalog import IMPORT, add_run, read_run, update_run
 from eloworld.store.runs.lease import Lease, lock_run
 from eloworld.store.runs.status import Status
+from eloworld.store.statistics import count_runs_anew
 
 
 def store_batch(
@@ -34,6 +35,7 @@ def store_batch(
     _store(connection, lease.run_id, batch, pause)
     if final_status is not None:
         lease.release(connection, final_status)
+        count_runs_anew(connection)
     return stop_requested
 
 
@@ -101,6 +103,7 @@ def _store_logs(
             _store_log(connection, run_id, log, lambda: None)
     ending = {"status": Status.FINISHED, "time": scenario.until}
     update_run(connection, run_id, epoch=epoch and epoch.isoformat(), **ending)
+    count_runs_anew(connection)
 
 
 def _store(connection: sa.Connection, run_id: int, batch: Batch, pause: Callable[[], None]) -> None:

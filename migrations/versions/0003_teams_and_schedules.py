@@ -168,7 +168,7 @@ def _grade(rating: str) -> str:
     return f"""(
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or {rating} <= b.up_to)
-        order by b.level limit 1)"""
+            and (b.above is null or {rating} > b.above) limit 1)"""
 
 
 def _rating_changes() -> list[str]:
