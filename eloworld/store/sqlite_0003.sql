@@ -352,10 +352,10 @@ CREATE VIEW rating_changes as
             (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.challenger_before <= b.up_to)
-        order by b.level limit 1) as grade_before, (
+            and (b.above is null or g.challenger_before > b.above) limit 1) as grade_before, (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.challenger_after <= b.up_to)
-        order by b.level limit 1) as grade_after,
+            and (b.above is null or g.challenger_after > b.above) limit 1) as grade_after,
             g.challenger_game as game_number, g.opponent_id as opponent_id, cast(g.result as double precision) as points,
             cast(g.expected as double precision) as expected, g.challenger_k as k
         from game_log g union all
@@ -364,10 +364,10 @@ CREATE VIEW rating_changes as
             (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.opponent_before <= b.up_to)
-        order by b.level limit 1) as grade_before, (
+            and (b.above is null or g.opponent_before > b.above) limit 1) as grade_before, (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.opponent_after <= b.up_to)
-        order by b.level limit 1) as grade_after,
+            and (b.above is null or g.opponent_after > b.above) limit 1) as grade_after,
             g.opponent_game as game_number, g.challenger_id as opponent_id, cast(1 - g.result as double precision) as points,
             cast(1 - g.expected as double precision) as expected, g.opponent_k as k
         from game_log g union all
@@ -376,10 +376,10 @@ CREATE VIEW rating_changes as
             (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.before <= b.up_to)
-        order by b.level limit 1) as grade_before, (
+            and (b.above is null or g.before > b.above) limit 1) as grade_before, (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.after <= b.up_to)
-        order by b.level limit 1) as grade_after,
+            and (b.above is null or g.after > b.above) limit 1) as grade_after,
             g.game as game_number, cast(null as bigint) as opponent_id, g.points as points,
             g.expected as expected, g.k as k
         from seat_log g union all
@@ -387,10 +387,10 @@ CREATE VIEW rating_changes as
             (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.rating_before <= b.up_to)
-        order by b.level limit 1), (
+            and (b.above is null or g.rating_before > b.above) limit 1), (
         select b.name from grades b
         where b.run_id = g.run_id and (b.up_to is null or g.rating_after <= b.up_to)
-        order by b.level limit 1),
+            and (b.above is null or g.rating_after > b.above) limit 1),
             cast(null as bigint), cast(null as bigint), cast(null as double precision), cast(null as double precision), cast(null as double precision)
         from adjustments g where g.act is null;
 CREATE VIEW careers as
