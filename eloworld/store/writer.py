@@ -14,8 +14,8 @@ from eloworld.store.bulk import caching_for, insert_rows
 from eloworld.store.database import GaveUpError
 from eloworld.store.runs.catalog import IMPORT, add_run, read_run, update_run
 from eloworld.store.runs.lease import Lease, lock_run
+from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.runs.status import Status
-from eloworld.store.statistics import count_runs_anew
 
 
 def store_batch(

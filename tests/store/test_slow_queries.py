@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 import eloworld
+from eloworld.store.opening import open_database
 from eloworld.store.sql.offsets import with_offsets_both_ways
 
 JOIN = """
@@ -58,3 +59,15 @@ def test_a_slow_query_says_so_and_ctrl_c_ends_it(database, eloworld_process):
     assert "still working" in process.stderr.readline()
     process.send_signal(signal.SIGINT)
     assert process.wait() == 130
+
+
+def test_postgres_knows_how_long_a_new_run_is(postgres_url):
+    eloworld.run("flat", db=postgres_url, seed=1, until=60)
+    with open_database(postgres_url) as database, database.write() as connection:
+        connection.exec_driver_sql("analyze")
+    eloworld.run("flat", db=postgres_url, seed=2, until=20)
+    [games] = eloworld.query("select count(*) as n from games where run_id = 2", db=postgres_url)
+    [plan] = eloworld.query(
+        "explain (format json) select * from game_log where run_id = 2", db=postgres_url
+    )
+    assert plan["QUERY PLAN"][0]["Plan"]["Plan Rows"] == pytest.approx(games["n"], rel=0.3)
