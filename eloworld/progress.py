@@ -1,8 +1,7 @@
 """How far a long task has got, as one line of standard error.
 
-    with Stage("calibrating"):
-        with Stage("fitting") as stage:
-            stage.show(done, total)  # calibrating: fitting: ━━━━╸     40.0%  12 s left
+    with progress.stage("calibrating"), progress.stage("fitting"):
+        progress.show(done, total)  # calibrating: fitting: ━━━━╸     40.0%  12 s left
 
 A terminal or a notebook has it redrawn, and erased at the end. Anywhere else it is logged now
 and then as a notice, which the commands print.
@@ -16,7 +15,7 @@ from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from math import inf
 from time import monotonic
-from typing import Self
+from typing import NamedTuple
 
 from eloworld.errors import notices
 from eloworld.words import duration, printable, rough_time, world_time
@@ -27,63 +26,72 @@ PACE_READINGS = 40
 BAR_CELLS = 16
 NOTEBOOK_CELLS = 100
 
-_current: ContextVar["Stage | None"] = ContextVar("stage", default=None)
+
+class _Stage(NamedTuple):
+    line: "_StatusLine"
+    title: str
+    readings: deque[tuple[float, float]]
 
 
-class Stage:
-    """Within another stage, it follows that one's title on the same line.
+_current = ContextVar[_Stage]("stage")
+
+
+@contextmanager
+def stage(title: str = "", *, at_once: bool = False, log_seconds: float = 10) -> Iterator[None]:
+    """Progress is shown only within one. Within another, it follows that one's title.
 
     A quick task shows nothing. `at_once` is for one that may not report again for a long time.
     """
-
-    def __init__(self, title: str = "", *, at_once: bool = False, log_seconds: float = 10) -> None:
-        outer = _current.get()
-        self._line: _StatusLine = outer._line if outer else _StatusLine(log_seconds)
-        self._title: str = (outer._title if outer else "") + (title and f"{title}: ")
-        self._readings = deque[tuple[float, float]](maxlen=PACE_READINGS)
-        if at_once and self._line.is_live:
-            self._line.due = 0
-
-    def __enter__(self) -> Self:
-        self._token = _current.set(self)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        _current.reset(self._token)
-        self._line.erase()
-
-    def say(self, text: str) -> None:
-        """For work whose size is unknown."""
-        if monotonic() >= self._line.due:
-            self._line.write(self._title, None, text)
-
-    def show(self, done: float, total: float = 1, detail: str = "") -> None:
-        now, readings = monotonic(), self._readings
-        if not readings or done < readings[-1][1]:
-            readings.clear()
-            readings.append((now, done))
-        if now < self._line.due:
-            return
-        readings.append((now, done))
-        (then, earlier), share = readings[0], min(done / total, 1) if total else 1
-        parts = [f"{int(1000 * share) / 10}%", detail]
-        if earlier < done < total:
-            parts.append(f"{duration((total - done) * (now - then) / (done - earlier))} left")
-        self._line.write(self._title, share, "  ".join(filter(None, parts)))
-
-    def show_runs(self, done: int, total: int) -> None:
-        self.show(done, total, f"{done:,} of {total:,} runs")
-
-    def show_time(self, time: float, until: float, detail: str = "") -> None:
-        self.show(time, until, f"time {rough_time(time)} of {world_time(until)}  {detail}".strip())
+    line, outer, _ = _current.get(None) or (_StatusLine(log_seconds), "", None)
+    if at_once and line.is_live:
+        line.due = 0
+    token = _current.set(
+        _Stage(line, outer + (title and f"{title}: "), deque(maxlen=PACE_READINGS))
+    )
+    try:
+        yield
+    finally:
+        _current.reset(token)
+        line.erase()
 
 
 @contextmanager
 def hidden() -> Iterator[None]:
     """No stage within it is shown."""
-    with Stage() as stage:
-        stage._line.is_live, stage._line.due = False, inf
+    with stage():
+        _current.get().line.is_live, _current.get().line.due = False, inf
         yield
+
+
+def say(text: str) -> None:
+    """For work whose size is unknown."""
+    if (current := _current.get(None)) and monotonic() >= current.line.due:
+        current.line.write(current.title, None, text)
+
+
+def show(done: float, total: float = 1, detail: str = "") -> None:
+    if not (current := _current.get(None)):
+        return
+    now, (line, title, readings) = monotonic(), current
+    if not readings or done < readings[-1][1]:
+        readings.clear()
+        readings.append((now, done))
+    if now < line.due:
+        return
+    readings.append((now, done))
+    (then, earlier), share = readings[0], min(done / total, 1) if total else 1
+    parts = [f"{int(1000 * share) / 10}%", detail]
+    if earlier < done < total:
+        parts.append(f"{duration((total - done) * (now - then) / (done - earlier))} left")
+    line.write(title, share, "  ".join(filter(None, parts)))
+
+
+def show_runs(done: int, total: int) -> None:
+    show(done, total, f"{done:,} of {total:,} runs")
+
+
+def show_time(time: float, until: float, detail: str = "") -> None:
+    show(time, until, f"time {rough_time(time)} of {world_time(until)}  {detail}".strip())
 
 
 class _StatusLine:

@@ -7,7 +7,6 @@ from rich.cells import cell_len
 from eloworld import progress
 from eloworld.api import waiting
 from eloworld.engine.records import Totals
-from eloworld.progress import Stage
 from eloworld.runs.control import Progress
 
 
@@ -37,13 +36,13 @@ def test_a_log_gets_the_rate_and_time_left_of_this_sitting_once_a_minute(clock, 
 
 def test_stages_share_one_line_which_fits_and_is_erased(clock, monkeypatch, capsys):
     pretend_terminal(monkeypatch)
-    with Stage("calibrating") as whole:
-        with Stage("fitting") as stage:
-            stage.show(0, 4)  # too early to be worth drawing
+    with progress.stage("calibrating"):
+        with progress.stage("fitting"):
+            progress.show(0, 4)  # too early to be worth drawing
             clock[0] = 12
-            stage.show(2, 4)
+            progress.show(2, 4)
         clock[0] = 13
-        whole.say("\x1b[2J" + "棋" * 50)
+        progress.say("\x1b[2J" + "棋" * 50)
     bar, blank, text, last, rest = capsys.readouterr().err.split("\r")
     assert bar == "calibrating: fitting: ━━━━━━━━         50.0%  12 s left"
     assert text.startswith("calibrating: \\x1b[2J棋") and cell_len(text) == 69
@@ -52,7 +51,8 @@ def test_stages_share_one_line_which_fits_and_is_erased(clock, monkeypatch, caps
 
 def test_hidden_stages_show_nothing(clock, monkeypatch, capsys, caplog):
     pretend_terminal(monkeypatch)
-    with progress.hidden(), Stage(at_once=True) as stage:
+    with progress.hidden(), progress.stage(at_once=True):
         clock[0] = 100
-        stage.show_runs(1, 2)
+        progress.show_runs(1, 2)
+    progress.show_runs(1, 2)  # nor does work outside any stage
     assert (capsys.readouterr().err, caplog.messages) == ("", [])

@@ -1,10 +1,11 @@
 """What `compare` gives: a sweep's metrics, setting by setting, with intervals over seeds."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from eloworld import progress
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval, without_noise
 from eloworld.analysis.metrics.definitions import Metric
 from eloworld.analysis.metrics.notes import grades_of_a_sweep
@@ -157,6 +158,7 @@ class Comparison:
     _repr_html_ = html
 
 
+@progress.stage("measuring")
 def compare(
     database: Database,
     sweep: Sweep,
@@ -171,7 +173,6 @@ def compare(
     sql: str | None = None,
     over_time: Collection[str] = (),
     averaged: bool = False,
-    on_run: Callable[[int, int], None] = lambda done, total: None,
 ) -> Comparison:
     """By default from the fork, or time 0, to the sweep's horizon, and against the first setting.
 
@@ -191,7 +192,7 @@ def compare(
     # By measure and time, then by setting. The final values have no time, as horizons may differ.
     values: defaultdict[tuple[Measure, float | None], defaultdict[SettingRuns, BySeed]]
     values = defaultdict(lambda: defaultdict(dict))
-    for setting, run, finals, rows in measurer.measure(bool(over_time), averaged, on_run):
+    for setting, run, finals, rows in measurer.measure(bool(over_time), averaged):
         seed = pairing_seed(sweep, run)
         for row in finals:
             values[Measure.of(row), None][setting][seed] = row.value

@@ -1,10 +1,11 @@
 """Measuring a sweep's runs one by one, each over its setting's span."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from eloworld import progress
 from eloworld.analysis.metrics.built_in import load_metrics
 from eloworld.analysis.metrics.by_group import AnyRow, measure_groups
 from eloworld.analysis.metrics.custom import CustomMetrics
@@ -22,7 +23,6 @@ from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import Sweep
 
 MOST_NAMED_RUNS = 10
-OnRun = Callable[[int, int], None]  # told how many are done, and of how many
 
 
 class MeasuredRun(NamedTuple):
@@ -60,13 +60,13 @@ class SweepMeasurer:
         self._custom = CustomMetrics(database, self.selection.metrics)
         self._missing = MissingValues(self.selection)
 
-    def measure(self, over_time: bool, averaged: bool, on_run: OnRun) -> Iterator[MeasuredRun]:
+    def measure(self, over_time: bool, averaged: bool) -> Iterator[MeasuredRun]:
         """With `averaged`, a metric that describes a moment ends as its mean over the span."""
         database, metrics = self._database, self.selection.metrics
         means = {name for name, each in metrics.items() if averaged and each.is_momentary}
         runs = [(setting, run) for setting in self.settings for run in setting.runs]
         for done, (setting, run) in enumerate(runs):
-            on_run(done, len(runs))
+            progress.show_runs(done, len(runs))
             span = setting.span
             rows: list[AnyRow] = [*self._custom.rows(run, span)]
             if (fixed := self.groups.of(run)) or averaged:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from eloworld import progress
 from eloworld.analysis.metrics.selection import Measure
-from eloworld.analysis.sweep_measuring import OnRun, SweepMeasurer
+from eloworld.analysis.sweep_measuring import SweepMeasurer
 from eloworld.analysis.sweep_runs import SettingRuns, pairing_seed
 from eloworld.scenario.overrides import leaves, nest, parse_value, value_at
 from eloworld.scenario.toml_text import toml_value
@@ -12,13 +13,14 @@ from eloworld.store.rows import Rows
 from eloworld.store.runs.sweeps import Sweep
 
 
-def tidy_rows(sweep: Sweep, measurer: SweepMeasurer, over_time: bool, on_run: OnRun) -> Rows:
+@progress.stage("measuring")
+def tidy_rows(sweep: Sweep, measurer: SweepMeasurer, over_time: bool) -> Rows:
     """Metric by metric, so that the first rows show every column's type to a data frame."""
     selection, settings = measurer.selection, [each for each in measurer.settings if each.runs]
     keys, places = list(sweep.varied), {each: place for place, each in enumerate(settings)}
     columns = [_of_one_type(settings, key) for key in keys]
     found = []
-    for setting, run, finals, every in measurer.measure(over_time, False, on_run):
+    for setting, run, finals, every in measurer.measure(over_time, False):
         place, seed = places[setting], pairing_seed(sweep, run)
         for row in every if over_time else finals:
             order = selection.order(measure := Measure.of(row))

@@ -1,6 +1,6 @@
 """A sweep's comparison, with only the metrics and groups that its answer needs."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -63,7 +63,6 @@ def gather(
     start: float | None = None,
     end: float | None = None,
     baseline: Mapping[str, object] = {},
-    on_run: Callable[[int, int], None] = lambda done, total: None,
 ) -> Evidence:
     """From when the settings part. `metrics` replace those that suit the world and the change."""
     settings = read_settings(database, sweep, start, end)
@@ -74,7 +73,7 @@ def gather(
     comparison = compare(
         database, sweep, metrics=names, by=[by] if by else choose_groups(database, runs, time),
         start=time if start is None else start, end=end, baseline=baseline, over_time=names,
-        averaged=True, on_run=on_run,
+        averaged=True,
     )  # fmt: skip
     found = {(m.name, _group_of(m, comparison)): m for m in comparison.estimates}
     keys: list[tuple[str, str | None]] = [(name, None) for name in overall if (name, None) in found]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
+from eloworld import progress
 from eloworld.analysis.intervals import mean_interval
 from eloworld.answer.changes import edits_between
 from eloworld.answer.margins import FoldedMargin
@@ -10,7 +11,6 @@ from eloworld.engine.recount import Recount
 from eloworld.fitting.candidates import AS_RUN, Candidate
 from eloworld.fitting.recorded import RecordedGames, log_losses
 from eloworld.history.log import Array, LogReader
-from eloworld.progress import Stage
 from eloworld.scenario.limits import TICK
 from eloworld.scenario.overrides import Data, dotted, matches
 from eloworld.scenario.settings import Scenario
@@ -36,9 +36,9 @@ def score_on_real_games(
 
     time, (unchanged, *changed) = folded.question.at or TICK, grid.settings
     scores, baseline = {}, None
-    with Stage("rating the real games") as stage:
+    with progress.stage("rating the real games"):
         for done, setting in enumerate(changed):
-            stage.show(done, len(changed))
+            progress.show(done, len(changed))
             edits = list(_real_keys(rules, unchanged.scenario, setting.scenario, time))
             if len(keys := {k: v for k, v in edits if k is not None}) < len(edits) or not keys:
                 continue

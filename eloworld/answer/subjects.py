@@ -12,7 +12,6 @@ from eloworld.fitting.calibration.calibrating import fit_world
 from eloworld.fitting.calibration.ladder import NEWCOMERS
 from eloworld.fitting.candidates import rules_with
 from eloworld.imports.settings import STARTING_RATING
-from eloworld.progress import Stage
 from eloworld.scenario.limits import TICK
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.overrides import Data, dotted, leaves, nest, value_at
@@ -46,8 +45,7 @@ def plan_for_run(
         return _remembering(plan, words, {"subject": f"the run '{run.name}'"})
     has_queue = any(path[0] == "queue" for path in question.paths())
     pairing, (today, question) = ("fixtures", "queue")[has_queue], question.without_rating_rules()
-    with Stage("calibrating", at_once=True) as stage:
-        made = fit_world(database, run, pairing, today, on_progress=stage.say)
+    made = fit_world(database, run, pairing, today)
     rules = rules_with(run.settings, today) if today else run.settings
     last, folded = rules.timeline.rules_at(run.time), FoldedMargin(question, made.k_factor)
     world = made.scenario

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
@@ -21,7 +22,6 @@ from eloworld.api.finding import (
 )
 from eloworld.api.results import Records, warn_of
 from eloworld.errors import InputError, require_extra
-from eloworld.progress import Stage
 from eloworld.runs.plugins import load_installed_plugins
 from eloworld.store.runs.catalog import When, span_of
 from eloworld.store.runs.current import current_run
@@ -80,12 +80,12 @@ def _of_sweep(
     from eloworld.analysis.sweep_measuring import SweepMeasurer
     from eloworld.analysis.sweep_rows import tidy_rows
 
-    with opened(db, sweep) as database, Stage("measuring") as stage:
+    with opened(db, sweep) as database:
         found, groupings = sweep_in(database, sweep), [by] if by else []
         if not names and found.metrics:
             names = [*found.metrics, *(n for n, m in METRICS.plugins.items() if m.family == CUSTOM)]
         measurer = SweepMeasurer(database, found, names, cohorts, by_grade, groupings, start, end)
-        rows = tidy_rows(found, measurer, over_time, stage.show_runs)
+        rows = tidy_rows(found, measurer, over_time)
     caveats = [*measurer.exclusions(), *measurer.problems(), *measurer.gaps()]
     records = Records(rows.dicts(), caveats)
     records._columns = rows.columns
@@ -122,11 +122,11 @@ def compare(
             )  # fmt: skip
     from eloworld.analysis import comparison
 
-    with opened(db, sweep) as database, Stage("measuring") as stage:
+    with opened(db, sweep) as database:
         result = comparison.compare(
             database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
             by_grade=by_grade, start=start, end=end, baseline=baseline or {}, sql=sql,
-            by=_listed(by), on_run=stage.show_runs,
+            by=_listed(by),
         )  # fmt: skip
     return Records.of(result.rows(), result, result.html())
 
@@ -161,7 +161,7 @@ def report(
             raise InputError(f"--{option} applies only to a sweep's report; add --sweep")
     if out is not None:
         check_path(out)
-    with opened(db, run, sweep) as database, Stage("measuring") as stage:
+    with opened(db, run, sweep) as database:
         if sweep is None:
             found = current_run(database, run_in(database, run).id)
             page = run_report(database, found, by=by, start=start, end=end)
@@ -169,7 +169,7 @@ def report(
             page = sweep_report(
                 database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
                 start=start, end=end, baseline=baseline or {}, sql=sql, against=against,
-                by=_listed(by), on_run=stage.show_runs,
+                by=_listed(by),
             )  # fmt: skip
     if out is not None:
         page.save(out)
@@ -194,10 +194,10 @@ def rate(
     from eloworld.fitting import rerating
 
     load_installed_plugins()
-    with found_run(run, db) as (database, found), Stage(at_once=True) as stage:
+    with found_run(run, db) as (database, found):
         rows = rerating.rate(
             database, found, systems=_listed(system) or None, settings=settings, vary=vary,
-            tune=tune, save=save, on_progress=stage.say,
+            tune=tune, save=save,
         )  # fmt: skip
     return Records(rows)
 
@@ -214,10 +214,10 @@ def leaderboard(
     require_extra("analysis", "scipy")
     from eloworld.fitting.leaderboard import rank_players
 
-    with found_run(run, db) as (database, found), Stage("ranking") as stage:
+    with found_run(run, db) as (database, found):
         start, end = span_of(found, start, end)
         span = TimeSpan.of(found, start, end if end is None else min(end, found.time))
-        board = rank_players(database, found, span, min_games, stage.show)
+        board = rank_players(database, found, span, min_games)
     return Records.of(board.rows, board)
 
 
@@ -229,9 +229,8 @@ def calibrate(
     from eloworld.fitting.calibration import calibrating
 
     load_installed_plugins()
-    with found_run(run, db) as (database, found), Stage(at_once=True) as stage:
-        made = calibrating.calibrate(database, found, out, pairing=pairing, on_progress=stage.say)
-    return Records(made.rows)
+    with found_run(run, db) as (database, found):
+        return Records(calibrating.calibrate(database, found, Path(out), pairing).rows)
 
 
 def metrics_named(names: Names) -> list[str]:

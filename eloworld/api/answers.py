@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from eloworld.api.results import Records
 from eloworld.errors import require_extra
-from eloworld.progress import Stage
 from eloworld.store.database import Database
 from eloworld.store.runs.sweeps import Sweep
 
@@ -54,11 +53,9 @@ def answer_of(
     from eloworld.answer.measuring import gather
     from eloworld.answer.summary import summarise
 
-    with Stage("measuring") as stage:
-        evidence = gather(
-            database, sweep, metrics=metrics, by=by, start=start, end=end, baseline=baseline,
-            on_run=stage.show_runs,
-        )  # fmt: skip
+    evidence = gather(
+        database, sweep, metrics=metrics, by=by, start=start, end=end, baseline=baseline
+    )
     given = [
         ("--metric", ",".join(metrics) or None),
         ("--by", by),

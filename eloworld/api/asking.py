@@ -8,6 +8,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from eloworld import progress
 from eloworld.analysis.sampling.fixed_groups import check_grouping
 from eloworld.answer.question import WhatIf
 from eloworld.api.analysing import Names, metrics_named
@@ -18,7 +19,6 @@ from eloworld.errors import InputError, NotFoundError, notices, require_extra, s
 from eloworld.imports.options import ReadingOptions
 from eloworld.imports.settings import STARTING_RATING
 from eloworld.option_names import as_argument, as_flag, naming_options, option
-from eloworld.progress import Stage
 from eloworld.scenario.loading import PRESETS
 from eloworld.scenario.overrides import dotted
 from eloworld.scenario.settings import Scenario
@@ -77,8 +77,8 @@ def ask(
     db: Db,
     plugins: Mapping[str, bytes] = {},
 ) -> Answer:
-    with Stage(at_once=True) as stage:
-        stage.say("starting")
+    with progress.stage(at_once=True):
+        progress.say("starting")
         check_grouping(by)
         chosen = metrics_named(metric)
         if out is not None:
@@ -106,12 +106,12 @@ def ask(
         answer = Answer(idle_summary(question, words, plan.idle))
     else:
         with opened(db, found, create=True) as database:
-            with Stage("simulating"):
+            with progress.stage("simulating"):
                 sweep = run_grid(plan.grid, database, name, jobs, scheduler, plugins)
             answer = answer_of(database, sweep, metrics=chosen, by=by)
     if out is not None:
-        with Stage(at_once=True) as stage:
-            stage.say("drawing the page")
+        with progress.stage(at_once=True):
+            progress.say("drawing the page")
             answer.save(out)
     return answer
 

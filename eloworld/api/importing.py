@@ -9,7 +9,6 @@ from eloworld.errors import InputError
 from eloworld.imports.games import read_games
 from eloworld.imports.options import ReadingOptions
 from eloworld.option_names import as_argument, naming_options, option
-from eloworld.progress import Stage
 from eloworld.runs.adding_games import add_games
 from eloworld.runs.importing import checked_import
 from eloworld.store.runs.catalog import Run
@@ -49,14 +48,13 @@ def import_games(
     with naming_options(as_argument):
         if into is not None:
             _refuse_with_into(name, settings)
-            with found_run(into, db) as (database, run), Stage("rating") as stage:
-                return add_games(database, run.id, paths, options, stage.show)
+            with found_run(into, db) as (database, run):
+                return add_games(database, run.id, paths, options)
         with (
             checked_import(read_games(paths, options), settings or {}, name) as checked,
             opened(db, create=True) as database,
-            Stage("rating") as stage,
         ):
-            return checked.store(database, stage.show)
+            return checked.store(database)
 
 
 def _refuse_with_into(name: str | None, settings: Mapping[str, Any] | None) -> None:

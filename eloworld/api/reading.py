@@ -13,7 +13,6 @@ from eloworld.history.finding import find_agent
 from eloworld.history.milestones import Milestone, milestones_of
 from eloworld.history.standings import read_standings
 from eloworld.history.summary import current_summary
-from eloworld.progress import Stage
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows, stream
 from eloworld.store.runs.catalog import Run, When, span_of, time_of
@@ -91,8 +90,8 @@ def verify(run: AnyRun = None, *, db: Db = None) -> Records:
     """A row for each check that the log fails, with its first bad event. None: it verifies."""
     from eloworld.runs.verification.verify import verify_run  # it imports the engine
 
-    with found_run(run, db) as (database, found), Stage("verifying") as stage:
-        verdict = verify_run(database, found.id, lambda at: stage.show_time(at, found.time))
+    with found_run(run, db) as (database, found):
+        verdict = verify_run(database, found.id)
     rows = (
         {"check": check, "time": problem.time, "problem": str(problem)}
         for check, problem in verdict.discrepancies.items()

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from eloworld.progress import Stage
+from eloworld import progress
 from eloworld.runs.control import Control, Progress
 from eloworld.runs.driver import Options
 
@@ -18,9 +18,9 @@ def showing_run() -> Iterator[Callable[[Progress], None]]:
         nonlocal first
         began, games = first = first or (monotonic(), at.totals.games)
         rate = (at.totals.games - games) / (monotonic() - began or 1)
-        stage.show_time(at.time, at.until, f"{rate:,.0f} games/s")
+        progress.show_time(at.time, at.until, f"{rate:,.0f} games/s")
 
-    with Stage(log_seconds=60) as stage:
+    with progress.stage(log_seconds=60):
         yield show
 
 

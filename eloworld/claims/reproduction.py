@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import eloworld.claims.measures  # noqa: F401 (it registers the claims' metrics)
+from eloworld import progress
 from eloworld.analysis.metrics.custom import take_custom
 from eloworld.analysis.metrics.registry import METRICS
 from eloworld.analysis.metrics.survey import survey_run
@@ -23,7 +24,6 @@ from eloworld.claims.claims import CLAIMS, Claim, Reading
 from eloworld.claims.verdicts import Result, judge
 from eloworld.claims.worlds import Testbed
 from eloworld.errors import InputError, notices, suggest
-from eloworld.progress import Stage
 from eloworld.runs import pools
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import Plan, start_run
@@ -129,11 +129,11 @@ def run_trials(pool: pools.WorkerPool, trials: Sequence[Playout]) -> list[Measur
         empty = Path(scratch, "empty.db")  # copying it is quicker than making a schema
         open_database(empty, create=True).close()
         futures = {pool.submit(partial(_measure, empty), trial): trial for trial in trials}
-        with Stage(at_once=True) as stage:
-            stage.show_runs(0, len(trials))
+        with progress.stage(at_once=True):
+            progress.show_runs(0, len(trials))
             for done, future in enumerate(as_completed(futures), 1):
                 future.result()  # a failure need not wait for the others
-                stage.show_runs(done, len(trials))
+                progress.show_runs(done, len(trials))
     return [(trial, future.result()) for future, trial in futures.items()]
 
 

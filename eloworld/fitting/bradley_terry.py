@@ -1,6 +1,6 @@
 """A Bradley-Terry fit with 95% intervals, in memory that grows with the games. In log odds."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,6 +8,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import cg
 from scipy.special import expit
 
+from eloworld import progress
 from eloworld.history.log import Array
 
 # Of a normal prior. The weakest tells a twenty-fifth of what one even game does.
@@ -19,7 +20,6 @@ NEWTON_STEPS = 8  # to the end of an interval
 MOST_EXACT_PLAYERS = 2_000
 # With more, so many errors are drawn: as many as the work allows, in entries of the information.
 FEWEST_DRAWS, MOST_DRAWS, WORK_OF_DRAWS = 40, 400, 50_000_000
-OnDraw = Callable[[int, int], None]
 
 
 class Contests(NamedTuple):
@@ -68,16 +68,14 @@ def fit_strengths(contests: Contests, start: Array | None = None, within: float 
             return strengths
 
 
-def intervals(
-    contests: Contests, strengths: Array, groups: Array, on_draw: OnDraw
-) -> tuple[Array, Array]:
+def intervals(contests: Contests, strengths: Array, groups: Array) -> tuple[Array, Array]:
     """Of each strength against its group's level, in which the best known players weigh most.
 
     With few games the fit exaggerates, above all if winners are paired with winners. So each
     interval also covers that of a second fit, whose prior has the players' likeliest spread.
     """
-    lows, highs = _intervals(contests, strengths, groups, on_draw)
-    shrunk_lows, shrunk_highs = _intervals(*_shrunk(contests, strengths), groups, on_draw)
+    lows, highs = _intervals(contests, strengths, groups)
+    shrunk_lows, shrunk_highs = _intervals(*_shrunk(contests, strengths), groups)
     return np.minimum(lows, shrunk_lows), np.maximum(highs, shrunk_highs)
 
 
@@ -94,9 +92,7 @@ def _shrunk(contests: Contests, strengths: Array) -> tuple[Contests, Array]:
         strengths = fit_strengths(contests, strengths, ROUGH)
 
 
-def _intervals(
-    contests: Contests, strengths: Array, groups: Array, on_draw: OnDraw
-) -> tuple[Array, Array]:
+def _intervals(contests: Contests, strengths: Array, groups: Array) -> tuple[Array, Array]:
     """A player's own results give a likelihood-ratio interval, which is rightly lopsided for the
     unbeaten. What is unknown of the others is added to it as a normal error."""
     spreads = contests.spreads(strengths)
@@ -105,7 +101,7 @@ def _intervals(
     own = information.diagonal()
     shares = own / np.bincount(groups, own)[groups]
     of_others = np.zeros(len(own))
-    for error in _errors(contests, spreads, information, on_draw):
+    for error in _errors(contests, spreads, information):
         level = np.bincount(groups, shares * error)[groups]
         of_others += (error - level - (1 - shares) * (information @ error) / own) ** 2
 
@@ -116,9 +112,7 @@ def _intervals(
     return strengths - reach(-1), strengths + reach(1)
 
 
-def _errors(
-    contests: Contests, spreads: Array, information: Any, on_draw: OnDraw
-) -> Iterator[Array]:
+def _errors(contests: Contests, spreads: Array, information: Any) -> Iterator[Array]:
     """Vectors whose outer products sum to the covariance: exactly, or for a crowd on average."""
     players = information.shape[0]
     if players <= MOST_EXACT_PLAYERS:
@@ -129,7 +123,7 @@ def _errors(
     normal = np.random.default_rng(0).standard_normal
     draws = min(max(WORK_OF_DRAWS // information.nnz, FEWEST_DRAWS), MOST_DRAWS)
     for done in range(draws):
-        on_draw(done, draws)
+        progress.show(done, draws)
         luck = contests.design.T @ (np.sqrt(spreads) * normal(len(spreads)))
         yield _solve(information, luck + contests.prior**0.5 * normal(players)) / draws**0.5
 

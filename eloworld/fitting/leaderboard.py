@@ -1,6 +1,6 @@
 """A ranking from all the games at once, with an interval for each rating and rank."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import log
 from typing import Any, NamedTuple
 
@@ -8,6 +8,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
+from eloworld import progress
 from eloworld.analysis.sampling.groups import number_by_size
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import InputError
@@ -31,13 +32,8 @@ class Leaderboard(NamedTuple):
     caveats: list[str]
 
 
-def rank_players(
-    database: Database,
-    run: Run,
-    span: TimeSpan,
-    min_games: int = 1,
-    on_draw: Callable[[int, int], None] = lambda done, total: None,
-) -> Leaderboard:
+@progress.stage("ranking")
+def rank_players(database: Database, run: Run, span: TimeSpan, min_games: int = 1) -> Leaderboard:
     """All who played in the span are fitted. Those with enough games are listed and ranked."""
     record = _games_within(database, run, span)
     seats = record.seats
@@ -53,7 +49,7 @@ def rank_players(
     listed = listed[np.argsort(-(unit * strengths[listed]).round(DECIMALS), kind="stable")]
     ratings, lows, highs = (
         (MEAN_RATING + unit * each[listed]).round(DECIMALS)
-        for each in (strengths, *intervals(contests, strengths, groups, on_draw))
+        for each in (strengths, *intervals(contests, strengths, groups))
     )
     listed_ids = ids[listed].astype(int).tolist()
     columns: dict[str, Any] = {

@@ -1,12 +1,12 @@
 """Rating a run's recorded games again under other rules, and scoring each one's forecasts."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from eloworld import progress
 from eloworld.engine.recount import Recount
 from eloworld.errors import notices, require_extra
-from eloworld.fitting.candidates import Candidate, fitting_margins, list_candidates
+from eloworld.fitting.candidates import fitting_margins, list_candidates
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.fitting.scores import score
 from eloworld.fitting.tuning import earlier_games, tuned_score
@@ -16,6 +16,7 @@ from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
 
 
+@progress.stage()
 def rate(
     database: Database,
     run: Run,
@@ -25,7 +26,6 @@ def rate(
     vary: Mapping[str, Sequence[Any]] | None = None,
     tune: bool = False,
     save: str | None = None,
-    on_progress: Callable[[str], None] = lambda _: None,
 ) -> list[dict[str, Any]]:
     """A row for each system and each combination of the varied values.
 
@@ -47,23 +47,20 @@ def rate(
         notices.info(
             f"fitting on the first {split:,} games, scoring the last {len(record) - split:,}"
         )
-
-    def report(number: int, candidate: Candidate, doing: str) -> None:
-        on_progress(f"{candidate.name} ({number} of {len(candidates)}): {doing}")
-
     rows = []
     for number, candidate in enumerate(candidates, 1):
-        if tune:
-            has_dates = run.epoch is not None
-            scores = tuned_score(candidate, record, has_dates, partial(report, number, candidate))
-        else:
-            report(number, candidate, "scoring")
-            scores = score(record, record.rerate(Recount(candidate.scenario)), candidate.scenario)
+        with progress.stage(f"{candidate.name} ({number} of {len(candidates)})", at_once=True):
+            if tune:
+                scores = tuned_score(candidate, record, has_dates=run.epoch is not None)
+            else:
+                progress.say("scoring")
+                rerated = record.rerate(Recount(candidate.scenario))
+                scores = score(record, rerated, candidate.scenario)
         rows.append({"system": candidate.name, **candidate.labels, **scores})
     _warn_of_idle_keys(rows, list(candidates[0].labels))
     if save is not None:
         row, best = min(zip(rows, candidates, strict=True), key=lambda pair: pair[0]["log_loss"])
-        on_progress(f"saving {save}")
+        progress.say(f"saving {save}")
         scenario = best.with_settings(row.get("settings", {})).scenario
         saved = save_rated(database, run, scenario, save)
         labels = "".join(f", {k}={v}" for k, v in best.labels.items() if v is not None)

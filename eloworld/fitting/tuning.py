@@ -1,13 +1,13 @@
 """Fitting a system's settings on a run's earlier games, and scoring them on the later ones."""
 
 import shlex
-from collections.abc import Callable
 from itertools import count
 from math import isnan, sqrt
 from typing import Any
 
 import numpy as np
 
+from eloworld import progress
 from eloworld.errors import InputError, notices
 from eloworld.fitting.candidates import AS_RUN, SYSTEM, Candidate
 from eloworld.fitting.parameters import as_settings, list_parameters
@@ -28,12 +28,10 @@ def earlier_games(record: RecordedGames) -> RecordedGames:
     return record.first(len(record) * 4 // 5)
 
 
-def tuned_score(
-    candidate: Candidate, record: RecordedGames, has_dates: bool, report: Callable[[str], None]
-) -> dict[str, Any]:
+def tuned_score(candidate: Candidate, record: RecordedGames, has_dates: bool) -> dict[str, Any]:
     earlier = earlier_games(record)
-    fitted = _fit(candidate, earlier, has_dates, report)
-    report("scoring")
+    fitted = _fit(candidate, earlier, has_dates)
+    progress.say("scoring")
     untuned = record.rerate(QuickRecount(candidate.scenario))
     tuned = (
         record.rerate(QuickRecount(candidate.with_settings(fitted).scenario)) if fitted else untuned
@@ -55,15 +53,13 @@ def tuned_score(
     }
 
 
-def _fit(
-    candidate: Candidate, record: RecordedGames, has_dates: bool, report: Callable[[str], None]
-) -> dict[str, Any]:
+def _fit(candidate: Candidate, record: RecordedGames, has_dates: bool) -> dict[str, Any]:
     parameters, passes = list_parameters(candidate, record, has_dates), count(1)
     if not parameters:
         return {}
 
     def forecast(positions: Array) -> Array:
-        report(f"fitting, pass {next(passes)}")
+        progress.say(f"fitting, pass {next(passes)}")
         values = {k.key: k.value(at) for k, at in zip(parameters, positions.tolist(), strict=True)}
         scenario = candidate.with_settings(as_settings(candidate, values)).scenario
         return record.rerate(QuickRecount(scenario, may_approximate=True)).forecasts

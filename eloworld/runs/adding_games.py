@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from eloworld import progress
 from eloworld.errors import InputError, notices
 from eloworld.files.titles import listed
 from eloworld.imports.games import GameSource, read_games
@@ -35,7 +36,6 @@ def add_games(
     run_id: int,
     paths: Iterable[str | os.PathLike[str]],
     options: ReadingOptions,
-    on_share: Callable[[float], None] = lambda _: None,
     most_bytes: int = MAX_BYTES,
     vet: Callable[[Scenario, int], None] = lambda scenario, games: None,
 ) -> Run:
@@ -44,7 +44,7 @@ def add_games(
     `vet` may refuse what the run would become.
     """
     load_installed_plugins()
-    with database.write() as connection, TemporaryFile() as spool:
+    with progress.stage("rating"), database.write() as connection, TemporaryFile() as spool:
         lock_run(connection, run_id)
         if not is_import(run := read_run(connection, run_id)):
             raise InputError(f"run {run.id} is simulated; games can be added only to an import")
@@ -60,7 +60,7 @@ def add_games(
             history = RatedHistory(scenario, ids)
             if games.are_appended:
                 history.go_on(stored.log, stored.agents, stored.remembered)
-            logs = history.logs(games, on_share)
+            logs = history.logs(games)
             extend_import(connection, run.id, scenario, games.epoch, logs, games.are_appended)
             store_snapshot(connection, run.id, _remembered(source, games, history, stored))
         run = read_run(connection, run_id)

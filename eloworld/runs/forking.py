@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from itertools import count
 from typing import Any, NamedTuple
 
+from eloworld import progress
 from eloworld.engine.records import Batch, Origin
 from eloworld.errors import EloworldError, InputError, PluginError, notices
 from eloworld.history.log import LogReader
 from eloworld.history.playback import check_time
-from eloworld.progress import Stage
 from eloworld.runs.plugins import fingerprints_of, load_installed_plugins, warn_of_edited_plugins
 from eloworld.runs.verification.discrepancy import Discrepancy
 from eloworld.runs.verification.resimulation import Resimulation
@@ -118,10 +118,10 @@ def rebuild_past(database: Database, run: Run, at: float) -> Past:
             f"follows version {RULES_VERSION}"
         )
     load_installed_plugins()
-    with database.read() as connection, Stage("rebuilding the past") as stage:
+    with database.read() as connection, progress.stage("rebuilding the past"):
         log = LogReader(connection, read_run(connection, run.id))
         try:
-            resimulation = Resimulation(log, lambda time: stage.show_time(time, at))
+            resimulation = Resimulation(log)
             plugins = fingerprints_of(run.settings)
             warn_of_edited_plugins(run, plugins, "a fork follows the new code")
             resimulation.check_up_to(at, extras_before=at)

@@ -1,6 +1,6 @@
 """Rating a history of real games, and storing it as a finished run."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from datetime import date
@@ -11,6 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple, Protocol
 
+from eloworld import progress
 from eloworld.engine.records import AgentRow, Keyframe, Log
 from eloworld.engine.recount import NO_SCORES, Recount
 from eloworld.engine.simulation import KEYFRAME_LEAST_ROWS, KEYFRAME_ROWS_PER_AGENT
@@ -54,9 +55,9 @@ class CheckedImport(NamedTuple):
     name: str | None
     history: "RatedHistory"
 
-    def store(self, database: Database, on_share: Callable[[float], None] = lambda _: None) -> Run:
-        logs = self.history.logs(self.games, on_share)
-        with database.write() as connection:
+    def store(self, database: Database) -> Run:
+        logs = self.history.logs(self.games)
+        with progress.stage("rating"), database.write() as connection:
             run_id = store_import(connection, self.scenario, self.name, self.games.epoch, logs)
             remembered = self.history.noted_in(remember(self.source, self.games))
             store_snapshot(connection, run_id, remembered.to_bytes())
@@ -160,7 +161,7 @@ class RatedHistory:
         plugins = list(fingerprints_of(self._scenario).values())
         return replace(remembered, players=players, plugins=plugins)
 
-    def logs(self, games: History, on_share: Callable[[float], None]) -> Iterator[Log]:
+    def logs(self, games: History) -> Iterator[Log]:
         """The log, a part at a time. The last part lists the players."""
         log, play, names = self._recount.log, self._recount.play, games.names
         totals, now, batch_due = log.totals, self._now, log.totals.events + BATCH_EVENTS
@@ -188,7 +189,7 @@ class RatedHistory:
                 play(ids[first], ids[second], points, time, neutral, scores)
             if totals.events >= batch_due:
                 batch_due = totals.events + BATCH_EVENTS
-                on_share(time / games.end)
+                progress.show(time, games.end)
                 yield log.take()
         self._recount.reach(games.end)
         log.retired.extend(map(self._describe, self._recount.by_id()))

@@ -79,9 +79,7 @@ def save_rated(database: Database, run: Run, scenario: Scenario, name: str) -> R
         epoch = None if run.epoch is None else date.fromisoformat(run.epoch)
         ids = {name: at for at, name in enumerate(games.names, 1)} if is_import(run) else None
         history = RatedHistory(scenario, ids)
-        run_id = store_import(
-            connection, scenario, name, epoch, history.logs(games, lambda _: None)
-        )
+        run_id = store_import(connection, scenario, name, epoch, history.logs(games))
         # Games can be added to it as to the run that it is made from.
         earlier = read_snapshot(connection, run.id) if is_import(run) else None
         remembered = (

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from contextlib import nullcontext
 
+from eloworld import progress
 from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.errors import EloworldError, InputError, notices
-from eloworld.progress import Stage
 from eloworld.runs import pools
 from eloworld.runs.shipping import Shipment, pack_plugins
 from eloworld.store import schema
@@ -61,15 +61,15 @@ def _complete(
             notices.warning(
                 "the plugins have changed since the sweep began; use a new --name to start over"
             )
-    with Stage(at_once=True) as stage:
-        stage.show_runs(0, len(left))
+    with progress.stage(at_once=True):
+        progress.show_runs(0, len(left))
         for done, outcome in enumerate(finish_runs(pool, database, left, plugins, grid.metrics), 1):
             if outcome.error is not None:
                 run = left[outcome.run_id]
                 where = describe({**run.settings, "seed": str(run.seed)})
                 failures.append(f"run {run.run_id} ({where}) did not finish: {outcome.error}")
                 notices.info(failures[-1])
-            stage.show_runs(done, len(left))
+            progress.show_runs(done, len(left))
     if failures:
         raise EloworldError(
             f"sweep {sweep.id} ({sweep.name}): {len(failures):,} of {counted(len(grid), 'run')} "

@@ -1,5 +1,6 @@
 """A calibrated world picks the K that real games do, or says that it does not."""
 
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -53,8 +54,8 @@ def test_the_later_games_are_scored_and_cannot_move_the_world(few_seeds, sqlite)
 def test_with_random_pairs_the_check_gives_what_a_sweep_does(sqlite, monkeypatch):
     monkeypatch.setattr(check, "MOST_SEEDS", 1)
     run = imported(seasons(3, 0.5))
-    made = calibrate(sqlite, run, "mine.toml")
-    found = check.check_world(made.tables, recorded(sqlite, run), lambda _: None)
+    made = calibrate(sqlite, run, Path("mine.toml"))
+    found = check.check_world(made.tables, recorded(sqlite, run))
     sweep = eloworld.sweep("mine.toml", vary={"rating.k": [5, 80]}, seeds=1, jobs=1)
     rows = eloworld.compare(sweep, metric="log_loss")
     swept = [row["mean"] for row in rows if row["cohort"] is None]

@@ -144,7 +144,7 @@ def random_duels(players, games):
 
 def fitted_intervals(contests):
     strengths = fit_strengths(contests)
-    return intervals(contests, strengths, np.zeros(len(strengths), int), lambda *_: None)
+    return intervals(contests, strengths, np.zeros(len(strengths), int))
 
 
 def test_a_crowds_drawn_intervals_are_near_the_exact_ones(monkeypatch):

@@ -51,7 +51,7 @@ def as_imported(record):
 
 
 def fitted(record, scenario):
-    ladder = FittedLadder(record, scenario, False, lambda _: None)
+    ladder = FittedLadder(record, scenario, False)
     return ladder.strengths, as_scenario(_QueueWorld(ladder).tables(1, 0.2))
 
 

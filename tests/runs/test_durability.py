@@ -40,7 +40,7 @@ def assert_resumes_exactly(db):
     run = eloworld.resume(1, db=db, until=reach(db) + 20)
     assert run.status == "finished"
     with eloworld.open_database(db) as database, database.read() as connection:
-        resimulate(connection, run, lambda _: None)  # raises at the first row that differs
+        resimulate(connection, run)  # raises at the first row that differs
 
 
 @pytest.mark.parametrize(("sent", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
+from eloworld import progress
 from eloworld.cli.commands import options as o
 from eloworld.cli.commands.importing import import_
 from eloworld.cli.commands.many_runs import interruptible
@@ -14,7 +15,6 @@ from eloworld.cli.terminal.answer import print_answer
 from eloworld.cli.terminal.output import Format
 from eloworld.cli.terminal.text import note
 from eloworld.option_names import as_flag, naming_options
-from eloworld.progress import Stage
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.sweeps.values import USUAL_SEEDS, parse_varied
 
@@ -81,8 +81,8 @@ def whatif(
     """Say who gains and who pays if a rule changes. Repeat to resume, or to add seeds."""
     advice = "progress is saved; to resume, repeat the same whatif command"
     with interruptible(advice), naming_options(as_flag):
-        with Stage(at_once=True) as stage:
-            stage.say("starting")
+        with progress.stage(at_once=True):
+            progress.say("starting")
             from eloworld.answer.question import WhatIf
             from eloworld.api.asking import ask
             from eloworld.imports.columns.roles import parse_choices

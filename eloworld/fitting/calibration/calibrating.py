@@ -1,12 +1,12 @@
 """Making a world that resembles a run, and showing how far it can be trusted."""
 
-import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from math import sqrt
 from pathlib import Path
 from typing import Any
 
+from eloworld import progress
 from eloworld.errors import InputError, notices, suggest
 from eloworld.fitting.calibration import caveats, trials
 from eloworld.fitting.calibration.check import UNCHECKED, check_world, table
@@ -16,7 +16,6 @@ from eloworld.fitting.calibration.matching import find_matching
 from eloworld.fitting.calibration.measures import Measures
 from eloworld.fitting.calibration.queue_world import queue_world
 from eloworld.fitting.calibration.scenario_files import check_destination, write_files
-from eloworld.fitting.calibration.strengths import Report
 from eloworld.fitting.candidates import rules_with
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.history.log import LogReader
@@ -44,17 +43,10 @@ class Calibration:
     k_factor: float  # what its K was multiplied by, in place of rating.margin
 
 
-def calibrate(
-    database: Database,
-    run: Run,
-    out: str | os.PathLike[str],
-    *,
-    pairing: str = "queue",
-    on_progress: Report = lambda _: None,
-) -> Calibration:
+def calibrate(database: Database, run: Run, out: Path, pairing: str = "queue") -> Calibration:
     """Fit a world, write it, and tell what was found: the check first."""
-    check_destination(out := Path(out))
-    made = fit_world(database, run, pairing, on_progress=on_progress)
+    check_destination(out)
+    made = fit_world(database, run, pairing)
     check, doubts = made.check, made.doubts
     notes = [check.summary, *made.findings, *doubts, *caveats.renamings(made.renamed)]
     wrote = write_files(out, made.tables, notes)
@@ -68,13 +60,9 @@ def calibrate(
     return made
 
 
+@progress.stage("calibrating", at_once=True)
 def fit_world(
-    database: Database,
-    run: Run,
-    pairing: str = "queue",
-    settings: Mapping[str, Any] | None = None,
-    *,
-    on_progress: Report = lambda _: None,
+    database: Database, run: Run, pairing: str = "queue", settings: Mapping[str, Any] | None = None
 ) -> Calibration:
     """The world that goes on from the run's end, checked. This writes and logs nothing.
 
@@ -84,16 +72,16 @@ def fit_world(
     if pairing not in PAIRINGS:
         raise InputError(f"pairing: there is no '{pairing}'; {suggest(str(pairing), PAIRINGS)}")
     rules = rules_with(run.settings, settings) if settings else run.settings
-    on_progress("reading the games")
+    progress.say("reading the games")
     with database.read() as connection:
         record = RecordedGames.read(LogReader(connection, run))
     if len(record) < FEWEST_GAMES:
         raise InputError(
             f"calibrating needs at least {FEWEST_GAMES} games; the run has {len(record)}"
         )
-    ladder = FittedLadder(record, rules, run.epoch is not None, on_progress)
-    trial = _world(ladder, pairing, on_progress)
-    check = _check(ladder, pairing, lambda doing: on_progress(f"checking: {doing}"))
+    ladder = FittedLadder(record, rules, run.epoch is not None)
+    trial = _world(ladder, pairing)
+    check = _check(ladder, pairing)
     check = check.model_copy(update={"untested": caveats.assumptions(ladder, trial.scenario)})
     tables = trial.tables | {"calibration": check.model_dump()}
     rows = list(_compare(ladder, trial, check))
@@ -112,20 +100,21 @@ def fit_world(
     )
 
 
-def _world(ladder: FittedLadder, pairing: str, report: Report) -> trials.Trial:
-    return PAIRINGS[pairing if ladder.match.is_duel else "queue"](ladder, report)
+def _world(ladder: FittedLadder, pairing: str) -> trials.Trial:
+    return PAIRINGS[pairing if ladder.match.is_duel else "queue"](ladder)
 
 
-def _check(whole: FittedLadder, pairing: str, report: Report) -> Check:
+@progress.stage("checking", at_once=True)
+def _check(whole: FittedLadder, pairing: str) -> Check:
     """The world that is checked is the one that the first 80% of the games would have given."""
     record = whole.record
     if not record.is_worth(FEWEST_TO_CHECK):
         return UNCHECKED
     earlier = record.first(len(record) * 4 // 5)
     try:
-        ladder = FittedLadder(earlier, whole.settings, whole.has_dates, report)
-        tables = _world(ladder, pairing, report).tables
-        return check_world(tables, record.after(earlier, ladder.cards), report)
+        ladder = FittedLadder(earlier, whole.settings, whole.has_dates)
+        tables = _world(ladder, pairing).tables
+        return check_world(tables, record.after(earlier, ladder.cards))
     except NoWorldError:
         return UNCHECKED
 

@@ -5,8 +5,8 @@ from math import sqrt
 
 import numpy as np
 
+from eloworld import progress
 from eloworld.fitting.calibration.ladder import PLAYERS
-from eloworld.fitting.calibration.strengths import Report
 from eloworld.fitting.calibration.trials import as_scenario, simulate
 from eloworld.fitting.quick import QuickRecount
 from eloworld.fitting.recorded import RecordedGames, log_losses
@@ -23,7 +23,7 @@ GAMES, MOST_SEEDS = 40_000, 20  # to simulate
 UNCHECKED = Check(verdict="too short")
 
 
-def check_world(tables: Data, later: RecordedGames, report: Report) -> Check:
+def check_world(tables: Data, later: RecordedGames) -> Check:
     """Real and simulated games are treated alike: played under the history's own rules, and then
     rated by Elo with each K, from the ratings at the split."""
     scale = Rating(**tables["rating"]).scale
@@ -34,7 +34,7 @@ def check_world(tables: Data, later: RecordedGames, report: Report) -> Check:
 
     def losses(record: RecordedGames, name: str) -> Iterator[Array]:
         for k, elo in zip(ks, elos, strict=True):
-            report(f"rating {name} with K = {k:g}")
+            progress.say(f"rating {name} with K = {k:g}")
             forecasts = record.rerate(QuickRecount(elo)).forecasts
             yield record.by_game(log_losses(record.points, forecasts))
 

@@ -6,6 +6,7 @@ new player like it, and the newcomer itself takes those of somebody who has left
 
 import numpy as np
 
+from eloworld import progress
 from eloworld.fitting.calibration.ladder import (
     NEWCOMERS,
     PLAYERS,
@@ -15,7 +16,6 @@ from eloworld.fitting.calibration.ladder import (
     duration,
 )
 from eloworld.fitting.calibration.names import roster_names
-from eloworld.fitting.calibration.strengths import Report
 from eloworld.fitting.calibration.trials import Trial, first_draw_rate, try_world
 from eloworld.history.log import Array
 from eloworld.scenario.overrides import Data
@@ -23,11 +23,11 @@ from eloworld.scenario.overrides import Data
 GAME_SHARE = 0.001  # of the time from one game to the next: a day may hold many for one player
 
 
-def fixtures_world(ladder: FittedLadder, report: Report) -> Trial:
+def fixtures_world(ladder: FittedLadder) -> Trial:
     world, draw_share = _FixturesWorld(ladder), ladder.measures.draw_share
 
     def attempt(draw_rate: float) -> Trial:
-        report(f"playing the fixtures, with a draw rate of {draw_rate:g}")
+        progress.say(f"playing the fixtures, with a draw rate of {draw_rate:g}")
         return try_world(world.tables(draw_rate))
 
     return attempt(first_draw_rate(draw_share)).with_draws(draw_share, attempt)

@@ -7,11 +7,12 @@ from typing import Any
 
 import numpy as np
 
+from eloworld import progress
 from eloworld.errors import InputError
 from eloworld.fitting.calibration.measures import Measures, RatedGames, WatchedRecount
 from eloworld.fitting.calibration.recent import find_recent
 from eloworld.fitting.calibration.seats import Seats
-from eloworld.fitting.calibration.strengths import Report, fit_strengths
+from eloworld.fitting.calibration.strengths import fit_strengths
 from eloworld.fitting.calibration.turnover import Turnover
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.history.log import Array
@@ -34,9 +35,7 @@ class NoWorldError(InputError):
 class FittedLadder:
     """The games as `settings` rate them. A player is its place in `record.agents`."""
 
-    def __init__(
-        self, record: RecordedGames, settings: Scenario, has_dates: bool, report: Report
-    ) -> None:
+    def __init__(self, record: RecordedGames, settings: Scenario, has_dates: bool) -> None:
         self.record, self.settings, self.has_dates = record, settings, has_dates
         self.seats, self.rules = Seats(record), settings.timeline.before(ticks(record.end)).rules
         self.recent = find_recent(self.seats, settings.changes, has_dates)
@@ -51,11 +50,11 @@ class FittedLadder:
         if len(present) < 2:
             raise NoWorldError("calibrating needs two players who played lately and have not left")
         self.strengths = fit_strengths(
-            self.seats, self.turnover.is_newcomer, self.rules.rating.scale, report
+            self.seats, self.turnover.is_newcomer, self.rules.rating.scale
         )
         now = self.strengths.beliefs.now
         self.present = present[np.argsort(-now[present], kind="stable")]  # the best first
-        report("rating the games")
+        progress.say("rating the games")
         forecasts, self.cards = record.rerate(recount := WatchedRecount(settings))
         self.ratings = np.array([self.cards[agent.id].rating for agent in record.agents])
         self.starting_ratings = np.array([agent.initial_rating for agent in record.agents])

@@ -12,6 +12,7 @@ from itertools import compress
 import numpy as np
 from scipy.optimize import brentq
 
+from eloworld import progress
 from eloworld.fitting.calibration.ladder import (
     NEWCOMERS,
     PLAYERS,
@@ -23,7 +24,6 @@ from eloworld.fitting.calibration.ladder import (
 from eloworld.fitting.calibration.matching import find_matching, find_parties
 from eloworld.fitting.calibration.measures import Measures, rating_ranges
 from eloworld.fitting.calibration.names import roster_names
-from eloworld.fitting.calibration.strengths import Report
 from eloworld.fitting.calibration.trials import Trial, first_draw_rate, try_world
 from eloworld.fitting.calibration.turnover import Newcomers
 from eloworld.history.log import Array
@@ -46,12 +46,12 @@ def _listed(ladder: FittedLadder) -> list[list[int]]:
     return [parties[place] for place in np.linspace(0, len(parties) - 1, count).round().astype(int)]
 
 
-def queue_world(ladder: FittedLadder, report: Report) -> Trial:
+def queue_world(ladder: FittedLadder) -> Trial:
     """The closest that was simulated. Each queue tried corrects the draw rate for the next."""
     world, real, tried = _QueueWorld(ladder), ladder.measures, dict[float, Trial]()
 
     def attempt(openness: float, draw_rate: float) -> Trial:
-        report(f"trying queue {len(tried) + 1}")
+        progress.say(f"trying queue {len(tried) + 1}")
         return try_world(world.tables(openness, draw_rate))
 
     @cache
@@ -72,7 +72,7 @@ def queue_world(ladder: FittedLadder, report: Report) -> Trial:
     best = min(tried, key=lambda each: abs(tried[each].measures.rating_range - real.rating_range))
     trial = tried[best].with_draws(real.draw_share, lambda rate: attempt(best, rate))
     if ladder.match.size > 1 and _unevenness(trial.measures) < _unevenness(real):
-        report("trying random sides")
+        progress.say("trying random sides")
         other = try_world(merge(trial.tables, {"queue": {"balance": "random"}}))
         aim = _unevenness(real)
         return min(trial, other, key=lambda each: abs(_unevenness(each.measures) - aim))

@@ -1,12 +1,12 @@
 """How strong the players are and how that changes: the model whose filter forecasts best."""
 
-from collections.abc import Callable
 from itertools import count
 from math import log, sqrt
 from typing import NamedTuple
 
 import numpy as np
 
+from eloworld import progress
 from eloworld.fitting.calibration.kalman import Beliefs, DriftModel, Filter
 from eloworld.fitting.calibration.seats import Seats
 from eloworld.fitting.recorded import log_losses
@@ -20,8 +20,6 @@ FEWEST_GAMES_IN_A_HALF_LIFE = 5  # anything quicker is a game's own luck
 LONGEST_HALF_LIFE = 10  # histories
 MOST_NARROWING = 4  # of the variance of strengths, by drift toward one level
 MOST_BATCHES = 5_000  # the terms are fitted on the last ones, since a pass costs by the batch
-
-Report = Callable[[str], None]
 
 
 class Terms(NamedTuple):
@@ -64,10 +62,10 @@ class Strengths(NamedTuple):
     advantage_error: float
 
 
-def fit_strengths(seats: Seats, is_newcomer: Array, scale: float, report: Report) -> Strengths:
+def fit_strengths(seats: Seats, is_newcomer: Array, scale: float) -> Strengths:
     """Try steady strengths, drift toward one level, and drift about each player's own."""
     unit = scale / log(10)
-    model = _Model(seats, is_newcomer, unit, report)
+    model = _Model(seats, is_newcomer, unit)
     fit = steady = model.fit(None, USUAL)
     if model.can_drift:
         common = model.fit(False, steady.position)
@@ -106,9 +104,9 @@ class _Fit(NamedTuple):
 
 
 class _Model:
-    def __init__(self, seats: Seats, is_newcomer: Array, unit: float, report: Report) -> None:
+    def __init__(self, seats: Seats, is_newcomer: Array, unit: float) -> None:
         self._filter, self._points = Filter(seats), seats.record.points
-        self._is_newcomer, self._report, self._passes = is_newcomer[:, None], report, count(1)
+        self._is_newcomer, self._passes = is_newcomer[:, None], count(1)
         ratings = np.array([agent.initial_rating for agent in seats.record.agents])
         self._starts = (ratings - np.median(ratings))[:, None] / unit
         span = float(seats.times[-1] - seats.times[0])
@@ -127,7 +125,7 @@ class _Model:
 
     def fit(self, has_own_levels: bool | None, start: Array) -> _Fit:
         def forecast(positions: Array) -> Array:
-            self._report(f"fitting strengths, pass {next(self._passes)}")
+            progress.say(f"fitting strengths, pass {next(self._passes)}")
             return self.follow(has_own_levels, positions, self._first_batch)[0].T
 
         best, forecasts, information = least_loss(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from math import inf
 from typing import Protocol
 
+from eloworld import progress
 from eloworld.engine.audits.state import (
     AuditedAgent,
     AuditState,
@@ -73,7 +74,7 @@ class Auditor:
     def _in_order_of_joining(self) -> Iterator[AgentRow]:
         return self._log.read(AgentRow)
 
-    def audit(self, on_time: Callable[[float], None]) -> None:
+    def audit(self) -> None:
         """Raise the first `Discrepancy`, if there is one."""
         streams: list[Iterator[Logged]] = [*map(self._log.read, UNNUMBERED), self._log.numbered()]
         for count, event in enumerate(heapq.merge(*streams, key=lambda event: event.time)):
@@ -82,7 +83,7 @@ class Auditor:
             except BrokenRuleError as error:
                 raise about(event, str(error)) from None
             if not count % 5_000:
-                on_time(event.time)
+                progress.show_time(event.time, self._run.time)
         self.finish()
 
     def check(self, event: Logged) -> None:

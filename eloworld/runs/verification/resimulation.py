@@ -1,6 +1,6 @@
 """Simulating a run again from its seed, and comparing every stored row."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import asdict
 from itertools import islice, zip_longest
 from math import inf
@@ -8,6 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
+from eloworld import progress
 from eloworld.engine import snapshot
 from eloworld.engine.records import AgentRow, ItemRow, Origin
 from eloworld.engine.simulation import Simulation
@@ -26,8 +27,8 @@ SET_ON_JOINING = {"name", "cohort", "strategy", "whim", "spite", "joined_at"}
 class Resimulation:
     """Each step raises the first `Discrepancy`, if there is one."""
 
-    def __init__(self, log: LogReader, on_time: Callable[[float], None]) -> None:
-        self._log, self._on_time = log, on_time
+    def __init__(self, log: LogReader) -> None:
+        self._log = log
         self.simulation = Simulation(log.run.settings, log.origin())
         self._streams: dict[tuple[Any, ...], Iterator[Logged]] = {NUMBERED: log.numbered()}
         self._streams |= {(kind,): log.read(kind) for kind in UNNUMBERED}
@@ -39,17 +40,17 @@ class Resimulation:
     def check_up_to(self, time: float, extras_before: float) -> None:
         for mark in self._log.marks():
             if mark.time <= time:
-                self._simulate_to(mark.time)
+                self._simulate_to(mark.time, time)
                 if self._log.keyframe(mark) != self.simulation.keyframe():
                     subject = f"the keyframe at time {mark.time}"
                     raise Discrepancy(mark.time, subject, "does not match the seed")
-        self._simulate_to(time)
+        self._simulate_to(time, time)
         following = (event for stream in self._streams.values() for event in islice(stream, 1))
         _raise_first(
             *(about(e, "was never simulated") for e in following if e.time < extras_before)
         )
 
-    def _simulate_to(self, time: float) -> None:
+    def _simulate_to(self, time: float, end: float) -> None:
         simulation = self.simulation
         while not simulation.has_reached(time):
             simulation.advance(time)
@@ -59,7 +60,7 @@ class Resimulation:
                 for kinds, stream in self._streams.items()
             )
             _raise_first(*differences, _changed_agent(self._log, made.retired))
-            self._on_time(simulation.time)
+            progress.show_time(simulation.time, end)
 
 
 def check_grades(connection: sa.Connection, run: Run) -> None:
@@ -70,10 +71,10 @@ def check_grades(connection: sa.Connection, run: Run) -> None:
         raise Discrepancy(0, "the table of grades", "does not match the scenario")
 
 
-def resimulate(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
+def resimulate(connection: sa.Connection, run: Run) -> None:
     """Raise the first `Discrepancy` in all that the run has stored, if there is one."""
     log = LogReader(connection, run)
-    resimulation = Resimulation(log, on_time)
+    resimulation = Resimulation(log)
     check_grades(connection, run)
     resimulation.check_up_to(run.time, extras_before=inf)
     simulation, totals = resimulation.simulation, resimulation.simulation.log.totals

@@ -1,11 +1,11 @@
 """The verdict on a stored run."""
 
 import struct
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import sqlalchemy as sa
 
+from eloworld import progress
 from eloworld.errors import PluginError, notices
 from eloworld.history.log import LogReader
 from eloworld.runs.plugins import fingerprints_of, load_installed_plugins, warn_of_edited_plugins
@@ -40,20 +40,18 @@ class Verdict:
         )
 
 
-def audit(connection: sa.Connection, run: Run, on_time: Callable[[float], None]) -> None:
+def audit(connection: sa.Connection, run: Run) -> None:
     """Raise the first `Discrepancy`, if there is one."""
     if is_import(run):
         check_grades(connection, run)
-    (ImportAuditor if is_import(run) else Auditor)(LogReader(connection, run)).audit(on_time)
+    (ImportAuditor if is_import(run) else Auditor)(LogReader(connection, run)).audit()
 
 
-def verify_run(
-    database: Database, run_id: int, on_time: Callable[[float], None] = lambda _: None
-) -> Verdict:
+def verify_run(database: Database, run_id: int) -> Verdict:
     """Check one consistent view of the log, so that a run still going can be checked too."""
     load_installed_plugins()
     discrepancies, audited = {}, True
-    with database.read() as connection:
+    with progress.stage("verifying"), database.read() as connection:
         run = read_run(connection, run_id)
         plugins = fingerprints_of(run.settings)
         checks = {"re-simulation": resimulate, "audit": audit}
@@ -61,7 +59,7 @@ def verify_run(
             del checks["re-simulation"]
         for name, check in checks.items():
             try:
-                check(connection, run, on_time)
+                check(connection, run)
             except Discrepancy as discrepancy:
                 discrepancies[name] = discrepancy
             except PluginError as error:

@@ -2,12 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 import sqlalchemy as sa
 
+from eloworld import progress
 from eloworld.errors import InputError
 from eloworld.option_names import option
 from eloworld.store import schema
@@ -23,11 +24,10 @@ KEYFRAMES_AT_ONCE = 8  # each holds a whole population
 class Transfer:
     """The source's transaction sees one moment, so a run that is being written is whole too."""
 
-    def __init__(
-        self, source: sa.Connection, target: sa.Connection, on_rows: Callable[[int], None]
-    ) -> None:
-        self._source, self._target, self._on_rows, self._rows = source, target, on_rows, 0
+    def __init__(self, source: sa.Connection, target: sa.Connection) -> None:
+        self._source, self._target, self._rows = source, target, 0
 
+    @progress.stage("copying")
     def run(self, run: Run, name: str | None) -> int:
         """Give its new id. It leaves any sweep behind."""
         if name is None and (twin := self._twin(run.id)):
@@ -35,6 +35,7 @@ class Transfer:
         name = self._free_name(schema.runs, run, name)
         return self._copy(run, name, None)
 
+    @progress.stage("copying")
     def sweep(self, sweep: Sweep, runs: Sequence[Run], name: str | None) -> int:
         """Its definition is kept, so that repeating its command there continues it."""
         definition = json.loads(sweep.definition)
@@ -82,7 +83,7 @@ class Transfer:
                 names = [each.name for each in columns]
                 insert_rows(self._target, table, names, new_id, map(tuple, rows), lambda: None)
                 self._rows += len(rows)
-                self._on_rows(self._rows)
+                progress.say(f"{self._rows:,} rows")
 
     def _twin(self, run_id: int | None) -> int | None:
         """The id there of an earlier copy of this run, if it has not moved on since."""
