@@ -1,17 +1,14 @@
 """What `compare` gives: a sweep's metrics, setting by setting, with intervals over seeds."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from eloworld import progress
 from eloworld.analysis.intervals import Interval, mean_interval, paired_interval, without_noise
-from eloworld.analysis.metrics.definitions import Metric
 from eloworld.analysis.metrics.notes import grades_of_a_sweep
-from eloworld.analysis.metrics.queries import Query
-from eloworld.analysis.metrics.registry import CUSTOM, NO_ANSWER
-from eloworld.analysis.metrics.selection import Measure, Selection
+from eloworld.analysis.metrics.selection import Measure, Scope, Selection
 from eloworld.analysis.sweep_groups import SweepGroups
 from eloworld.analysis.sweep_measuring import SweepMeasurer
 from eloworld.analysis.sweep_runs import SettingRuns, pairing_seed
@@ -19,7 +16,7 @@ from eloworld.analysis.tables import Table, as_html, title_of
 from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
 from eloworld.store.rows import Rows
-from eloworld.store.runs.catalog import Run, When
+from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.plugin_uses import mixed_versions
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.words import counted
@@ -162,31 +159,16 @@ class Comparison:
 def compare(
     database: Database,
     sweep: Sweep,
-    *,
-    metrics: Iterable[str] = (),
-    cohorts: Sequence[str] = (),
-    by_grade: bool = False,
-    by: Sequence[str] = (),
-    start: When | None = None,
-    end: When | None = None,
-    baseline: Mapping[str, object] = {},
-    sql: str | None = None,
+    scope: Scope,
     over_time: Collection[str] = (),
     averaged: bool = False,
 ) -> Comparison:
     """By default from the fork, or time 0, to the sweep's horizon, and against the first setting.
 
-    `sql` adds a metric named "sql". Those named in `over_time` get `courses` too. With
-    `averaged`, a metric that describes a moment is its mean over the span, and not its last value.
+    Those named in `over_time` get `courses` too. With `averaged`, a metric that describes a
+    moment is its mean over the span, and not its last value.
     """
-    query: dict[str, Metric[Any]] = {}
-    if sql is not None:
-        query["sql"] = Metric(
-            "The query's value", Query(sql), family=CUSTOM, undefined_if=NO_ANSWER
-        )
-    measurer = SweepMeasurer(
-        database, sweep, metrics, cohorts, by_grade, by, start, end, query, baseline
-    )
+    measurer = SweepMeasurer(database, sweep, scope)
     settings, selection, baselines = measurer.settings, measurer.selection, measurer.baselines
 
     # By measure and time, then by setting. The final values have no time, as horizons may differ.
@@ -213,7 +195,7 @@ def compare(
         caveats.append(grades_of_a_sweep())
     return Comparison(
         sweep,
-        baseline,
+        scope.baseline,
         settings,
         baselines,
         selection,

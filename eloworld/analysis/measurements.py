@@ -1,6 +1,5 @@
 """What `metrics` gives: a run's chosen metrics, built in or a user's own."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from eloworld.analysis.metrics.built_in import load_metrics
@@ -13,13 +12,13 @@ from eloworld.analysis.metrics.by_group import (
 )
 from eloworld.analysis.metrics.custom import CustomMetrics
 from eloworld.analysis.metrics.notes import MissingValues, grades_of_a_run
-from eloworld.analysis.metrics.selection import Measure, Selection
+from eloworld.analysis.metrics.selection import Measure, Scope, Selection
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.tables import Table, as_html, final_tables
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow
 from eloworld.store.rows import Rows
-from eloworld.store.runs.catalog import Run, When
+from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.status import Status
 
 
@@ -53,22 +52,11 @@ class Measurements:
     _repr_html_ = html
 
 
-def measure(
-    database: Database,
-    run: Run,
-    *,
-    metrics: Iterable[str] = (),
-    cohorts: Sequence[str] = (),
-    by_grade: bool = False,
-    by: str | None = None,
-    over_time: bool = False,
-    start: When | None = None,
-    end: When | None = None,
-) -> Measurements:
-    """`metrics` are names or families. A whole run's built-in metrics are stored for SQL."""
-    selection = Selection([run], metrics, cohorts, by_grade, by=[by] if by else [])
+def measure(database: Database, run: Run, scope: Scope, over_time: bool) -> Measurements:
+    """A whole run's built-in metrics are stored for SQL."""
+    selection, start, end = Selection([run], scope), scope.start, scope.end
     span = TimeSpan.of(run, start, end)
-    if groups := read_groups(database, run, by, span.start):
+    if groups := read_groups(database, run, scope.fixed_by, span.start):
         rows = measure_groups(database, run, selection.metrics, span, groups)
         rows = [row for row in rows if over_time or row.time == span.end]
     else:
@@ -79,7 +67,8 @@ def measure(
     rows += (row._replace(time=reached.end) for row in custom.rows(run, span))
     missing = MissingValues(selection)
     missing.add(run, (row for row in rows if row.time == reached.end))
-    caveats = [*custom.problems, *missing.notes(custom.troubled), *[grades_of_a_run()] * by_grade]
+    caveats = [*custom.problems, *missing.notes(custom.troubled)]
+    caveats += [grades_of_a_run()] * scope.by_grade
     caveats += describe_groups(groups, run) if groups else ()
     if run.status != Status.FINISHED and end is None:
         caveats.append(f"run {run.id} is {run.status}: these metrics cover only the saved part")

@@ -16,10 +16,9 @@ class SweepGroups:
     """They are read from a seed's first setting, as another may start from other ratings."""
 
     def __init__(
-        self, database: Database, sweep: Sweep, settings: Sequence[SettingRuns], by: Sequence[str]
+        self, database: Database, sweep: Sweep, settings: Sequence[SettingRuns], by: str | None
     ) -> None:
-        self._database, self._sweep = database, sweep
-        self.by = next((each for each in by if each != "cohort"), None)
+        self._database, self._sweep, self.by = database, sweep, by
         self.time = parting_time(sweep, settings) if self.by else 0.0
         self._known: dict[tuple[object, ...], FixedGroups | None] = {}
         self._populations: set[object] = set()

@@ -1,17 +1,16 @@
 """Measuring a sweep's runs one by one, each over its setting's span."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from eloworld import progress
 from eloworld.analysis.metrics.built_in import load_metrics
 from eloworld.analysis.metrics.by_group import AnyRow, measure_groups
 from eloworld.analysis.metrics.custom import CustomMetrics
-from eloworld.analysis.metrics.definitions import Metric
 from eloworld.analysis.metrics.notes import MissingValues
-from eloworld.analysis.metrics.selection import Measure, Selection
+from eloworld.analysis.metrics.selection import Measure, Scope, Selection
 from eloworld.analysis.metrics.survey import scattered_times
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.sweep_groups import SweepGroups
@@ -19,7 +18,7 @@ from eloworld.analysis.sweep_runs import SettingRuns, find_baselines, read_setti
 from eloworld.errors import InputError
 from eloworld.option_names import unless_on_page
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, When
+from eloworld.store.runs.catalog import Run
 from eloworld.store.runs.sweeps import Sweep
 
 MOST_NAMED_RUNS = 10
@@ -35,28 +34,17 @@ class MeasuredRun(NamedTuple):
 class SweepMeasurer:
     """By default from the fork, or time 0, to the sweep's horizon."""
 
-    def __init__(
-        self,
-        database: Database,
-        sweep: Sweep,
-        metrics: Iterable[str],
-        cohorts: Sequence[str],
-        by_grade: bool,
-        by: Sequence[str],
-        start: When | None,
-        end: When | None,
-        unregistered: Mapping[str, Metric[Any]] = {},
-        baseline: Mapping[str, object] = {},
-    ) -> None:
-        self._database, self.settings = database, read_settings(database, sweep, start, end)
-        self.baselines = find_baselines(self.settings, baseline)
+    def __init__(self, database: Database, sweep: Sweep, scope: Scope) -> None:
+        self._database = database
+        self.settings = read_settings(database, sweep, scope.start, scope.end)
+        self.baselines = find_baselines(self.settings, scope.baseline)
         if not (examples := [setting.runs[0] for setting in self.settings if setting.runs]):
             finishing = unless_on_page("repeat its command to finish it", "let it finish")
-            advice = finishing if end is None else "give an earlier --to"
+            advice = finishing if scope.end is None else "give an earlier --to"
             problem = f"sweep {sweep.id} ({sweep.name}) has no finished run to compare; {advice}."
             raise InputError(" ".join([problem, *self.exclusions()]))
-        self.selection = Selection(examples, metrics, cohorts, by_grade, unregistered, by)
-        self.groups = SweepGroups(database, sweep, self.settings, by)
+        self.selection = Selection(examples, scope)
+        self.groups = SweepGroups(database, sweep, self.settings, scope.fixed_by)
         self._custom = CustomMetrics(database, self.selection.metrics)
         self._missing = MissingValues(self.selection)
 

@@ -4,18 +4,26 @@ from collections.abc import Sequence
 from typing import Any
 
 from eloworld import progress
-from eloworld.analysis.metrics.selection import Measure
+from eloworld.analysis.metrics.registry import CUSTOM, METRICS
+from eloworld.analysis.metrics.selection import Measure, Scope
 from eloworld.analysis.sweep_measuring import SweepMeasurer
 from eloworld.analysis.sweep_runs import SettingRuns, pairing_seed
 from eloworld.scenario.overrides import leaves, nest, parse_value, value_at
 from eloworld.scenario.toml_text import toml_value
+from eloworld.store.database import Database
 from eloworld.store.rows import Rows
 from eloworld.store.runs.sweeps import Sweep
 
 
 @progress.stage("measuring")
-def tidy_rows(sweep: Sweep, measurer: SweepMeasurer, over_time: bool) -> Rows:
-    """Metric by metric, so that the first rows show every column's type to a data frame."""
+def tidy_rows(
+    database: Database, sweep: Sweep, scope: Scope, over_time: bool
+) -> tuple[Rows, list[str]]:
+    """With caveats. By metric, so that the first rows show every column's type to a data frame."""
+    if not scope.metrics and sweep.metrics:
+        own = (name for name, each in METRICS.plugins.items() if each.family == CUSTOM)
+        scope = scope._replace(metrics=[*sweep.metrics, *own])
+    measurer = SweepMeasurer(database, sweep, scope)
     selection, settings = measurer.selection, [each for each in measurer.settings if each.runs]
     keys, places = list(sweep.varied), {each: place for place, each in enumerate(settings)}
     columns = [_of_one_type(settings, key) for key in keys]
@@ -34,7 +42,8 @@ def tidy_rows(sweep: Sweep, measurer: SweepMeasurer, over_time: bool) -> Rows:
     last += [*["group"] * bool(selection.by), "name", "value"]
     titles = [f"scenario.{key}" if key in last else key for key in keys]
     rows = ((*first, *(cells[name] for name in last)) for _, first, cells in found)
-    return Rows(["run_id", "seed", *titles, *last], rows)
+    caveats = [*measurer.exclusions(), *measurer.problems(), *measurer.gaps()]
+    return Rows(["run_id", "seed", *titles, *last], rows), caveats
 
 
 def _of_one_type(settings: Sequence[SettingRuns], key: str) -> list[Any]:

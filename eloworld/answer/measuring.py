@@ -1,13 +1,13 @@
 """A sweep's comparison, with only the metrics and groups that its answer needs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from eloworld.analysis.comparison import Comparison, Estimate, compare
 from eloworld.analysis.intervals import Interval
 from eloworld.analysis.metrics.registry import METRICS
-from eloworld.analysis.metrics.selection import Measure
+from eloworld.analysis.metrics.selection import Measure, Scope
 from eloworld.analysis.sampling.fixed_groups import NEWCOMERS
 from eloworld.analysis.sweep_runs import SettingRuns, parting_time, read_settings
 from eloworld.answer.changes import edits_between
@@ -54,27 +54,18 @@ class Evidence:
         return edits_between(before, after, self.time)
 
 
-def gather(
-    database: Database,
-    sweep: Sweep,
-    *,
-    metrics: Sequence[str] = (),
-    by: str | None = None,
-    start: float | None = None,
-    end: float | None = None,
-    baseline: Mapping[str, object] = {},
-) -> Evidence:
-    """From when the settings part. `metrics` replace those that suit the world and the change."""
-    settings = read_settings(database, sweep, start, end)
+def gather(database: Database, sweep: Sweep, scope: Scope) -> Evidence:
+    """From when the settings part. The scope's metrics replace those that suit the change."""
+    settings = read_settings(database, sweep, scope.start, scope.end)
     time, runs = parting_time(sweep, settings), [each.runs[0] for each in settings if each.runs]
-    named = [name for name in metrics if not METRICS[name].across]
+    named = [name for name in scope.metrics if not METRICS[name].across]
     overall, grouped = (named, named) if named else choose_metrics(runs, time)
-    names = list(dict.fromkeys([*overall, *grouped]))
-    comparison = compare(
-        database, sweep, metrics=names, by=[by] if by else choose_groups(database, runs, time),
-        start=time if start is None else start, end=end, baseline=baseline, over_time=names,
-        averaged=True,
-    )  # fmt: skip
+    scope = scope._replace(
+        metrics=list(dict.fromkeys([*overall, *grouped])),
+        by=scope.by or choose_groups(database, runs, time),
+        start=time if scope.start is None else scope.start,
+    )
+    comparison = compare(database, sweep, scope, over_time=scope.metrics, averaged=True)
     found = {(m.name, _group_of(m, comparison)): m for m in comparison.estimates}
     keys: list[tuple[str, str | None]] = [(name, None) for name in overall if (name, None) in found]
     keys += [key for name in grouped for key in found if key[0] == name and key[1]]

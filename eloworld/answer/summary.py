@@ -4,13 +4,16 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.analysis.tables import Table
 from eloworld.answer import trust
 from eloworld.answer.effects import COLUMNS
-from eloworld.answer.measuring import Evidence
+from eloworld.answer.measuring import Evidence, gather
 from eloworld.answer.question import WhatIf
 from eloworld.answer.sections import AnswerSection, section_for, side_by_side
+from eloworld.store.database import Database
 from eloworld.store.rows import Rows
+from eloworld.store.runs.sweeps import Sweep
 
 
 @dataclass(frozen=True)
@@ -38,26 +41,33 @@ class AnswerSummary:
         return [*self.warnings, *told, *self.notes]
 
 
-def summarise(evidence: Evidence, options: Sequence[str] = ()) -> AnswerSummary:
-    """`options` are the command's words for how the sweep was measured."""
+def summarise(database: Database, sweep: Sweep, scope: Scope) -> AnswerSummary:
+    evidence = gather(database, sweep, scope)
     comparison = evidence.comparison
     if words := evidence.facts.get("words"):
         seeds = max(len(each.runs) + len(each.left_out) for each in comparison.settings)
         words = ["whatif", *words, "--seeds", str(seeds)]
-    if not words or {"--from", "--to", "--baseline"} & set(options):
-        words = ["compare", comparison.sweep.name, "--summary"]
+    if not words or scope.baseline or (scope.start, scope.end) != (None, None):
+        words = ["compare", sweep.name, "--summary"]
     sections = [section_for(evidence, setting) for setting in evidence.pairs]
     if not sections:
         sections = [AnswerSection("No change", ["No setting can be set against another."])]
-    is_asked = "--metric" in options  # only then is a metric without a value missed
     return AnswerSummary(
         sections,
-        shlex.join(["eloworld", *words, *options]),
+        shlex.join(["eloworld", *words, *_as_options(scope)]),
         list(trust.warnings(evidence)),
         [trust.method(evidence), *trust.reservations(evidence)],
-        [each for each in comparison.caveats if is_asked or each not in comparison.gaps],
+        # Only a metric that was asked for is missed if it has no value.
+        [each for each in comparison.caveats if scope.metrics or each not in comparison.gaps],
         evidence,
     )
+
+
+def _as_options(scope: Scope) -> list[str]:
+    given: list[tuple[str, object]] = [("--metric", ",".join(scope.metrics) or None)]
+    given += [*(("--by", by) for by in scope.by), ("--from", scope.start), ("--to", scope.end)]
+    given += [("--baseline", f"{key}={value}") for key, value in scope.baseline.items()]
+    return [str(word) for pair in given if pair[1] is not None for word in pair]
 
 
 def idle_summary(question: WhatIf, words: Sequence[str], reasons: list[str]) -> AnswerSummary:

@@ -1,12 +1,13 @@
 """Measuring runs and sweeps, and fitting to a run's games. These need the extra `analysis`."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eloworld.analysis.metrics.built_in import agent_metrics, require_analysis
-from eloworld.analysis.metrics.registry import CUSTOM, METRICS, choose_metrics
+from eloworld.analysis.metrics.registry import choose_metrics
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.analysis.sampling.fixed_groups import check_grouping
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.api.answers import answer_of
@@ -14,7 +15,9 @@ from eloworld.api.finding import (
     AnyRun,
     AnySweep,
     Db,
+    Names,
     found_run,
+    listed,
     opened,
     run_in,
     run_or_sweep,
@@ -29,8 +32,6 @@ from eloworld.store.runs.sweeps import Sweep
 
 if TYPE_CHECKING:
     from eloworld.analysis.report.page import Report
-
-Names = str | Iterable[str] | None
 
 
 def metrics(
@@ -51,45 +52,24 @@ def metrics(
 
     `metric` names metrics or families, built in or your own.
     """
-    check_grouping(by)
-    chosen = metrics_named(metric)
+    scope = scope_of(metric, by, cohort, by_grade=by_grade, start=start, end=end)
     from eloworld.analysis.measurements import measure
+    from eloworld.analysis.sweep_rows import tidy_rows
 
     run, sweep = run_or_sweep(run, sweep)
     if sweep is not None:
         if per_agent:
             raise InputError("rows per agent are for one run, not for a sweep")
-        return _of_sweep(sweep, chosen, _listed(cohort), by_grade, by, over_time, start, end, db)
+        with opened(db, sweep) as database:
+            return Records(*tidy_rows(database, sweep_in(database, sweep), scope, over_time))
     if per_agent and (metric or cohort or by_grade or by or over_time):
         raise InputError("rows per agent cannot also be by metric, cohort, grade, group or time")
     with found_run(run, db) as (database, found):
         found = current_run(database, found.id)
         if per_agent:
-            return Records.of(agent_metrics(database, found, start=start, end=end))
-        result = measure(
-            database, found, metrics=chosen, cohorts=_listed(cohort), by_grade=by_grade,
-            by=by, over_time=over_time, start=start, end=end,
-        )  # fmt: skip
-    return Records.of(result.rows(), result, "" if over_time else result.html())
-
-
-def _of_sweep(
-    sweep: AnySweep, names: list[str], cohorts: list[str], by_grade: bool, by: str | None,
-    over_time: bool, start: When | None, end: When | None, db: Db,
-) -> Records:  # fmt: skip
-    from eloworld.analysis.sweep_measuring import SweepMeasurer
-    from eloworld.analysis.sweep_rows import tidy_rows
-
-    with opened(db, sweep) as database:
-        found, groupings = sweep_in(database, sweep), [by] if by else []
-        if not names and found.metrics:
-            names = [*found.metrics, *(n for n, m in METRICS.plugins.items() if m.family == CUSTOM)]
-        measurer = SweepMeasurer(database, found, names, cohorts, by_grade, groupings, start, end)
-        rows = tidy_rows(found, measurer, over_time)
-    caveats = [*measurer.exclusions(), *measurer.problems(), *measurer.gaps()]
-    records = Records(rows.dicts(), caveats)
-    records._columns = rows.columns
-    return records
+            return Records(agent_metrics(database, found, start=start, end=end))
+        result = measure(database, found, scope, over_time)
+    return Records(result.rows(), result.caveats, "" if over_time else result.html(), result)
 
 
 def compare(
@@ -110,25 +90,16 @@ def compare(
 
     With `summary`, the answer that `whatif` gives.
     """
-    check_grouping(by)
-    chosen = metrics_named(metric)
-    if summary:
-        if cohort or by_grade or sql is not None:
-            raise InputError("a summary takes no --cohort, --by-grade or --sql; group it with --by")
-        with opened(db, sweep) as database:
-            return answer_of(
-                database, sweep_in(database, sweep), metrics=chosen, by=by, start=start, end=end,
-                baseline=baseline or {},
-            )  # fmt: skip
+    scope = scope_of(metric, by, cohort, baseline, by_grade=by_grade, start=start, end=end, sql=sql)
+    if summary and (cohort or by_grade or sql is not None):
+        raise InputError("a summary takes no --cohort, --by-grade or --sql; group it with --by")
     from eloworld.analysis import comparison
 
     with opened(db, sweep) as database:
-        result = comparison.compare(
-            database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
-            by_grade=by_grade, start=start, end=end, baseline=baseline or {}, sql=sql,
-            by=_listed(by),
-        )  # fmt: skip
-    return Records.of(result.rows(), result, result.html())
+        if summary:
+            return answer_of(database, sweep_in(database, sweep), scope)
+        result = comparison.compare(database, sweep_in(database, sweep), scope)
+    return Records(result.rows(), result.caveats, result.html(), result)
 
 
 def report(
@@ -148,8 +119,7 @@ def report(
 ) -> "Report":
     """Plots and tables for a run or a sweep, saved as HTML if `out` is given."""
     require_extra("analysis", "matplotlib")
-    check_grouping(by)
-    chosen = metrics_named(metric)
+    scope = scope_of(metric, by, cohort, baseline, start=start, end=end, sql=sql)
     from eloworld.analysis.report.of_run import run_report
     from eloworld.analysis.report.of_sweep import sweep_report
     from eloworld.analysis.report.page import check_path
@@ -163,14 +133,9 @@ def report(
         check_path(out)
     with opened(db, run, sweep) as database:
         if sweep is None:
-            found = current_run(database, run_in(database, run).id)
-            page = run_report(database, found, by=by, start=start, end=end)
+            page = run_report(database, current_run(database, run_in(database, run).id), scope)
         else:
-            page = sweep_report(
-                database, sweep_in(database, sweep), metrics=chosen, cohorts=_listed(cohort),
-                start=start, end=end, baseline=baseline or {}, sql=sql, against=against,
-                by=_listed(by),
-            )  # fmt: skip
+            page = sweep_report(database, sweep_in(database, sweep), scope, against)
     if out is not None:
         page.save(out)
     warn_of(page.caveats)
@@ -196,7 +161,7 @@ def rate(
     load_installed_plugins()
     with found_run(run, db) as (database, found):
         rows = rerating.rate(
-            database, found, systems=_listed(system) or None, settings=settings, vary=vary,
+            database, found, systems=listed(system) or None, settings=settings, vary=vary,
             tune=tune, save=save,
         )  # fmt: skip
     return Records(rows)
@@ -217,8 +182,7 @@ def leaderboard(
     with found_run(run, db) as (database, found):
         start, end = span_of(found, start, end)
         span = TimeSpan.of(found, start, end if end is None else min(end, found.time))
-        board = rank_players(database, found, span, min_games)
-    return Records.of(board.rows, board)
+        return Records(*rank_players(database, found, span, min_games))
 
 
 def calibrate(
@@ -233,14 +197,18 @@ def calibrate(
         return Records(calibrating.calibrate(database, found, Path(out), pairing).rows)
 
 
-def metrics_named(names: Names) -> list[str]:
-    """Among the built-in ones, the claims' and those of installed plugins."""
+def scope_of(
+    metric: Names,
+    by: str | None,
+    cohort: Names = None,
+    baseline: Mapping[str, Any] | None = None,
+    **rest: Any,
+) -> Scope:
+    """Its metrics are among the built-in ones, the claims' and those of installed plugins."""
+    check_grouping(by)
     require_analysis()
     import eloworld.claims.measures  # noqa: F401 (it registers the claims' metrics)
 
     load_installed_plugins()
-    return choose_metrics(_listed(names))
-
-
-def _listed(names: Names) -> list[str]:
-    return [names] if isinstance(names, str) else list(() if names is None else names)
+    names = choose_metrics(listed(metric))
+    return Scope(names, listed(cohort), by=listed(by), baseline=baseline or {}, **rest)

@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eloworld import progress
-from eloworld.analysis.sampling.fixed_groups import check_grouping
 from eloworld.answer.question import WhatIf
-from eloworld.api.analysing import Names, metrics_named
+from eloworld.api.analysing import scope_of
 from eloworld.api.answers import Answer, answer_of
-from eloworld.api.finding import Db, found_run, opened
+from eloworld.api.finding import Db, Names, found_run, opened
 from eloworld.api.importing import import_games
 from eloworld.errors import InputError, NotFoundError, notices, require_extra, suggest
 from eloworld.imports.options import ReadingOptions
@@ -79,8 +78,7 @@ def ask(
 ) -> Answer:
     with progress.stage(at_once=True):
         progress.say("starting")
-        check_grouping(by)
-        chosen = metrics_named(metric)
+        scope = scope_of(metric, by)
         if out is not None:
             require_extra("analysis", "matplotlib")
             from eloworld.analysis.report.page import check_path
@@ -108,7 +106,7 @@ def ask(
         with opened(db, found, create=True) as database:
             with progress.stage("simulating"):
                 sweep = run_grid(plan.grid, database, name, jobs, scheduler, plugins)
-            answer = answer_of(database, sweep, metrics=chosen, by=by)
+            answer = answer_of(database, sweep, scope)
     if out is not None:
         with progress.stage(at_once=True):
             progress.say("drawing the page")

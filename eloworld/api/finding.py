@@ -1,6 +1,6 @@
 """From a caller's `db`, `run` and `sweep` to an open database and what it holds now."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from eloworld.errors import InputError, NotFoundError
@@ -14,6 +14,11 @@ from eloworld.store.runs.sweeps import Sweep, find_sweep
 Db = Database | Location
 AnyRun = Run | Reference
 AnySweep = Sweep | int | str
+Names = str | Iterable[str] | None
+
+
+def listed(names: Names) -> list[str]:
+    return [names] if isinstance(names, str) else list(() if names is None else names)
 
 
 @contextmanager

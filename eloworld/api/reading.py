@@ -39,7 +39,7 @@ def standings(
 ) -> Records:
     """The ladder now, at a past time or date, or at even times with each agent's group."""
     with found_run(run, db) as (database, found):
-        return Records(dated(found, standings_rows(database, found, at, every)).dicts())
+        return Records(dated(found, standings_rows(database, found, at, every)))
 
 
 def standings_rows(database: Database, run: Run, at: When | None, every: float | None) -> Rows:
@@ -63,7 +63,7 @@ def career(
     with found_run(run, db) as (database, found):
         subject = find_agent(database, found, agent, name_first=True)
         rows = career_rows(database, found, subject, span_of(found, start, end), story)
-        return Records(dated(found, rows).dicts())
+        return Records(dated(found, rows))
 
 
 def career_rows(
@@ -102,9 +102,9 @@ def verify(run: AnyRun = None, *, db: Db = None) -> Records:
 def query(sql: str, params: Mapping[str, Any] | None = None, *, db: Db = None) -> Records:
     """The rows of a read-only query. `params` gives each `:name` its value."""
     with opened(db) as database:
-        return Records.of(run_query(database, sql, params=params))
+        return Records(run_query(database, sql, params=params))
 
 
 def schema(name: str | None = None) -> Records:
     """The tables that SQL can read, or one table's columns, with their meanings."""
-    return Records.of(describe_schema(name))
+    return Records(describe_schema(name))

@@ -19,20 +19,16 @@ class Records(list[dict[str, Any]]):
 
     def __init__(
         self,
-        rows: Iterable[dict[str, Any]] = (),
+        rows: Rows | Iterable[dict[str, Any]] = (),
         caveats: Iterable[str] = (),
         html: str = "",
         analysis: Any = None,
     ) -> None:
         """`analysis` is what the rows were made of, which a command words for people."""
+        if isinstance(rows, Rows):
+            self._columns, rows = rows.columns, rows.dicts()
         super().__init__(rows)
         self.caveats, self._html, self._analysis = warn_of(caveats), html, analysis
-
-    @classmethod
-    def of(cls, rows: Rows, analysis: Any = None, html: str = "") -> "Records":
-        records = cls(rows.dicts(), getattr(analysis, "caveats", ()), html, analysis)
-        records._columns = rows.columns
-        return records
 
     def __reduce__(self) -> tuple[Any, ...]:
         """An analysis may hold functions, which cannot be pickled."""

@@ -23,4 +23,4 @@ def items(
     scenario: Scenario | str | os.PathLike[str] = "arena", settings: Mapping[str, Any] | None = None
 ) -> Records:
     """What each item is worth to take and to deny."""
-    return Records.of(Rows(*item_values(load_scenario(scenario, settings))))
+    return Records(Rows(*item_values(load_scenario(scenario, settings))))

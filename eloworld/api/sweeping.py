@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from eloworld.analysis.metrics.built_in import require_analysis
-from eloworld.api.finding import AnyRun, Db, found_run, opened
+from eloworld.api.finding import AnyRun, Db, found_run, listed, opened
 from eloworld.api.results import Records
 from eloworld.api.waiting import following
 from eloworld.runs.control import Progress
@@ -40,10 +40,7 @@ def sweep(
 
     Repeat the call to resume.
     """
-    metrics = [metric] if isinstance(metric, str) else list(metric)
-    grid = make_grid(
-        scenario, vary, seeds, settings, until=until, agents=agents, points=points, metrics=metrics
-    )
+    grid = make_grid(scenario, vary, seeds, settings, until, agents, points, listed(metric))
     return run_grid(grid, db, name, jobs, scheduler)
 
 
@@ -95,7 +92,7 @@ def reproduce(
     require_analysis()
     from eloworld.claims.reproduction import Finding, reproduce_claims
 
-    names, findings = [claim] if isinstance(claim, str) else list(claim), list[Finding]()
+    findings = list[Finding]()
     keep_in = opened(db, create=True) if keep else nullcontext()
-    reproduce_claims(names, seeds, jobs, keep_in, findings.extend)
+    reproduce_claims(listed(claim), seeds, jobs, keep_in, findings.extend)
     return Records(each.as_record() for each in findings)

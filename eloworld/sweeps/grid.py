@@ -99,7 +99,6 @@ def make_grid(
     vary: Vary | None,
     seeds: int,
     fixed: Mapping[str, Any] | None = None,
-    *,
     until: float | None = None,
     agents: int | None = None,
     points: Points | None = None,

@@ -5,7 +5,6 @@ import json
 import pytest
 
 import eloworld
-from eloworld.analysis.comparison import compare
 from eloworld.analysis.metrics.built_in import compute_metrics
 from eloworld.store import schema
 from eloworld.store.runs.catalog import find_run, update_run
@@ -15,6 +14,7 @@ from eloworld.sweeps.futures import make_futures
 from eloworld.sweeps.grid import make_grid
 from eloworld.sweeps.values import parse_varied
 from tests.analysis.test_measuring_runs import overall
+from tests.support.comparing import compare
 
 pytestmark = pytest.mark.usefixtures("few_samples")
 GAMES = {"metrics": ["games"], "cohorts": ["players"]}

@@ -3,11 +3,11 @@
 import pytest
 
 import eloworld
-from eloworld.analysis.comparison import compare
 from eloworld.analysis.intervals import Interval
 from eloworld.analysis.metrics.notes import grades_of_a_run, grades_of_a_sweep
 from eloworld.analysis.metrics.registry import METRICS
 from tests.analysis.test_comparing import enrolled, finished
+from tests.support.comparing import compare
 
 pytestmark = pytest.mark.usefixtures("few_samples", "plain_figures")
 BY_K = "select run_id, {} as value from run_settings where key = 'rating.k'"

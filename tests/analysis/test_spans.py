@@ -12,6 +12,7 @@ from eloworld.analysis.metrics.built_in import (
     load_metrics,
     store_metrics,
 )
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.analysis.report.of_run import run_report
 from eloworld.store import schema
 from eloworld.store.metric_rows import read_metrics
@@ -97,7 +98,7 @@ def test_imported_games_get_dates_and_nothing_invented(sqlite):
     assert {values[name] for name in lacking.split()} == {None}
     assert values["rating_gap"] == 337.5
     assert {row["group"] for row in agent_metrics(sqlite, run).dicts()} == {None}
-    report = run_report(sqlite, run, start=date(1972, 12, 2))
+    report = run_report(sqlite, run, Scope(start=date(1972, 12, 2)))
     assert "only from 1972-12-02 until 1972-12-20" in report.caveats[0]
     assert not report.figures.keys() & {"map", "groups", "skill", "rating_error"}
     axis = report.figure("drift").axes[0].xaxis

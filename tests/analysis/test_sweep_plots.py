@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 import eloworld
 from eloworld.analysis.intervals import mean_interval
 from eloworld.analysis.metrics.registry import METRICS
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.analysis.report.drawing import COLOURS
 from eloworld.analysis.report.metric_axis import MetricAxis
 from eloworld.analysis.report.of_sweep import sweep_report
@@ -19,10 +20,8 @@ RATING = "cohorts.players.rating"
 @pytest.mark.filterwarnings("error")
 def test_two_keys_give_a_heat_map_a_curve_and_a_tradeoff(sqlite):
     sweep = enrolled(sqlite, f"{RATING}=1200,1000,1100", "rating.k=8,16", until=3)
-    report = sweep_report(
-        sqlite, finished(sqlite, sweep), metrics=["mean_rating"], against="agents",
-        baseline={RATING: 1000}, start=1,
-    )  # fmt: skip
+    scope = Scope(["mean_rating"], baseline={RATING: 1000}, start=1)
+    report = sweep_report(sqlite, finished(sqlite, sweep), scope, against="agents")
     cells = [text.get_text() for text in report.figure("heatmap:mean_rating").axes[0].texts]
     assert cells == ["1,200*", "1,200*", "1,000", "1,000", "1,100*", "1,100*"]
     differences = report.figure("curve:mean_rating").axes[1].lines[0]
@@ -34,7 +33,7 @@ def test_two_keys_give_a_heat_map_a_curve_and_a_tradeoff(sqlite):
 @pytest.mark.slow
 def test_futures_part_at_the_fork(sqlite):
     sweep = futures(sqlite, "reset={toward=0,keep=0}")
-    report = sweep_report(sqlite, sweep, metrics=["rating_error"])
+    report = sweep_report(sqlite, sweep, Scope(["rating_error"]))
     panel = report.figure("over_time:rating_error").axes[1]
     first, second = panel.lines[1].get_xydata()[:2].tolist()
     assert first == [10, 0] and second[1] > 1000

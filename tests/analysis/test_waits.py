@@ -5,6 +5,7 @@ import pytest
 
 import eloworld
 from eloworld.analysis.metrics.built_in import compute_metrics
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.analysis.report.of_run import run_report
 from eloworld.model.grades import GradeScale
 from tests.analysis.test_measuring_runs import overall, simulate
@@ -76,7 +77,7 @@ def test_those_whom_nobody_meets_are_not_hidden(sqlite):
 @pytest.mark.slow
 def test_a_queues_report_has_waits_for_a_map_and_marks_changes(sqlite):
     change = {"changes.wider": {"at": 5, "set": {"queue": {"window": 300}}}}
-    report = run_report(sqlite, simulate(sqlite, "queue", change, until=10, agents=12))
+    report = run_report(sqlite, simulate(sqlite, "queue", change, until=10, agents=12), Scope())
     assert {"waits", "fairness"} <= report.figures.keys() and "map" not in report.figures
     (marks,) = report.figure("waits").axes[0].collections
     assert [line[0][0] for line in marks.get_segments()] == [5]

@@ -12,6 +12,7 @@ import eloworld
 from eloworld.analysis import comparison, sweep_groups, sweep_measuring
 from eloworld.analysis.intervals import mean_interval
 from eloworld.analysis.metrics.registry import METRICS
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.analysis.sampling.fixed_groups import FIFTHS
 from eloworld.analysis.sweep_runs import read_settings
 from eloworld.answer import measuring
@@ -104,7 +105,7 @@ def test_at_most_one_answer_in_twenty_has_a_verdict_by_chance(sqlite, monkeypatc
         pair = [replace(s, runs=[s.runs[n] for n in seeds]) for s in draw.sample(settings, 2)]
         for module in (sweep_measuring, measuring):
             monkeypatch.setattr(module, "read_settings", lambda *_, pair=pair: pair)
-        found = measuring.gather(sqlite, sweep).effects
+        found = measuring.gather(sqlite, sweep, Scope()).effects
         assert len(found) > 30
         with_any += any(each.is_clear for each in found)
         with_stars += any(each.p_value < 0.05 for each in found)

@@ -5,11 +5,19 @@ from typing import Any, NamedTuple
 
 from eloworld.analysis.metrics.by_group import AnyRow
 from eloworld.analysis.metrics.definitions import Metric
-from eloworld.analysis.metrics.registry import MATRICES, METRICS, base_name, choose_metrics
+from eloworld.analysis.metrics.queries import Query
+from eloworld.analysis.metrics.registry import (
+    CUSTOM,
+    MATRICES,
+    METRICS,
+    NO_ANSWER,
+    base_name,
+    choose_metrics,
+)
 from eloworld.analysis.sampling.fixed_groups import FIFTHS, NEWCOMERS, TOP
 from eloworld.errors import InputError, suggest
 from eloworld.model.grades import GradeScale
-from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.catalog import Run, When
 
 
 class Measure(NamedTuple):
@@ -36,30 +44,39 @@ class Measure(NamedTuple):
         )
 
 
-class Selection:
-    def __init__(
-        self,
-        runs: Sequence[Run],
-        metrics: Iterable[str] = (),
-        cohorts: Sequence[str] = (),
-        by_grade: bool = False,
-        unregistered: Mapping[str, Metric[Any]] = {},
-        by: Sequence[str] = (),
-    ) -> None:
-        """`metrics` are names or families. With none, those that suit the runs are chosen.
+class Scope(NamedTuple):
+    """What was asked for: which metrics, of whom, when, and against which setting."""
 
-        `by` has at most one grouping besides "cohort".
-        """
-        names = choose_metrics(metrics) or ([] if unregistered else usual_metrics(runs))
-        self.metrics = {name: METRICS[name] for name in names} | dict(unregistered)
+    metrics: Sequence[str] = ()  # names or families; with none, those that suit the runs
+    cohorts: Sequence[str] = ()
+    by_grade: bool = False
+    by: Sequence[str] = ()  # at most one grouping besides "cohort"
+    start: When | None = None
+    end: When | None = None
+    baseline: Mapping[str, object] = {}
+    sql: str | None = None  # a further metric, named "sql"
+
+    @property
+    def fixed_by(self) -> str | None:
+        return next((each for each in self.by if each != "cohort"), None)
+
+
+class Selection:
+    def __init__(self, runs: Sequence[Run], scope: Scope) -> None:
+        names = choose_metrics(scope.metrics) or (usual_metrics(runs) if scope.sql is None else [])
+        self.metrics = {name: METRICS[name] for name in names}
+        if scope.sql is not None:
+            self.metrics["sql"] = Metric(
+                "The query's value", Query(scope.sql), family=CUSTOM, undefined_if=NO_ANSWER
+            )
         self._places, scenarios = _places(self.metrics), [run.settings for run in runs]
         # Fullest first, so that a cohort keeps its place when some settings leave it out.
         fullest = sorted(scenarios, key=lambda each: -len(each.timeline.cohorts))
         self.cohorts = _places(name for each in fullest for name in each.timeline.cohorts)
         self._grades = _places(name for each in scenarios for name in GradeScale(each.grades).names)
         self._groups = _places([*FIFTHS, TOP, *self._grades, NEWCOMERS])
-        self._wanted_cohorts, self._by_grade, self.by = cohorts, by_grade, by
-        for name in cohorts:
+        self._wanted_cohorts, self._by_grade, self.by = scope.cohorts, scope.by_grade, scope.by
+        for name in scope.cohorts:
             if name not in self.cohorts:
                 raise InputError(f"no cohort '{name}'; {suggest(name, self.cohorts)}")
 

@@ -12,7 +12,7 @@ from eloworld.analysis.metrics.by_group import AnyRow, describe_groups, group_ro
 from eloworld.analysis.metrics.custom import CustomMetrics
 from eloworld.analysis.metrics.notes import MissingValues, grades_of_a_run
 from eloworld.analysis.metrics.registry import METRICS
-from eloworld.analysis.metrics.selection import Selection
+from eloworld.analysis.metrics.selection import Scope, Selection
 from eloworld.analysis.metrics.survey import Survey, survey_run
 from eloworld.analysis.report.drawing import GUIDE, axis_label, legend, look
 from eloworld.analysis.report.page import Report
@@ -30,21 +30,15 @@ from eloworld.analysis.sampling.timespan import TimeSpan, show_time
 from eloworld.analysis.tables import Table, final_tables
 from eloworld.scenario.printing import as_toml
 from eloworld.store.database import Database
-from eloworld.store.runs.catalog import Run, When, has_map, has_waits
+from eloworld.store.runs.catalog import Run, has_map, has_waits
 from eloworld.store.runs.status import Status
 
 MOST_LISTED_CHANGES = 20
 
 
-def run_report(
-    database: Database,
-    run: Run,
-    *,
-    by: str | None = None,
-    start: When | None = None,
-    end: When | None = None,
-) -> Report:
-    groups = read_groups(database, run, by, TimeSpan.of(run, start, end).start)
+def run_report(database: Database, run: Run, scope: Scope) -> Report:
+    start, end = scope.start, scope.end
+    groups = read_groups(database, run, scope.fixed_by, TimeSpan.of(run, start, end).start)
     report = _RunReport(survey_run(database, run, start=start, end=end, groups=groups))
     report.introduce(run.status)
     if report.run.totals.joined:
@@ -59,7 +53,7 @@ def run_report(
         report.society()
         if report.run.settings.items:
             report.spite()
-    report.numbers(database, by)
+    report.numbers(database, scope)
     return report.page
 
 
@@ -310,8 +304,8 @@ class _RunReport:
             ["relative_points", "pickups_per_agent", "spiteful_share"],
         )
 
-    def numbers(self, database: Database, by: str | None) -> None:
-        page, selection = self.page, Selection([self.run], by=[by] if by else [])
+    def numbers(self, database: Database, scope: Scope) -> None:
+        page, selection = self.page, Selection([self.run], scope)
         span, custom = self._survey.span, CustomMetrics(database, selection.metrics)
         rows: list[AnyRow] = [*rows_of(self._survey), *group_rows(self._survey)]
         rows = [row for row in rows if row.time == span.end]
@@ -328,7 +322,7 @@ class _RunReport:
         with page.folded("Final values by grade"):
             page.paragraph(grades_of_a_run())
             of_grades = [row for row in rows if row.grade is not None]
-            for table in final_tables(Selection([self.run], by_grade=True), of_grades):
+            for table in final_tables(Selection([self.run], Scope(by_grade=True)), of_grades):
                 page.table(table)
         with page.folded("The scenario in full"):
             page.listing(as_toml(self.run.settings))

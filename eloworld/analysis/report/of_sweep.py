@@ -1,11 +1,10 @@
 """The report on a sweep."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from eloworld.analysis.comparison import Comparison, Estimate, compare
 from eloworld.analysis.metrics.registry import METRICS, choose_metrics
-from eloworld.analysis.metrics.selection import Measure
+from eloworld.analysis.metrics.selection import Measure, Scope
 from eloworld.analysis.report.page import Report
 from eloworld.analysis.report.sweep_plots import SweepPlots
 from eloworld.analysis.sweep_runs import pairing_seed
@@ -29,23 +28,17 @@ USUAL_COURSES = (
 
 
 def sweep_report(
-    database: Database,
-    sweep: Sweep,
-    *,
-    metrics: Iterable[str] = (),
-    sql: str | None = None,
-    against: str | None = None,
-    **options: Any,
+    database: Database, sweep: Sweep, scope: Scope, against: str | None = None
 ) -> Report:
-    """Takes what `compare` does. Each metric asked for is also plotted against `against`."""
-    asked, others = choose_metrics(metrics), choose_metrics([against] if against else [])
+    """Each metric asked for is also plotted against `against`."""
+    asked, sql = choose_metrics(scope.metrics), scope.sql
+    others = choose_metrics([against] if against else [])
     if others and not (asked or sql):
         raise InputError("--against needs a --metric to plot against it")
     if against and (others != [against] or METRICS[against].across):
         raise InputError(f"--against takes one metric, not a family or a matrix: {against}")
     courses = asked if asked or sql else USUAL_COURSES
-    wanted = [*asked, *others]
-    comparison = compare(database, sweep, metrics=wanted, sql=sql, over_time=courses, **options)
+    comparison = compare(database, sweep, scope._replace(metrics=[*asked, *others]), courses)
     page, tables = Report(f"Sweep {sweep.id}: {sweep.name}"), comparison.tables()
     _introduce(page, comparison)
     plots, measured, family = SweepPlots(page, comparison), comparison.by_metric(), None

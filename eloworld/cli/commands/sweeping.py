@@ -47,10 +47,7 @@ def sweep(
 
         varied, settings = parse_varied(vary or ()), parse_assignments(assignments or ())
         files = o.load_plugins(plugins)
-        grid = make_grid(
-            scenario, varied, seeds, settings, until=until, agents=agents, points=points,
-            metrics=metrics or (),
-        )  # fmt: skip
+        grid = make_grid(scenario, varied, seeds, settings, until, agents, points, metrics or ())
         announce(run_grid(grid, db, name, jobs, scheduler, files), grid, Hints(db, plugins))
 
 

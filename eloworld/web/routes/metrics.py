@@ -7,6 +7,7 @@ from fastapi.responses import HTMLResponse
 
 from eloworld.analysis.metrics.built_in import load_metrics, stored_metrics
 from eloworld.analysis.metrics.registry import METRICS, base_name, choose_metrics
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.errors import InputError, suggest
 from eloworld.web import responses
 from eloworld.web.context import BegunRun, HasHungUp, NamedRun, Shared
@@ -54,11 +55,11 @@ def read_measurements(
 ) -> Any:
     """What `metrics --over-time` gives, with plugins' metrics, arranged for plotting."""
     measure = shared.analyses.of(measure_run, has_hung_up)
-    result = measure(run, choose_metrics(metric), by_grade, as_text=form == "csv")
+    result = measure(run, Scope(choose_metrics(metric), by_grade=by_grade), as_text=form == "csv")
     return json_or_csv(f"run-{run.id}-metrics", result)
 
 
 @router.get("/report", response_class=HTMLResponse)
 def read_report(shared: Shared, run: BegunRun, has_hung_up: HasHungUp) -> Any:
     """The page of plots and tables that `eloworld report` writes, as a file to save."""
-    return download(f"run-{run.id}.html", shared.analyses.of(report_on, has_hung_up)(run))
+    return download(f"run-{run.id}.html", shared.analyses.of(report_on, has_hung_up)(run, Scope()))

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Path, Query, Response
 from fastapi.responses import HTMLResponse
 
 from eloworld.analysis.metrics.registry import choose_metrics
+from eloworld.analysis.metrics.selection import Scope
 from eloworld.store import schema
 from eloworld.store.runs import sweeps
 from eloworld.store.runs.catalog import Run
@@ -20,7 +21,7 @@ from eloworld.web.paging import Page, Paging
 from eloworld.web.reading.sweeps import StartedSweep, SweepState, states_of
 from eloworld.web.requests import NewFutures, NewSweep
 from eloworld.web.routes.metrics import ByGrade, MetricNames
-from eloworld.web.tasks.comparing import Question, SweepComparison, compare_sweep
+from eloworld.web.tasks.comparing import SweepComparison, compare_sweep
 from eloworld.web.tasks.measuring import report_on
 from eloworld.web.tasks.sweeping import enrol_futures, enrol_sweep
 
@@ -31,18 +32,18 @@ def _sweep(shared: Shared, sweep: Annotated[str, Path(description="Its id or nam
     return sweeps.find_sweep(shared.database, sweep)
 
 
-def _question(
+def _scope(
     metric: MetricNames = (),
     cohort: Annotated[tuple[str, ...], Query(description="Only this cohort; repeatable.")] = (),
     baseline: Annotated[
         tuple[str, ...], Query(description="KEY=VALUE; repeatable. By default the first setting.")
     ] = (),
-) -> Question:
-    return Question(choose_metrics(metric), cohort, parse_baseline(baseline))
+) -> Scope:
+    return Scope(choose_metrics(metric), cohort, baseline=parse_baseline(baseline))
 
 
 NamedSweep = Annotated[Sweep, Depends(_sweep)]
-Asked = Annotated[Question, Depends(_question)]
+Asked = Annotated[Scope, Depends(_scope)]
 
 
 @router.get("/sweeps", response_model=Page[SweepState])
@@ -110,7 +111,7 @@ def resume_sweep(shared: Shared, sweep: NamedSweep) -> Any:
 def read_comparison(
     shared: Shared,
     sweep: NamedSweep,
-    question: Asked,
+    scope: Asked,
     has_hung_up: HasHungUp,
     by_grade: ByGrade = False,
     over_time: Annotated[bool, Query(description="In JSON, give earlier times too.")] = False,
@@ -118,16 +119,16 @@ def read_comparison(
 ) -> Any:
     """Each setting's mean over its finished runs, and its paired difference, with 95% intervals."""
     compare = shared.analyses.of(compare_sweep, has_hung_up)
-    result = compare(sweep, question, by_grade, over_time, as_text=form == "csv")
+    result = compare(sweep, scope._replace(by_grade=by_grade), over_time, as_text=form == "csv")
     return json_or_csv(f"sweep-{sweep.id}", result)
 
 
 @router.get("/sweeps/{sweep}/report", response_class=HTMLResponse)
 def read_sweep_report(
-    shared: Shared, sweep: NamedSweep, question: Asked, has_hung_up: HasHungUp
+    shared: Shared, sweep: NamedSweep, scope: Asked, has_hung_up: HasHungUp
 ) -> Any:
     """The page of plots and tables that `report --sweep` writes, as a file to save."""
-    page = shared.analyses.of(report_on, has_hung_up)(sweep, *question)
+    page = shared.analyses.of(report_on, has_hung_up)(sweep, scope)
     return download(f"sweep-{sweep.id}.html", page)
 
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import BaseModel, Field
 
-from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.analysis.tables import Table
+from eloworld.api.analysing import scope_of
 from eloworld.api.answers import Answer, answer_of
 from eloworld.store.database import Database
 from eloworld.store.runs.sweeps import Sweep
@@ -25,8 +25,7 @@ class SweepAnswer(BaseModel):
 
 
 def answer_sweep(database: Database, sweep: Sweep, by: str | None, as_page: bool) -> SweepAnswer:
-    require_analysis()
-    answer = answer_of(database, sweep, by=by)
+    answer = answer_of(database, sweep, scope_of(None, by))
     if not as_page:
         return SweepAnswer(blocks=_in_brief(answer), rows=list(answer), html=None)
     page, blocks = answer._page(), []

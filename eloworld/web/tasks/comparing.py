@@ -1,13 +1,12 @@
 """A sweep's comparison, arranged for tables, curves and heat maps."""
 
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from pydantic import BaseModel, Field
 
 from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.analysis.metrics.registry import METRICS, choose_metrics
-from eloworld.analysis.metrics.selection import usual_metrics
+from eloworld.analysis.metrics.selection import Scope, usual_metrics
 from eloworld.store.database import Database
 from eloworld.store.formats import as_csv
 from eloworld.store.runs.sweeps import Sweep
@@ -15,12 +14,6 @@ from eloworld.web.tasks.measuring import MetricInBrief
 
 if TYPE_CHECKING:
     from eloworld.analysis.comparison import Comparison, Estimate
-
-
-class Question(NamedTuple):
-    metrics: Sequence[str]
-    cohorts: Sequence[str]
-    baseline: Mapping[str, object]
 
 
 class Mean(BaseModel):
@@ -67,19 +60,14 @@ class SweepComparison(BaseModel):
 
 
 def compare_sweep(
-    database: Database,
-    sweep: Sweep,
-    question: Question,
-    by_grade: bool,
-    over_time: bool,
-    as_text: bool,
+    database: Database, sweep: Sweep, scope: Scope, over_time: bool, as_text: bool
 ) -> SweepComparison | str:
     """As text it is CSV, of the final values."""
     require_analysis()
     from eloworld.analysis.comparison import compare
 
-    followed = choose_metrics(question.metrics or ["all"]) if over_time and not as_text else ()
-    found = compare(database, sweep, **question._asdict(), by_grade=by_grade, over_time=followed)
+    followed = choose_metrics(scope.metrics or ["all"]) if over_time and not as_text else ()
+    found = compare(database, sweep, scope, followed)
     rows = found.rows()
     return as_csv(rows.columns, rows) if as_text else _arranged(found)
 

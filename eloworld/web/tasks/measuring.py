@@ -1,14 +1,13 @@
 """A run's metrics, arranged for plotting."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.analysis.metrics.definitions import Metric
-from eloworld.analysis.metrics.selection import Measure
+from eloworld.analysis.metrics.selection import Measure, Scope
 from eloworld.api.analysing import report
 from eloworld.history.dates import dates_of
 from eloworld.store.database import Database
@@ -47,14 +46,12 @@ class RunMetrics(BaseModel):
     caveats: list[str]
 
 
-def measure_run(
-    database: Database, run: Run, metrics: Sequence[str], by_grade: bool, as_text: bool
-) -> RunMetrics | str:
+def measure_run(database: Database, run: Run, scope: Scope, as_text: bool) -> RunMetrics | str:
     """As text it is CSV."""
     require_analysis()
     from eloworld.analysis.measurements import measure
 
-    measured = measure(database, run, metrics=metrics, by_grade=by_grade, over_time=True)
+    measured = measure(database, run, scope, over_time=True)
     if as_text:
         rows = measured.rows()
         return as_csv(rows.columns, rows)
@@ -75,11 +72,6 @@ def measure_run(
     )
 
 
-def report_on(
-    database: Database,
-    subject: Run | Sweep,
-    metrics: Sequence[str] | None = None,
-    cohorts: Sequence[str] | None = None,
-    baseline: Mapping[str, object] | None = None,
-) -> str:
-    return report(subject, metric=metrics, cohort=cohorts, baseline=baseline, db=database).html()
+def report_on(database: Database, subject: Run | Sweep, scope: Scope) -> str:
+    metric, cohort, baseline = scope.metrics or None, scope.cohorts or None, scope.baseline or None
+    return report(subject, metric=metric, cohort=cohort, baseline=baseline, db=database).html()
