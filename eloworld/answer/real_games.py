@@ -10,7 +10,7 @@ from eloworld.answer.margins import FoldedMargin
 from eloworld.engine.recount import Recount
 from eloworld.fitting.candidates import AS_RUN, Candidate
 from eloworld.fitting.recorded import RecordedGames, log_losses
-from eloworld.history.log import Array, LogReader
+from eloworld.history.log import Array
 from eloworld.scenario.limits import TICK
 from eloworld.scenario.overrides import Data, dotted, matches
 from eloworld.scenario.settings import Scenario
@@ -26,8 +26,7 @@ def score_on_real_games(
 ) -> dict[str, Data]:
     """By setting, for those that change only how games are rated. Each rule is in force from the
     first game on, as in `rate`. `rules` are today's."""
-    with database.read() as connection:
-        record = RecordedGames.read(LogReader(connection, run))
+    record = RecordedGames.read(database, run)
 
     def losses(keys: Data) -> Array:
         keys = {key: folded.as_asked(key, value) for key, value in keys.items()}

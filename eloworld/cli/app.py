@@ -27,6 +27,7 @@ from eloworld.cli.commands import (
 from eloworld.cli.commands.options import Version
 from eloworld.cli.terminal.text import note
 from eloworld.errors import EloworldError, InputError, ListedError, notices
+from eloworld.option_names import as_flag, naming_options
 from eloworld.runs.memory import keeping_headroom
 
 app = typer.Typer(
@@ -75,7 +76,7 @@ def main() -> None:
     notices.addHandler(handler)
     notices.setLevel(logging.INFO)
     try:
-        with keeping_headroom():
+        with keeping_headroom(), naming_options(as_flag):
             try:
                 app(prog_name="eloworld")
             finally:

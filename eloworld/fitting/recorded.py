@@ -12,12 +12,13 @@ import numpy as np
 
 from eloworld.engine.records import AgentRow
 from eloworld.engine.recount import NO_SCORES, Recount
-from eloworld.history.log import Array, Columns, LogReader
+from eloworld.history.log import Array, Columns, open_log
 from eloworld.history.seats import Opponents, read_seats
 from eloworld.model.curve import LEAST_CHANCE
 from eloworld.model.rating_book import Scorecard, Scores
 from eloworld.scenario.limits import TICK
-from eloworld.store.runs.catalog import is_import
+from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, is_import
 
 # `margin` is the difference in scores in a real game of two sides, and otherwise NaN.
 GAME_FIELDS = {"ended_at": np.float64, "neutral": np.bool_, "margin": np.float64}
@@ -48,10 +49,10 @@ class RecordedGames:
     end: float
 
     @classmethod
-    def read(cls, log: LogReader) -> Self:
-        fields = ["time", "neutral", "rank", "agent_id", *["score"] * is_import(log.run)]
-        columns = read_seats(log, fields, log.whole)
-        return cls.of(list(log.read(AgentRow)), columns, log.run.time)
+    def read(cls, database: Database, run: Run) -> Self:
+        fields = ["time", "neutral", "rank", "agent_id", *["score"] * is_import(run)]
+        with open_log(database, run) as log:
+            return cls.of(list(log.read(AgentRow)), read_seats(log, fields, log.whole), run.time)
 
     @classmethod
     def of(cls, agents: list[AgentRow], columns: Columns, end: float) -> Self:

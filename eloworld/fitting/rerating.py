@@ -10,7 +10,6 @@ from eloworld.fitting.candidates import fitting_margins, list_candidates
 from eloworld.fitting.recorded import RecordedGames
 from eloworld.fitting.scores import score
 from eloworld.fitting.tuning import earlier_games, tuned_score
-from eloworld.history.log import open_log
 from eloworld.runs.saving import check_saving, save_rated
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
@@ -36,8 +35,7 @@ def rate(
         require_extra("analysis", "scipy")
     if save is not None:
         check_saving(database, run, save)
-    with open_log(database, run) as log:
-        record = RecordedGames.read(log)
+    record = RecordedGames.read(database, run)
     candidates = list_candidates(
         run.settings, systems, settings or {}, vary or {}, record.has_scores
     )

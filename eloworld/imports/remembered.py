@@ -49,7 +49,9 @@ class Remembered:
         return b"".join([json.dumps(plain | {"clues": list(self.clues)}).encode(), b"\n", *clues])
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> Self:
+    def from_bytes(cls, data: bytes | None, games: int) -> Self:
+        if not data:
+            return cls(games=games)
         start = data.index(b"\n") + 1
         plain, clues = json.loads(data[:start]), {}
         for name in plain["clues"]:

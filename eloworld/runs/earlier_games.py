@@ -27,7 +27,7 @@ class RunAsFile:
     def __init__(self, connection: sa.Connection, run: Run) -> None:
         self._connection, self._run, self.log = connection, run, LogReader(connection, run)
         self.count, saved = run.totals.games, read_snapshot(connection, run.id)
-        self.remembered = Remembered.from_bytes(saved) if saved else Remembered(games=self.count)
+        self.remembered = Remembered.from_bytes(saved, self.count)
         self.agents = list(self.log.read(AgentRow))
         self.last_time = float(ticks(run.time - 1) / TICKS_PER_UNIT)
         epoch = date.fromisoformat(run.epoch) if run.epoch else date.min

@@ -116,7 +116,7 @@ def _title(path: Path) -> str:
 
 
 def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Mapping[str, Any]:
-    changes, times = nest(settings).get("changes"), {}
+    changes, dated = (nested := nest(settings)).get("changes"), settings
     for name, change in changes.items() if isinstance(changes, dict) else ():
         for key in ("at", "until") if isinstance(change, dict) else ():
             if isinstance(when := change.get(key), date):
@@ -124,13 +124,8 @@ def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Ma
                     raise InputError(f"changes.{name}.{key}: the games have no dates; give a time")
                 if (time := catalog.days_since(epoch, when)) < 0:
                     raise InputError(f"changes.{name}.{key}: is before the first game, on {epoch}")
-                times[name, key] = time
-    if not times:
-        return settings
-    nested = nest(settings)
-    for (name, key), time in times.items():
-        nested["changes"][name][key] = time
-    return nested
+                change[key], dated = time, nested
+    return dated
 
 
 class RatedHistory:

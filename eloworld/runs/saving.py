@@ -82,8 +82,6 @@ def save_rated(database: Database, run: Run, scenario: Scenario, name: str) -> R
         run_id = store_import(connection, scenario, name, epoch, history.logs(games))
         # Games can be added to it as to the run that it is made from.
         earlier = read_snapshot(connection, run.id) if is_import(run) else None
-        remembered = (
-            Remembered.from_bytes(earlier) if earlier else Remembered(games=run.totals.games)
-        )
+        remembered = Remembered.from_bytes(earlier, run.totals.games)
         store_snapshot(connection, run_id, history.noted_in(remembered).to_bytes())
         return catalog.read_run(connection, run_id)

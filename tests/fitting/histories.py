@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from eloworld import import_games
 from eloworld.fitting.recorded import RecordedGames
-from eloworld.history.log import LogReader
 from eloworld.model.curve import expected_points
 from eloworld.scenario.overrides import parse_assignments
 
@@ -47,6 +46,4 @@ def imported(games, *assignments, db="eloworld.db"):
     return import_games("games.csv", db=db, settings=parse_assignments(assignments))
 
 
-def recorded(database, run):
-    with database.read() as connection:
-        return RecordedGames.read(LogReader(connection, run))
+recorded = RecordedGames.read

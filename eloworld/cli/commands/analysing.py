@@ -59,10 +59,7 @@ Sql = Annotated[
 @commands.command()
 def metrics(
     run: o.RunArgument = None,
-    sweep: Annotated[
-        str | None,
-        typer.Option("--sweep", metavar="SWEEP", help="Every run of this sweep, with its setting."),
-    ] = None,
+    sweep: Annotated[str | None, o.sweep_option("This sweep's runs, with their settings.")] = None,
     names: Metrics = None,
     cohorts: Cohorts = None,
     by_grade: ByGrade = False,
@@ -152,10 +149,7 @@ def compare(
 def report(
     out: Annotated[Path, typer.Option(metavar="FILE.html", help="The file to write.")],
     run: o.RunArgument = None,
-    sweep: Annotated[
-        str | None,
-        typer.Option("--sweep", metavar="SWEEP", help="Report on a sweep, by its id or name."),
-    ] = None,
+    sweep: Annotated[str | None, o.sweep_option("Report on a sweep, by its id or name.")] = None,
     names: Annotated[
         list[str] | None,
         typer.Option("--metric", metavar="NAME", help="With --sweep, plot this metric or family."),

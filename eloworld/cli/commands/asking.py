@@ -1,7 +1,5 @@
 """The command that answers a question in one go: `whatif`."""
 
-import inspect
-from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,32 +7,19 @@ import typer
 
 from eloworld import progress
 from eloworld.cli.commands import options as o
-from eloworld.cli.commands.importing import import_
+from eloworld.cli.commands.file_options import parse_reading, reading_files
 from eloworld.cli.commands.many_runs import interruptible
 from eloworld.cli.terminal.answer import print_answer
 from eloworld.cli.terminal.output import Format
 from eloworld.cli.terminal.text import note
-from eloworld.option_names import as_flag, naming_options
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.sweeps.values import USUAL_SEEDS, parse_varied
 
 commands = typer.Typer()
-# The options of `import` that say where games go and how they are rated, not how they are read.
-NOT_FOR_READING = {"files", "name", "into", "assignments", "plugins", "db"}
-
-
-def _reading_as_import(command: Callable[..., None]) -> Callable[..., None]:
-    """Fill its `**reading` with the options by which `import` reads a file."""
-    *own, _ = inspect.signature(command).parameters.values()
-    shared = inspect.signature(import_).parameters.values()
-    own += (each for each in shared if each.name not in NOT_FOR_READING)
-    command.__signature__ = inspect.Signature(own)  # type: ignore[attr-defined]
-    command.__annotations__ = {each.name: each.annotation for each in own}
-    return command
 
 
 @commands.command()
-@_reading_as_import
+@reading_files
 def whatif(
     subjects: Annotated[
         list[str],
@@ -69,7 +54,7 @@ def whatif(
     out: Annotated[
         Path | None, typer.Option(metavar="FILE.html", help="Also write the answer as a page.")
     ] = None,
-    name: Annotated[str | None, typer.Option(metavar="S", help="A name for the sweep.")] = None,
+    name: o.SweepName = None,
     agents: o.Agents = None,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
@@ -80,20 +65,18 @@ def whatif(
 ) -> None:
     """Say who gains and who pays if a rule changes. Repeat to resume, or to add seeds."""
     advice = "progress is saved; to resume, repeat the same whatif command"
-    with interruptible(advice), naming_options(as_flag):
+    with interruptible(advice):
         with progress.stage(at_once=True):
             progress.say("starting")
             from eloworld.answer.question import WhatIf
             from eloworld.api.asking import ask
-            from eloworld.imports.columns.roles import parse_choices
 
         files = o.load_plugins(plugins)
         question = WhatIf(
             parse_assignments(assignments or ()), parse_varied(vary or ()),
             parse_assignments(now or ()), at, until, agents, seeds,
         )  # fmt: skip
-        reading["columns"] = parse_choices(reading["columns"] or ())
-        subject = subjects if subjects[1:] else subjects[0]
+        subject, reading = subjects if subjects[1:] else subjects[0], parse_reading(**reading)
         answer = ask(subject, question, reading, by, metrics, name, out, jobs, scheduler, db, files)
     print_answer(answer, form)
     if out is not None:

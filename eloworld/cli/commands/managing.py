@@ -12,7 +12,6 @@ from eloworld.cli.commands import options as o
 from eloworld.cli.terminal.output import Format, print_records
 from eloworld.cli.terminal.text import note
 from eloworld.errors import InputError
-from eloworld.option_names import as_flag, naming_options
 from eloworld.words import counted, printable
 
 commands = typer.Typer()
@@ -30,10 +29,7 @@ class FileFormat(StrEnum):
 def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The output folder; created if needed.")],
     run: o.RunArgument = None,
-    sweep: Annotated[
-        str | None,
-        typer.Option("--sweep", metavar="SWEEP", help="Export every run of this sweep."),
-    ] = None,
+    sweep: Annotated[str | None, o.sweep_option("Export every run of this sweep.")] = None,
     form: Annotated[
         FileFormat, typer.Option("--format", help="The files' format.")
     ] = FileFormat.csv,
@@ -48,15 +44,12 @@ def export(
 def copy(
     to: Annotated[str, typer.Option(metavar="DB", help="A SQLite file or a Postgres URL.")],
     run: o.RunArgument = None,
-    sweep: Annotated[
-        str | None, typer.Option("--sweep", metavar="SWEEP", help="Copy this sweep and its runs.")
-    ] = None,
+    sweep: Annotated[str | None, o.sweep_option("Copy this sweep and its runs.")] = None,
     name: Annotated[str | None, typer.Option(metavar="S", help="A name for the copy.")] = None,
     db: o.Db = None,
 ) -> None:
     """Copy a run or a sweep into another database, where it can be resumed."""
-    with naming_options(as_flag):
-        eloworld.copy(run, to=to, sweep=sweep, name=name, db=db)
+    eloworld.copy(run, to=to, sweep=sweep, name=name, db=db)
 
 
 @commands.command()

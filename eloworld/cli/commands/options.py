@@ -24,6 +24,10 @@ def when_option(flag: str, help: str) -> Any:
     return typer.Option(flag, metavar="T", parser=parse_when, help=help)
 
 
+def sweep_option(help: str) -> Any:
+    return typer.Option("--sweep", metavar="SWEEP", help=help)
+
+
 Db = Annotated[
     str | None,
     typer.Option(
@@ -75,6 +79,7 @@ RatingKeys = Annotated[
     typer.Option("--set", metavar="KEY=VALUE", help="Set a rating key, such as rating.k=32."),
 ]
 RunName = Annotated[str | None, typer.Option(metavar="S", help="A name for the run.")]
+SweepName = Annotated[str | None, typer.Option(metavar="S", help="A name for the sweep.")]
 RunOption = Annotated[
     str | None,
     typer.Option("--run", metavar="RUN", help="A run's id or name; the newest by default."),

@@ -36,7 +36,7 @@ def sweep(
     ] = None,
     jobs: o.Jobs = None,
     scheduler: o.Scheduler = None,
-    name: Annotated[str | None, typer.Option(metavar="S", help="A name for the sweep.")] = None,
+    name: o.SweepName = None,
     plugins: o.Plugins = None,
     db: o.Db = None,
 ) -> None:

@@ -18,7 +18,6 @@ from eloworld.fitting.calibration.queue_world import queue_world
 from eloworld.fitting.calibration.scenario_files import check_destination, write_files
 from eloworld.fitting.candidates import rules_with
 from eloworld.fitting.recorded import RecordedGames
-from eloworld.history.log import LogReader
 from eloworld.scenario.calibration import Check
 from eloworld.scenario.overrides import Data
 from eloworld.scenario.settings import Scenario
@@ -73,8 +72,7 @@ def fit_world(
         raise InputError(f"pairing: there is no '{pairing}'; {suggest(str(pairing), PAIRINGS)}")
     rules = rules_with(run.settings, settings) if settings else run.settings
     progress.say("reading the games")
-    with database.read() as connection:
-        record = RecordedGames.read(LogReader(connection, run))
+    record = RecordedGames.read(database, run)
     if len(record) < FEWEST_GAMES:
         raise InputError(
             f"calibrating needs at least {FEWEST_GAMES} games; the run has {len(record)}"

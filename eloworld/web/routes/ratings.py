@@ -1,6 +1,5 @@
 """Tuning a run's rules of rating, and its leaderboard."""
 
-from datetime import date
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query
@@ -8,10 +7,10 @@ from fastapi import APIRouter, Query
 from eloworld.web.context import BegunRun, HasHungUp, Shared
 from eloworld.web.paging import Paging
 from eloworld.web.requests import Rerating
+from eloworld.web.routes.times import Since, To
 from eloworld.web.tasks.rating import Ranking, Scores, rank_all, rate_again
 
 router = APIRouter(prefix="/runs/{run}", tags=["Real games"])
-A_TIME = "A time, or for real games a date."
 
 
 @router.post("/rate", response_model=Scores)
@@ -27,11 +26,11 @@ def read_leaderboard(
     run: BegunRun,
     pager: Paging,
     has_hung_up: HasHungUp,
-    start: Annotated[float | date | None, Query(alias="from", description=A_TIME)] = None,
-    end: Annotated[float | date | None, Query(alias="to", description=A_TIME)] = None,
+    start: Since,
+    end: To,
     min_games: Annotated[int, Query(ge=1, le=10**9, description="To be listed.")] = 1,
 ) -> Any:
     """A fit to all the games at once, with a 95% interval for each rating and rank."""
     shared.limits.check_games(run)
-    rows, caveats = shared.questions.lasting(rank_all, has_hung_up)(run, start, end, min_games)
-    return pager.of_all(rows) | {"caveats": caveats}
+    rows = shared.questions.lasting(rank_all, has_hung_up)(run, start, end, min_games)
+    return pager.of_all(rows) | {"caveats": rows.caveats}

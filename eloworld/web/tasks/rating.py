@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import BaseModel, Field
 
 from eloworld.api.analysing import leaderboard, rate
+from eloworld.api.results import Records
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, When, find_run
 from eloworld.web.limits import Limits
@@ -48,8 +49,5 @@ def rate_again(database: Database, run: Run, body: Rerating, limits: Limits) -> 
 
 def rank_all(
     database: Database, run: Run, start: When | None, end: When | None, min_games: int
-) -> tuple[list[dict[str, Any]], list[str]]:
-    """The rows, and the caveats."""
-    with heeding_warnings(is_strict=False) as caveats:
-        rows = leaderboard(run, start=start, end=end, min_games=min_games, db=database)
-    return list(rows), caveats
+) -> Records:
+    return leaderboard(run, start=start, end=end, min_games=min_games, db=database)

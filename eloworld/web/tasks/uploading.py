@@ -80,8 +80,7 @@ def preview_games(database: Database, upload: Upload, limits: Limits) -> Preview
     as_given = upload
     if upload.into:
         with database.read() as connection:
-            saved = read_snapshot(connection, upload.into.id)
-        remembered = Remembered.from_bytes(saved) if saved else Remembered(games=0)
+            remembered = Remembered.from_bytes(read_snapshot(connection, upload.into.id), 0)
         upload = upload._replace(options=remembered.completing(upload.options))
     preview = Preview()
     with _beside(upload), heeding_warnings(is_strict=False) as warnings, noting_remedies() as named:
@@ -135,11 +134,9 @@ def add_upload(database: Database, upload: Upload, run: Run, limits: Limits) -> 
     return warnings
 
 
-@contextmanager
-def _beside(upload: Upload) -> Iterator[None]:
+def _beside(upload: Upload) -> "chdir[Path]":
     """So that messages give the user's name for the file and no path."""
-    with chdir(upload.path.parent):
-        yield
+    return chdir(upload.path.parent)
 
 
 def _options(upload: Upload) -> ReadingOptions:
