@@ -152,8 +152,6 @@ class Comparison:
     def html(self) -> str:
         return as_html(self.heading, self.tables().values(), [self.explanation, *self.caveats])
 
-    _repr_html_ = html
-
 
 @progress.stage("measuring")
 def compare(
@@ -189,8 +187,7 @@ def compare(
             estimates[measure] = found
         else:
             courses[measure][time] = found
-    gaps = measurer.gaps()
-    caveats = [*measurer.exclusions(), *_doubts(settings, baselines), *measurer.problems(), *gaps]
+    caveats = measurer.caveats(*_doubts(settings, baselines))
     if baselines and any(measure.grade for measure in estimates):
         caveats.append(grades_of_a_sweep())
     return Comparison(
@@ -202,7 +199,7 @@ def compare(
         estimates,
         dict(courses),
         caveats,
-        gaps,
+        measurer.gaps(),
         measurer.groups,
     )
 

@@ -49,8 +49,6 @@ class Measurements:
     def html(self) -> str:
         return as_html(self.heading, self.tables(), self.caveats)
 
-    _repr_html_ = html
-
 
 def measure(database: Database, run: Run, scope: Scope, over_time: bool) -> Measurements:
     """A whole run's built-in metrics are stored for SQL."""

@@ -77,9 +77,10 @@ class SweepMeasurer:
         ]
         return [f"Runs excluded: {'; '.join(parts)}."] if parts else []
 
-    def problems(self) -> list[str]:
-        """Those met in measuring."""
-        return [*self._custom.problems, *self.groups.caveats]
+    def caveats(self, *doubts: str) -> list[str]:
+        """Once the runs have been measured."""
+        problems = *self._custom.problems, *self.groups.caveats
+        return [*self.exclusions(), *doubts, *problems, *self.gaps()]
 
     def gaps(self) -> list[str]:
         """Why values are missing."""

@@ -42,8 +42,7 @@ def tidy_rows(
     last += [*["group"] * bool(selection.by), "name", "value"]
     titles = [f"scenario.{key}" if key in last else key for key in keys]
     rows = ((*first, *(cells[name] for name in last)) for _, first, cells in found)
-    caveats = [*measurer.exclusions(), *measurer.problems(), *measurer.gaps()]
-    return Rows(["run_id", "seed", *titles, *last], rows), caveats
+    return Rows(["run_id", "seed", *titles, *last], rows), measurer.caveats()
 
 
 def _of_one_type(settings: Sequence[SettingRuns], key: str) -> list[Any]:

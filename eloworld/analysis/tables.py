@@ -23,8 +23,6 @@ class Table:
         caption = f"{self.title}. {self.note}" if self.note else self.title
         return html_table(caption, self.columns, self.rows, f"labels-{self.labels}")
 
-    _repr_html_ = html
-
 
 def as_html(heading: str, tables: Iterable[Table], notes: Iterable[str]) -> str:
     """A fragment, for a notebook."""

@@ -20,15 +20,8 @@ ERROR, ERROR_LESS_SHIFT = "rating_error", "relative_rating_error"
 OF_RATINGS = (ERROR, ERROR_LESS_SHIFT, "skill_correlation")
 OF_MATCHES = ("mean_wait", "side_gap", "true_rating_gap", "lopsided_share")
 OF_THE_REST = (
-    *(
-        "games_to_settle",
-        "settled_share",
-        "side_spread",
-        "wait_p95",
-        "abandoned_share",
-        "rejected_share",
-    ),
-    *("games_per_agent", "rating_sd", "mean_rating"),
+    *("games_to_settle", "settled_share", "side_spread", "wait_p95", "abandoned_share"),
+    *("rejected_share", "games_per_agent", "rating_sd", "mean_rating"),
 )
 GROUPS_AFTER_RATING = ("mean_rating", "points_per_game", "mean_wait", ERROR, "games_per_agent")
 GROUPS_AFTER_MATCHING = ("mean_wait", "points_per_game", "mean_rating", ERROR, "games_per_agent")

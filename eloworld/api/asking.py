@@ -3,10 +3,10 @@
 import hashlib
 import os
 import shlex
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from eloworld import progress
 from eloworld.answer.question import WhatIf
@@ -24,9 +24,6 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.runs.catalog import Run
 from eloworld.sweeps.completion import check_options, run_grid
 from eloworld.sweeps.values import USUAL_SEEDS, Vary
-
-if TYPE_CHECKING:
-    from eloworld.answer.planning import SweepPlan
 
 File = str | os.PathLike[str]
 Subject = Run | Scenario | int | File | Iterable[File]
@@ -79,6 +76,8 @@ def ask(
     with progress.stage(at_once=True):
         progress.say("starting")
         scope = scope_of(metric, by)
+        from eloworld.answer import subjects, summary  # they need the extra that was just checked
+
         if out is not None:
             require_extra("analysis", "matplotlib")
             from eloworld.analysis.report.page import check_path
@@ -97,11 +96,13 @@ def ask(
             raise InputError(
                 f"{option(*next(iter(reading.items())))}: applies only to a file of games"
             )
-        plan = _plan(found, question, words, db)
+        if isinstance(found, Run):
+            with found_run(found, db) as (database, run):
+                plan = subjects.plan_for_run(database, run, question, words)
+        else:
+            plan = subjects.plan_for_scenario(found, question, words)
     if plan.grid is None:
-        from eloworld.answer.summary import idle_summary
-
-        answer = Answer(idle_summary(question, words, plan.idle))
+        answer = Answer(summary.idle_summary(question, words, plan.idle))
     else:
         with opened(db, found, create=True) as database:
             with progress.stage("simulating"):
@@ -172,14 +173,3 @@ def _imported(
     name = f"{stem or 'games'}-{digest.hexdigest()[:8]}"
     run = _run_named(name, db) or import_games(files, db=db, name=name, settings=rules, **reading)
     return run, question
-
-
-def _plan(
-    found: Run | Scenario | str, question: WhatIf, words: Sequence[str], db: Db
-) -> "SweepPlan":
-    from eloworld.answer.subjects import plan_for_run, plan_for_scenario
-
-    if not isinstance(found, Run):
-        return plan_for_scenario(found, question, words)
-    with found_run(found, db) as (database, run):
-        return plan_for_run(database, run, question, words)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import log
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from scipy import sparse
@@ -27,14 +27,11 @@ DECIMALS = 4  # beyond which the fit is not exact, and equal players would diffe
 LISTED_GROUPS = 5
 
 
-class Leaderboard(NamedTuple):
-    rows: Rows
-    caveats: list[str]
-
-
 @progress.stage("ranking")
-def rank_players(database: Database, run: Run, span: TimeSpan, min_games: int = 1) -> Leaderboard:
-    """All who played in the span are fitted. Those with enough games are listed and ranked."""
+def rank_players(
+    database: Database, run: Run, span: TimeSpan, min_games: int
+) -> tuple[Rows, list[str]]:
+    """With caveats. All who played in the span are fitted; those with enough games are listed."""
     record = _games_within(database, run, span)
     seats = record.seats
     ids, players, games = np.unique(seats["agent_id"], return_inverse=True, return_counts=True)
@@ -65,7 +62,7 @@ def rank_players(database: Database, run: Run, span: TimeSpan, min_games: int = 
     if groups.any():
         columns["group"] = 1 + groups[listed]
     rows = zip(*(each.tolist() for each in columns.values()), strict=True)
-    return Leaderboard(Rows(list(columns), rows), list(_caveats(contests, groups, listed)))
+    return Rows(list(columns), rows), list(_caveats(contests, groups, listed))
 
 
 def _games_within(database: Database, run: Run, span: TimeSpan) -> RecordedGames:

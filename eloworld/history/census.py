@@ -28,10 +28,7 @@ def count_grades(database: Database, run: Run) -> tuple[list[float], dict[str, l
             counts = _from_changes(log, scale.tops, times)
         else:
             ratings = dict(_from_keyframes(database, log))
-            times, levels = (
-                list(ratings),
-                (np.searchsorted(scale.tops, r) for r in ratings.values()),
-            )
+            times, levels = list(ratings), map(np.array(scale.tops).searchsorted, ratings.values())
             counts = np.array([np.bincount(each, minlength=len(scale.names)) for each in levels])
     return times, dict(zip(scale.names, counts.T.tolist(), strict=True))
 

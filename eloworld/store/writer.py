@@ -64,7 +64,7 @@ def store_import(
 ) -> int:
     """Store a finished run in the caller's one transaction; return its id."""
     run_id = add_run(connection, scenario, None, (), name=name, origin=IMPORT)
-    _store_logs(connection, run_id, scenario, epoch, logs)
+    extend_import(connection, run_id, scenario, epoch, logs, keeps_log=True)
     return run_id
 
 
@@ -81,29 +81,18 @@ def extend_import(
     with caching_for(connection, scenario.starting_agents):
         for table in (schema.agents, schema.metrics, *log_tables):
             connection.execute(table.delete().where(table.c.run_id == run_id))
-    _store_logs(connection, run_id, scenario, epoch, logs)
-    update_run(connection, run_id, config=scenario.to_json(), until=scenario.until)
+        for log in logs:
+            _store_log(connection, run_id, log, lambda: None)
+    ending = {"status": Status.FINISHED, "time": scenario.until, "until": scenario.until}
+    first_day = epoch and epoch.isoformat()
+    update_run(connection, run_id, config=scenario.to_json(), epoch=first_day, **ending)
+    count_runs_anew(connection)
 
 
 def store_snapshot(connection: sa.Connection, run_id: int, state: bytes) -> None:
     snapshots = schema.snapshots
     connection.execute(snapshots.delete().where(snapshots.c.run_id == run_id))
     connection.execute(snapshots.insert(), {"run_id": run_id, "state": state})
-
-
-def _store_logs(
-    connection: sa.Connection,
-    run_id: int,
-    scenario: Scenario,
-    epoch: date | None,
-    logs: Iterable[Log],
-) -> None:
-    with caching_for(connection, scenario.starting_agents):
-        for log in logs:
-            _store_log(connection, run_id, log, lambda: None)
-    ending = {"status": Status.FINISHED, "time": scenario.until}
-    update_run(connection, run_id, epoch=epoch and epoch.isoformat(), **ending)
-    count_runs_anew(connection)
 
 
 def _store(connection: sa.Connection, run_id: int, batch: Batch, pause: Callable[[], None]) -> None:

@@ -31,9 +31,6 @@ class Sweep:
     definition: str = field(repr=False)
     _home: str = field(repr=False, compare=False)
 
-    def _defined(self, key: str, default: Any = None) -> Any:
-        return self._parsed.get(key, default)
-
     @cached_property
     def _parsed(self) -> dict[str, Any]:
         """It may list thousands of settings, and is asked about each run."""
@@ -42,13 +39,13 @@ class Sweep:
     @property
     def varied(self) -> dict[str, list[str]]:
         """Each varied key with its values, in the order in which they were given."""
-        return {key: list(values) for key, values in self._defined("vary", {}).items()}
+        return {key: list(values) for key, values in self._parsed.get("vary", {}).items()}
 
     @property
     def settings(self) -> list[dict[str, str]]:
         """The varied keys' values in each setting, in order."""
         if not self.is_grid:
-            return list(map(dict, self._defined("settings")))
+            return list(map(dict, self._parsed["settings"]))
         varied = self.varied
         grid = [dict(zip(varied, each, strict=True)) for each in product(*varied.values())]
         return [dict.fromkeys(varied, UNCHANGED), *grid] if self.starts_unchanged else grid
@@ -56,7 +53,7 @@ class Sweep:
     @property
     def is_grid(self) -> bool:
         """Whether it has every combination of the varied values, and not a list of points."""
-        return self._defined("settings") is None
+        return self._parsed.get("settings") is None
 
     @property
     def starts_unchanged(self) -> bool:
@@ -65,35 +62,35 @@ class Sweep:
     @property
     def question(self) -> dict[str, Any] | None:
         """In a what-if, what its answer needs besides the runs."""
-        return cast(dict[str, Any] | None, self._defined("question"))
+        return cast(dict[str, Any] | None, self._parsed.get("question"))
 
     @property
     def metrics(self) -> list[str]:
         """Those that it was asked to store, if it was not to store them all."""
-        return list(self._defined("metrics", ()))
+        return list(self._parsed.get("metrics", ()))
 
     @property
     def horizons(self) -> list[float] | None:
         """The time at which each setting's runs were to end. Release 0.1.0 did not store it."""
-        return cast(list[float] | None, self._defined("until"))
+        return cast(list[float] | None, self._parsed.get("until"))
 
     @property
     def forked_at(self) -> float | None:
         """In a sweep of futures, the time up to which all share one past."""
-        return cast(float | None, self._defined("fork", {}).get("at"))
+        return cast(float | None, self._parsed.get("fork", {}).get("at"))
 
     @property
     def parent_id(self) -> int | None:
         """In a sweep of futures, the run that they were forked from. It may have been deleted."""
-        return cast(int | None, self._defined("fork", {}).get("parent_id"))
+        return cast(int | None, self._parsed.get("fork", {}).get("parent_id"))
 
     @property
     def scenario(self) -> str:
-        return str(self._defined("scenario"))
+        return str(self._parsed.get("scenario"))
 
     def seed_of(self, seed: int, config: str) -> int:
         """The one by which a run with this seed and scenario is paired with other settings'."""
-        if fork := self._defined("fork"):
+        if fork := self._parsed.get("fork"):
             seed = json.loads(config)["changes"][fork["change"]]["seed"]
         return seed
 
@@ -156,7 +153,7 @@ def add_settings(connection: sa.Connection, run_id: int, settings: Mapping[str, 
 def read_members(connection: sa.Connection, sweep: Sweep, after_id: int = 0) -> list[SweepRun]:
     """The sweep's runs, oldest first."""
     is_measured = sa.exists().where(metrics.c.run_id == runs.c.id, metrics.c.time == runs.c.time)
-    stores_none = json.loads(sweep.definition).get("metrics") == []
+    stores_none = sweep._parsed.get("metrics") == []
     is_done = sa.and_(runs.c.status == Status.FINISHED, sa.true() if stores_none else is_measured)
     config = sa.literal("") if sweep.forked_at is None else runs.c.config
     query = (
