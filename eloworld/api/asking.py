@@ -4,7 +4,7 @@ import hashlib
 import os
 import shlex
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from inspect import signature
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +12,9 @@ from eloworld import progress
 from eloworld.answer.question import WhatIf
 from eloworld.api.analysing import scope_of
 from eloworld.api.answers import Answer, answer_of
-from eloworld.api.finding import Db, Names, found_run, opened
+from eloworld.api.finding import Db, Names, found_run, listed, opened
 from eloworld.api.importing import import_games
 from eloworld.errors import InputError, NotFoundError, notices, require_extra, suggest
-from eloworld.imports.options import ReadingOptions
 from eloworld.imports.settings import STARTING_RATING
 from eloworld.option_names import as_argument, as_flag, naming_options, option
 from eloworld.scenario.loading import PRESETS
@@ -54,7 +53,7 @@ def whatif(
     today's rules, and `reading` is for `import_games`. Repeat the call to resume, or to add seeds.
     """
     question = WhatIf(settings or {}, vary or {}, now or {}, at, until, agents, seeds)
-    for unknown in reading.keys() - {each.name for each in fields(ReadingOptions)}:
+    for unknown in reading.keys() - (signature(import_games).parameters.keys() - {"files", "into"}):
         raise TypeError(f"whatif() got an unexpected keyword argument '{unknown}'")
     with naming_options(as_argument):
         return ask(subject, question, reading, by, metric, name, out, jobs, scheduler, db)
@@ -87,15 +86,15 @@ def ask(
         if db is not None or not isinstance(found, Run):  # else it is in the run's database
             check_options(db, name, jobs, scheduler)
         reading = {key: value for key, value in reading.items() if value}
+        given = [(key, value) for key, value in reading.items() if key != "sheet"]
+        given += [("sheet", each) for each in listed(reading.get("sheet"))]
         words = [*_names(found), *question.as_options()]
-        words += [word for each in reading.items() for word in shlex.split(as_flag(*each))]
+        words += [word for each in given for word in shlex.split(as_flag(*each))]
         words += [word for file in plugins for word in ("--plugin", file)]
         if isinstance(found, list):
             found, question = _imported(found, question, reading, db)
         elif reading:
-            raise InputError(
-                f"{option(*next(iter(reading.items())))}: applies only to a file of games"
-            )
+            raise InputError(f"{option(*given[0])}: applies only to a file of games")
         if isinstance(found, Run):
             with found_run(found, db) as (database, run):
                 plan = subjects.plan_for_run(database, run, question, words)

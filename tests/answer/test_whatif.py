@@ -5,6 +5,7 @@ import shlex
 from html import unescape
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import eloworld
@@ -99,6 +100,18 @@ def test_it_reads_a_file_with_imports_options(cli, club):
     assert "On the 455 real games" in printed(cli(*words, *reading))
     with pytest.raises(eloworld.InputError, match="encoding="):
         eloworld.whatif("spiele.csv", {"rating.k": 40})
+
+
+def test_it_reads_the_sheets_that_are_named(cli, club):
+    games = pd.read_csv(club)
+    with pd.ExcelWriter("club.xlsx") as book:
+        for year, part in (("2023", games[:100]), ("2024", games[100:400]), ("2025", games[400:])):
+            part.to_excel(book, sheet_name=year, index=False)
+    sheets = "--sheet", "2023", "--sheet", "2024"
+    told = printed(cli("whatif", "club.xlsx", "--set", "rating.k=40", "--seeds", 2, *sheets))
+    answer = eloworld.whatif("club.xlsx", {"rating.k": 40}, seeds=2, sheet=["2023", "2024"])
+    assert "On the 400 real games" in told and "On the 400 real games" in answer.sentences[1]
+    assert " ".join(sheets) in answer._analysis.command
 
 
 def test_log_loss_judges_only_ratings_of_the_same_games():
