@@ -11,7 +11,7 @@ def current_snapshot(connection: sa.Connection, run_id: int) -> bytes | None:
     def last_games() -> dict[int, float]:
         seats = schema.seats.c
         query = sa.select(seats.agent_id, sa.func.max(seats.time)).where(seats.run_id == run_id)
-        return {agent: time for agent, time in connection.execute(query.group_by(seats.agent_id))}
+        return {row[0]: row[1] for row in connection.execute(query.group_by(seats.agent_id))}
 
     saved = read_snapshot(connection, run_id)
     return saved and snapshot.with_idle_times(saved, last_games)
