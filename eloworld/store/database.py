@@ -224,6 +224,7 @@ def _postgres_engine(url: sa.URL) -> sa.Engine:
     @sa.event.listens_for(engine, "connect")
     def set_up(driver: Any, _: object) -> None:
         driver.execute("set extra_float_digits = 3")  # at 0 the server rounds what it sends
+        driver.execute("set jit = off")  # compiling a join of views takes longer than running it
         driver.commit()
 
     return engine

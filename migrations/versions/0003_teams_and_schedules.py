@@ -1,5 +1,6 @@
 """Games of more than two, the view `seats`, schedules, and a guard against older writers."""
 
+from collections.abc import Callable
 from typing import Any
 
 import sqlalchemy as sa
@@ -121,7 +122,7 @@ def _create_views() -> None:
     for name, parts in (
         ("games", _games()),
         ("seats", _seats()),
-        ("rating_changes", _rating_changes()),
+        ("rating_changes", _rating_changes(_grade) if is_sqlite else _graded_by_a_join()),
         ("careers", _careers()),
     ):
         if is_sqlite:
@@ -171,20 +172,41 @@ def _grade(rating: str) -> str:
             and (b.above is null or {rating} > b.above) limit 1)"""
 
 
-def _rating_changes() -> list[str]:
+def _rating_changes(grade: Callable[[str], str]) -> list[str]:
     by_games = _for_each_seat(f"""
         select g.run_id, g.seq, {{id}} as agent_id, g.ended_at as time,
             cast('game' as text) as reason, {{before}} as rating_before, {{after}} as rating_after,
-            {_grade("{before}")} as grade_before, {_grade("{after}")} as grade_after,
+            {grade("{before}")} as grade_before, {grade("{after}")} as grade_after,
             {{game}} as game_number, {{other_id}} as opponent_id, {{points}} as points,
             {{expected}} as expected, {{k}} as k
         from {{table}} g""")
     others = f"""
         select g.run_id, g.seq, g.agent_id, g.time, g.reason, g.rating_before, g.rating_after,
-            {_grade("g.rating_before")}, {_grade("g.rating_after")},
+            {grade("g.rating_before")}, {grade("g.rating_after")},
             {NO_ID}, {NO_ID}, {NO_NUMBER}, {NO_NUMBER}, {NO_NUMBER}
         from adjustments g where g.act is null"""
     return [*by_games, others]
+
+
+def _graded_by_a_join() -> list[str]:
+    """Postgres takes twenty times as long over a subquery, and drops this join if it is unused.
+
+    The tops are negated, since a bucket holds its lower bound and a grade its upper one.
+    """
+    grades = (
+        f"b.names[width_bucket(-c.rating_{when}, b.tops) + 1] as grade_{when}"
+        for when in ("before", "after")
+    )
+    query = f"""
+        select c.run_id, c.seq, c.agent_id, c.time, c.reason, c.rating_before, c.rating_after,
+            {", ".join(grades)}, c.game_number, c.opponent_id, c.points, c.expected, c.k
+        from ({" union all ".join(_rating_changes(lambda _: NO_TEXT))}) c
+        left join (
+            select run_id, array_agg(name order by level desc) as names,
+                array_remove(array_agg(-up_to order by level desc), null) as tops
+            from grades group by run_id
+        ) b on b.run_id = c.run_id"""
+    return [query]
 
 
 def _careers() -> list[str]:

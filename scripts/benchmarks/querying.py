@@ -17,7 +17,7 @@ from eloworld.store.opening import open_database
 from eloworld.store.sql.user_sql import run_query
 
 # Each has about 400,000 seats.
-RUNS = {"classic": (75, 11_500), "squads": (1_000, 400)}
+RUNS = {"classic": (75, 11_500), "squads": (1_000, 4_000)}
 VIEWS = {"rating_changes": "reason = 'game'", "seats": "true", "careers": "event = 'game'"}
 SCAN = """select count(*), sum(rating_after - rating_before), sum(points), max(time), max(agent_id)
     from {view} where run_id = 1"""
@@ -79,7 +79,6 @@ def _compare(database: Database, label: str, pairs: int) -> None:
         return [(seconds(query), seconds(SCAN.format(view=view))) for _ in range(pairs)]
 
     [(name,)] = run_query(database, "select name from agents where id = 3")
-    report(f"{label}: reading every row out", against_scan("select * from rating_changes"))
     report(f"{label}: the join by game_number", against_scan(BY_NUMBER))
     for view, is_game in VIEWS.items():
         for title, query in OF_EACH_VIEW.items():

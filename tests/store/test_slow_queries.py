@@ -2,7 +2,9 @@
 
 import signal
 import sqlite3
+from bisect import bisect_left
 from contextlib import closing
+from itertools import product
 
 import pytest
 
@@ -71,3 +73,15 @@ def test_postgres_knows_how_long_a_new_run_is(postgres_url):
         "explain (format json) select * from game_log where run_id = 2", db=postgres_url
     )
     assert plan["QUERY PLAN"][0]["Plan"]["Plan Rows"] == pytest.approx(games["n"], rel=0.3)
+
+
+@pytest.mark.parametrize("tops", [[], [1200], [1190, 1200, 1210.5]])
+def test_a_grade_holds_its_top(database, tops):
+    keys = {"k": 20, "differential": 100}
+    grades = {f"g{n}": keys | {"up_to": top} for n, top in enumerate(tops)} | {"top": keys}
+    settings = {"grades": dict.fromkeys("ABCDEF", False) | grades, "cohorts.players.rating": 1200}
+    eloworld.run("flat", db=database, seed=1, until=10, settings=settings)
+    rows = eloworld.query("select * from rating_changes", db=database)
+    assert 1200 in {row["rating_before"] for row in rows}
+    for row, when in product(rows, ("before", "after")):
+        assert row[f"grade_{when}"] == list(grades)[bisect_left(tops, row[f"rating_{when}"])]
