@@ -64,8 +64,8 @@ def require_extra(extra: str, *modules: str) -> None:
     for module in modules:
         if find_spec(module) is None:
             raise InputError(
-                f"this needs {module}, from the extra '{extra}': "
-                f'run pip install ".[{extra}]" (or ".[all]") in the Eloworld folder'
+                f"this needs {module}, from the extra '{extra}': install Eloworld again with it, "
+                f'as by pip install ".[{extra}]" (or ".[all]") in its folder'
             )
 
 

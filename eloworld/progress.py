@@ -52,7 +52,8 @@ def stage(title: str = "", *, at_once: bool = False, log_seconds: float = 10) ->
         yield
     finally:
         _current.reset(token)
-        line.erase()
+        if _current.get(None) is None:
+            line.erase()
 
 
 @contextmanager

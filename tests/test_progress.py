@@ -43,10 +43,10 @@ def test_stages_share_one_line_which_fits_and_is_erased(clock, monkeypatch, caps
             progress.show(2, 4)
         clock[0] = 13
         progress.say("\x1b[2J" + "棋" * 50)
-    bar, blank, text, last, rest = capsys.readouterr().err.split("\r")
+    bar, text, last, rest = capsys.readouterr().err.split("\r")
     assert bar == "calibrating: fitting: ━━━━━━━━         50.0%  12 s left"
     assert text.startswith("calibrating: \\x1b[2J棋") and cell_len(text) == 69
-    assert (blank, last, rest) == (" " * len(bar), " " * 69, "")
+    assert (last, rest) == (" " * 69, "")
 
 
 def test_hidden_stages_show_nothing(clock, monkeypatch, capsys, caplog):

@@ -34,6 +34,10 @@ class AnswerSection:
 def section_for(evidence: Evidence, setting: SettingRuns) -> AnswerSection:
     question = as_question(evidence.edits(setting), setting.description)
     question = evidence.facts.get("questions", {}).get(setting.description, question)
+    if len(set(evidence.pairs.values())) > 1:  # then several ask the same
+        held = setting.values.items() & evidence.pairs[setting].values.items()
+        where = " and ".join(f"{key} is {value}" for key, value in sorted(held))
+        question = f"{question.removesuffix('?')}, where {where}?"
     own = [each for each in evidence.effects if each.setting == setting.description]
     if all(each.is_same for each in own):
         before, after = (each.runs[0].settings for each in (evidence.pairs[setting], setting))

@@ -24,6 +24,7 @@ from eloworld.store.opening import connect, revision
 from eloworld.store.runs.catalog import Run, read_run
 from eloworld.store.runs.current import current_run, current_runs
 from eloworld.store.runs.deletion import delete_run, delete_sweep
+from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.runs.status import Status
 from eloworld.store.runs.sweeps import Sweep, read_members
 from eloworld.store.runs.transfer import Transfer
@@ -91,6 +92,7 @@ def copy(
                 else:
                     runs = [read_run(reading, each.run_id) for each in read_members(reading, found)]
                     new_id = transfer.sweep(found, runs, name)
+            count_runs_anew(target)
             made = run_in(target, new_id) if sweep is None else sweep_in(target, new_id)
     kind, members = (
         ("run", "") if sweep is None else ("sweep", f", with {counted(len(runs), 'run')}")

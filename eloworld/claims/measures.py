@@ -11,7 +11,7 @@ from eloworld.analysis.metrics.registry import register_metric
 from eloworld.history.standings import read_standings
 from eloworld.model.grades import GradeScale
 from eloworld.model.resources import Resources
-from eloworld.scenario.loading import load_scenario
+from eloworld.scenario.loading import build_scenario
 
 CHALLENGES = """
     select run_id, challenger_id, challenger_rating as rating, target_rating, true as refused
@@ -61,7 +61,7 @@ def changes_grade_late(run: OpenRun) -> float | None:
 
 def estimate_error(estimate: str, run: OpenRun) -> dict[str, float]:
     """How far this estimate of the spite value lies from what takers expected to gain."""
-    kinds = Resources(load_scenario(run.settings, {"spite.estimate": estimate})).kinds
+    kinds = Resources(build_scenario(run.settings, {"spite.estimate": estimate})).kinds
     values, errors = {kind.name: kind.spite_value for kind in kinds}, defaultdict(list)
     for pickup in run.query(
         "select cohort, item, own_gain from pickups p join agents a"

@@ -13,6 +13,8 @@ from eloworld.scenario.rules import Rules
 from eloworld.scenario.timeline import Era
 from eloworld.scenario.toml_text import toml_value
 
+NEUTRAL = HowPlayed._fields.index("neutral")
+
 
 class Scorekeeper:
     def __init__(self, scenario: Rules, log: Log) -> None:
@@ -38,7 +40,7 @@ class Scorekeeper:
         `how` has the fields of `HowPlayed`. A plain tuple is much quicker to make.
         """
         totals, before, other_before = self._totals, first.rating, second.rating
-        expected, k, other_k = self.book.settle(first, second, points, time, how[-1], weight)
+        expected, k, other_k = self.book.settle(first, second, points, time, how[NEUTRAL], weight)
         totals.events += 1
         totals.games += 1
         if points == 0.5:

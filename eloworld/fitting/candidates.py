@@ -107,8 +107,11 @@ def _choose_systems(
     if any(list(each) != list(given[0]) for each in given):
         other = unless_on_page("--system", "the system chosen")
         raise InputError(f"{SYSTEM}: differs from {other}; name the systems in one way")
-    usable = (name for name in RATING_SYSTEMS.names if name != "weng-lin" or find_spec("openskill"))
-    return list(dict.fromkeys(map(str, given[0] if given else usable)))
+    names = list(dict.fromkeys(map(str, given[0] if given else RATING_SYSTEMS.names)))
+    if not given and not find_spec("openskill"):
+        notices.info("weng-lin is left out, since it needs the extra 'ratings'")
+        names.remove("weng-lin")
+    return names
 
 
 def _check_variety(fixed: Mapping[str, Any], varied: Mapping[str, Any]) -> None:

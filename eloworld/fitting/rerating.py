@@ -15,7 +15,7 @@ from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run
 
 
-@progress.stage()
+@progress.stage(at_once=True)
 def rate(
     database: Database,
     run: Run,
@@ -47,7 +47,7 @@ def rate(
         )
     rows = []
     for number, candidate in enumerate(candidates, 1):
-        with progress.stage(f"{candidate.name} ({number} of {len(candidates)})", at_once=True):
+        with progress.stage(f"{candidate.name} ({number} of {len(candidates)})"):
             if tune:
                 scores = tuned_score(candidate, record, has_dates=run.epoch is not None)
             else:
@@ -58,7 +58,6 @@ def rate(
     _warn_of_idle_keys(rows, list(candidates[0].labels))
     if save is not None:
         row, best = min(zip(rows, candidates, strict=True), key=lambda pair: pair[0]["log_loss"])
-        progress.say(f"saving {save}")
         scenario = best.with_settings(row.get("settings", {})).scenario
         saved = save_rated(database, run, scenario, save)
         labels = "".join(f", {k}={v}" for k, v in best.labels.items() if v is not None)

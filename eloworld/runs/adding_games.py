@@ -27,6 +27,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs.catalog import Run, is_import, read_run
 from eloworld.store.runs.lease import lock_run
+from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.writer import extend_import, store_snapshot
 from eloworld.words import counted
 
@@ -64,6 +65,7 @@ def add_games(
             extend_import(connection, run.id, scenario, games.epoch, logs, games.are_appended)
             store_snapshot(connection, run.id, _remembered(source, games, history, stored))
         run = read_run(connection, run_id)
+    count_runs_anew(database)
     _tell(run, games, stored)
     return run
 

@@ -32,6 +32,7 @@ from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
 from eloworld.store.runs import catalog
 from eloworld.store.runs.catalog import Run
+from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.writer import store_import, store_snapshot
 
 BATCH_EVENTS = 16_384
@@ -61,7 +62,8 @@ class CheckedImport(NamedTuple):
             run_id = store_import(connection, self.scenario, self.name, self.games.epoch, logs)
             remembered = self.history.noted_in(remember(self.source, self.games))
             store_snapshot(connection, run_id, remembered.to_bytes())
-            return catalog.read_run(connection, run_id)
+        count_runs_anew(database)
+        return catalog.find_run(database, run_id)
 
 
 @contextmanager
@@ -116,7 +118,8 @@ def _title(path: Path) -> str:
 
 
 def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Mapping[str, Any]:
-    changes, dated = (nested := nest(settings)).get("changes"), settings
+    nested, has_dates = nest(settings), False
+    changes = nested.get("changes")
     for name, change in changes.items() if isinstance(changes, dict) else ():
         for key in ("at", "until") if isinstance(change, dict) else ():
             if isinstance(when := change.get(key), date):
@@ -124,8 +127,8 @@ def _with_times_for_dates(settings: Mapping[str, Any], epoch: date | None) -> Ma
                     raise InputError(f"changes.{name}.{key}: the games have no dates; give a time")
                 if (time := catalog.days_since(epoch, when)) < 0:
                     raise InputError(f"changes.{name}.{key}: is before the first game, on {epoch}")
-                change[key], dated = time, nested
-    return dated
+                change[key], has_dates = time, True
+    return nested if has_dates else settings
 
 
 class RatedHistory:

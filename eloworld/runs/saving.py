@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from datetime import date
 from math import nan
 
+from eloworld import progress
 from eloworld.engine.records import AgentRow
 from eloworld.errors import InputError, notices
 from eloworld.events import AnyGame, Game
@@ -19,6 +20,7 @@ from eloworld.store.database import Database
 from eloworld.store.runs import catalog
 from eloworld.store.runs.catalog import Run, is_import
 from eloworld.store.runs.lease import lock_run
+from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.writer import read_snapshot, store_import, store_snapshot
 
 
@@ -63,6 +65,7 @@ def check_saving(database: Database, run: Run, name: str) -> None:
         raise InputError(f"run {run.id} has no games to save")
 
 
+@progress.stage("saving")
 def save_rated(database: Database, run: Run, scenario: Scenario, name: str) -> Run:
     with open_log(database, run) as log, database.write() as connection:
         lock_run(connection, run.id)
@@ -84,4 +87,5 @@ def save_rated(database: Database, run: Run, scenario: Scenario, name: str) -> R
         earlier = read_snapshot(connection, run.id) if is_import(run) else None
         remembered = Remembered.from_bytes(earlier, run.totals.games)
         store_snapshot(connection, run_id, history.noted_in(remembered).to_bytes())
-        return catalog.read_run(connection, run_id)
+    count_runs_anew(database)
+    return catalog.find_run(database, run_id)

@@ -136,7 +136,7 @@ def _serve(modules: list[str]) -> None:
     for module in modules:
         import_module(module)
     while True:
-        answer: tuple[Any, Exception | None]
+        answer: tuple[Any, Exception | None] | None
         try:
             function, arguments = pickle.loads(calls.get())
             answer = function(*arguments), None
@@ -150,6 +150,7 @@ def _serve(modules: list[str]) -> None:
             answers.flush()
         except BrokenPipeError:
             os._exit(1)
+        function = arguments = answer = None  # an error holds its frames
         gc.collect(1)  # what this call left, such as a world, without searching all that is loaded
 
 

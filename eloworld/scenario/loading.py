@@ -164,6 +164,8 @@ def _files_in(data: Data, folder: Path | None) -> Data:
     """Place each file in its folder. It is read last, once a roster's `columns` are known."""
     if _is_path(fixtures := value_at(data, ("schedule", "fixtures"))):
         data["schedule"]["fixtures"] = _placed("schedule.fixtures", fixtures, folder)
+    if _is_path(fixtures) or isinstance(fixtures, list):
+        data["schedule"].setdefault("pairing", "fixtures")  # over one that is inherited
     for key, cohort in _cohort_tables(data):
         if _is_path(path := cohort.get("roster")):
             if "count" in cohort:

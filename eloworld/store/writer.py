@@ -14,7 +14,6 @@ from eloworld.store.bulk import caching_for, insert_rows
 from eloworld.store.database import GaveUpError
 from eloworld.store.runs.catalog import IMPORT, add_run, read_run, update_run
 from eloworld.store.runs.lease import Lease, lock_run
-from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.runs.status import Status
 
 
@@ -35,7 +34,6 @@ def store_batch(
     _store(connection, lease.run_id, batch, pause)
     if final_status is not None:
         lease.release(connection, final_status)
-        count_runs_anew(connection)
     return stop_requested
 
 
@@ -86,7 +84,6 @@ def extend_import(
     ending = {"status": Status.FINISHED, "time": scenario.until, "until": scenario.until}
     first_day = epoch and epoch.isoformat()
     update_run(connection, run_id, config=scenario.to_json(), epoch=first_day, **ending)
-    count_runs_anew(connection)
 
 
 def store_snapshot(connection: sa.Connection, run_id: int, state: bytes) -> None:

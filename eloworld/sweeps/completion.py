@@ -15,6 +15,7 @@ from eloworld.store.opening import open_database
 from eloworld.store.runs.attendance import attending
 from eloworld.store.runs.catalog import check_run_name, list_runs
 from eloworld.store.runs.plugin_uses import plugin_uses
+from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.runs.sweeps import Sweep
 from eloworld.sweeps.enrolment import Enrolment, enrol
 from eloworld.sweeps.grid import Grid, describe
@@ -70,6 +71,7 @@ def _complete(
                 failures.append(f"run {run.run_id} ({where}) did not finish: {outcome.error}")
                 notices.info(failures[-1])
             progress.show_runs(done, len(left))
+    count_runs_anew(database)  # of two jobs that end together, one skips it
     if failures:
         raise EloworldError(
             f"sweep {sweep.id} ({sweep.name}): {len(failures):,} of {counted(len(grid), 'run')} "

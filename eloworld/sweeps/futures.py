@@ -20,6 +20,7 @@ from eloworld.scenario.ignored import warn_of_clashes, warn_of_later_changes
 from eloworld.scenario.loading import build_scenario
 from eloworld.scenario.settings import Scenario
 from eloworld.store.database import Database
+from eloworld.store.opening import open_database
 from eloworld.store.runs.catalog import Run, When
 from eloworld.store.runs.sweeps import UNCHANGED
 from eloworld.sweeps import grid
@@ -90,5 +91,10 @@ def make_futures(
         settings += [
             Setting(each.labels or {"future": "changed"}, each.scenario) for each in changed
         ]
-    past = cache(lambda: rebuild_past(database, run, at))
+
+    @cache
+    def past() -> Past:
+        with open_database(database.location) as own:  # the caller may have closed its own
+            return rebuild_past(own, run, at)
+
     return Futures(labels, settings, seeds, run, at, name, past)

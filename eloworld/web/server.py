@@ -1,5 +1,6 @@
 """Listening: the socket, and uvicorn on it."""
 
+import contextvars
 import socket
 from ipaddress import ip_address
 
@@ -42,4 +43,5 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=REQUESTS_GRACE_SECONDS,
     )
-    uvicorn.Server(config).run([listener])
+    # In a new context, or requests would inherit how the command names its options.
+    contextvars.Context().run(uvicorn.Server(config).run, [listener])

@@ -83,6 +83,7 @@ def create_app(
                 context.questions,
             ):
                 await run_in_threadpool(part.close)
+            database.engine.dispose()  # or SIGTERM would leave SQLite's log beside its file
 
     app = FastAPI(
         title="Eloworld",

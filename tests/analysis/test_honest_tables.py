@@ -63,7 +63,7 @@ def test_an_only_cohorts_own_value_is_shown_beside_everybodys(sqlite, sweep, cli
         ("mean_wait", "there is no queue"),
         ("spiteful_share", "no item was taken"),
         ("cohort_assortativity", "fewer than two cohorts"),
-        ("nothing", "its query or function gives none"),
+        ("nothing", "the query or function gives none"),
     ],
 )
 def test_an_undefined_metric_is_given_its_cause(sweep, metric, cause):

@@ -193,6 +193,15 @@ def test_any_sweep_has_a_summary_and_many_changes_stand_side_by_side(cli):
     assert [line.split()[0] for line in lines[3:12]] == ks.split(",")[1:]
 
 
+def test_changes_with_baselines_of_their_own_say_what_is_held_equal():
+    vary = {"rating.k": [10, 40], "game.advantage": [0, 100]}
+    sweep = eloworld.sweep("league", vary, until=20, seeds=2, metric="games", jobs=1)
+    told = eloworld.compare(sweep, summary=True, baseline={"rating.k": 10}).sentences
+    assert [each for each in told if each.startswith("What if")] == [
+        f"What if rating.k is 40, not 10, where game.advantage is {points}?" for points in (0, 100)
+    ]
+
+
 @pytest.mark.usefixtures("plain_figures")
 def test_the_page_stands_alone_and_its_command_makes_it_again(cli):
     eloworld.run("seasons", agents=15, until=30, seed=1, name="<b>ours</b>")

@@ -29,6 +29,15 @@ def test_delete_asks_first(cli, monkeypatch, answer, status, left):
     assert len(json_rows(cli, "runs")) == left
 
 
+def test_delete_takes_a_sweep_with_its_runs(cli):
+    eloworld.run("duel", until=1)
+    eloworld.sweep("duel", seeds=2, until=1, name="two", metric="games", jobs=1)
+    assert_refused(cli("delete", "--yes"), "a run, or a --sweep")
+    assert_refused(cli("delete", 1, "--sweep", "two", "--yes"), "a run, or a --sweep")
+    assert "Deleted sweep 1 (two) and its 2 runs" in cli("delete", "--sweep", "two", "-y").stderr
+    assert [run["id"] for run in json_rows(cli, "runs")] == [1]
+
+
 def test_upgrade_creates_the_schema_once(cli, location):
     assert "Created" in cli("db", "upgrade", "--db", location).stderr
     assert "up to date" in cli("db", "upgrade", "--db", location).stderr

@@ -248,3 +248,16 @@ def test_the_audit_knows_the_rules_of_a_schedule(change, problem, sqlite):
         connection.execute(sa.text(f"update game_log set {change} where seq = 25"))
     found = {row["check"]: row["problem"] for row in eloworld.verify(db=sqlite)}
     assert problem in found["audit"]
+
+
+def test_fixtures_replace_an_inherited_pairing():
+    Path("games.csv").write_text("time,first,second\n0,Ann,Bo\n")
+    Path("mine.toml").write_text('extends = "league"\nschedule.fixtures = "games.csv"')
+
+    def pairing(source, settings):
+        teams = {"cohorts.teams": {"roster": ROSTER, "count": 3}}
+        return load_scenario(source, teams | settings).schedule.pairing
+
+    assert pairing("mine.toml", {}) == "fixtures"
+    assert pairing("league", {"schedule.fixtures": "games.csv"}) == "fixtures"
+    assert pairing("mine.toml", {"schedule.pairing": "swiss"}) == "swiss"

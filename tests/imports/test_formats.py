@@ -4,6 +4,7 @@ import bz2
 import gzip
 import json
 import lzma
+import sys
 from datetime import date, datetime, time
 from importlib import import_module
 from io import BytesIO
@@ -217,3 +218,14 @@ def test_a_workbooks_own_dates_need_not_fit_the_format(history):
 def test_json_by_columns_is_no_game_of_teams(history):
     with pytest.raises(InputError, match="holds columns, not games"):
         history(pd.DataFrame({"winner": ["A", "B"], "loser": ["C", "D"]}).to_json())
+
+
+@pytest.mark.parametrize("name", ["games.xlsx", "games.csv.zst"])
+def test_a_missing_extra_is_named(name, monkeypatch):
+    is_workbook = name.endswith("xlsx")
+    Path(name).write_bytes(workbook({"Games": GAMES}) if is_workbook else b"\x28\xb5\x2f\xfd0")
+    if not is_workbook and sys.version_info >= (3, 14):
+        pytest.skip("Python itself reads it")
+    monkeypatch.setattr("eloworld.errors.find_spec", lambda _: None)
+    with pytest.raises(InputError, match="the extra 'formats'"):
+        eloworld.import_games(name)

@@ -22,6 +22,8 @@ SURFACES = {
 
 # The default was 20 for every claim. It is now each claim's own number, which is 20 or more.
 CORRECTED = {"commands > eloworld reproduce > --seeds > default was '20', and is 'null'"}
+# It still needs the run, unless it is given --sweep instead.
+CORRECTED |= {"commands > eloworld delete > required was 'argument 1', and is ''"}
 
 
 def losses(released, now, path=()):

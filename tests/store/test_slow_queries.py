@@ -10,6 +10,7 @@ import pytest
 
 import eloworld
 from eloworld.store.opening import open_database
+from eloworld.store.runs import statistics
 from eloworld.store.sql.offsets import with_offsets_both_ways
 
 JOIN = """
@@ -85,3 +86,8 @@ def test_a_grade_holds_its_top(database, tops):
     assert 1200 in {row["rating_before"] for row in rows}
     for row, when in product(rows, ("before", "after")):
         assert row[f"grade_{when}"] == list(grades)[bisect_left(tops, row[f"rating_{when}"])]
+
+
+def test_a_run_outlives_a_failure_to_tell_the_planner(postgres_url, monkeypatch):
+    monkeypatch.setattr(statistics, "DETAIL", "'too much'")
+    assert eloworld.run("flat", db=postgres_url, seed=1, until=5).status == "finished"

@@ -231,3 +231,22 @@ def test_a_run_whose_plugin_the_workers_lack_fails_with_the_cause(sqlite):
     with serving(sqlite, workers=1) as client:
         run = wait_for_status(client, start(client, set=SLOW), "failed")
     assert "no strategy 'dawdler'" in run["error"]
+
+
+def test_the_file_is_whole_without_its_log_when_a_command_ends(server, eloworld_process):
+    process, client = server("lab.db")
+    wait_for_status(client, start(client, until=5), "finished")
+    process.terminate()
+    process.wait()
+    assert not Path("lab.db-wal").exists()
+    asking = "whatif", 1, "--set", "reset.keep=0.5", "--seeds", 2, "--db", "lab.db"
+    (process := eloworld_process(*asking)).communicate()
+    assert process.returncode == 0 and not Path("lab.db-wal").exists()
+
+
+def test_the_real_command_names_options_as_each_caller_would(server):
+    _, client = server("lab.db")
+    games = "date,first,second,result\n01/02/2020,Ann,Bo,1\n02/03/2020,Bo,Cy,0\n"
+    for front, remedy in (("api", "date_format=%d/%m/%Y"), ("app", "“Day first”")):
+        answer = client.post("/api/imports", content=games, headers={"x-eloworld-front": front})
+        assert remedy in refusal(answer)[1]

@@ -12,7 +12,7 @@ from eloworld.option_names import unless_on_page
 
 Definition = TypeVar("Definition", bound=Callable[..., object] | str)
 CUSTOM, EXTRA = "custom", "extra"  # the families of registered metrics: shown, and not
-NO_ANSWER = "its query or function gives none"
+NO_ANSWER = "the query or function gives none"
 
 METRICS: Registry[Metric[Any]] = Registry(
     "metric",

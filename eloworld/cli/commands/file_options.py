@@ -39,10 +39,13 @@ def parse_reading(
     ] = False,
 ) -> dict[str, Any]:
     """As the arguments of `import_games`."""
-    given = locals() | {"sheet": sheet or ()}
     from eloworld.imports.columns.roles import parse_choices
 
-    return given | {"columns": parse_choices(columns or ())}
+    return {
+        "columns": parse_choices(columns or ()), "date_format": date_format, "encoding": encoding,
+        "team_separator": team_separator, "sheet": sheet or (), "skip_bad_rows": skip_bad_rows,
+        "keep_repeats": keep_repeats, "blank_is_draw": blank_is_draw,
+    }  # fmt: skip
 
 
 def reading_files(command: Callable[..., None]) -> Callable[..., None]:

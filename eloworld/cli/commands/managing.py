@@ -54,16 +54,23 @@ def copy(
 
 @commands.command()
 def delete(
-    run: o.NamedRun,
+    run: Annotated[str | None, typer.Argument(metavar="RUN", help="A run's id or name.")] = None,
+    sweep: Annotated[str | None, o.sweep_option("Delete this sweep and its runs.")] = None,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask for confirmation.")] = False,
     db: o.Db = None,
 ) -> None:
-    """Remove a run and everything that it recorded."""
-    from eloworld.api.finding import entry_in
+    """Remove a run or a sweep, and everything that it recorded."""
+    from eloworld.api.finding import entry_in, sweep_in
 
+    if (run is None) == (sweep is None):
+        raise InputError("name one thing to delete: a run, or a --sweep")
     with eloworld.open_database(db) as database:
-        found = entry_in(database, run)
-        what = f"run {found.id} ({found.name}) and its {counted(found.totals.games, 'game')}"
+        found = entry_in(database, run) if sweep is None else sweep_in(database, sweep)
+        if isinstance(found, eloworld.Run):
+            what = f"run {found.id} ({found.name}) and its {counted(found.totals.games, 'game')}"
+        else:
+            runs = sum(each.sweep_id == found.id for each in eloworld.list_runs(db=database))
+            what = f"sweep {found.id} ({found.name}) and its {counted(runs, 'run')}"
         if not yes and not _agrees(f"Delete {what}?"):
             note("Nothing was deleted.")
             raise typer.Exit(1)

@@ -12,7 +12,7 @@ from io import BufferedReader, BytesIO
 from pathlib import Path, PurePosixPath
 from typing import IO, TYPE_CHECKING
 
-from eloworld.errors import InputError, notices
+from eloworld.errors import InputError, notices, require_extra
 from eloworld.files.text import reading
 from eloworld.files.titles import listed
 from eloworld.imports.formats.text import Opener, TextFile
@@ -144,6 +144,8 @@ def _file(path: Path) -> Iterator[IO[bytes]]:
 
 @contextmanager
 def _decompressed(path: Path, opener: Opener, module: str) -> Iterator[IO[bytes]]:
+    if module.startswith("backports."):
+        require_extra("formats", "backports", module)
     library = import_module(module)
     own_errors = [getattr(library, name, EOFError) for name in ("LZMAError", "ZstdError")]
     with opener() as packed, library.open(packed) as data:

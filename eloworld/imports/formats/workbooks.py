@@ -8,7 +8,7 @@ from io import BytesIO, StringIO
 from itertools import islice
 from pathlib import Path
 
-from eloworld.errors import InputError, notices, suggest
+from eloworld.errors import InputError, notices, require_extra, suggest
 from eloworld.files.cells import tidy
 from eloworld.files.tables import HEADER_WITHIN
 from eloworld.files.titles import listed
@@ -22,7 +22,8 @@ Rows = Sequence[Sequence[object]]
 
 def sheets_of(path: Path, opener: Opener, options: ReadingOptions) -> list[TextFile]:
     """Those that are named; or else the only one that holds games."""
-    from python_calamine import CalamineError, CalamineWorkbook  # an extra
+    require_extra("formats", "python_calamine")
+    from python_calamine import CalamineError, CalamineWorkbook
 
     try:
         with opener() as data, CalamineWorkbook.from_filelike(data) as book:

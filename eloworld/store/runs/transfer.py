@@ -14,7 +14,6 @@ from eloworld.option_names import option
 from eloworld.store import schema
 from eloworld.store.bulk import SLAB_ROWS, caching_for, insert_rows
 from eloworld.store.runs.catalog import IMPORT, Run, add_named, check_run_name, read_entry
-from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.runs.status import HALF_DELETED, Status
 from eloworld.store.runs.sweeps import Sweep, list_sweeps
 
@@ -71,7 +70,6 @@ class Transfer:
             for table in schema.metadata.sorted_tables:
                 if "run_id" in table.c and table not in left_behind:
                     self._copy_rows(table, run.id, run_id)
-        count_runs_anew(self._target)
         return run_id
 
     def _copy_rows(self, table: sa.Table, old_id: int, new_id: int) -> None:
