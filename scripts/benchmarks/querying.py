@@ -16,7 +16,7 @@ from eloworld.store.database import Database
 from eloworld.store.opening import open_database
 from eloworld.store.sql.user_sql import run_query
 
-# Each has about 400,000 seats.
+# Each has several hundred thousand seats.
 RUNS = {"classic": (75, 11_500), "squads": (1_000, 4_000)}
 VIEWS = {"rating_changes": "reason = 'game'", "seats": "true", "careers": "event = 'game'"}
 SCAN = """select count(*), sum(rating_after - rating_before), sum(points), max(time), max(agent_id)
