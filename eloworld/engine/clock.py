@@ -6,6 +6,7 @@ from math import floor
 from types import SimpleNamespace
 from typing import Any, Protocol, TypeVar
 
+import simpy
 from simpy import Environment, Event
 from simpy.events import NORMAL, PENDING, URGENT, EventPriority
 
@@ -31,7 +32,7 @@ class Sleeper(Protocol):
 class Alarm(Event):
     """A timeout that a snapshot remembers, and that is used again. Its value is the tick."""
 
-    __slots__ = ("_ok", "_value", "callbacks", "sleeper")
+    __slots__ = ("_ok", "_value", "callbacks", "env", "sleeper")
 
     def __init__(self, env: Environment, sleeper: Sleeper) -> None:
         self.env, self.sleeper, self._ok = env, sleeper, True
@@ -41,6 +42,12 @@ class Alarm(Event):
         """After this it can be waited for, until any process sets it with `Clock.sleep`."""
         self.callbacks, self._value = [], PENDING
         self.sleeper.wake, self.sleeper.order = NEVER, 0
+
+
+class Life(simpy.Process):
+    """SimPy's process, with the fields that each waking reads in one place in memory."""
+
+    __slots__ = ("_generator", "_target", "env")
 
 
 class Clock(Environment):
@@ -109,7 +116,7 @@ class Clock(Environment):
     def _new_page(self, number: int) -> list[Entry]:
         def turn() -> None:
             self._page_end = (number + 1) * self._page_ticks
-            for entry in self._pages.pop(number):
+            for entry in sorted(self._pages.pop(number)):  # quicker than the heap's own sorting
                 heappush(self._queue, entry)
 
         self.call_at(max(number * self._page_ticks, self.now), FIRST, turn)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log1p
 
-from eloworld.engine.clock import Alarm, Process
+from eloworld.engine.clock import Alarm, Life, Process
 from eloworld.engine.matchmakers.base import Matchmaker
 from eloworld.engine.world import World
 from eloworld.errors import EloworldError
@@ -77,9 +77,9 @@ class Population:
         alarm = Alarm(clock, sleeper)
         if isinstance(sleeper, CohortEntry):
             self.entries.append(sleeper)
-            clock.process(self._let_in(sleeper, alarm))
+            Life(clock, self._let_in(sleeper, alarm))
         else:
-            clock.process(self._matchmaker.take_in(sleeper, alarm))
+            Life(clock, self._matchmaker.take_in(sleeper, alarm))
         if wake < NEVER:
             clock.sleep(alarm, wake)
 

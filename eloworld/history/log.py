@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, pairwise, starmap
 from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
@@ -27,6 +27,7 @@ from eloworld.events import (
     Wait,
     events_of,
 )
+from eloworld.history.fresh_events import FreshEvents
 from eloworld.store import keyframes, schema
 from eloworld.store.database import Database
 from eloworld.store.rows import Query, fetch
@@ -61,8 +62,10 @@ class LogReader:
     Keyframes cut the log into spans whose size follows the population, not the run's length.
     """
 
-    def __init__(self, connection: sa.Connection, run: Run) -> None:
-        self._connection, self.run = connection, run
+    def __init__(
+        self, connection: sa.Connection, run: Run, fresh: FreshEvents | None = None
+    ) -> None:
+        self._connection, self.run, self._fresh = connection, run, fresh or FreshEvents()
         self.whole = Span(Mark(), Mark(run.time, run.totals.events, run.totals.joined))
 
     def marks(self) -> list[Mark]:
@@ -79,9 +82,8 @@ class LogReader:
 
     def spans(self) -> Iterator[Span]:
         """The last one, and no other, ends at the run's time."""
-        yield (span := self.span_at(0))
-        while span.end.time < self.run.time:
-            yield (span := self.span_at(span.end.time))
+        inner = (mark for mark in self.marks() if 0 < mark.time < self.run.time)
+        return starmap(Span, pairwise([self.whole.start, *inner, self.whole.end]))
 
     def around(self, start: float | None, end: float | None) -> Span:
         """Whole spans that cover these times, by which an index is entered at the right place."""
@@ -175,6 +177,8 @@ class LogReader:
 
     def columns(self, kind: type, fields: Sequence[str], span: Span) -> Columns:
         """Numeric fields as arrays."""
+        if self._fresh.has(kind, span.start.time, span.end.time):
+            return self._fresh.columns(kind, fields, span.start.time, span.end.time)
         # Straight from the driver: wrapping each row would take longer than reading it.
         with self._connection.execute(self._select(kind, fields, span)) as result:
             cursor: Any = result.cursor

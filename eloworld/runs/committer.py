@@ -72,6 +72,9 @@ class Committer:
             call = (self._database.location, self._lease, batch, final_status)
             self._commit = self._threads.submit(lambda: worker.call(_commit_in_worker, *call))
             return
+        if final_status:  # nothing is left to simulate meanwhile
+            self._commit_here(batch, final_status)
+            return
         self._commit = self._threads.submit(self._commit_here, batch, final_status)
         if not self._has_spare_core:
             self._is_writing.wait(0.005)

@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from eloworld.engine.simulation import Simulation
 from eloworld.errors import EloworldError
+from eloworld.history.fresh_events import FreshEvents
 from eloworld.history.moment import Moment
 from eloworld.history.playback import moment_of
 from eloworld.model.agent import WAITING
@@ -38,6 +39,7 @@ class Options:
     batch_rows: int | None = None
     spare_core: bool = True  # whether a second core may do the writing
     owns_process: bool = False  # whether the interpreter's own settings may be changed
+    fresh: FreshEvents | None = None  # keeps the latest batches, for measuring the run
 
 
 def drive(
@@ -81,6 +83,12 @@ def _loop(
             raise GaveUpError("stopped at the last commit")
         return True
 
+    def submit(status: Status | None = None) -> None:
+        batch = simulation.take_batch()
+        if options.fresh and not committer.has_process:  # which takes rows as they come
+            options.fresh.keep(batch_start, batch)
+        committer.submit(batch, status)
+
     simulation.poll = poll
     while True:
         slice_began = time.monotonic()
@@ -109,11 +117,10 @@ def _loop(
         rows, seconds = _batch_size(agents, committer.has_process and left < covered)
         is_due = committer.is_due(simulation.log, options.batch_rows or rows)
         if is_due or now - submitted >= seconds:
-            committer.submit(simulation.take_batch())
+            submit()
             submitted, batch_start = time.monotonic(), simulation.time
     poll()
-    status = Status.FINISHED if simulation.has_reached(until) else control.status
-    committer.submit(simulation.take_batch(), status)
+    submit(Status.FINISHED if simulation.has_reached(until) else control.status)
     committer.finish()
 
 

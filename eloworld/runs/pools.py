@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
 from eloworld.errors import InputError, require_extra
@@ -17,6 +18,7 @@ SAVING_SECONDS = 1.0  # a run that takes longer to stop goes on from its snapsho
 JOB_MODULES = ("eloworld.sweeps.sweep", "eloworld.analysis.metrics.survey")
 
 Job = Callable[[Any], Any]  # a module-level function
+_early_crew = ContextVar[Crew]("early crew")
 
 
 def count_jobs(wanted: int | None, runs: int) -> int:
@@ -89,7 +91,22 @@ def open_pool(jobs: int, scheduler: str | None = None) -> AbstractContextManager
     """Leaving the block stops whatever is still running, each run at a snapshot."""
     if scheduler is not None:
         return _cluster(scheduler)
-    return closing(LocalPool(jobs, Crew(*JOB_MODULES, ready=jobs)))
+    crew = _early_crew.get(None) or Crew(*JOB_MODULES)
+    crew.start(jobs)
+    return closing(LocalPool(jobs, crew))
+
+
+@contextmanager
+def head_start(jobs: int | None, least_runs: int, scheduler: str | None) -> Iterator[None]:
+    """Workers for the block's one pool load while the command itself does, not afterwards."""
+    with closing(Crew(*JOB_MODULES)) as crew:
+        if scheduler is None:
+            crew.start(min(count_jobs(jobs, least_runs), usable_cores()))
+        token = _early_crew.set(crew)
+        try:
+            yield
+        finally:
+            _early_crew.reset(token)
 
 
 @contextmanager

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from queue import Empty, SimpleQueue
 
 from eloworld.errors import EloworldError, NotFoundError, RunHeldError, StorageError
+from eloworld.history.fresh_events import FreshEvents
 from eloworld.runs.control import Control
 from eloworld.runs.driver import Options
 from eloworld.runs.lifecycle import resume_run
@@ -15,7 +16,7 @@ from eloworld.runs.pools import WorkerPool, dask_worker, is_cancelled
 from eloworld.runs.shipping import Shipment
 from eloworld.runs.workers import WorkerDiedError
 from eloworld.store.database import Database
-from eloworld.store.opening import open_database, reconnect
+from eloworld.store.opening import reopen
 from eloworld.store.runs import lease
 from eloworld.store.runs.catalog import Run, set_status
 from eloworld.store.runs.status import Status
@@ -29,7 +30,7 @@ PAUSE_SECONDS = 0.5  # before a run is tried again
 class Task:
     location: str = field(repr=False)  # it may hold a password, and Dask logs its tasks
     plugins: Shipment = field(repr=False)
-    then: Callable[[Database, Run], None] | None = None  # called there once the run has finished
+    then: Callable[[Database, Run, FreshEvents], None] | None = None  # called there at the end
     run_id: int = 0
     release: tuple[str, int] = (__version__, RULES_VERSION)
 
@@ -110,7 +111,7 @@ class Supervisor:
 
 def _work(task: Task) -> Outcome | None:
     """All that a worker does, here or on a cluster. None means that it was told to end."""
-    control = Control()
+    control, fresh = Control(), FreshEvents()
 
     def stop_if_cancelled(_: object) -> None:
         if is_cancelled():
@@ -119,9 +120,10 @@ def _work(task: Task) -> Outcome | None:
     if task.release != (__version__, RULES_VERSION):
         raise EloworldError(f"its worker has Eloworld {__version__}, not {task.release[0]}")
     task.plugins.unpack()
-    options = Options(stop_if_cancelled, spare_core=False, owns_process=not dask_worker())
-    open_database(task.location).close()  # it may have gone, or been upgraded, since the last job
-    with reconnect(task.location) as database:
+    options = Options(
+        stop_if_cancelled, spare_core=False, owns_process=not dask_worker(), fresh=fresh
+    )
+    with reopen(task.location) as database:
         with control.on_signals(signal.SIGTERM, status=Status.INTERRUPTED):
             run = resume_run(database, task.run_id, None, control, options, if_pending=True)
         if run.status.is_pending or is_cancelled():
@@ -129,5 +131,5 @@ def _work(task: Task) -> Outcome | None:
         if run.status is not Status.FINISHED:
             return Outcome(run.id, run.error or f"it was {run.status} on request")
         if task.then:
-            task.then(database, run)
+            task.then(database, run, fresh)
     return Outcome(run.id)

@@ -95,10 +95,15 @@ def _ending(status: int) -> str:
 class Crew:
     """Workers that are started when needed and kept for the next call. A dead one is dropped."""
 
-    def __init__(self, *modules: str, ready: int = 0) -> None:
+    def __init__(self, *modules: str) -> None:
         self._modules, self._lock, self._is_closed = modules, threading.Lock(), False
-        self._idle = [Worker(*modules) for _ in range(ready)]
-        self.workers = set(self._idle)
+        self._idle, self.workers = list[Worker](), set[Worker]()
+
+    def start(self, size: int) -> None:
+        """Before any is hired, have so many get ready."""
+        while len(self.workers) < size:
+            self._idle.insert(0, Worker(*self._modules))
+            self.workers.add(self._idle[0])
 
     @contextmanager
     def hire(self) -> Iterator[Worker]:

@@ -2,7 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from functools import reduce
+from itertools import islice
+from math import nan
+from operator import iadd
 
 import sqlalchemy as sa
 
@@ -11,6 +14,7 @@ from eloworld.store.database import CACHE_KIB, driver_of
 
 SQLITE_MAX_VALUES = 32_766
 SLAB_ROWS, STATEMENT_ROWS = 8_192, 1_024
+SHORT_STATEMENT_VALUES, SAMPLE_ROWS = 1_280, 4
 CACHE_KIB_PER_AGENT, MOST_CACHE_KIB = 12, 256_000
 POSTGRES_TYPES = {
     sa.BigInteger: "int8",
@@ -59,19 +63,23 @@ def _insert(
 
     With `executemany` it would take the GIL back for each row, and stall the simulation.
     """
-    values = list(chain.from_iterable(rows))
-    # The driver binds None six times slower than a number, so all-null columns are left out.
+    values: list[object] = reduce(iadd, rows, [])
+    # The driver binds None six times slower than a number. So all-null columns are left out, and
+    # those that have nulls early on get NaN, which SQLite stores as null.
     for position in reversed(range(len(columns))):
         width = len(columns)
-        if values[position] is None and values[position::width].count(None) == len(rows):
-            del values[position::width], columns[position]
+        if None in values[position : SAMPLE_ROWS * width : width]:
+            if (column := values[position::width]).count(None) == len(rows):
+                del values[position::width], columns[position]
+            else:
+                values[position::width] = [nan if each is None else each for each in column]
     width = len(columns)
     # The caller rolls back on failure. A plain insert would copy each page to undo itself.
     start = f"insert or fail into {table.name} (run_id, {', '.join(columns)}) values "
     one_row = f"({run_id:d}{',?' * width})"
     # A few fixed sizes, since each is compiled once and then cached. The longest takes longer to
     # compile than to run, and so is kept for when there are many rows.
-    longest = STATEMENT_ROWS if len(rows) == SLAB_ROWS else STATEMENT_ROWS // 8
+    longest = STATEMENT_ROWS if len(rows) == SLAB_ROWS else SHORT_STATEMENT_VALUES // width
     done, size = 0, min(longest, SQLITE_MAX_VALUES // width)
     while size:
         statement = start + ",".join([one_row] * size)

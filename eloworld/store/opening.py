@@ -76,6 +76,15 @@ def reconnect(location: str) -> Database:
     return connect(location)
 
 
+def reopen(location: str) -> Database:
+    """`reconnect`, for a database that may have gone, or been upgraded, since the last call."""
+    database = reconnect(location)
+    if (database.path and not database.path.exists()) or revision(database) != schema.REVISIONS[-1]:
+        database.close()
+        open_database(location).close()
+    return database
+
+
 def revision(database: Database) -> str | None:
     """The schema's revision, or None if Eloworld may create its schema here."""
     with _refusing("cannot open"), database.read() as connection:

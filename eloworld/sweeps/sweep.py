@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from eloworld.analysis.metrics.built_in import store_metrics
+from eloworld.history.fresh_events import FreshEvents
 from eloworld.runs.pools import WorkerPool
 from eloworld.runs.shipping import Shipment
 from eloworld.runs.supervisor import PAUSE_SECONDS, Outcome, Supervisor, Task
@@ -36,10 +37,12 @@ def finish_runs(
             yield outcome
 
 
-def measure_for_sweep(database: Database, run: Run, names: list[str] | None = None) -> None:
+def measure_for_sweep(
+    database: Database, run: Run, fresh: FreshEvents, names: list[str] | None = None
+) -> None:
     """By default it stores those that its sweep asks for, which a what-if's answer does not."""
     if names is None and run.sweep_id:
         sweep = find_sweep(database, run.sweep_id)
         names = [] if sweep.question else sweep.metrics or None
     if names != [] and run.sweep_id and not read_metrics(database, run, final_only=True):
-        store_metrics(database, run, names or ())
+        store_metrics(database, run, names or (), fresh)

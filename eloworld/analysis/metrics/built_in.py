@@ -9,6 +9,7 @@ from eloworld.analysis.metrics.survey import Survey, slice_values, survey_run
 from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.errors import StorageError, require_extra
 from eloworld.history.career import agent_names
+from eloworld.history.fresh_events import FreshEvents
 from eloworld.history.log import Array
 from eloworld.store.database import Database
 from eloworld.store.metric_rows import MetricRow, read_metrics, replace_metrics
@@ -18,7 +19,7 @@ from eloworld.store.runs.status import Status
 
 
 def require_analysis() -> None:
-    require_extra("analysis", "scipy", "networkx")
+    require_extra("analysis", "scipy")
 
 
 def compute_metrics(
@@ -27,15 +28,19 @@ def compute_metrics(
     names: Collection[str] = (),
     start: When | None = None,
     end: When | None = None,
+    fresh: FreshEvents | None = None,
 ) -> list[MetricRow]:
     """The rows for the log as it stands now. Nothing is written."""
     require_analysis()
-    return list(rows_of(survey_run(database, run, names or METRICS.built_in, start, end)))
+    survey = survey_run(database, run, names or METRICS.built_in, start, end, fresh=fresh)
+    return list(rows_of(survey))
 
 
-def store_metrics(database: Database, run: Run, names: Collection[str] = ()) -> None:
+def store_metrics(
+    database: Database, run: Run, names: Collection[str] = (), fresh: FreshEvents | None = None
+) -> None:
     """Compute the run's rows, and only then take the write lock to replace the stored ones."""
-    replace_metrics(database, run.id, compute_metrics(database, run, names))
+    replace_metrics(database, run.id, compute_metrics(database, run, names, fresh=fresh))
 
 
 def stored_metrics(
@@ -109,9 +114,9 @@ def rows_of(survey: Survey) -> Iterator[MetricRow]:
     """An undefined value is a null at the end, and has no row before it or in a matrix."""
     end, labels = survey.span.end, survey.slicing.labels
     for time, name, values in slice_values(survey):
-        for label, value in zip(labels, values, strict=False):
+        for (cohort, grade), value in zip(labels, values, strict=False):
             if value is not None or time == end:
-                yield MetricRow(time, *label, name, value)
+                yield MetricRow(time, cohort, grade, name, value)
     for name in filter(survey.samples[end].__contains__, MATRICES):
         parties = labels[survey.slicing.parts[MATRICES[name]]]
         for party, shares in zip(parties, survey.samples[end][name].tolist(), strict=True):

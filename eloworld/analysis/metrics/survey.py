@@ -5,8 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice, pairwise
-from math import isfinite
+from itertools import pairwise, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -32,6 +31,7 @@ from eloworld.analysis.sampling.timespan import TimeSpan
 from eloworld.analysis.sampling.waits import WaitTally
 from eloworld.errors import notices
 from eloworld.events import Adjustment, Move, Pickup, Seat, Wait
+from eloworld.history.fresh_events import FreshEvents
 from eloworld.history.log import Columns, LogReader, Mark, Span
 from eloworld.scenario.limits import TICKS_PER_UNIT, ticks
 from eloworld.store.database import Database
@@ -63,6 +63,7 @@ def survey_run(
     end: When | None = None,
     groups: FixedGroups | None = None,
     times: Sequence[float] = (),
+    fresh: FreshEvents | None = None,
 ) -> Survey:
     """`times` replace the usual ones, and must include both ends of the span."""
     samples: dict[float, Columns] = {}
@@ -72,7 +73,7 @@ def survey_run(
         possible = {name: METRICS[name] for name in names if METRICS[name].applies_to(run)}
         values = [each.value for each in possible.values() if isinstance(each.value, OfEvents)]
         totals = {name for value in values for name in (value.total, value.per) if name}
-        surveyor = _Surveyor(LogReader(connection, run), agents, totals)
+        surveyor = _Surveyor(LogReader(connection, run, fresh), agents, totals)
         for time, sample in surveyor.walk(times or sample_times(span)):
             samples[time] = {}
             for name, metric in possible.items():
@@ -94,13 +95,12 @@ def sample_at(database: Database, run: Run, time: float) -> tuple[Sample, Slicin
 
 
 def slice_values(survey: Survey) -> Iterator[tuple[float, str, list[float | None]]]:
-    """Each time and metric but the matrices, with a value for each slice or one for the world."""
-    for time, values in survey.samples.items():
-        names = [name for name in values if name not in MATRICES]
-        joined = np.concatenate([np.zeros(0), *(values[name] for name in names)])
-        known = (v if isfinite(v) else None for v in (joined.round(DECIMALS) + 0.0).tolist())
-        for name in names:
-            yield time, name, list(islice(known, len(values[name])))
+    """Each metric but the matrices, at each time: a value for each slice, or one for the world."""
+    for name in (name for name in survey.samples[survey.span.end] if name not in MATRICES):
+        series = {time: sample[name] for time, sample in survey.samples.items() if name in sample}
+        table = np.array(list(series.values())).round(DECIMALS) + 0.0
+        known = np.where(np.isfinite(table), table.astype(object), None).tolist()
+        yield from zip(series, repeat(name), known)
 
 
 def sample_times(span: TimeSpan) -> list[float]:
@@ -135,7 +135,8 @@ class _Surveyor:
     def walk(self, due: Sequence[float]) -> Iterator[tuple[float, Sample]]:
         agents, times = self._agents, deque(enumerate(due))
         for span in self._log.spans():
-            agents.admit(self._read_joiners(span))
+            if span.start.last_agent_id < span.end.last_agent_id or not span.start.time:
+                agents.admit(self._read_joiners(span))
             within = [t for _, t in times if t < span.end.time]
             if within or span.end.time == self._run.time:
                 self._load_keyframe(span.start)

@@ -50,8 +50,6 @@ class AgentColumns:
 
     def admit(self, joiners: Columns) -> None:
         count = len(joiners["id"])
-        if self._columns and not count:
-            return
         eras = np.searchsorted(self.rule_times, joiners["joined_at"], side="right")
         is_new = joiners["initial_games"] < self._newcomer_games[eras]
         columns = {
@@ -161,5 +159,8 @@ class AgentColumns:
 
 def find_rows(ids: Array, wanted: Array) -> tuple[Array, Array]:
     """Where each wanted id stands among sorted ids, and whether it is there."""
+    if len(ids) and ids[-1] - ids[0] == len(ids) - 1:  # no gaps, as until somebody leaves
+        rows = wanted.astype(np.intp) - int(ids[0])
+        return rows, (rows >= 0) & (rows < len(ids))
     rows = ids.searchsorted(wanted)
     return rows, np.concatenate([ids, [-1]])[rows] == wanted

@@ -1,11 +1,13 @@
 """The who-played-whom network of the agents present, from each one's recent games."""
 
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from eloworld.analysis.sampling.agent_columns import find_rows
 from eloworld.analysis.sampling.groups import number_by_size
+from eloworld.analysis.sampling.louvain import find_communities
 from eloworld.analysis.sampling.slices import Members, ratio
 from eloworld.history.log import Array
 
@@ -50,16 +52,11 @@ class Network:
 
     def communities(self) -> Array:
         """Numbered from 1 by size; 0 for an agent without ties."""
-        import networkx as nx
-
-        labels, once = np.zeros(len(self.has_ties), np.int64), self._near <= self._far
-        graph = nx.Graph()
-        graph.add_nodes_from(np.flatnonzero(self.has_ties).tolist())
-        edges = (part[once].tolist() for part in (self._near, self._far, self._weights))
-        graph.add_weighted_edges_from(zip(*edges, strict=True))
-        for label, community in enumerate(nx.community.louvain_communities(graph, seed=0)):
-            labels[list(community)] = label
-        labels[self.has_ties] = number_by_size(labels[self.has_ties])
+        labels = np.zeros(len(self.has_ties), np.int64)
+        nodes = self.has_ties.cumsum() - 1
+        ends = zip(nodes[self._far].tolist(), self._weights.tolist(), strict=True)
+        ties = [dict(islice(ends, count)) for count in self._contacts[self.has_ties].tolist()]
+        labels[self.has_ties] = number_by_size(np.array(find_communities(ties), np.int64))
         return labels
 
     def _ties_among_contacts(self) -> Array:
@@ -69,7 +66,7 @@ class Network:
             ties: Any = np.zeros((count, count), np.float32)
             ties[self._near, self._far] = 1
         else:
-            from scipy import sparse  # optional, like networkx
+            from scipy import sparse  # an optional package
 
             starts = np.append(0, self._contacts.cumsum())
             ties = sparse.csr_array((np.ones(len(self._far)), self._far, starts), (count, count))

@@ -6,7 +6,7 @@ import numpy as np
 
 from eloworld.engine.records import AgentRow
 from eloworld.events import KINDS, Adjustment, Pickup, Rejection, Seat, Wait
-from eloworld.history.log import Array, Columns, LogReader, Span
+from eloworld.history.log import Columns, LogReader, Span
 from eloworld.history.seats import read_seats
 from eloworld.store.runs.catalog import Run
 
@@ -55,20 +55,18 @@ def read_segment(log: LogReader, span: Span, with_rejections: bool = False) -> S
         )
         segment[kind] = columns | {"time": columns[KINDS[kind].time]}
     if len(segment[Wait]["time"]):
-        segment[Wait]["abandoned"] = _places(log, Wait, "outcome", ["abandoned"], span) == 0
+        outcomes = log.rows(Wait, ["outcome"], span)
+        segment[Wait]["abandoned"] = np.array([each == "abandoned" for (each,) in outcomes])
     return segment
 
 
 def read_joiners(log: LogReader, span: Span, cohorts: Sequence[str]) -> Columns:
     """Rows of `agents` in order of id. `cohort` is a place in the list."""
+    fields = "cohort", "left_reason", *AGENT_FIELDS.split()
+    rows = np.array(list(log.rows(AgentRow, fields, span)), object).reshape(-1, len(fields))
+    places = {cohort: place for place, cohort in enumerate(cohorts)}
     return {
-        "cohort": _places(log, AgentRow, "cohort", cohorts, span),
-        "quits": _places(log, AgentRow, "left_reason", ["quit"], span) == 0,
-        **log.columns(AgentRow, AGENT_FIELDS.split(), span),
+        "cohort": np.array([places[each] for each in rows[:, 0]], np.intp),
+        "quits": rows[:, 1] == "quit",
+        **dict(zip(fields[2:], rows[:, 2:].T.astype(np.float64), strict=True)),
     }
-
-
-def _places(log: LogReader, kind: type, field: str, words: Sequence[str], span: Span) -> Array:
-    """A field of text as places among these words, or -1."""
-    places = {word: place for place, word in enumerate(words)}
-    return np.array([places.get(word, -1) for (word,) in log.rows(kind, [field], span)], np.intp)

@@ -68,7 +68,7 @@ class Members:
         return np.bincount(self._flat, minlength=self._size).astype(float)
 
     def sum(self, values: Array) -> Array:
-        return np.asarray(np.bincount(self._flat, self._spread(values), self._size), float)
+        return self._sum(self._spread(values))
 
     def add_to(self, totals: Array, values: Array) -> None:
         """One by one, so that rounding does not depend on where the log is cut into parts."""
@@ -76,14 +76,15 @@ class Members:
 
     def mean(self, values: Array) -> Array:
         """Of the values that are not NaN."""
-        known = ~np.isnan(values)
-        return ratio(self.sum(np.where(known, values, 0)), self.sum(known))
+        if (unknown := np.isnan(values)).any():
+            return ratio(self.sum(np.where(unknown, 0, values)), self.sum(~unknown))
+        return ratio(self.sum(values), self.count())
 
     def rms(self, values: Array) -> Array:
         return np.asarray(np.sqrt(self.mean(values**2)))
 
     def sd(self, values: Array) -> Array:
-        return self.rms(self._centred(values))
+        return self.rms(self._centred(values, EQUAL, self.count()).reshape(self.slices.shape))
 
     def firsts(self, labels: Array) -> Array:
         """For each member and slice, whether none before it in that slice has its label."""
@@ -96,9 +97,11 @@ class Members:
 
     def correlation(self, ones: Array, others: Array, weights: Array = EQUAL) -> Array:
         """Pearson's."""
-        ones, others = self._centred(ones, weights), self._centred(others, weights)
-        spread = np.sqrt(self.sum(weights * ones**2) * self.sum(weights * others**2))
-        return ratio(self.sum(weights * ones * others), spread).clip(-1, 1)
+        weights = self._spread(weights)
+        total = self._sum(weights)
+        ones, others = (self._centred(each, weights, total) for each in (ones, others))
+        spread = np.sqrt(self._sum(weights * ones**2) * self._sum(weights * others**2))
+        return ratio(self._sum(weights * ones * others), spread).clip(-1, 1)
 
     def rank_correlation(self, ones: Array, others: Array) -> Array:
         """Spearman's, with ties sharing their mean rank."""
@@ -112,20 +115,29 @@ class Members:
         spread[:] = values
         return spread.ravel()
 
-    def _centred(self, values: Array, weights: Array = EQUAL) -> Array:
+    def _sum(self, spread: Array) -> Array:
+        return np.asarray(np.bincount(self._flat, spread, self._size), float)
+
+    def _centred(self, values: Array, weights: Array, total: Array) -> Array:
+        """Spread, and less each slice's weighted mean."""
         # Measured from one of the slice's own values first, so that equal ones give exactly 0.
-        any_value = np.zeros(self._size)
-        any_value[self._flat] = self._spread(values)
-        values = values - any_value[self.slices]
-        return np.asarray(
-            values - ratio(self.sum(weights * values), self.sum(weights))[self.slices]
-        )
+        any_value, values = np.zeros(self._size), self._spread(values)
+        any_value[self._flat] = values
+        values -= any_value[self._flat]
+        values -= ratio(self._sum(weights * values), total)[self._flat]
+        return values
 
     def _ranks(self, values: Array) -> Array:
         """Ranks within each slice, give or take a constant for the slice."""
-        keys = (self.slices * len(values) + np.unique(values, return_inverse=True)[1]).ravel()
-        _, key_of, ties = np.unique(keys, return_inverse=True, return_counts=True)
-        return np.asarray(np.cumsum(ties) - ties / 2)[key_of].reshape(self.slices.shape)
+        keys = self.slices * len(values) + _mean_ranks(values)
+        return _mean_ranks(keys.ravel()).reshape(keys.shape)
+
+
+def _mean_ranks(values: Array) -> Array:
+    order, ranks = values.argsort(), np.empty(len(values))
+    rising = values[order]
+    ranks[order] = (rising.searchsorted(rising) + rising.searchsorted(rising, "right")) / 2
+    return ranks
 
 
 def ratio(above: Array, below: Array) -> Array:

@@ -35,7 +35,7 @@ class CareerTally:
             "quit": agents["quits"] & (agents["left_at"] < time),
             "newcomers": agents["is_newcomer"],
             "settled": ~np.isnan(agents["games_to_settle"]),
-            "settling_games": np.nan_to_num(agents["games_to_settle"]),
+            "settling_games": np.fmax(agents["games_to_settle"], 0),
         }
         return {n: self._closed.get(n, 0) + members.sum(of[chosen]) for n, of in columns.items()}
 

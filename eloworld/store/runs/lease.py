@@ -58,7 +58,8 @@ class Lease:
 
 
 def lock_run(connection: sa.Connection, run_id: int) -> None:
-    connection.execute(sa.select(runs.c.id).where(runs.c.id == run_id).with_for_update())
+    if connection.dialect.name != "sqlite":  # where a writer holds the whole file
+        connection.execute(sa.select(runs.c.id).where(runs.c.id == run_id).with_for_update())
 
 
 def live_holder(connection: sa.Connection, run_id: int) -> Holder | None:
