@@ -6,8 +6,8 @@ A cause is raised once, with `option` for its remedy. Each front says how it spe
 import json
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import partial
 from typing import NamedTuple, TypeVar
@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeVar
 T = TypeVar("T")
 # True for a switch, and None for the option itself. A table's option is plural as an argument,
 # and given once for each entry.
-Value = str | bool | Mapping[str, str] | None
+Value = str | bool | Sequence[str] | Mapping[str, str] | None
 Spelling = Callable[[str, Value], str]
 
 # The app's labels, where they are not the name itself.
@@ -51,12 +51,16 @@ def unless_on_page(text: str, instead: str = "") -> str:
 
 @contextmanager
 def naming_options(spelling: Spelling) -> Iterator[None]:
-    """The outermost block counts, since that is the front that the user called."""
-    token = _spelling.set(_spelling.get(spelling))
+    token = _spelling.set(spelling)
     try:
         yield
     finally:
         _spelling.reset(token)
+
+
+def naming_arguments() -> AbstractContextManager[None]:
+    """For the library, whose caller may be another front, which has then said how it spells."""
+    return naming_options(_spelling.get(as_argument))
 
 
 @contextmanager
@@ -82,6 +86,8 @@ def _spelled(spelling: Spelling, function: Callable[..., T], /, *arguments: obje
 def as_flag(name: str, value: Value) -> str:
     if isinstance(value, Mapping):
         return " ".join(as_flag(name.removesuffix("s"), entry) for entry in _entries(value))
+    if isinstance(value, list | tuple):
+        return " ".join(as_flag(name, each) for each in value)
     flag = f"--{name.replace('_', '-')}"
     return f"{flag} {shlex.quote(value)}" if isinstance(value, str) else flag
 

@@ -16,8 +16,8 @@ from eloworld.api.finding import (
     AnySweep,
     Db,
     Names,
+    as_list,
     found_run,
-    listed,
     opened,
     run_in,
     run_or_sweep,
@@ -54,10 +54,11 @@ def metrics(
     """
     scope = scope_of(metric, by, cohort, by_grade=by_grade, start=start, end=end)
     from eloworld.analysis.measurements import measure
-    from eloworld.analysis.sweep_rows import tidy_rows
 
     run, sweep = run_or_sweep(run, sweep)
     if sweep is not None:
+        from eloworld.analysis.sweep_rows import tidy_rows
+
         if per_agent:
             raise InputError("rows per agent are for one run, not for a sweep")
         with opened(db, sweep) as database:
@@ -161,7 +162,7 @@ def rate(
     load_installed_plugins()
     with found_run(run, db) as (database, found):
         rows = rerating.rate(
-            database, found, systems=listed(system) or None, settings=settings, vary=vary,
+            database, found, systems=as_list(system) or None, settings=settings, vary=vary,
             tune=tune, save=save,
         )  # fmt: skip
     return Records(rows)
@@ -210,5 +211,5 @@ def scope_of(
     import eloworld.claims.measures  # noqa: F401 (it registers the claims' metrics)
 
     load_installed_plugins()
-    names = choose_metrics(listed(metric))
-    return Scope(names, listed(cohort), by=listed(by), baseline=baseline or {}, **rest)
+    names = choose_metrics(as_list(metric))
+    return Scope(names, as_list(cohort), by=as_list(by), baseline=baseline or {}, **rest)

@@ -12,11 +12,11 @@ from eloworld import progress
 from eloworld.answer.question import WhatIf
 from eloworld.api.analysing import scope_of
 from eloworld.api.answers import Answer, answer_of
-from eloworld.api.finding import Db, Names, found_run, listed, opened
+from eloworld.api.finding import Db, Names, found_run, opened
 from eloworld.api.importing import import_games
 from eloworld.errors import InputError, NotFoundError, notices, require_extra, suggest
 from eloworld.imports.settings import STARTING_RATING
-from eloworld.option_names import as_argument, as_flag, naming_options, option
+from eloworld.option_names import as_flag, naming_arguments, option
 from eloworld.scenario.loading import PRESETS
 from eloworld.scenario.overrides import dotted
 from eloworld.scenario.settings import Scenario
@@ -55,7 +55,7 @@ def whatif(
     question = WhatIf(settings or {}, vary or {}, now or {}, at, until, agents, seeds)
     for unknown in reading.keys() - (signature(import_games).parameters.keys() - {"files", "into"}):
         raise TypeError(f"whatif() got an unexpected keyword argument '{unknown}'")
-    with naming_options(as_argument):
+    with naming_arguments():
         return ask(subject, question, reading, by, metric, name, out, jobs, scheduler, db)
 
 
@@ -86,15 +86,14 @@ def ask(
         if db is not None or not isinstance(found, Run):  # else it is in the run's database
             check_options(db, name, jobs, scheduler)
         reading = {key: value for key, value in reading.items() if value}
-        given = [(key, value) for key, value in reading.items() if key != "sheet"]
-        given += [("sheet", each) for each in listed(reading.get("sheet"))]
         words = [*_names(found), *question.as_options()]
-        words += [word for each in given for word in shlex.split(as_flag(*each))]
+        words += [word for each in reading.items() for word in shlex.split(as_flag(*each))]
         words += [word for file in plugins for word in ("--plugin", file)]
         if isinstance(found, list):
             found, question = _imported(found, question, reading, db)
         elif reading:
-            raise InputError(f"{option(*given[0])}: applies only to a file of games")
+            given = next(iter(reading.items()))
+            raise InputError(f"{option(*given)}: applies only to a file of games")
         if isinstance(found, Run):
             with found_run(found, db) as (database, run):
                 plan = subjects.plan_for_run(database, run, question, words)

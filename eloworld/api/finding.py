@@ -17,7 +17,7 @@ AnySweep = Sweep | int | str
 Names = str | Iterable[str] | None
 
 
-def listed(names: Names) -> list[str]:
+def as_list(names: Names) -> list[str]:
     return [names] if isinstance(names, str) else list(() if names is None else names)
 
 

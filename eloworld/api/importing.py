@@ -4,11 +4,11 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from eloworld.api.finding import AnyRun, Db, found_run, opened
+from eloworld.api.finding import AnyRun, Db, as_list, found_run, opened
 from eloworld.errors import InputError
 from eloworld.imports.games import read_games
 from eloworld.imports.options import ReadingOptions
-from eloworld.option_names import as_argument, naming_options, option
+from eloworld.option_names import naming_arguments, option
 from eloworld.runs.adding_games import add_games
 from eloworld.runs.importing import checked_import
 from eloworld.store.runs.catalog import Run
@@ -40,12 +40,12 @@ def import_games(
         date_format=date_format,
         encoding=encoding,
         team_separator=team_separator,
-        sheets=[sheet] if isinstance(sheet, str) else sheet,
+        sheets=as_list(sheet),
         skip_bad_rows=skip_bad_rows,
         keep_repeats=keep_repeats,
         blank_is_draw=blank_is_draw,
     )
-    with naming_options(as_argument):
+    with naming_arguments():
         if into is not None:
             _refuse_with_into(name, settings)
             with found_run(into, db) as (database, run):

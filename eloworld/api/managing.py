@@ -15,7 +15,7 @@ from eloworld.api.finding import (
 )
 from eloworld.api.results import Records
 from eloworld.errors import InputError, notices, suggest
-from eloworld.option_names import as_argument, naming_options
+from eloworld.option_names import naming_arguments
 from eloworld.store import export as files
 from eloworld.store import schema
 from eloworld.store.database import Database
@@ -84,7 +84,7 @@ def copy(
     with opened(db, run, sweep) as database:
         found = run_in(database, run) if sweep is None else sweep_in(database, sweep)
         with opened(to, create=True) as target:
-            with naming_options(as_argument), target.write() as writing, database.read() as reading:
+            with naming_arguments(), target.write() as writing, database.read() as reading:
                 transfer = Transfer(reading, writing)
                 if isinstance(found, Run):
                     runs = [read_run(reading, found.id)]

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import Any
 
 from eloworld.analysis.metrics.built_in import require_analysis
-from eloworld.api.finding import AnyRun, Db, found_run, listed, opened
+from eloworld.api.finding import AnyRun, Db, as_list, found_run, opened
 from eloworld.api.results import Records
 from eloworld.api.waiting import following
 from eloworld.runs.control import Progress
@@ -40,7 +40,7 @@ def sweep(
 
     Repeat the call to resume.
     """
-    grid = make_grid(scenario, vary, seeds, settings, until, agents, points, listed(metric))
+    grid = make_grid(scenario, vary, seeds, settings, until, agents, points, as_list(metric))
     return run_grid(grid, db, name, jobs, scheduler)
 
 
@@ -94,5 +94,5 @@ def reproduce(
 
     findings = list[Finding]()
     keep_in = opened(db, create=True) if keep else nullcontext()
-    reproduce_claims(listed(claim), seeds, jobs, keep_in, findings.extend)
+    reproduce_claims(as_list(claim), seeds, jobs, keep_in, findings.extend)
     return Records(each.as_record() for each in findings)

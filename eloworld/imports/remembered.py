@@ -15,7 +15,8 @@ CLUES: dict[str, tuple[str, float]] = {
     "round": ("<f8", np.nan),
     "event": ("<i8", 0),
 }
-LASTING_OPTIONS = ("date_format", "encoding", "team_separator", "keep_repeats", "blank_is_draw")
+# Not the encoding: cp1252 would read a later file of UTF-8 too, and garble its names for good.
+LASTING_OPTIONS = ("date_format", "team_separator", "keep_repeats", "blank_is_draw")
 
 
 @dataclass(kw_only=True)

@@ -18,7 +18,6 @@ from eloworld.runs.control import Control, Progress
 from eloworld.scenario.limits import TICKS_PER_UNIT
 from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs.lease import Lease
-from eloworld.store.runs.statistics import count_runs_anew
 from eloworld.store.runs.status import Status
 
 FRAME_SECONDS = 0.1
@@ -64,8 +63,6 @@ def drive(
         raise
     finally:
         lease.forget()
-    if control.status is None:
-        count_runs_anew(database)
 
 
 def _loop(

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -31,6 +32,7 @@ from eloworld.store.database import Database, GaveUpError
 from eloworld.store.runs import catalog, lease
 from eloworld.store.runs.catalog import Run, When, set_status
 from eloworld.store.runs.plugin_uses import Fingerprints, with_uses
+from eloworld.store.runs.statistics import count_runs_anew, is_counted_later
 from eloworld.store.runs.status import Status
 from eloworld.store.writer import copy_past
 from eloworld.version import RULES_VERSION
@@ -119,11 +121,7 @@ def open_run(
         held = _take(connection, catalog.read_run(connection, plan.enqueue(connection)), plugins)
         opened = catalog.read_run(connection, held.run_id)
 
-    def simulate(options: Options) -> Run:
-        drive(database, held, plan.simulation, control, options)
-        return catalog.find_run(database, held.run_id)
-
-    return opened, simulate
+    return opened, partial(_simulate, database, held, plan.simulation, control)
 
 
 def resume_run(
@@ -179,8 +177,7 @@ def resume_run(
                 held = _take(connection, run, plugins)
                 break
     warn_of_edited_plugins(run, plugins, "the run goes on with the new code, and may fail verify")
-    drive(database, held, simulation, control, options or Options())
-    return catalog.find_run(database, run_id)
+    return _simulate(database, held, simulation, control, options or Options())
 
 
 def requeue_run(
@@ -224,6 +221,16 @@ def with_change(run: Run, at: float, settings: Mapping[str, Any], until: float |
                 f"run {run.id} had the same reset at time {earlier.at:.15g}; this is another one"
             )
     return scenario
+
+
+def _simulate(
+    database: Database, held: lease.Lease, world: Simulation, control: Control, options: Options
+) -> Run:
+    drive(database, held, world, control, options)
+    run = catalog.find_run(database, held.run_id)
+    if control.status is None and not is_counted_later(database, run):
+        count_runs_anew(database)
+    return run
 
 
 def _take(connection: sa.Connection, run: Run, plugins: Fingerprints) -> lease.Lease:

@@ -14,7 +14,7 @@ from eloworld.scenario.crowd import check_crowd
 from eloworld.scenario.csv_files.fixtures import read_fixtures
 from eloworld.scenario.csv_files.roster import read_roster
 from eloworld.scenario.ignored import warn_of_clashes, warn_of_ignored_keys
-from eloworld.scenario.matchmaking import Matchmaking
+from eloworld.scenario.matchmaking import Matchmaking, with_implied_pairing
 from eloworld.scenario.overrides import (
     Data,
     apportion,
@@ -164,8 +164,8 @@ def _files_in(data: Data, folder: Path | None) -> Data:
     """Place each file in its folder. It is read last, once a roster's `columns` are known."""
     if _is_path(fixtures := value_at(data, ("schedule", "fixtures"))):
         data["schedule"]["fixtures"] = _placed("schedule.fixtures", fixtures, folder)
-    if _is_path(fixtures) or isinstance(fixtures, list):
-        data["schedule"].setdefault("pairing", "fixtures")  # over one that is inherited
+    if fixtures is not None:  # before the merge, so that it overrules an inherited pairing
+        data["schedule"] = with_implied_pairing(data["schedule"])
     for key, cohort in _cohort_tables(data):
         if _is_path(path := cohort.get("roster")):
             if "count" in cohort:

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator
 from math import inf
+from pathlib import Path
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
@@ -114,6 +115,12 @@ class Fixture(Section):
     neutral: bool = False
 
 
+def with_implied_pairing(schedule: dict[str, Any]) -> dict[str, Any]:
+    """Fixtures are played, unless the same table names another pairing."""
+    has_fixtures = isinstance(schedule.get("fixtures"), list | Path)
+    return {"pairing": "fixtures"} | schedule if has_fixtures else schedule
+
+
 class ScheduleSettings(Matchmaking):
     name, avoids_rematches, fixed_keys = "schedule", False, ("fixtures", "repeat")
 
@@ -129,9 +136,8 @@ class ScheduleSettings(Matchmaking):
 
     @model_validator(mode="before")
     @classmethod
-    def _fixtures_imply_their_pairing(cls, data: Any) -> Any:
-        has_fixtures = isinstance(data, dict) and isinstance(data.get("fixtures"), list)
-        return {"pairing": "fixtures"} | data if has_fixtures else data
+    def _with_its_pairing(cls, data: Any) -> Any:
+        return with_implied_pairing(data) if isinstance(data, dict) else data
 
     @model_validator(mode="after")
     def _fixtures_fit(self) -> Self:

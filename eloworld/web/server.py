@@ -1,6 +1,5 @@
 """Listening: the socket, and uvicorn on it."""
 
-import contextvars
 import socket
 from ipaddress import ip_address
 
@@ -43,5 +42,4 @@ def serve(app: FastAPI, listener: socket.socket) -> None:
         server_header=False,
         timeout_graceful_shutdown=REQUESTS_GRACE_SECONDS,
     )
-    # In a new context, or requests would inherit how the command names its options.
-    contextvars.Context().run(uvicorn.Server(config).run, [listener])
+    uvicorn.Server(config).run([listener])

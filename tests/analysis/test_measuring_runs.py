@@ -263,6 +263,25 @@ def test_social_capital_is_networkxs_at_any_size(agents):
     assert Network(ids, opponents).effective_sizes() == pytest.approx([sizes[each] for each in ids])
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_communities_are_those_of_networkx(seed):
+    random = np.random.default_rng(seed)
+    agents, reach, games = random.integers((2, 2, 1), (400, 60, 30))
+    ids = np.arange(1, agents + 1)
+    opponents = (
+        ids[:, None] + random.integers(min(reach, agents - 1), size=(agents, games))
+    ) % agents + 1
+    opponents[random.random(agents) < 0.2] = 0  # some are left without ties
+    met = np.column_stack([ids.repeat(games), opponents.ravel()])
+    ties = Counter(map(tuple, np.sort(met[met.all(axis=1)]).tolist()))
+    graph = nx.empty_graph(sorted({end for tie in ties for end in tie}))
+    graph.add_weighted_edges_from((*tie, weight) for tie, weight in sorted(ties.items()))
+    found = nx.utils.groups(dict(zip(ids, Network(ids, opponents).communities(), strict=True)))
+    assert found.pop(0, set()) == set(ids) - set(graph)
+    expected = nx.community.louvain_communities(graph, seed=0)
+    assert sorted(found.values(), key=min) == sorted(expected, key=min)
+
+
 def test_storing_replaces_and_extending_outdates(database):
     run = simulate(database, "duel", until=20)
     store_metrics(database, run)

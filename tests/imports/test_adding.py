@@ -176,10 +176,19 @@ def test_the_runs_options_apply_to_files_that_fit_them(cli):
     Path("c").write_text("winner,loser\nBo,Al")
     flags = "--column first=Heim --column second=Gast --column result=Ausgang --encoding cp1252"
     printed(cli("import", "a", "--name", "club", "--team-separator", "+", *flags.split()))
-    result = cli("import", "b", "c", "--into", "club")
+    result = cli("import", "b", "c", "--into", "club", "--encoding", "cp1252")
     assert "3 players, 3 games" in printed(result)
-    assert "as for the games before: --encoding cp1252 --team-separator +" in result.stderr
+    assert "as for the games before: --team-separator +" in result.stderr
     assert "c is not read as before, with --column first=Heim" in result.stderr
+
+
+def test_an_encoding_holds_only_for_the_files_that_it_is_given_with():
+    for name, encoding in (("old", "cp1252"), ("new", "utf-8"), ("stale", "cp1252")):
+        Path(name).write_text(f"winner,loser\nZoë,{name}", encoding)
+    run = eloworld.import_games("new", into=eloworld.import_games("old", encoding="cp1252"))
+    assert {row["name"] for row in eloworld.standings(run)} == {"Zoë", "old", "new"}
+    with pytest.raises(eloworld.InputError, match=r'stale is not UTF-8 .* encoding="cp1252"'):
+        eloworld.import_games("stale", into=run)
 
 
 def test_a_saved_run_takes_games_as_its_source_does(cli, caplog):

@@ -12,6 +12,7 @@ import eloworld
 from eloworld.store.opening import open_database
 from eloworld.store.runs import statistics
 from eloworld.store.sql.offsets import with_offsets_both_ways
+from tests.support.sweeps import run_jobs_inline
 
 JOIN = """
     select count(*) as n, sum(a.points * b.rating_after) as total
@@ -74,6 +75,16 @@ def test_postgres_knows_how_long_a_new_run_is(postgres_url):
         "explain (format json) select * from game_log where run_id = 2", db=postgres_url
     )
     assert plan["QUERY PLAN"][0]["Plan"]["Plan Rows"] == pytest.approx(games["n"], rel=0.3)
+
+
+@pytest.mark.parametrize(("short", "counts"), [(20_000, 1), (0, 3)])
+def test_short_runs_of_a_sweep_are_counted_together(postgres_url, monkeypatch, short, counts):
+    run_jobs_inline(monkeypatch)
+    monkeypatch.setattr(statistics, "SHORT_RUN_EVENTS", short)
+    counted = []
+    monkeypatch.setattr("eloworld.runs.lifecycle.count_runs_anew", counted.append)
+    eloworld.sweep("duel", seeds=3, until=5, metric="games", db=postgres_url)
+    assert len(counted) == counts
 
 
 @pytest.mark.parametrize("tops", [[], [1200], [1190, 1200, 1210.5]])

@@ -99,8 +99,9 @@ def slice_values(survey: Survey) -> Iterator[tuple[float, str, list[float | None
     for name in (name for name in survey.samples[survey.span.end] if name not in MATRICES):
         series = {time: sample[name] for time, sample in survey.samples.items() if name in sample}
         table = np.array(list(series.values())).round(DECIMALS) + 0.0
-        known = np.where(np.isfinite(table), table.astype(object), None).tolist()
-        yield from zip(series, repeat(name), known)
+        known = table.astype(object)
+        known[~np.isfinite(table)] = None
+        yield from zip(series, repeat(name), known.tolist())
 
 
 def sample_times(span: TimeSpan) -> list[float]:

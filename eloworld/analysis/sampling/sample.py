@@ -20,7 +20,7 @@ STEPS = 20
 CROWD = 500
 NETWORK_STEPS = (1, 5)
 COMMUNITY_STEPS = (10, STEPS)
-MOST_IN_COMMUNITIES = 20_000  # past this, networkx's graph can take gigabytes
+MOST_IN_COMMUNITIES = 20_000  # past this, finding them takes minutes
 Tallies = tuple[EventTally, CareerTally, TransitionTally]
 
 

@@ -61,12 +61,12 @@ def read_segment(log: LogReader, span: Span, with_rejections: bool = False) -> S
 
 
 def read_joiners(log: LogReader, span: Span, cohorts: Sequence[str]) -> Columns:
-    """Rows of `agents` in order of id. `cohort` is a place in the list."""
+    """Rows of `agents` in order of id. `cohort` is a place in the list, or -1."""
     fields = "cohort", "left_reason", *AGENT_FIELDS.split()
     rows = np.array(list(log.rows(AgentRow, fields, span)), object).reshape(-1, len(fields))
     places = {cohort: place for place, cohort in enumerate(cohorts)}
     return {
-        "cohort": np.array([places[each] for each in rows[:, 0]], np.intp),
+        "cohort": np.array([places.get(each, -1) for each in rows[:, 0]], np.intp),
         "quits": rows[:, 1] == "quit",
         **dict(zip(fields[2:], rows[:, 2:].T.astype(np.float64), strict=True)),
     }

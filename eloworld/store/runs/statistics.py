@@ -9,9 +9,12 @@ from contextlib import suppress
 from eloworld.errors import StorageError
 from eloworld.store import schema
 from eloworld.store.database import Database
+from eloworld.store.runs.catalog import Run, list_runs
+from eloworld.store.runs.status import Status
 
 # A sample of 3,000 rows. It lists at most ten runs, and the planner averages over all others.
 DETAIL = 10
+SHORT_RUN_EVENTS = 20_000  # with fewer, counting adds a twentieth or more to the run's time
 
 
 def count_runs_anew(database: Database) -> None:
@@ -25,3 +28,11 @@ def count_runs_anew(database: Database) -> None:
         with suppress(StorageError), database.write() as connection:
             connection.exec_driver_sql(f"set local default_statistics_target = {DETAIL}")
             connection.exec_driver_sql(f"analyze (skip_locked) {columns}")
+
+
+def is_counted_later(database: Database, run: Run) -> bool:
+    """A short run of a sweep leaves that to the last in the queue."""
+    if database.is_sqlite or run.sweep_id is None or run.totals.events >= SHORT_RUN_EVENTS:
+        return False
+    queued = schema.runs.c.sweep_id == run.sweep_id, schema.runs.c.status == Status.QUEUED
+    return bool(list_runs(database, *queued, limit=1))

@@ -6,7 +6,6 @@ from math import prod
 from eloworld.analysis.metrics.built_in import require_analysis
 from eloworld.answer.question import WhatIf
 from eloworld.errors import InputError
-from eloworld.option_names import as_parameter, naming_options
 from eloworld.scenario.loading import PRESETS
 from eloworld.scenario.overrides import parse_value
 from eloworld.scenario.settings import Scenario
@@ -70,7 +69,7 @@ def plan_whatif(database: Database, run: Run | None, body: NewWhatIf, limits: Li
     require_analysis()
     from eloworld.answer.subjects import plan_for_run, plan_for_scenario
 
-    with heeding_warnings(body.strict) as warnings, naming_options(as_parameter):
+    with heeding_warnings(body.strict) as warnings:
         base = run.settings if run else preset_named(body.scenario)
         varied, fixed = _keys(body, base, limits)
         if not (varied or fixed):
