@@ -40,8 +40,11 @@ class Remembered:
 
     def completing(self, given: ReadingOptions) -> ReadingOptions:
         """The options for new files: those given now, and otherwise as before."""
-        lasting = {name: value for name, value in self.options.items() if not getattr(given, name)}
-        return replace(given, **lasting, earlier=UsualChoices(**self.choices))
+        return replace(given, **self.options_besides(given), earlier=UsualChoices(**self.choices))
+
+    def options_besides(self, given: ReadingOptions) -> dict[str, Any]:
+        unset = (name for name in LASTING_OPTIONS if not getattr(given, name))
+        return {name: self.options[name] for name in unset if name in self.options}
 
     def to_bytes(self) -> bytes:
         """A line of JSON, and then the clues."""

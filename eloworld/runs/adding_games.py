@@ -95,8 +95,7 @@ def _source(
     given: ReadingOptions,
     most_bytes: int,
 ) -> GameSource:
-    lasting = stored.remembered.options.items()
-    if flags := [option(name, value) for name, value in lasting if not getattr(given, name)]:
+    if flags := [option(*each) for each in stored.remembered.options_besides(given).items()]:
         notices.info(f"Reading as for the games before: {' '.join(flags)}.")
     source = read_games(paths, stored.remembered.completing(given), most_bytes)
     if source.is_dated and stored.last_date is None:

@@ -82,7 +82,7 @@ def _loop(
 
     def submit(status: Status | None = None) -> None:
         batch = simulation.take_batch()
-        if options.fresh and not committer.has_process:  # which takes rows as they come
+        if options.fresh and not committer.has_process:  # else part of the batch is already packed
             options.fresh.keep(batch_start, batch)
         committer.submit(batch, status)
 

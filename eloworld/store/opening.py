@@ -76,13 +76,15 @@ def reconnect(location: str) -> Database:
     return connect(location)
 
 
-def reopen(location: str) -> Database:
+@contextmanager
+def reopen(location: str) -> Iterator[Database]:
     """`reconnect`, for a database that may have gone, or been upgraded, since the last call."""
-    database = reconnect(location)
-    if (database.path and not database.path.exists()) or revision(database) != schema.REVISIONS[-1]:
-        database.close()
-        open_database(location).close()
-    return database
+    with reconnect(location) as database:
+        is_gone = database.path and not database.path.exists()
+        if is_gone or revision(database) != schema.REVISIONS[-1]:
+            database.close()
+            open_database(location).close()
+        yield database
 
 
 def revision(database: Database) -> str | None:

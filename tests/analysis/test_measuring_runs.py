@@ -282,6 +282,12 @@ def test_communities_are_those_of_networkx(seed):
     assert sorted(found.values(), key=min) == sorted(expected, key=min)
 
 
+def test_communities_settle_where_rounding_makes_a_swap_seem_a_gain():
+    opponents = [[2, 3, 5, 6, 2, 5], [3, 6], [4, 5], [6], [6], []]
+    network = Network(np.arange(1, 7), np.array([(met + [0] * 6)[:6] for met in opponents]))
+    assert set(network.communities()) == {1, 2}
+
+
 def test_storing_replaces_and_extending_outdates(database):
     run = simulate(database, "duel", until=20)
     store_metrics(database, run)

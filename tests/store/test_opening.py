@@ -15,7 +15,7 @@ from alembic.script import ScriptDirectory
 import eloworld
 from eloworld import InputError, open_database
 from eloworld.store import schema
-from eloworld.store.opening import connect
+from eloworld.store.opening import connect, reopen
 from scripts.benchmarks.postgres_server import free_port
 from tests.support.logs import stored_log
 
@@ -190,3 +190,24 @@ def test_threads_may_create_one_database_at_once(location):
 
     with ThreadPoolExecutor(4) as threads:
         assert sorted(threads.map(create, range(4))) == [1, 2, 3, 4]
+
+
+def test_a_worker_sees_its_file_as_it_is_at_each_job():
+    path = Path("jobs.db").resolve()
+
+    def count_runs():
+        with reopen(str(path)) as database:
+            return len(eloworld.list_runs(db=database))
+
+    eloworld.run("duel", until=1, db=path)
+    assert count_runs() == 1
+    path.rename("kept.db")
+    with pytest.raises(eloworld.NotFoundError, match="no database at"):
+        count_runs()
+    assert not path.exists()
+    with closing(sqlite3.connect(path)) as other:
+        other.execute("create table runs (x)")
+    with pytest.raises(InputError, match="not an Eloworld database"):
+        count_runs()
+    Path("kept.db").replace(path)
+    assert count_runs() == 1

@@ -1,6 +1,7 @@
 """The Louvain method (Blondel, Guillaume, Lambiotte and Lefebvre, 2008), on plain lists.
 
-It breaks ties as networkx does with seed 0, by which earlier releases stored their metrics.
+It finds what networkx 3.6 finds with seed 0, so that stored metrics stay comparable. Another order
+of the arithmetic would break ties differently.
 """
 
 from random import Random
@@ -26,11 +27,11 @@ def _settle(ties: Ties, strengths: list[float], random: Random) -> tuple[list[in
     """Each node's community once none would rather join a neighbour, and the modularity gained."""
     homes, order, sizes = list(range(len(ties))), list(range(len(ties))), strengths.copy()
     weight = sum(strengths) / 2
-    chance, gained, has_moved = 2 * weight**2, 0.0, True
+    chance, gained, seen = 2 * weight**2, 0.0, set[tuple[int, ...]]()
     pulls: dict[int, float]  # a node's weight to each community
     random.shuffle(order)
-    while has_moved:
-        has_moved = False
+    while tuple(homes) not in seen:  # not only the last: rounding can keep nodes swapping
+        seen.add(tuple(homes))
         for node in order:
             home, strength, pulls = homes[node], strengths[node], {}
             for other, tie in ties[node].items():
@@ -43,7 +44,7 @@ def _settle(ties: Ties, strengths: list[float], random: Random) -> tuple[list[in
                     best, homes[node] = gain, place
             sizes[homes[node]] += strength
             if homes[node] != home:
-                gained, has_moved = gained + best, True
+                gained += best
     numbers = {home: number for number, home in enumerate(sorted(set(homes)))}
     return [numbers[home] for home in homes], gained
 

@@ -20,7 +20,7 @@ STEPS = 20
 CROWD = 500
 NETWORK_STEPS = (1, 5)
 COMMUNITY_STEPS = (10, STEPS)
-MOST_IN_COMMUNITIES = 20_000  # past this, finding them takes minutes
+MOST_IN_COMMUNITIES = 20_000  # so many take seconds, and hundreds of megabytes
 Tallies = tuple[EventTally, CareerTally, TransitionTally]
 
 
