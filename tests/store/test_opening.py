@@ -202,7 +202,7 @@ def test_a_worker_sees_its_file_as_it_is_at_each_job():
     eloworld.run("duel", until=1, db=path)
     assert count_runs() == 1
     path.rename("kept.db")
-    with pytest.raises(eloworld.NotFoundError, match="no database at"):
+    with pytest.raises(InputError, match="no database at"):
         count_runs()
     assert not path.exists()
     with closing(sqlite3.connect(path)) as other:
