@@ -14,7 +14,7 @@ from eloworld.store.runs.status import Status
 
 # A sample of 3,000 rows. It lists at most ten runs, and the planner averages over all others.
 DETAIL = 10
-SHORT_RUN_EVENTS = 20_000  # with fewer, counting adds a twentieth or more to the run's time
+SHORT_RUN_EVENTS = 20_000  # with fewer, counting is a noticeable part of the run's time
 
 
 def count_runs_anew(database: Database) -> None:
