@@ -12,7 +12,6 @@ from eloworld.cli.commands.many_runs import interruptible
 from eloworld.cli.terminal.answer import print_answer
 from eloworld.cli.terminal.output import Format
 from eloworld.cli.terminal.text import note
-from eloworld.runs.pools import head_start
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.sweeps.values import USUAL_SEEDS, parse_varied
 
@@ -65,6 +64,8 @@ def whatif(
     **reading: Any,
 ) -> None:
     """Say who gains and who pays if a rule changes. Repeat to resume, or to add seeds."""
+    from eloworld.runs.pools import head_start
+
     advice = "progress is saved; to resume, repeat the same whatif command"
     with interruptible(advice), head_start(jobs, seeds, scheduler):
         with progress.stage(at_once=True):

@@ -10,7 +10,6 @@ from eloworld.cli.commands.hints import Hints
 from eloworld.cli.commands.many_runs import announce, interruptible
 from eloworld.cli.terminal.output import Format
 from eloworld.cli.terminal.text import note
-from eloworld.runs.pools import head_start
 from eloworld.scenario.overrides import parse_assignments
 from eloworld.sweeps.values import USUAL_SEEDS, parse_varied
 
@@ -42,6 +41,8 @@ def sweep(
     db: o.Db = None,
 ) -> None:
     """Run every combination of values with each seed. Repeat to resume, or to add seeds."""
+    from eloworld.runs.pools import head_start
+
     advice = "progress is saved; to resume, repeat the same sweep command"
     with interruptible(advice), head_start(jobs, seeds, scheduler):
         from eloworld.sweeps.completion import run_grid

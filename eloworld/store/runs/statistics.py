@@ -31,7 +31,7 @@ def count_runs_anew(database: Database) -> None:
 
 
 def is_counted_later(database: Database, run: Run) -> bool:
-    """A short run of a sweep leaves that to the last in the queue."""
+    """A short run of a sweep is counted when the last in its queue finishes."""
     if database.is_sqlite or run.sweep_id is None or run.totals.events >= SHORT_RUN_EVENTS:
         return False
     queued = schema.runs.c.sweep_id == run.sweep_id, schema.runs.c.status == Status.QUEUED
